@@ -1,0 +1,3 @@
+import type { CommandEntry } from "../../frame/command.js";
+
+export const gateCommands: CommandEntry[] = [];

@@ -1,0 +1,32 @@
+import { styleText } from "node:util";
+import { type Finding, printable } from "@counterfoil/core";
+import type { Outcome } from "./command.js";
+
+const TAG_COLOURS: Record<string, "green" | "red" | "yellow"> = { PASS: "green", OK: "green", FAIL: "red" };
+
+export function printOutcome({ json, stdout, stderr, document }: Outcome, asJson: boolean): void {
+  if (asJson && json !== undefined) write("stdout", `${JSON.stringify(json, null, 2)}\n`);
+  if (!asJson && document) write("stdout", document);
+  if (!asJson && stdout) printLines("stdout", stdout);
+  if (stderr) printLines("stderr", stderr);
+}
+
+export function printLines(name: "stdout" | "stderr", lines: string[]): void {
+  if (lines.length === 0) return;
+  const coloured = process[name].isTTY && process[name].hasColors();
+  const paint = (tag: string, word: string) =>
+    coloured ? styleText(["bold", TAG_COLOURS[word] ?? "yellow"], tag, { validateStream: false }) : tag;
+  write(name, lines.map((line) => `${printable(line).replace(/^\[([A-Z]+)\]/, paint)}\n`).join(""));
+}
+
+function write(name: "stdout" | "stderr", text: string): void {
+  // A reader that left early, as `head` does, is not our failure.
+  process[name].once("error", () => {});
+  process[name].write(text);
+}
+
+/** One finding as `file:line:column: severity: message [code]`, which editors can follow. */
+export function findingLine(finding: Finding, file = finding.path): string {
+  const place = [file, finding.line, finding.column].filter((part) => part !== undefined).join(":");
+  return `${place ? `${place}: ` : ""}${finding.severity}: ${finding.message} [${finding.code}]`;
+}

@@ -1,0 +1,59 @@
+// Generated from schemas/ by scripts/generate.mjs. Do not edit.
+import type { Schema } from "../shape.js";
+import validate from "./validators/config.v1.js";
+
+export const configSchema = validate as Schema<Config>;
+
+/**
+ * The paths that may change. The flag replaces this list; an empty list allows nothing.
+ *
+ * @maxItems 10000
+ */
+export type Strings = string[];
+/**
+ * The paths that must not change. The flag adds to this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings1 = string[];
+/**
+ * Paths whose changes are noted but not judged. The flag adds to this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings2 = string[];
+/**
+ * Folder names, skipped by default, that are watched after all. The flag adds to this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings3 = string[];
+/**
+ * Regular expressions for further text to mask in receipts. The flag adds to this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings4 = string[];
+
+/**
+ * counterfoil.json: a project's defaults. Each key is named as its flag is.
+ */
+export interface Config {
+  /**
+   * For editors; not read.
+   */
+  $schema?: string;
+  declare?: Strings;
+  deny?: Strings1;
+  ignore?: Strings2;
+  watch?: Strings3;
+  redact?: Strings4;
+  /**
+   * The receipts folder, relative to this file.
+   */
+  out?: string;
+  /**
+   * Seconds that a command may take.
+   */
+  timeout?: number;
+}
