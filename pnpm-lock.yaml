@@ -69,6 +69,12 @@ importers:
         specifier: ^1.0.16
         version: 1.0.16
 
+  packages/patch:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/receipts:
     dependencies:
       '@counterfoil/core':
