@@ -81,6 +81,12 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/redact:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+
 packages:
 
   '@andrewbranch/untar.js@1.0.4':

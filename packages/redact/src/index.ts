@@ -1,0 +1,2 @@
+export type { Capture, CapturedText } from "./capture.js";
+export { createRedactor, type Redactor, type RedactorOptions } from "./redactor.js";
