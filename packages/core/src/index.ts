@@ -3,6 +3,7 @@ export { CounterfoilError, couldNot, errorCode, isCounterfoilError, UsageError }
 export { readBounded } from "./files.js";
 export { type Finding, hasErrors, type Limitation } from "./findings.js";
 export { isJsonObject, jsonPointer, type ParsedJson, parseJson } from "./json.js";
+export { withLock } from "./lock.js";
 export { ensureUserFolder, realLocation, relativeInside, resolveInside, userFolderPath } from "./paths.js";
 export { decodeText } from "./text.js";
 export { closestName, printable } from "./wording.js";

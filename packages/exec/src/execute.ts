@@ -1,0 +1,109 @@
+import { constants } from "node:os";
+import type { Writable } from "node:stream";
+import { type Launched, type LaunchOptions, launch } from "./launch.js";
+import { type Relay, relay } from "./output.js";
+
+const GRACE_MS = { interrupted: 10_000, timedOut: 2000, survivor: 2000 };
+/** Lets a helper such as `tee` finish what the command handed it. */
+const DRAIN_MS = 250;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export interface ExecuteOptions extends LaunchOptions {
+  timeoutMs?: number;
+  /** Stops the command. If the reason is a signal's name, that signal is sent; otherwise TERM. */
+  signal?: AbortSignal;
+  /** How long it may clean up before KILL. Default: 10 seconds after `signal`, 2 after the deadline. */
+  graceMs?: number;
+  onStdout?: (chunk: Buffer) => void;
+  onStderr?: (chunk: Buffer) => void;
+  /** Streams that get the output live. A slow one slows the command rather than filling memory. */
+  echo?: { stdout?: Writable; stderr?: Writable };
+}
+
+export interface Execution {
+  /** Null if a signal ended it, or it never started. */
+  exitCode: number | null;
+  signal: string | null;
+  timedOut: boolean;
+  interrupted: boolean;
+  /** Why it could not be started. */
+  launchError?: string;
+  /** How many processes outlived the command and had to be ended. */
+  survivors: number;
+  /** True if one could not be ended, or a process that we cannot find still holds the output open. */
+  escaped: boolean;
+  seconds: number;
+}
+
+/** Runs a command to its end, then ends whatever it left running. A failing command is a result, not an exception. */
+export async function execute(options: ExecuteOptions): Promise<Execution> {
+  const idle = { exitCode: null, signal: null, timedOut: false, survivors: 0, escaped: false, seconds: 0 };
+  if (options.signal?.aborted) return { ...idle, interrupted: true };
+  const began = process.hrtime.bigint();
+  const child = await launch(options);
+  if ("launchError" in child) return { ...idle, interrupted: false, ...child };
+
+  const relays = [
+    child.stdout && relay(child.stdout, options.onStdout, options.echo?.stdout),
+    child.stderr && relay(child.stderr, options.onStderr, options.echo?.stderr),
+  ].filter((each) => each !== null);
+  const { stop, ...exit } = await supervise(child, options);
+  const seconds = Number((process.hrtime.bigint() - began) / 1_000_000n) / 1000;
+  const { survivors, ended } = await endSurvivors(child, stop);
+  const drained = await drain(relays);
+  const [timedOut, interrupted] = [stop?.cause === "timedOut", stop?.cause === "interrupted"];
+  return { ...exit, timedOut, interrupted, survivors, escaped: !ended || !drained, seconds };
+}
+
+interface Stop {
+  cause: "timedOut" | "interrupted";
+  killAt: number;
+}
+
+async function supervise({ tree, exited }: Launched, { timeoutMs, signal, graceMs }: ExecuteOptions) {
+  let stop: Stop | undefined;
+  let timer: NodeJS.Timeout | undefined;
+  const beginStop = (cause: Stop["cause"], name: NodeJS.Signals) => {
+    if (stop) return;
+    const grace = graceMs ?? GRACE_MS[cause];
+    stop = { cause, killAt: Date.now() + grace };
+    tree.signal(name);
+    clearTimeout(timer);
+    timer = setTimeout(() => tree.signal("SIGKILL"), grace);
+  };
+  const interrupt = () => beginStop("interrupted", isSignalName(signal?.reason) ? signal.reason : "SIGTERM");
+  if (timeoutMs !== undefined) {
+    timer = setTimeout(() => beginStop("timedOut", "SIGTERM"), Math.min(timeoutMs, LONGEST_TIMER_MS));
+  }
+  signal?.addEventListener("abort", interrupt);
+  const exit = await exited;
+  signal?.removeEventListener("abort", interrupt);
+  clearTimeout(timer);
+  return { ...exit, stop };
+}
+
+function isSignalName(reason: unknown): reason is NodeJS.Signals {
+  return typeof reason === "string" && Object.hasOwn(constants.signals, reason);
+}
+
+async function endSurvivors({ tree }: Launched, stop: Stop | undefined) {
+  // After a stop they have had their signal, and get the rest of the time to clean up.
+  if (await tree.endsWithin(stop ? stop.killAt - Date.now() : DRAIN_MS)) return { survivors: 0, ended: true };
+  const survivors = tree.members().length;
+  if (!stop) tree.signal("SIGTERM");
+  return { survivors, ended: (await tree.endsWithin(stop ? 0 : GRACE_MS.survivor)) || (await tree.kill()) };
+}
+
+/** Resolves to whether every writer has let go of the output. */
+async function drain(relays: Relay[]): Promise<boolean> {
+  for (const each of relays) each.hurry();
+  let timer: NodeJS.Timeout | undefined;
+  const drained = await new Promise<boolean>((resolve) => {
+    // Timers run before reads, so after a stall the pipes get one more turn.
+    timer = setTimeout(() => (timer = setTimeout(resolve, DRAIN_MS, false)), DRAIN_MS);
+    void Promise.all(relays.map(({ closed }) => closed)).then(() => resolve(true));
+  });
+  clearTimeout(timer);
+  for (const each of relays) each.stop();
+  return drained;
+}

@@ -1,0 +1,1 @@
+export { type ExecuteOptions, type Execution, execute } from "./execute.js";

@@ -1,0 +1,49 @@
+import { readdirSync, readFileSync } from "node:fs";
+
+export interface ProcessEntry {
+  pid: number;
+  parent: number;
+  group: number;
+  session: number;
+  /** Tells it from a later process with the same id. */
+  startTicks: number;
+  /** Bit n - 1 is set when signal n is ignored. */
+  ignoredSignals: number;
+}
+
+/** Ids are handed out in order, and cannot come full circle in less than this. */
+const SHORTEST_PID_CYCLE_MS = 1000;
+
+/** The live processes that may have begun at or after `firstPid`, `ageMs` ago. Linux only. */
+export function processesSince(firstPid: number, ageMs: number): ProcessEntry[] {
+  const latestPid = Number(readProc("loadavg").split(" ").at(-1));
+  const lowest = ageMs < SHORTEST_PID_CYCLE_MS && latestPid >= firstPid ? firstPid : 1;
+  return readdirSync("/proc")
+    .map(Number)
+    .filter((pid) => pid >= lowest)
+    .flatMap((pid) => {
+      const [state, parent, group, session, ...rest] = statFields(pid);
+      if (!state || state === "Z" || state === "X") return [];
+      const entry = { parent: Number(parent), group: Number(group), session: Number(session) };
+      return [{ pid, ...entry, startTicks: Number(rest[15]), ignoredSignals: Number(rest[26]) }];
+    });
+}
+
+export function hasVariable(pid: number, name: string): boolean {
+  return readProc(`${pid}/environ`).includes(`${name}=`);
+}
+
+/** The fields after the program's name, which may itself hold spaces and brackets. */
+function statFields(pid: number): string[] {
+  const stat = readProc(`${pid}/stat`);
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+}
+
+function readProc(name: string): string {
+  try {
+    return readFileSync(`/proc/${name}`, "utf8");
+  } catch {
+    // It has ended, or is another user's.
+    return "";
+  }
+}
