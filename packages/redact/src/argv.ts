@@ -22,7 +22,7 @@ export function redactArguments(list: readonly string[], find: (text: string) =>
 
 function wholeValue(previous: string, argument: string): Span[] {
   const assigned = /^[\w.-]{1,120}=/.exec(argument)?.[0];
-  const flag = /^--?[\w.-]{1,120}$/.test(previous) && !/^--no-/.test(previous) && !/^--?[a-z]/.test(argument);
+  const flag = /^--?[\w.-]{1,120}$/.test(previous) && !/^--?[a-z]/.test(argument);
   const candidates: [name: string, start: number][] = [
     [flag ? previous : "", 0],
     [assigned ?? "", assigned?.length ?? 0],

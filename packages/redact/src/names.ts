@@ -32,6 +32,7 @@ export function secrecyOf(name: string): Secrecy | undefined {
     .filter(Boolean);
   while (words.length > 1 && SAME_VALUE.test(words.at(-1) ?? "")) words.pop();
   const [last = "", before = ""] = words.toReversed();
+  if (before === "no") return undefined;
   if (OPEN_KIND.test(before) && /^(?:keys?|token|signature)$/.test(last)) return undefined;
   if (PASSWORD.test(last) || (last === "phrase" && /^(?:pass|seed|secret)$/.test(before))) return "password";
   if (/^(?:pass|pw|pin)$/.test(last) && before && name === name.toUpperCase()) return "password";

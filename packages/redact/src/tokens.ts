@@ -6,7 +6,8 @@ const CLASSES: Record<string, string> = { a: "[A-Za-z0-9]", u: "[\\w-]", h: "[0-
 /** A token starts a word, or follows an escape that ends in a letter or digit. */
 const WORD_START = String.raw`(?:(?<![A-Za-z0-9])|(?<=\\[nrt]|%[0-9A-F]{2}))`;
 
-const PREFIXED = /(?<![\w./+@-])((?:[A-Za-z][A-Za-z0-9]{0,11}[_-]){1,3})([A-Za-z0-9]{16}[\w-]*)(\.[a-z]|[/+=])?/g;
+const PREFIXED =
+  /(?:(?<![\w./+@\\-])|(?<=\\[nrt]))((?:[A-Za-z][A-Za-z0-9]{0,11}[_-]){1,3})([A-Za-z0-9]{16}[\w-]*)(\.[a-z]|[/+=])?/g;
 const SECRET_PREFIX =
   /(?:^|[_-])(?:sk|pat|apikey|secret|token|tok|tkn|api[_-]key)[_-]|^[a-z]{2,8}_(?:api|live|prod|key)_$/i;
 const IDENTIFIER_PREFIX =

@@ -21,6 +21,9 @@ const CLOSING_QUOTES: Record<string, string> = { "“": "”", "‘": "’" };
 const BARE_END =
   /\s|$|\\+[nr](?![a-z0-9])|\\*["'`](?![A-Za-z0-9])|<\/|[;,&](?=\s|$|["'&]|(?:amp;)?[A-Za-z_][\w.-]{0,40}(?: \w{1,20}){0,2}[=:])|%26\w{1,40}%3D/g;
 
+/** Packages have names such as "jsonwebtoken", and manifests list them with a version. */
+const VERSION = /^[~^<>=v]{0,2}\d{1,4}\.\d{1,4}\.[\dx*]{1,4}(?:-[a-z]{1,10}[.\d]{0,8})?$/;
+
 export function readValue(text: string, at: number): Value {
   const opening = matchAt(OPENING_QUOTE, text, at);
   const quote = opening?.[1];
@@ -52,6 +55,7 @@ function closingQuote(text: string, from: number, quote: string): number {
 export function isSecret(value: string, secrecy: Secrecy, tie: Tie): boolean {
   const text = value.slice(0, 256);
   if (text.length < 3 || isStandIn(text) || isOrdinaryWord(text) || isLocation(text)) return false;
+  if (secrecy !== "password" && VERSION.test(text)) return false;
   if (secrecy === "hint") return text.length >= 16 && /^[\w+/=.:%~|$-]+$/.test(text) && isDrawn(text);
   if (/\s/.test(text)) return tie === "firm" && !isSentence(text);
   if (tie === "prose")
