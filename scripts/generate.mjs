@@ -1,5 +1,5 @@
 // Derives types and validators from schemas/, and bundles the programs that packages start on their own
-// (src/standalone/NAME.ts becomes assets/generated/NAME.mjs; .cts becomes .cjs).
+// (src/standalone/NAME.ts becomes assets/generated/NAME.mjs; NAME.cts and NAME.cjs.ts become NAME.cjs, which starts sooner).
 // With --check, fails if a checked-in file is out of date.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -43,7 +43,7 @@ async function bundleStandalonePrograms() {
   for (const { folder } of libraries) {
     const sources = join(folder, "src/standalone");
     for (const file of existsSync(sources) ? readdirSync(sources) : []) {
-      const commonJs = file.endsWith(".cts");
+      const commonJs = /\.(cts|cjs\.ts)$/.test(file);
       const { outputFiles } = await build({
         entryPoints: [join(sources, file)],
         absWorkingDir: root,
@@ -53,7 +53,7 @@ async function bundleStandalonePrograms() {
         format: commonJs ? "cjs" : "esm",
         write: false,
       });
-      const name = file.replace(/\.\w+$/, commonJs ? ".cjs" : ".mjs");
+      const name = file.replace(/\..+$/, commonJs ? ".cjs" : ".mjs");
       writeIfChanged(join(folder, "assets/generated", name), outputFiles[0].text);
     }
   }

@@ -1,0 +1,48 @@
+import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { ensureUserFolder, sha256Hex, userFolderPath } from "@counterfoil/core";
+import { decodeSnapshot, encodeSnapshot } from "./codec.js";
+import { ROW_BYTES, type Snapshot } from "./model.js";
+import { expectRows } from "./workers.js";
+
+const FOLDER = "snapshots";
+
+// The cache only saves time, so no fault in it, or in the place where it lives, is an error.
+
+export function readCache(root: string): Snapshot | undefined {
+  try {
+    const path = userFolderPath("cache", FOLDER, sha256Hex(root));
+    const stats = statSync(path, { throwIfNoEntry: false });
+    if (!stats?.isFile()) return undefined;
+    expectRows(stats.size / ROW_BYTES / 2);
+    const snapshot = decodeSnapshot(readFileSync(path));
+    return snapshot?.root === root ? snapshot : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function writeCache(snapshot: Snapshot): void {
+  let draft: string | undefined;
+  try {
+    const path = join(ensureUserFolder("cache", FOLDER), sha256Hex(snapshot.root));
+    draft = `${path}.${process.pid}`;
+    for (const part of encodeSnapshot(snapshot)) appendFileSync(draft, part, { mode: 0o600 });
+    renameSync(draft, path);
+  } catch {
+    if (draft) rmSync(draft, { force: true });
+  }
+}
+
+/** Removes the cached snapshots that were written before a time, and returns how many bytes that freed. */
+export function pruneSnapshotCache(writtenBeforeMs: number): number {
+  const folder = userFolderPath("cache", FOLDER);
+  let freed = 0;
+  for (const name of existsSync(folder) ? readdirSync(folder) : []) {
+    const stats = statSync(join(folder, name), { throwIfNoEntry: false });
+    if (!stats || stats.mtimeMs >= writtenBeforeMs) continue;
+    rmSync(join(folder, name), { force: true, recursive: true });
+    freed += stats.size;
+  }
+  return freed;
+}

@@ -1,0 +1,91 @@
+import { lstatSync } from "node:fs";
+import { contentDigest } from "./content.js";
+import {
+  asBuffer,
+  CTIME,
+  DIGEST_BYTES,
+  GONE,
+  INODE,
+  KNOWN,
+  MODE,
+  MTIME,
+  namesOf,
+  SIZE,
+  STAT_FIELDS,
+  type Table,
+  UNREADABLE,
+} from "./model.js";
+import { onDisk } from "./names.js";
+
+const CHUNK_ROWS = 64;
+/** Opening a file costs about as much as reading this many more of its bytes. */
+const OPENING_KIB = 8;
+const IF_PRESENT = { throwIfNoEntry: false } as const;
+
+/** The slots of `ScanJob.counters`. */
+export const [NEXT_ROW, ROWS_DONE, KIB_READ] = [0, 1, 2];
+
+export interface ScanJob {
+  /** Each `prefix` is an absolute path that ends in "/". */
+  folders: { prefix: string; names: string; first: number; count: number }[];
+  table: Table;
+  counters: Uint32Array;
+}
+
+/** Brings rows up to date, claiming a chunk at a time until none is left. Several threads may run one job. */
+export function scan({ folders, table, counters }: ScanJob, afterChunk?: () => void): void {
+  const digests = asBuffer(table.digests);
+  const total = table.states.length;
+  let index = -1;
+  let folder = { prefix: "", names: "", first: 0, count: 0 };
+  let names: string[] | undefined;
+  for (let start = 0; ; afterChunk?.()) {
+    start = Atomics.add(counters, NEXT_ROW, CHUNK_ROWS);
+    if (start >= total) return;
+    const end = Math.min(total, start + CHUNK_ROWS);
+    let kibRead = 0;
+    for (let row = start; row < end; row++) {
+      for (; row >= folder.first + folder.count; names = undefined) folder = folders[++index] ?? folder;
+      names ??= namesOf(folder);
+      kibRead += refresh(onDisk(folder.prefix + names[row - folder.first]), table, digests, row);
+    }
+    Atomics.add(counters, KIB_READ, kibRead);
+    Atomics.add(counters, ROWS_DONE, end - start);
+  }
+}
+
+/** Returns what it cost, in KiB read. */
+function refresh(path: string | Buffer, { stats, states }: Table, digests: Buffer, row: number): number {
+  const at = row * STAT_FIELDS;
+  try {
+    const now = lstatSync(path, IF_PRESENT);
+    if (!now) {
+      states[row] = GONE;
+      return 0;
+    }
+    const unmoved =
+      stats[at + CTIME] === now.ctimeMs &&
+      stats[at + MTIME] === now.mtimeMs &&
+      stats[at + SIZE] === now.size &&
+      stats[at + INODE] === now.ino &&
+      stats[at + MODE] === now.mode;
+    if (unmoved && states[row] === KNOWN) return 0;
+
+    stats[at + CTIME] = now.ctimeMs;
+    stats[at + MTIME] = now.mtimeMs;
+    stats[at + SIZE] = now.size;
+    stats[at + INODE] = now.ino;
+    stats[at + MODE] = now.mode;
+    const digest = contentDigest(path, now) ?? "0".repeat(DIGEST_BYTES * 2);
+    digests.write(digest, row * DIGEST_BYTES, "hex");
+    // A folder that took a file's place after the walk has not been looked into.
+    states[row] = now.isDirectory() ? UNREADABLE : KNOWN;
+    return OPENING_KIB + Math.floor(now.size / 1024);
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    if (code === "EMFILE" || code === "ENFILE" || code === "ENOMEM") throw error;
+    states[row] = code === "ENOENT" || code === "ENOTDIR" ? GONE : UNREADABLE;
+    digests.fill(0, row * DIGEST_BYTES, (row + 1) * DIGEST_BYTES);
+    return 0;
+  }
+}

@@ -1,0 +1,86 @@
+import { accessSync, constants, realpathSync, statSync } from "node:fs";
+import { CounterfoilError, couldNot, realLocation, relativeInside, userFolderPath } from "@counterfoil/core";
+import { readCache, writeCache } from "./cache.js";
+import { carryOver } from "./carry-over.js";
+import type { Snapshot } from "./model.js";
+import { digestTree } from "./tree-digest.js";
+import { metadataCanMislead } from "./trust.js";
+import { walk } from "./walk.js";
+import { scanInParallel } from "./workers.js";
+
+/** Writing the cache costs about as much as reading this much per file, so a smaller saving is not worth it. */
+const CACHE_KIB_PER_ROW = 0.1;
+
+export interface SnapshotOptions {
+  /** Names to look into after all: `node_modules`, `.venv` or `.git`. */
+  watch?: readonly string[];
+  /** The receipts folder, absolute or relative to the current directory. It is not looked into. */
+  receiptsFolder?: string;
+  /** An earlier snapshot of the same folder. Files whose metadata has not moved since are not read again. */
+  previous?: Snapshot;
+  /** Without `previous`, uses and renews the one kept in the user's cache folder. */
+  cache?: boolean;
+  /** Reads every file. This is the rule on tmpfs and FAT, where metadata can stand still through a write. */
+  rehash?: boolean;
+  onProgress?: (filesDone: number, files: number) => void;
+}
+
+/** Throws `file_not_found`, `not_a_folder` or `permission_denied` if `dir` itself cannot be read. */
+export function takeSnapshot(dir: string, options: SnapshotOptions = {}): Promise<Snapshot> {
+  return take(dir, options, false);
+}
+
+/** The digest that names a folder's source. Every source file is read, and no cache is trusted. */
+export async function treeDigest(dir: string, { receiptsFolder }: Pick<SnapshotOptions, "receiptsFolder"> = {}) {
+  return (await take(dir, { receiptsFolder, rehash: true }, true)).digest;
+}
+
+async function take(dir: string, options: SnapshotOptions, sourceOnly: boolean): Promise<Snapshot> {
+  const root = readableFolder(dir);
+  const takenAtMs = Date.now();
+  const rehashed = options.rehash === true || metadataCanMislead(root);
+  const usesCache = options.cache === true && !options.previous;
+  const previous = rehashed ? undefined : usesCache ? readCache(root) : options.previous;
+
+  const found = walk(root, { watch: options.watch ?? [], skip: ownFolders(root, options), previous, sourceOnly });
+  const table = carryOver(found, previous);
+  const folders = Array.from(found.folders.values(), ({ path, names, first, count }) => {
+    return { prefix: path === "" ? `${root}/` : `${root}/${path}/`, names, first, count };
+  });
+  const kibRead = await scanInParallel({ folders, table }, options.onProgress);
+  const digest = digestTree(found, table, previous);
+
+  const snapshot = { root, digest, rehashed, takenAtMs, folders: found.folders, skipped: found.skipped, table };
+  if (usesCache && (!previous || kibRead > found.rows * CACHE_KIB_PER_ROW)) writeCache(snapshot);
+  return snapshot;
+}
+
+function readableFolder(dir: string): string {
+  try {
+    const root = realpathSync.native(dir);
+    if (!statSync(root).isDirectory()) throw new CounterfoilError("not_a_folder", `${dir} is not a folder`);
+    accessSync(root, constants.R_OK | constants.X_OK);
+    return root;
+  } catch (error) {
+    throw couldNot(`read the folder ${dir}`, error);
+  }
+}
+
+/** What we write ourselves must not be blamed on the work. */
+function ownFolders(root: string, { receiptsFolder }: SnapshotOptions): Map<string, string> {
+  const skip = new Map<string, string>();
+  const add = (folder: string, reason: string) => {
+    // By name first, so that work which swaps the folder for a link does not hide the link's target.
+    const inside = relativeInside(root, folder) ?? relativeInside(root, realLocation(folder));
+    if (inside !== undefined) skip.set(inside, reason);
+  };
+  for (const kind of ["cache", "state"] as const) {
+    try {
+      add(userFolderPath(kind), "counterfoil_folder");
+    } catch {
+      // We cannot reach it, so we will not write to it.
+    }
+  }
+  if (receiptsFolder !== undefined) add(receiptsFolder, "receipts_folder");
+  return skip;
+}

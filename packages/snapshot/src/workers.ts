@@ -1,0 +1,65 @@
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { MessageChannel, Worker } from "node:worker_threads";
+import { KIB_READ, NEXT_ROW, ROWS_DONE, type ScanJob, scan } from "./scan.js";
+
+/** Below this, one thread is done before another has started. */
+const ROWS_WORTH_A_THREAD = 8000;
+const MAX_WORKERS = 3;
+const IDLE_MS = 10_000;
+
+/** They stay for a while, because a second snapshot usually follows the first. They keep no process alive. */
+const workers = new Set<Worker>();
+let idleTimer: NodeJS.Timeout | undefined;
+
+/** Starts the workers as soon as a tree is known to be big, so that they are ready when its walk is done. */
+export function expectRows(rows: number): void {
+  if (rows < ROWS_WORTH_A_THREAD || workers.size > 0) return;
+  while (workers.size < Math.min(MAX_WORKERS, availableParallelism() - 1)) {
+    const program = new URL("../assets/generated/scan-worker.cjs", import.meta.url);
+    const worker = new Worker(program, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 4 } });
+    // What a failed worker left undone is noticed, and done here.
+    worker.on("error", () => workers.delete(worker)).unref();
+    workers.add(worker);
+  }
+}
+
+/** Fills the table on every core that is worth using. Returns how many KiB had to be read. */
+export async function scanInParallel(
+  work: Omit<ScanJob, "counters">,
+  onProgress?: (done: number, total: number) => void,
+): Promise<number> {
+  const total = work.table.states.length;
+  const job = { ...work, counters: new Uint32Array(new SharedArrayBuffer(12)) };
+  const rowsDone = () => Atomics.load(job.counters, ROWS_DONE);
+  clearTimeout(idleTimer);
+  expectRows(total);
+  const ports = (total < ROWS_WORTH_A_THREAD ? [] : [...workers]).map((worker) => {
+    const { port1, port2 } = new MessageChannel();
+    worker.postMessage({ job, done: port2 }, [port2]);
+    return port1;
+  });
+  scan(job, onProgress && (() => onProgress(rowsDone(), total)));
+  if (rowsDone() < total)
+    await Promise.all(
+      ports.map((port) =>
+        once(
+          port.on("message", () => {}),
+          "close",
+        ),
+      ),
+    );
+  if (rowsDone() < total) {
+    Atomics.store(job.counters, NEXT_ROW, 0);
+    scan(job);
+  }
+  onProgress?.(total, total);
+  for (const port of ports) port.close();
+  if (workers.size > 0) idleTimer = setTimeout(dismissWorkers, IDLE_MS).unref();
+  return Atomics.load(job.counters, KIB_READ);
+}
+
+function dismissWorkers(): void {
+  for (const worker of workers) void worker.terminate();
+  workers.clear();
+}
