@@ -118,6 +118,30 @@ importers:
         specifier: ^7.0.5
         version: 7.0.18
 
+  packages/trial:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
+      '@counterfoil/patch':
+        specifier: workspace:^
+        version: link:../patch
+      '@counterfoil/redact':
+        specifier: workspace:^
+        version: link:../redact
+      '@counterfoil/scope':
+        specifier: workspace:^
+        version: link:../scope
+      '@rgrove/parse-xml':
+        specifier: ^4
+        version: 4.2.3
+      tinyglobby:
+        specifier: ^0.2
+        version: 0.2.17
+
 packages:
 
   '@andrewbranch/untar.js@1.0.4':
@@ -492,6 +516,10 @@ packages:
   '@publint/pack@0.1.7':
     resolution: {integrity: sha512-4EDEmvxWtgsCnnVeBvtFIFZtUhPPt1+bA9JrSwU4Sa//6oKtzCSlGGXYJr44OD9aGISymbieJ4mCKHUygUDU+g==}
     engines: {node: '>=18'}
+
+  '@rgrove/parse-xml@4.2.3':
+    resolution: {integrity: sha512-Jhlb+0zYez1T1yXUQs3F1qAtFuJljBVNdy9TKmLDauAXkxsOXopKYOyQ5Wm6SvP3fycav0GviX4Y15WWhGetMw==}
+    engines: {node: '>=14.0.0'}
 
   '@rolldown/binding-android-arm-eabi@1.6.0':
     resolution: {integrity: sha512-YMjMgmqf/nk+tzo2uKPmggduG4Ep9PU55Q9neFpo1b22ptLEl0+Ojww4pPh9uFaI7En7ylfX/RUh9WU6RBGq6w==}
@@ -2122,6 +2150,8 @@ snapshots:
   '@publint/pack@0.1.7':
     dependencies:
       tinyexec: 1.6.0
+
+  '@rgrove/parse-xml@4.2.3': {}
 
   '@rolldown/binding-android-arm-eabi@1.6.0':
     optional: true

@@ -1,0 +1,147 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Execution, execute } from "@counterfoil/exec";
+import { type CapturedText, createRedactor, type Redactor } from "@counterfoil/redact";
+import { identify } from "./reports/ids.js";
+import type { Report, TestResult } from "./reports/model.js";
+import { TapReader } from "./reports/tap.js";
+import { expectJunit, instrumentRunners, withPythonHook } from "./runners.js";
+import { type Environment, throwIfInterrupted } from "./trees/git.js";
+import { redirectPaths, replaceFolder, workspaceEnvironment } from "./workspace/environment.js";
+import { borrowNodeModules, mirrorPackages } from "./workspace/node-modules.js";
+import { removeFolder } from "./workspace/sweep.js";
+import { activateVirtualEnv, borrowVirtualEnvs, READ_ONLY_PYTHON } from "./workspace/virtual-envs.js";
+import type { Workspace } from "./workspace/workspace.js";
+
+export const DEFAULT_TIMEOUT_SECONDS = 1800;
+const SHELL_FOUND_NOTHING = 127;
+
+export interface TestOptions {
+  /** The program and its arguments. No shell reads them. */
+  command: readonly string[];
+  /** A shell line that prepares the workspace first. */
+  setup?: string;
+  /** Patterns for the JUnit XML that the command writes. Without them, known runners and TAP are recognised. */
+  junit?: readonly string[];
+  /** Seconds for the command, and as many for the setup. Default: 1800. */
+  timeout?: number;
+  /** Default: `process.env`. */
+  env?: Environment;
+  /** Masks secrets in the captured output. Default: one for `env`. */
+  redactor?: Redactor;
+}
+
+export interface TestRun {
+  /** Exit 0 and no problem; with a report, also a passed test and no failed one. */
+  passed: boolean;
+  /** Null when there was no report, so that only the exit code speaks. */
+  tests: TestResult[] | null;
+  /** Why the run is not a whole account of the suite. */
+  problem?: { code: "setup_failed" | "launch_failed" | "timed_out" | "killed" | "bad_report"; message: string };
+  exitCode: number | null;
+  signal: string | null;
+  seconds: number;
+  /** The setup's, if that failed. */
+  stdout: CapturedText;
+  stderr: CapturedText;
+  /** Whether the user's `node_modules` or Python environment served the run. */
+  borrowed: boolean;
+  /** Whether a process may have outlived the run. */
+  escaped: boolean;
+}
+
+/** Runs the command on the tree that the workspace holds. */
+export async function runTests(workspace: Workspace, options: TestOptions, signal?: AbortSignal): Promise<TestRun> {
+  const { setup, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
+  const launcher = { workspace, timeout, signal, redactor: options.redactor ?? createRedactor({ env: callers }) };
+  const environment = () => withPythonHook(workspace, workspaceEnvironment(workspace, callers));
+
+  const prepared = setup ? await prepare(launcher, setup, environment()) : undefined;
+  if (prepared && (prepared.exitCode !== 0 || prepared.timedOut)) {
+    const cause = problemOf(prepared, timeout)?.message ?? `it exited with ${prepared.exitCode}${lastWords(prepared)}`;
+    return toRun(prepared, null, { code: "setup_failed", message: `the setup command failed: ${cause}` }, false);
+  }
+  const [borrowedPackages, borrowedPython] = [borrowNodeModules(workspace), borrowVirtualEnvs(workspace)];
+  const env = activateVirtualEnv(workspace, { ...environment(), ...(borrowedPython && READ_ONLY_PYTHON) });
+  const command = options.command.map((argument) => redirectPaths(workspace, argument));
+  const ready = await (junit.length > 0
+    ? expectJunit(workspace, command, env, junit)
+    : instrumentRunners(workspace, command, env));
+
+  const tap = new TapReader();
+  const ended = await launch(launcher, ready.command, ready.env, (chunk) => tap.write(chunk));
+  const report = (await ready.readReport()) ?? tap.end();
+  const tests = report ? identify(report.tests, workspace) : null;
+  return toRun(ended, tests, problemOf(ended, timeout, report), borrowedPackages || borrowedPython);
+}
+
+interface Launcher {
+  workspace: Workspace;
+  timeout: number;
+  signal: AbortSignal | undefined;
+  redactor: Redactor;
+}
+
+type Ended = Execution & Pick<TestRun, "stdout" | "stderr">;
+
+async function launch(
+  launcher: Launcher,
+  command: string[],
+  env: Environment,
+  onStdout?: (chunk: Buffer) => void,
+): Promise<Ended> {
+  const { workspace, timeout, signal, redactor } = launcher;
+  const [stdout, stderr] = [redactor.capture(), redactor.capture()];
+  const execution = await execute({
+    command,
+    cwd: workspace.dir,
+    env,
+    timeoutMs: timeout * 1000,
+    // Nothing in a workspace is worth a long wait for a tidy exit.
+    graceMs: 2000,
+    signal,
+    onStdout(chunk) {
+      stdout.write(chunk);
+      onStdout?.(chunk);
+    },
+    onStderr: (chunk) => stderr.write(chunk),
+  });
+  throwIfInterrupted(signal);
+  const portable = (output: CapturedText) => ({
+    ...output,
+    text: replaceFolder(replaceFolder(output.text, workspace.root, "."), workspace.origin.root, "."),
+  });
+  return { ...execution, stdout: portable(stdout.end()), stderr: portable(stderr.end()) };
+}
+
+/** The user's packages stand one folder up meanwhile, where a build finds them and an install cannot touch them. */
+async function prepare(launcher: Launcher, setup: string, env: Environment): Promise<Ended> {
+  const { workspace } = launcher;
+  const [installed, above] = [join(workspace.origin.root, "node_modules"), join(workspace.root, "../node_modules")];
+  if (existsSync(installed)) mirrorPackages(workspace, installed, above);
+  const ended = await launch(launcher, ["sh", "-c", redirectPaths(workspace, setup)], env);
+  removeFolder(above);
+  return ended;
+}
+
+function problemOf(ended: Ended, timeout: number, report?: Report): TestRun["problem"] {
+  if (ended.launchError) return { code: "launch_failed", message: ended.launchError };
+  if (ended.timedOut) return { code: "timed_out", message: `it timed out after ${timeout} second(s) and was stopped` };
+  if (ended.signal) return { code: "killed", message: `it was killed by ${ended.signal}` };
+  if (ended.exitCode === SHELL_FOUND_NOTHING && !report?.tests.length) {
+    return { code: "launch_failed", message: `a program was not found${lastWords(ended)}` };
+  }
+  return report?.fault ? { code: "bad_report", message: report.fault + lastWords(ended) } : undefined;
+}
+
+function lastWords({ stderr }: Ended): string {
+  const line = stderr.text.trim().split("\n").at(-1);
+  return line ? ` (${line.slice(0, 200)})` : "";
+}
+
+function toRun(ended: Ended, tests: TestRun["tests"], problem: TestRun["problem"], borrowed: boolean): TestRun {
+  const { exitCode, signal, seconds, stdout, stderr, escaped } = ended;
+  const has = (outcome: string) => tests?.some((test) => test.outcome === outcome);
+  const passed = exitCode === 0 && !problem && (tests === null || (has("passed") === true && !has("failed")));
+  return { passed, tests, ...(problem && { problem }), exitCode, signal, seconds, stdout, stderr, borrowed, escaped };
+}

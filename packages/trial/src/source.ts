@@ -1,0 +1,192 @@
+import { isUtf8 } from "node:buffer";
+import { mkdtempSync, realpathSync, statSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, posix, relative } from "node:path";
+import { CounterfoilError, couldNot, UsageError } from "@counterfoil/core";
+import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
+import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
+import { type Applied, applyPatch } from "./trees/apply.js";
+import { fromBytes, toBytes } from "./trees/git.js";
+import { findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
+import { ABSENT, type Entry, type EntryChange, Store } from "./trees/store.js";
+import { storeWorkingTree } from "./trees/working-tree.js";
+import { removeFolder } from "./workspace/sweep.js";
+import { findVirtualEnvs } from "./workspace/virtual-envs.js";
+import { type Origin, Workspace } from "./workspace/workspace.js";
+
+export interface SourceOptions {
+  /** The project's folder: in a git repository, or a plain folder. */
+  dir: string;
+  /** Takes `dir` as a plain folder even if a repository holds it. */
+  plain?: boolean;
+  /** Stops whatever is running. The call in progress then throws `interrupted`. */
+  signal?: AbortSignal;
+}
+
+export interface TreeChange {
+  /** From the project's folder; a path elsewhere in the repository starts with `../`. */
+  path: string;
+  /** The exact bytes, where they are not UTF-8. */
+  pathBase64?: string;
+  kind: "added" | "removed" | "modified" | "mode_changed";
+  /** Git's modes, null on the side where the path is absent. */
+  oldMode: string | null;
+  newMode: string | null;
+}
+
+/**
+ * Opens a project for trials, and removes every workspace once `work` has ended, however it ended.
+ * Throws `cleanup_failed` if anything is left.
+ */
+export async function withSource<T>(options: SourceOptions, work: (source: Source) => Promise<T>): Promise<T> {
+  const dir = realFolder(options.dir);
+  const repository = options.plain ? undefined : await findRepository(dir, options.signal);
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "counterfoil-trial-")));
+  try {
+    return await work(new Source(dir, repository, scratch, options.signal));
+  } finally {
+    removeFolder(scratch);
+  }
+}
+
+function realFolder(dir: string): string {
+  try {
+    if (statSync(dir).isDirectory()) return realpathSync(dir);
+  } catch (error) {
+    throw couldNot(`open ${dir}`, error);
+  }
+  throw new CounterfoilError("not_a_folder", `${dir} is not a folder`);
+}
+
+/** Versions of one project, each named by its git tree id. Deriving one writes nothing of the user's. */
+export class Source {
+  /** The real path of the project's folder. */
+  readonly dir: string;
+  readonly #repository: Repository | undefined;
+  readonly #origin: Origin;
+  readonly #store: Store;
+  readonly #scratch: string;
+  readonly #signal: AbortSignal | undefined;
+  readonly #idle: Workspace[] = [];
+  #workspaces = 0;
+
+  constructor(dir: string, repository: Repository | undefined, scratch: string, signal: AbortSignal | undefined) {
+    const root = repository?.root ?? dir;
+    const prefix = relative(root, dir);
+    this.dir = dir;
+    this.#repository = repository;
+    this.#origin = { root, prefix, virtualEnvs: findVirtualEnvs(root, prefix) };
+    this.#store = new Store(join(scratch, "store"), repository, signal);
+    this.#scratch = scratch;
+    this.#signal = signal;
+  }
+
+  get isRepository(): boolean {
+    return this.#repository !== undefined;
+  }
+
+  /** Throws `not_a_repository`, `unknown_revision` or `shallow_clone`. */
+  async commit(revision: string): Promise<{ commit: string; tree: string }> {
+    const commit = await resolveCommit(this.#requireRepository(), revision);
+    return { commit, tree: await this.#store.git.line(["rev-parse", `${commit}^{tree}`]) };
+  }
+
+  /** The commit where two revisions parted. Also throws `no_merge_base`. */
+  async mergeBase(one: string, other: string): Promise<{ commit: string; tree: string }> {
+    const commit = await mergeBase(this.#requireRepository(), one, other);
+    return { commit, tree: await this.#store.git.line(["rev-parse", `${commit}^{tree}`]) };
+  }
+
+  /** The files as they are on disk, less untracked ones that a .gitignore excludes or an installer made. */
+  workingTree(): Promise<string> {
+    return storeWorkingTree(this.#store, this.#origin.root, this.#repository, this.#origin.virtualEnvs);
+  }
+
+  /** Every file and link in a tree, with git's mode. */
+  async list(tree: string): Promise<{ path: string; mode: string }[]> {
+    return (await this.#store.list(tree)).map(({ name, mode }) => ({ path: this.#pathOf(name), mode }));
+  }
+
+  /** A file's bytes as git stores them or, with `asOnDisk`, as a checkout by this user would write them. */
+  async read(tree: string, path: string, { asOnDisk = false } = {}): Promise<Buffer | undefined> {
+    const object = `${tree}:${posix.join(this.#origin.prefix, path)}`;
+    const user = asOnDisk ? this.#repository?.git.with({ GIT_OBJECT_DIRECTORY: this.#store.objects }) : undefined;
+    const { ok, stdout } = await (user ?? this.#store.git).attempt(["cat-file", user ? "--filters" : "blob", object]);
+    return ok ? Buffer.from(stdout, "latin1") : undefined;
+  }
+
+  /** Sorted by path. A rename is a removal and an addition. */
+  async changes(from: string, to: string): Promise<TreeChange[]> {
+    return (await this.#store.diff(from, to)).map((change) => this.#describe(change));
+  }
+
+  /** The change as git's own patch, binary files included, for the paths under the project's folder. */
+  async diff(from: string, to: string): Promise<Buffer> {
+    const within = this.#origin.prefix ? [`--relative=${this.#origin.prefix}/`] : [];
+    const patch = await this.#store.git.run(["diff-tree", "-p", "--binary", "--no-renames", ...within, from, to]);
+    return Buffer.from(patch, "latin1");
+  }
+
+  /** `onto`, with each selected path as it is in `from`: added, replaced or removed. */
+  async graft(onto: string, from: string, select: (path: string) => boolean): Promise<string> {
+    const entries = (await this.#store.diff(onto, from)).map(({ after }) => after);
+    const selected = entries.filter(({ name }) => select(this.#pathOf(name)));
+    return selected.length === entries.length ? from : this.#store.update(onto, selected);
+  }
+
+  /** `tree`, with files written or, for null, removed. A file that exists keeps its executable bit. */
+  async overlay(tree: string, files: Record<string, string | Uint8Array | null>): Promise<string> {
+    const modes = new Map((await this.#store.list(tree)).map(({ name, mode }) => [name, mode]));
+    const entries: Entry[] = [];
+    for (const [path, content] of Object.entries(files)) {
+      const reason = unsafePathReason(path);
+      if (reason) throw new UsageError("unsafe_path", `cannot write ${path}: ${reason}`);
+      const name = toBytes(posix.join(this.#origin.prefix, path));
+      const id = await this.#store.git.line(["hash-object", "-w", "--stdin"], Buffer.from(content ?? ""));
+      entries.push({ name, id, mode: content === null ? ABSENT : modes.get(name) === "100755" ? "100755" : "100644" });
+    }
+    return this.#store.update(tree, entries);
+  }
+
+  /** `tree` with a parsed patch applied, or why it does not apply. */
+  apply(tree: string, files: readonly FilePatch[]): Promise<Applied> {
+    return applyPatch(this.#store, tree, files, this.#origin.prefix);
+  }
+
+  /** Runs a test command on a clean copy of `tree`. Calls that overlap get separate workspaces. */
+  test(tree: string, options: TestOptions): Promise<TestRun> {
+    return this.#inWorkspace(tree, (workspace) => runTests(workspace, options, this.#signal));
+  }
+
+  /** Lends `work` a clean copy of `tree`, as the path that stands for the project's folder. */
+  inspect<T>(tree: string, work: (dir: string) => T | Promise<T>): Promise<T> {
+    return this.#inWorkspace(tree, async ({ dir }) => work(dir));
+  }
+
+  async #inWorkspace<T>(tree: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {
+    const workspace =
+      this.#idle.pop() ?? new Workspace(join(this.#scratch, `${this.#workspaces++}`), this.#store, this.#origin);
+    await workspace.checkout(tree);
+    const result = await work(workspace);
+    this.#idle.push(workspace);
+    return result;
+  }
+
+  #requireRepository(): Repository {
+    if (this.#repository) return this.#repository;
+    throw new CounterfoilError("not_a_repository", `${this.dir} is not in a git repository, or is ignored by it`);
+  }
+
+  #pathOf(name: string): string {
+    const { prefix } = this.#origin;
+    return prefix ? posix.relative(`/${prefix}`, `/${fromBytes(name)}`) : fromBytes(name);
+  }
+
+  #describe({ before, after }: EntryChange): TreeChange {
+    const [oldMode = null, newMode = null] = [before, after].map(({ mode }) => (mode === ABSENT ? null : mode));
+    const kind = !oldMode ? "added" : !newMode ? "removed" : before.id === after.id ? "mode_changed" : "modified";
+    const exact = Buffer.from(posix.relative(`/${toBytes(this.#origin.prefix)}`, `/${after.name}`), "latin1");
+    const pathBase64 = isUtf8(exact) ? {} : { pathBase64: exact.toString("base64") };
+    return { path: this.#pathOf(after.name), ...pathBase64, kind, oldMode, newMode };
+  }
+}

@@ -1,0 +1,96 @@
+import { copyFileSync, lstatSync, mkdirSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, isAbsolute, join } from "node:path";
+import { relativeInside } from "@counterfoil/core";
+import { fromBytes, type Git } from "../trees/git.js";
+import { type Entry, LINK, type Store, writeGitFolder } from "../trees/store.js";
+import { type Kept, removeFolder, sweep } from "./sweep.js";
+
+const AUTHOR = ["-c", "user.name=Counterfoil", "-c", "user.email=counterfoil@localhost"];
+
+/** Where the user's files are. */
+export interface Origin {
+  /** The repository's top, or the plain folder. */
+  root: string;
+  /** The project's folder under it; empty for the top. */
+  prefix: string;
+  /** Python environments under `root`, the nearest to the project first. */
+  virtualEnvs: string[];
+}
+
+/** A folder that holds one tree at a time. Moving to the next rewrites only what differs or was disturbed. */
+export class Workspace {
+  readonly origin: Origin;
+  /** Stands for the repository's top, and has its name. */
+  readonly root: string;
+  /** Stands for the project's folder. */
+  readonly dir: string;
+  /** Beside the tree, for what one run needs; emptied with each checkout. */
+  readonly aside: string;
+  entries: Entry[] = [];
+  readonly #store: Store;
+  readonly #git: Git;
+  readonly #index: string;
+
+  constructor(folder: string, store: Store, origin: Origin) {
+    this.origin = origin;
+    this.root = join(folder, "tree", basename(origin.root) || "root");
+    this.dir = join(this.root, origin.prefix);
+    this.aside = join(folder, "aside");
+    this.#store = store;
+    this.#index = join(folder, "index");
+    this.#git = store.git.with({ GIT_WORK_TREE: this.root, GIT_INDEX_FILE: this.#index }, this.root);
+  }
+
+  /** Leaves exactly `tree` here, whatever an earlier run did. */
+  async checkout(tree: string): Promise<void> {
+    const [entries, commit] = await Promise.all([
+      this.#store.list(tree),
+      this.#store.git.line([...AUTHOR, "commit-tree", "-m", "Trial", tree]),
+    ]);
+    this.entries = entries;
+    removeFolder(this.aside);
+    mkdirSync(this.aside, { recursive: true });
+    mkdirSync(dirname(this.root), { recursive: true });
+    sweep(dirname(this.root), namesToKeep(this.root, entries));
+    mkdirSync(this.root, { recursive: true });
+    await this.#git.run(["-c", "checkout.workers=0", "read-tree", "--reset", "-u", tree]);
+    mkdirSync(this.dir, { recursive: true });
+    this.#redirectLinks();
+    this.#makeRepository(commit);
+  }
+
+  /** The place here that stands for an absolute path in the user's tree. */
+  counterpart(path: string): string | undefined {
+    const inner = isAbsolute(path) ? relativeInside(this.origin.root, path) : undefined;
+    return inner === undefined ? undefined : join(this.root, inner);
+  }
+
+  #redirectLinks(): void {
+    for (const { name, mode } of this.entries) {
+      const link = mode === LINK ? join(this.root, fromBytes(name)) : undefined;
+      const target = link && lstatSync(link, { throwIfNoEntry: false }) && this.counterpart(readlinkSync(link));
+      if (!link || !target) continue;
+      unlinkSync(link);
+      symlinkSync(target, link);
+    }
+  }
+
+  /** Tests that call git find a repository of one commit, and never one further up. */
+  #makeRepository(commit: string): void {
+    const folder = join(this.root, ".git");
+    writeGitFolder(folder, this.#store.objectFormat, this.#store.objects, commit);
+    writeFileSync(join(folder, "info/exclude"), "node_modules\n.venv\n");
+    copyFileSync(this.#index, join(folder, "index"));
+  }
+}
+
+function namesToKeep(root: string, entries: readonly Entry[]): Kept {
+  const top = Buffer.from(basename(root)).toString("latin1");
+  const files = new Set(entries.map(({ name }) => `${top}/${name}`));
+  const folders = new Set<string>();
+  for (const file of files) {
+    for (let folder = dirname(file); folder !== "." && !folders.has(folder); folder = dirname(folder))
+      folders.add(folder);
+  }
+  return { files, folders };
+}
