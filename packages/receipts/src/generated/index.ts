@@ -1,3 +1,7 @@
 // Generated from schemas/ by scripts/generate.mjs. Do not edit.
+export { type AgentRun, agentRunSchema } from "./agent-run.v1.js";
+export { type AssuranceReviewAnnotation, assuranceReviewAnnotationSchema } from "./assurance-review.v1.js";
+export { type AssuranceSpecData, assuranceSpecDataSchema } from "./assurance-spec.v1.js";
 export { type Config, configSchema } from "./config.v1.js";
+export { type OwnedRunnerConfig, ownedRunnerConfigSchema } from "./owned-runner.v1.js";
 export { type RunReceipt, runReceiptSchema } from "./run.v1.js";
