@@ -59,5 +59,14 @@ async function bundleStandalonePrograms() {
   }
 }
 
+function shipSchemas() {
+  for (const { name } of schemas) {
+    const file = `${name}.schema.json`;
+    const text = readFileSync(join(root, "schemas", file), "utf8");
+    writeIfChanged(join(root, "packages/receipts/assets/generated/schemas", file), text);
+  }
+}
+
 await generateFromSchemas();
+shipSchemas();
 await bundleStandalonePrograms();

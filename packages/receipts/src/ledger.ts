@@ -1,20 +1,13 @@
 import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256Hex } from "@counterfoil/core";
+import { CounterfoilError, sha256Hex } from "@counterfoil/core";
+import type { LedgerEntry } from "./generated/ledger-entry.v1.js";
 
 export const LEDGER_NAME = "ledger.jsonl";
 export const FIRST_PREV = "0".repeat(64);
 
 /** Far more than a line, whose file name is at most 255 bytes. */
 const TAIL_BYTES = 8192;
-
-export interface LedgerEntry {
-  file: string;
-  /** SHA-256 of the line before, without its line ending. */
-  prev: string;
-  /** SHA-256 of the receipt file's bytes. */
-  sha256: string;
-}
 
 export function ledgerLine({ file, prev, sha256 }: LedgerEntry): string {
   return `{"file": ${JSON.stringify(file)}, "prev": "${prev}", "sha256": "${sha256}"}`;
@@ -37,6 +30,9 @@ export function readLedgerTail(folder: string): LedgerTail {
     const { size } = fstatSync(descriptor);
     const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
     readSync(descriptor, tail, 0, tail.length, size - tail.length);
+    if (tail.includes(0)) {
+      throw new CounterfoilError("ledger_unwritable", `${path} is not UTF-8 text, so nothing can be added to it; save it as UTF-8`);
+    }
     const text = tail.toString();
     const lastLine = text.trim().split("\n").at(-1)?.trim() ?? "";
     const head = lastLine ? sha256Hex(lastLine) : FIRST_PREV;

@@ -22,8 +22,17 @@ export type Checked<T> = { ok: true; value: T } | { ok: false; findings: Finding
 /** Checks a value against a schema, and lists every fault with its JSON Pointer. */
 export function checkShape<T>(schema: Schema<T>, value: unknown): Checked<T> {
   if (schema(value)) return { ok: true, value };
-  const findings = (schema.errors ?? []).filter(({ keyword }) => keyword !== "if").map(describe);
-  return { ok: false, findings };
+  return { ok: false, findings: withoutEchoes(schema.errors ?? []).map(describe) };
+}
+
+/** A fault inside "this or null" also fails the null branch and the choice itself, which tell the reader nothing. */
+function withoutEchoes(errors: SchemaError[]): SchemaError[] {
+  const isNullBranch = (error?: SchemaError) =>
+    error?.params.type === "null" && /\/(?:any|one)Of\/\d+\/type$/.test(error.schemaPath);
+  const nullable = new Set(errors.filter(isNullBranch).map(({ instancePath }) => instancePath));
+  const isChoice = ({ keyword, instancePath }: SchemaError) => /^(?:any|one)Of$/.test(keyword) && nullable.has(instancePath);
+  const telling = errors.filter((error) => error.keyword !== "if" && !isNullBranch(error) && !isChoice(error));
+  return telling.length > 0 ? telling : errors;
 }
 
 /** Reads strict JSON and checks its shape. Every finding has a line and a column. */
@@ -62,6 +71,8 @@ function describe({ keyword, instancePath, params, message, data, parentSchema }
       const allowed = [params.allowedValues].flat().map(String);
       return finding("invalid_value", `must be one of ${allowed.join(", ")}${suggestion(data, allowed)}`);
     }
+    case "pattern":
+      return finding("invalid_value", params.pattern === "^[0-9a-f]{64}$" ? "must be a SHA-256 digest: 64 lower-case hex digits" : `must match ${params.pattern}`);
     default:
       return finding("invalid_value", message ?? "is not valid");
   }

@@ -1,19 +1,24 @@
 import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { couldNot, sha256Hex, withLock } from "@counterfoil/core";
+import type { SigningKey } from "./keys.js";
 import { appendToLedger, LEDGER_NAME, readLedgerTail } from "./ledger.js";
 import { sealReceipt } from "./seal.js";
+import { signatureName, signStatement } from "./signature.js";
 
 /**
  * A receipt waits under this name until the ledger lists it, so a kill never leaves an unlisted receipt.
  * A reader that misses the last listed file finds its bytes here, and the next writer finishes the move.
  */
 export const PENDING_NAME = ".pending";
+export const PENDING_SIGNATURE_NAME = ".pending-signature";
 const LOCK_NAME = ".lock";
 
 export interface WriteOptions {
   /** The receipts folder. */
   out: string;
+  /** Also writes `ID.intoto.jsonl`. Load the key with `loadSigningKey` before the judged work starts. */
+  sign?: SigningKey;
 }
 
 export interface WrittenReceipt<Receipt> {
@@ -35,6 +40,7 @@ export function prepareReceiptsFolder(out: string): void {
       rmSync(probe, { force: true });
     }
     if (existsSync(join(out, LEDGER_NAME))) accessSync(join(out, LEDGER_NAME), constants.R_OK | constants.W_OK);
+    readLedgerTail(out);
   } catch (error) {
     throw couldNot(`write receipts to ${out}`, error);
   }
@@ -43,41 +49,58 @@ export function prepareReceiptsFolder(out: string): void {
 /** Seals a receipt, stores it under a new name and adds it to the folder's ledger. Safe to call from many processes. */
 export async function writeReceipt<Body extends { schema_version: string }>(
   body: Body,
-  { out }: WriteOptions,
+  { out, sign }: WriteOptions,
 ): Promise<WrittenReceipt<Body & { sha256: string }>> {
   const receipt = sealReceipt(body);
-  const text = `${JSON.stringify(receipt, null, 2)}\n`;
   try {
     mkdirSync(out, { recursive: true });
-    const file = await withLock(join(out, LOCK_NAME), () => commit(out, text, receipt.sha256));
+    const file = await withLock(join(out, LOCK_NAME), () => commit(out, receipt, sign));
     return { receipt, path: join(out, file) };
   } catch (error) {
     throw couldNot(`write the receipt to ${out}`, error);
   }
 }
 
-function commit(out: string, text: string, digest: string): string {
+function commit(out: string, receipt: { schema_version: string; sha256: string }, key?: SigningKey): string {
   const tail = readLedgerTail(out);
-  const pending = join(out, PENDING_NAME);
-  if (existsSync(pending)) finishInterrupted(out, tail.lastLine);
-  const file = freeName(out, tail.head + digest);
+  finishInterrupted(out, tail.lastLine);
+  const text = storedForm(receipt);
+  const entry = { file: freeName(out, tail.head + receipt.sha256), prev: tail.head, sha256: sha256Hex(text) };
+  const once = { flag: "wx", flush: true };
   try {
-    writeFileSync(pending, text, { flag: "wx", flush: true });
-    appendToLedger(out, tail, { file, prev: tail.head, sha256: sha256Hex(text) });
+    writeFileSync(join(out, PENDING_NAME), text, once);
+    if (key) writeFileSync(join(out, PENDING_SIGNATURE_NAME), signStatement(receipt, entry, key), once);
+    appendToLedger(out, tail, entry);
   } catch (error) {
-    rmSync(pending, { force: true });
+    discardPending(out);
     throw error;
   }
-  renameSync(pending, join(out, file));
-  return file;
+  publishPending(out, entry.file);
+  return entry.file;
+}
+
+export function storedForm(receipt: unknown): string {
+  return `${JSON.stringify(receipt, null, 2)}\n`;
 }
 
 function finishInterrupted(out: string, lastLine: string): void {
   const pending = join(out, PENDING_NAME);
+  if (!existsSync(pending)) return;
   const [, file, listed] = /^\{"file": "([\w-]+\.json)", .*"sha256": "(\w+)"\}$/.exec(lastLine) ?? [];
   const isListed = file && !existsSync(join(out, file)) && sha256Hex(readFileSync(pending)) === listed;
-  if (isListed) renameSync(pending, join(out, file));
-  else rmSync(pending);
+  if (isListed) publishPending(out, file);
+  else discardPending(out);
+}
+
+// Both deal with the signature first, so that it is never left pending alone.
+function publishPending(out: string, file: string): void {
+  const signature = join(out, PENDING_SIGNATURE_NAME);
+  if (existsSync(signature)) renameSync(signature, join(out, signatureName(file)));
+  renameSync(join(out, PENDING_NAME), join(out, file));
+}
+
+function discardPending(out: string): void {
+  for (const name of [PENDING_SIGNATURE_NAME, PENDING_NAME]) rmSync(join(out, name), { force: true });
 }
 
 function freeName(out: string, salt: string): string {

@@ -1,0 +1,20 @@
+import type { DocumentKind, Validation } from "@counterfoil/receipts";
+
+/**
+ * JSON kinds whose rules need a package above `receipts`; they come before the built-in ones.
+ * Every `validate` loads this file, so let `against` reach its package with `import()`.
+ */
+export const UPPER_KINDS: readonly DocumentKind[] = [];
+
+export interface TextKind {
+  /** The folder of its fixtures in `conformance/`. */
+  name: string;
+  claims(path: string): boolean;
+  /** Reaches its package with `import()`. */
+  validate(path: string): Promise<Validation>;
+  /** The meaning of each error code that it can give. Each needs a fixture. */
+  codes(): Promise<Record<string, string>>;
+}
+
+/** Documents that are not JSON, which `validate` knows by their file name. */
+export const TEXT_KINDS: readonly TextKind[] = [];

@@ -1,0 +1,19 @@
+import { configKind } from "./config.js";
+import type { DocumentKind } from "./kind.js";
+import { receiptEvidenceKind } from "./receipt-evidence.js";
+import { runKind } from "./run.js";
+import { signatureKind, statementKind } from "./signature.js";
+
+/**
+ * Every JSON document that `validate` knows. To add one, write its schema, describe it with `defineKind` in a file
+ * beside this one, list it here, and give it fixtures (conformance/README.md). A kind whose rules live in a package
+ * above this one is passed in the `kinds` option instead, as the CLI does in commands/record/kinds.ts.
+ */
+export const KINDS: readonly DocumentKind[] = [
+  runKind,
+  // Known by their keys or file name, in this order.
+  configKind,
+  receiptEvidenceKind,
+  signatureKind,
+  statementKind,
+];
