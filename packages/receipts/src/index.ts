@@ -1,12 +1,12 @@
 export { parseConfig, readConfig } from "./config.js";
 export * from "./generated/index.js";
-export { runBreaches, runStatus } from "./kinds/run.js";
-export { type Checked, checkShape, parseDocument, type Schema } from "./shape.js";
-export { prepareReceiptsFolder, type WriteOptions, type WrittenReceipt, writeReceipt } from "./store.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
 export { type DocumentKind, defineKind, type Fault, type Source, type SourceMatch } from "./kinds/kind.js";
+export { runBreaches, runStatus } from "./kinds/run.js";
 export { schemaNames, schemaText } from "./schemas.js";
 export { receiptDigest } from "./seal.js";
+export { type Checked, checkShape, parseDocument, type Schema } from "./shape.js";
+export { prepareReceiptsFolder, type WriteOptions, type WrittenReceipt, writeReceipt } from "./store.js";
 export { type ValidateOptions, type Validation, validateDocument, validateFile } from "./validate.js";
 export type { Answer, Question, RecordFinding, Verification, VerifiedReceipt, VerifyOptions } from "./verify/model.js";
 export { verifyReceipts } from "./verify/verify.js";

@@ -57,8 +57,11 @@ function create(path: string, content: string | Buffer, mode: number): void {
 }
 
 function readPem(path: string): string {
-  const pem = decodeText(readBounded(path, MAX_BYTES)).trim().replace(/\s*\n\s*/g, "\n");
-  if (/^ssh-|^ecdsa-|OPENSSH/.test(pem)) throw refusal(path, "is an OpenSSH key; make a PEM pair with counterfoil keygen");
+  const pem = decodeText(readBounded(path, MAX_BYTES))
+    .trim()
+    .replace(/\s*\n\s*/g, "\n");
+  if (/^ssh-|^ecdsa-|OPENSSH/.test(pem))
+    throw refusal(path, "is an OpenSSH key; make a PEM pair with counterfoil keygen");
   if (/^-.*ENCRYPTED|^Proc-Type/m.test(pem)) throw refusal(path, "has a passphrase; remove it with openssl pkey");
   return pem;
 }

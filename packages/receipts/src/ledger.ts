@@ -31,7 +31,10 @@ export function readLedgerTail(folder: string): LedgerTail {
     const tail = Buffer.alloc(Math.min(size, TAIL_BYTES));
     readSync(descriptor, tail, 0, tail.length, size - tail.length);
     if (tail.includes(0)) {
-      throw new CounterfoilError("ledger_unwritable", `${path} is not UTF-8 text, so nothing can be added to it; save it as UTF-8`);
+      throw new CounterfoilError(
+        "ledger_unwritable",
+        `${path} is not UTF-8 text, so nothing can be added to it; save it as UTF-8`,
+      );
     }
     const text = tail.toString();
     const lastLine = text.trim().split("\n").at(-1)?.trim() ?? "";

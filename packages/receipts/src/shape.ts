@@ -30,7 +30,8 @@ function withoutEchoes(errors: SchemaError[]): SchemaError[] {
   const isNullBranch = (error?: SchemaError) =>
     error?.params.type === "null" && /\/(?:any|one)Of\/\d+\/type$/.test(error.schemaPath);
   const nullable = new Set(errors.filter(isNullBranch).map(({ instancePath }) => instancePath));
-  const isChoice = ({ keyword, instancePath }: SchemaError) => /^(?:any|one)Of$/.test(keyword) && nullable.has(instancePath);
+  const isChoice = ({ keyword, instancePath }: SchemaError) =>
+    /^(?:any|one)Of$/.test(keyword) && nullable.has(instancePath);
   const telling = errors.filter((error) => error.keyword !== "if" && !isNullBranch(error) && !isChoice(error));
   return telling.length > 0 ? telling : errors;
 }
@@ -72,7 +73,12 @@ function describe({ keyword, instancePath, params, message, data, parentSchema }
       return finding("invalid_value", `must be one of ${allowed.join(", ")}${suggestion(data, allowed)}`);
     }
     case "pattern":
-      return finding("invalid_value", params.pattern === "^[0-9a-f]{64}$" ? "must be a SHA-256 digest: 64 lower-case hex digits" : `must match ${params.pattern}`);
+      return finding(
+        "invalid_value",
+        params.pattern === "^[0-9a-f]{64}$"
+          ? "must be a SHA-256 digest: 64 lower-case hex digits"
+          : `must match ${params.pattern}`,
+      );
     default:
       return finding("invalid_value", message ?? "is not valid");
   }

@@ -43,7 +43,9 @@ export function openSignature(bytes: Uint8Array, keys: readonly PublicKey[]): Op
   const payload = Buffer.from(envelope.value.payload, "base64");
   const signed = signedBytes(payload);
   const key = keys.find(({ publicKey }) =>
-    envelope.value.signatures.some(({ sig }) => verify(hashFor(publicKey), signed, publicKey, Buffer.from(sig, "base64"))),
+    envelope.value.signatures.some(({ sig }) =>
+      verify(hashFor(publicKey), signed, publicKey, Buffer.from(sig, "base64")),
+    ),
   );
   if (!key) return { problem: "its signature was made by another key, or was altered" };
   const statement = parseDocument(receiptStatementSchema, payload);

@@ -81,10 +81,14 @@ export function inspect(input: string | Uint8Array, fileName: string, { kinds }:
 
   const known = kinds?.length ? [...kinds, ...KINDS] : KINDS;
   const kind = isJsonObject(value) ? recognise(value, fileName, known) : undefined;
-  if (!kind || !isJsonObject(value)) return { value, shaped: false, findings: located([asFinding(stranger(value, known))]) };
+  if (!kind || !isJsonObject(value))
+    return { value, shaped: false, findings: located([asFinding(stranger(value, known))]) };
 
   const shape = checkShape(kind.schema, value);
-  const faults = [...(shape.ok ? ruleFaults(kind, value, text) : []), ...(kind.receipt?.sealed ? sealFaults(value) : [])];
+  const faults = [
+    ...(shape.ok ? ruleFaults(kind, value, text) : []),
+    ...(kind.receipt?.sealed ? sealFaults(value) : []),
+  ];
   const findings = [...(shape.ok ? [] : shape.findings), ...faults.map(asFinding)];
   return { kind, value, shaped: shape.ok, findings: located(findings) };
 }
@@ -106,7 +110,10 @@ function stranger(value: unknown, kinds: readonly DocumentKind[]): Fault {
   const shown = `schema_version ${JSON.stringify(version).slice(0, 80)}`;
   const versions = kinds.flatMap((kind) => kind.version ?? []);
   const family = (name: unknown) => String(name).replace(/\.v[\d.]+$/, "");
-  const siblings = "receipt" in value ? ["1"] : versions.filter((each) => typeof version === "string" && family(each) === family(version));
+  const siblings =
+    "receipt" in value
+      ? ["1"]
+      : versions.filter((each) => typeof version === "string" && family(each) === family(version));
   if (siblings.length > 0) {
     const message = `${shown} is an unknown version; this release reads ${siblings.join(" and ")}, so upgrade Counterfoil`;
     return { code: "unknown_version", pointer, message };

@@ -30,9 +30,9 @@ export interface DocumentKind<T = unknown, Code extends string = string> {
   /** The meaning of each code that `check` can give. Each needs a fixture in `conformance/`. */
   codes?: Record<Code, string>;
   /** Runs on a well-shaped document. `text` is its decoded source. */
-  check?(document: T, text: string): Fault<NoInfer<Code>>[];
+  check?(document: NoInfer<T>, text: string): Fault<NoInfer<Code>>[];
   /** Present for receipts, which `verify` and `report` take. */
-  receipt?: ReceiptRules<T>;
+  receipt?: ReceiptRules<NoInfer<T>>;
 }
 
 export interface ReceiptRules<T> {

@@ -90,7 +90,12 @@ function examineUnlisted(folder: Folder, name: string, hasLedger: boolean, audit
   if (hasLedger && (belongsInLedger || !kind || kind.name === "receipt-evidence.v1")) {
     misplaced = recordFinding("integrity", "receipt_unlisted", path, "added: the ledger beside it does not list it");
   } else if (belongsInLedger && folder.operand !== undefined) {
-    misplaced = recordFinding("integrity", "ledger_missing", path, `its folder has no ${LEDGER_NAME}; to check it alone, name the file`);
+    misplaced = recordFinding(
+      "integrity",
+      "ledger_missing",
+      path,
+      `its folder has no ${LEDGER_NAME}; to check it alone, name the file`,
+    );
   } else audit.unledgered++;
   visit(examineReceipt({ path, file, misplaced }, audit), name);
 }

@@ -90,6 +90,11 @@ export const RECORD_CODES = {
   source_unknown: "The receipt does not identify its source.",
 };
 
-export function recordFinding(question: Question, code: keyof typeof RECORD_CODES, path: string | undefined, message: string): RecordFinding {
+export function recordFinding(
+  question: Question,
+  code: keyof typeof RECORD_CODES,
+  path: string | undefined,
+  message: string,
+): RecordFinding {
   return { question, code, severity: "error", message, ...(path !== undefined && { path }) };
 }

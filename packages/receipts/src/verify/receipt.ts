@@ -50,7 +50,8 @@ export function examineReceipt(stored: Stored, audit: Audit): Examined {
   receipt.shape = "pass";
   if (!misplaced && (entry || (shaped && "sha256" in fields))) receipt.integrity = "pass";
   for (const finding of findings) report(placed(finding, path));
-  if (kind && !kind.receipt) report(recordFinding("shape", "not_a_receipt", path, `this is ${kind.name}, not a receipt; use validate`));
+  if (kind && !kind.receipt)
+    report(recordFinding("shape", "not_a_receipt", path, `this is ${kind.name}, not a receipt; use validate`));
 
   const digests = digestsOf(file.bytes, entry?.sha256);
   if (entry && digests[0] !== entry.sha256) report(alteration(path, entry, digests, value));

@@ -15,11 +15,19 @@ export interface Signed {
 }
 
 /** The id of the key that vouches for this content at this place in the ledger, or why none does. */
-export function receiptSigner({ path, digests, entry, pending }: Signed, keys: readonly PublicKey[]): string | RecordFinding {
+export function receiptSigner(
+  { path, digests, entry, pending }: Signed,
+  keys: readonly PublicKey[],
+): string | RecordFinding {
   let bytes = readStored(signatureName(path));
   if (bytes === "missing" && pending) bytes = readStored(join(dirname(path), PENDING_SIGNATURE_NAME));
   if (typeof bytes === "string") {
-    return recordFinding("signer", "signature_missing", path, `not signed: there is no file ${signatureName(basename(path))}`);
+    return recordFinding(
+      "signer",
+      "signature_missing",
+      path,
+      `not signed: there is no file ${signatureName(basename(path))}`,
+    );
   }
   const opened = openSignature(bytes, keys);
   if ("problem" in opened) return recordFinding("signer", "signature_invalid", path, opened.problem);

@@ -1,4 +1,5 @@
 import { statSync } from "node:fs";
+import { join } from "node:path";
 import { CounterfoilError } from "@counterfoil/core";
 import type { Source, SourceMatch } from "../kinds/kind.js";
 import { type Audit, type Examined, recordFinding } from "./model.js";
@@ -15,7 +16,9 @@ export function openSource(dir: string): Source {
     async matchTree(recorded, receiptsFolder) {
       if (recorded === null) return NO_SOURCE;
       const { treeDigest } = await import("@counterfoil/snapshot");
-      const present = digests.get(receiptsFolder) ?? (await treeDigest(dir, { receiptsFolder }));
+      const present =
+        digests.get(receiptsFolder) ??
+        (await treeDigest(dir, { receiptsFolder: receiptsFolder === null ? undefined : join(dir, receiptsFolder) }));
       digests.set(receiptsFolder, present);
       if (present === recorded) return { answer: "pass" };
       const message = `the source has moved on: it ended on the tree ${recorded.slice(0, 12)}, and ${dir} is now ${present.slice(0, 12)}`;

@@ -9,7 +9,11 @@ const NAMESPACE = "receipt-ledger";
 const MAX_BYTES = 16 * 1024 * 1024;
 
 /** Who signed a whole ledger with an SSH key, as the Python tool does, or why no allowed signer did. */
-export async function ledgerSigner(path: string, ledger: Buffer, allowedSigners: string): Promise<string | RecordFinding> {
+export async function ledgerSigner(
+  path: string,
+  ledger: Buffer,
+  allowedSigners: string,
+): Promise<string | RecordFinding> {
   const allowed = asWritten(readBounded(allowedSigners, MAX_BYTES));
   if (!existsSync(`${path}.sig`)) {
     return recordFinding("signer", "signature_missing", path, "not signed: there is no file ledger.jsonl.sig");
@@ -26,7 +30,12 @@ export async function ledgerSigner(path: string, ledger: Buffer, allowedSigners:
       }
     }
     return names.length > 0
-      ? recordFinding("signer", "signature_mismatch", path, `the signature of ${names[0]} does not hold for this ledger`)
+      ? recordFinding(
+          "signer",
+          "signature_mismatch",
+          path,
+          `the signature of ${names[0]} does not hold for this ledger`,
+        )
       : recordFinding("signer", "signature_invalid", path, `its signature is by no key in ${allowedSigners}`);
   } finally {
     rmSync(folder, { recursive: true, force: true });

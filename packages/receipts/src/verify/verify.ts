@@ -1,7 +1,16 @@
 import { CounterfoilError, type Limitation, UsageError } from "@counterfoil/core";
 import { examineFolder } from "./folder.js";
 import { findFolders } from "./folders.js";
-import { type Answer, type Audit, type Examined, type Question, recordFinding, type Verification, type VerifiedReceipt, type VerifyOptions } from "./model.js";
+import {
+  type Answer,
+  type Audit,
+  type Examined,
+  type Question,
+  recordFinding,
+  type Verification,
+  type VerifiedReceipt,
+  type VerifyOptions,
+} from "./model.js";
 import { examineSource, openSource } from "./source.js";
 
 const WORST_FIRST = ["fail", "stale", "unknown", "pass"] as const;
@@ -11,7 +20,13 @@ const WORST_FIRST = ["fail", "stale", "unknown", "pass"] as const;
  * and does it match this source. It judges the record, not the work: an intact `fail` receipt verifies.
  */
 export async function verifyReceipts(paths: readonly string[], options: VerifyOptions = {}): Promise<Verification> {
-  const audit: Audit = { options, ledgers: [], findings: [], unseenHeads: new Set(options.heads?.map(asHead)), unledgered: 0 };
+  const audit: Audit = {
+    options,
+    ledgers: [],
+    findings: [],
+    unseenHeads: new Set(options.heads?.map(asHead)),
+    unledgered: 0,
+  };
   const source = options.against === undefined ? undefined : openSource(options.against);
   const all: Examined[] = [];
   // Work moves on, so of a folder's receipts only the newest about each subject has to match the source.
@@ -36,7 +51,10 @@ export async function verifyReceipts(paths: readonly string[], options: VerifyOp
   if (all.length === 0 && audit.findings.length === 0) {
     throw new CounterfoilError("no_receipts", `there are no receipts in ${paths.join(", ")}`);
   }
-  return conclude(all.sort((a, b) => a.time - b.time).map(({ receipt }) => receipt), audit);
+  return conclude(
+    all.sort((a, b) => a.time - b.time).map(({ receipt }) => receipt),
+    audit,
+  );
 }
 
 function asHead(head: string): string {
@@ -51,7 +69,12 @@ function conclude(receipts: VerifiedReceipt[], audit: Audit): Verification {
     if (failed && question !== "source") return "fail";
     return WORST_FIRST.find((each) => receipts.some((receipt) => receipt[question] === each)) ?? "not_checked";
   };
-  const answers = { shape: answer("shape"), integrity: answer("integrity"), signer: answer("signer"), source: answer("source") };
+  const answers = {
+    shape: answer("shape"),
+    integrity: answer("integrity"),
+    signer: answer("signer"),
+    source: answer("source"),
+  };
   const status = WORST_FIRST.find((each) => Object.values(answers).includes(each)) ?? "unknown";
   return { ok: status === "pass", status, ...answers, ledgers, receipts, findings, limitations: limitations(audit) };
 }
@@ -69,7 +92,11 @@ function limitations({ options, ledgers, unledgered }: Audit): Limitation[] {
       "without a head noted earlier, the newest receipts of a ledger could have been dropped unseen",
     ],
     [unledgered > 0, "no_ledger", `${unledgered} receipt(s) have no ledger, so their place in a record is unchecked`],
-    [options.against === undefined, "source_unchecked", "no source was given, so the receipts may be about another tree"],
+    [
+      options.against === undefined,
+      "source_unchecked",
+      "no source was given, so the receipts may be about another tree",
+    ],
   ];
   return applying.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
 }

@@ -14,7 +14,11 @@ export default defineCommand({
     return {
       exit: EXIT.ok,
       json: { ok: true, id, type, private_key: privatePath, public_key: publicPath },
-      stdout: [`private key  ${privatePath}  (for --sign)`, `public key   ${publicPath}  (for verify --key)`, `key id       ${id}`],
+      stdout: [
+        `private key  ${privatePath}  (for --sign)`,
+        `public key   ${publicPath}  (for verify --key)`,
+        `key id       ${id}`,
+      ],
       stderr: ["Keep the private key where the agent cannot read it: whoever reads it can sign any receipt."],
     };
   },
