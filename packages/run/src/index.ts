@@ -1,0 +1,11 @@
+export type { WatchOptions } from "./rules.js";
+export { type RunOptions, runCommand } from "./run-command.js";
+export { beginWork, endWork, workStatus } from "./stretch/begin.js";
+export { type EditRefusal, refusedEdits } from "./stretch/edits.js";
+export { isWatched } from "./stretch/records.js";
+export { endTurn, startSession, startTurn, type TurnEnd } from "./stretch/turns.js";
+export type { TurnEvent } from "./stretch/turn-rules.js";
+export { pruneCache } from "./undo/prune.js";
+export { type FileDiff, diffReceipt } from "./undo/line-diff.js";
+export { type UndoResult, undoReceipt } from "./undo/undo.js";
+export { verdictLine } from "./wording.js";

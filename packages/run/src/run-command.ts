@@ -1,0 +1,86 @@
+import { existsSync, statSync } from "node:fs";
+import type { Finding } from "@counterfoil/core";
+import { type ExecuteOptions, type Execution, execute } from "@counterfoil/exec";
+import { prepareReceiptsFolder, type RunReceipt, readConfig, type WrittenReceipt } from "@counterfoil/receipts";
+import { createRedactor } from "@counterfoil/redact";
+import { type Observation, observeSince, snapshotUnder } from "./observe.js";
+import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
+import { settleRules, type WatchOptions } from "./rules.js";
+import { keepFiles } from "./undo/keep.js";
+
+export interface RunOptions
+  extends WatchOptions,
+    Pick<ExecuteOptions, "command" | "env" | "stdin" | "tty" | "echo" | "signal"> {
+  /** In seconds. */
+  timeout?: number;
+}
+
+/** Runs a command in `dir` between two snapshots. Whatever happens to the command, a receipt is written. */
+export async function runCommand(options: RunOptions): Promise<WrittenReceipt<RunReceipt>> {
+  const { dir = ".", command, env, stdin, tty, echo, signal, onProgress } = options;
+  const config = readConfig(dir);
+  const rules = settleRules(options, config);
+  const redactor = createRedactor({ env, patterns: rules.redact });
+  rules.task = redactor.text(rules.task);
+  const timeout = options.timeout ?? config.timeout;
+  const started = { started_at: new Date().toISOString(), command: redactor.argv(command), timeout, tty: Boolean(tty) };
+  const conclude = (seen: Observation, rest: Partial<Account>) =>
+    storeReceipt(draftReceipt(rules, seen, { ...started, ...rest }), rules, seen);
+
+  // Looked at first, since a receipts folder inside it would bring it into being.
+  const dirExists = existsSync(dir) && statSync(dir).isDirectory();
+  prepareReceiptsFolder(rules.out);
+  if (!dirExists) {
+    const findings = [launchFailure(redactor.text(`there is no folder ${dir} to run it in`))];
+    return conclude({ findings, limitations: [] }, { seconds: 0 });
+  }
+  const before = await snapshotUnder(dir, rules, onProgress);
+  if (rules.undoable) keepFiles(before, onProgress);
+  // A signal that came while we were reading is delivered now, and keeps the command from starting.
+  for (const _ of [1, 2]) await new Promise(setImmediate);
+
+  const [stdout, stderr] = [redactor.capture(), redactor.capture()];
+  const ran = await execute({
+    ...{ command, env, stdin, tty, echo, signal },
+    cwd: before.root,
+    timeoutMs: timeout === undefined ? undefined : timeout * 1000,
+    onStdout: stdout.write,
+    onStderr: stderr.write,
+  });
+  const launchError = ran.launchError && redactor.text(ran.launchError);
+  return conclude(await observeSince(before, rules, { onProgress }), {
+    ...accountOf({ ...ran, launchError }, timeout, Boolean(tty)),
+    ...(!tty && { stdout: stdout.end(), stderr: stderr.end() }),
+  });
+}
+
+function launchFailure(cause: string): Finding {
+  return { code: "launch_failed", severity: "error", message: `could not launch the command: ${cause}` };
+}
+
+function accountOf(ran: Execution, timeout: number | undefined, tty: boolean): Partial<Account> {
+  const escaped = "A process that the command started may still be running, and may change more.";
+  const uncaptured = "The command had the terminal, so its output was not captured.";
+  const survivors = `${ran.survivors} process(es) outlived the command, and were ended before the second snapshot`;
+  return {
+    exit_code: ran.exitCode,
+    signal: ran.signal,
+    timed_out: ran.timedOut,
+    seconds: ran.seconds,
+    findings: [...howItEnded(ran, timeout), ...(ran.survivors > 0 ? [warning("survivors_ended", survivors)] : [])],
+    limitations: [
+      ...(tty ? [{ code: "output_not_captured", message: uncaptured }] : []),
+      ...(ran.escaped ? [{ code: "process_escaped", message: escaped }] : []),
+    ],
+  };
+}
+
+function howItEnded({ exitCode, signal, launchError, timedOut, interrupted }: Execution, timeout?: number): Finding[] {
+  if (exitCode === null && signal === null) return [launchFailure(launchError ?? "interrupted before it started")];
+  if (timedOut) return [warning("timed_out", `the command was stopped at its deadline of ${timeout} s`)];
+  if (interrupted) return [warning("interrupted", "the command was interrupted")];
+  if (signal) return [warning("command_failed", `the command was ended by ${signal}`)];
+  return exitCode === 0 ? [] : [warning("command_failed", `the command exited with ${exitCode}`)];
+}
+
+const warning = (code: string, message: string): Finding => ({ code, severity: "warning", message });

@@ -1,0 +1,50 @@
+import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { couldNot } from "@counterfoil/core";
+import type { OpenWork } from "@counterfoil/receipts";
+import { decodeSnapshot, encodeSnapshot, type Snapshot } from "@counterfoil/snapshot";
+import { lostBaseline, type Observation, observeSince, type Progress } from "../observe.js";
+import type { Rules } from "../rules.js";
+import { keepFiles } from "../undo/keep.js";
+import { readRecord, type Slot, workFolder, writeRecord } from "./records.js";
+
+/** Stores the snapshot under a new name and only then the record, so that a kill leaves the old pair whole. */
+export function openWork(slot: Slot, snapshot: Snapshot, rules: Rules, turn?: OpenWork["turn"]): OpenWork {
+  const { root } = snapshot;
+  const baseline = `${Date.now()}-${process.hrtime.bigint()}.snapshot`;
+  try {
+    for (const part of encodeSnapshot(snapshot)) appendFileSync(join(workFolder(root), baseline), part, { mode: 0o600 });
+    if (rules.undoable) keepFiles(snapshot);
+    const started_at = new Date().toISOString();
+    const record: OpenWork = { schema_version: "counterfoil.open-work.v1", root, started_at, baseline, rules, turn };
+    writeRecord(slot, record);
+    return record;
+  } catch (error) {
+    throw couldNot("store the baseline", error);
+  } finally {
+    dropUnusedBaselines(root);
+  }
+}
+
+/** The caller holds the lock. */
+export function dropUnusedBaselines(root: string): void {
+  const used = [readRecord(root, "begin")?.baseline, readRecord(root, "turn")?.baseline];
+  for (const name of readdirSync(workFolder(root))) {
+    if (name.endsWith(".snapshot") && !used.includes(name)) rmSync(join(workFolder(root), name));
+  }
+}
+
+/** Undefined if the file is missing or damaged. */
+export function readBaseline(path: string): Snapshot | undefined {
+  try {
+    return decodeSnapshot(readFileSync(path));
+  } catch {
+    return undefined;
+  }
+}
+
+export async function observeWork({ root, baseline, rules }: OpenWork, onProgress?: Progress): Promise<Observation> {
+  const before = baseline === null ? undefined : readBaseline(join(workFolder(root), baseline));
+  if (before?.root !== root) return lostBaseline(rules);
+  return observeSince(before, rules, { restoringIsAllowed: true, onProgress });
+}

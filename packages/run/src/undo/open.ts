@@ -1,0 +1,43 @@
+import { existsSync, readFileSync } from "node:fs";
+import { CounterfoilError, type Finding, readBounded, realLocation, userFolderPath } from "@counterfoil/core";
+import {
+  parseDocument,
+  type RunReceipt,
+  receiptDigest,
+  runReceiptSchema,
+  type UndoRecord,
+  undoRecordSchema,
+} from "@counterfoil/receipts";
+import { UNDO_FOLDER } from "./keep.js";
+
+const MAX_RECEIPT_BYTES = 500 * 1024 * 1024;
+
+export type Opened = { ok: true; receipt: RunReceipt; record: UndoRecord; root: string } | { ok: false; finding: Finding };
+
+/**
+ * Reads a run receipt with its undo record. The record is found by the receipt's digest,
+ * so a receipt that was edited and sealed again has none.
+ */
+export function openUndoable(path: string, dir: string | undefined): Opened {
+  const refuse = (code: string, message: string): Opened => ({
+    ok: false,
+    finding: { code, severity: "error", message: `${path} ${message}` },
+  });
+  const parsed = parseDocument(runReceiptSchema, readBounded(path, MAX_RECEIPT_BYTES));
+  if (!parsed.ok) return refuse("invalid_receipt", `is not a run receipt: ${parsed.findings[0]?.message}`);
+  const receipt = parsed.value;
+  if (receiptDigest(receipt) !== receipt.sha256) return refuse("digest_mismatch", "was altered after it was written");
+  if (!receipt.settings.undoable) {
+    return refuse("not_undoable", "was made without --undoable, so the earlier bytes were not kept");
+  }
+  const recordPath = userFolderPath("state", UNDO_FOLDER, `${receipt.sha256}.json`);
+  const record = existsSync(recordPath) ? parseDocument(undoRecordSchema, readFileSync(recordPath)) : undefined;
+  if (!record?.ok) {
+    return refuse("not_kept", "has no undo data here: it was altered, or made elsewhere, or its data was pruned");
+  }
+  const root = realLocation(dir ?? record.value.root);
+  if (!existsSync(root)) {
+    throw new CounterfoilError("file_not_found", `there is no folder ${root}; name the watched folder with --dir`);
+  }
+  return { ok: true, receipt, record: record.value, root };
+}
