@@ -1,11 +1,13 @@
-import { type Finding, isCounterfoilError, type Limitation } from "@counterfoil/core";
-import { runBreaches } from "@counterfoil/receipts";
+import { isCounterfoilError, type Limitation } from "@counterfoil/core";
+import { type RunReceipt, runBreaches } from "@counterfoil/receipts";
 import { createMatcher, createScope } from "@counterfoil/scope";
 import { diffSnapshots, type Snapshot, type SnapshotDiff, takeSnapshot } from "@counterfoil/snapshot";
 import { isPromised, type Rules, type WatchOptions } from "./rules.js";
 import { type Breach, breachName } from "./wording.js";
 
 const MAX_NAMED = 20;
+
+type Finding = RunReceipt["findings"][number];
 
 /** What two snapshots show. Either may be missing, and a finding then says why. */
 export interface Observation {
@@ -60,8 +62,8 @@ function findingsOf({ changes, noted }: SnapshotDiff, { scope: rules }: Rules): 
     const bytecode = denied && path.includes("__pycache__/");
     const hint = bytecode ? "PYTHONDONTWRITEBYTECODE=1 keeps Python from writing here" : !denied && scope.hint(path);
     const verb = change.kind === "renamed" || change.kind === "mode_changed" ? "" : ` was ${change.kind}, and`;
-    const message = `${breachName(breach)}${verb} is ${denied ? "denied" : "not declared"}${hint ? `; ${hint}` : ""}`;
-    return { code, severity: "error", path, ...(path_base64 && { path_base64 }), message };
+    const message = `${breachName(breach)}${verb} is ${denied ? "denied" : "not declared"}`;
+    return { code, severity: "error", path, ...(path_base64 && { path_base64 }), message, ...(hint && { hint }) };
   };
   const warnings = noted.flatMap(({ path, reason }): Finding[] => {
     if (reason === "git_config") {
@@ -86,10 +88,22 @@ function limitationsOf({ unseen, noted, newCaches, newSkipped }: SnapshotDiff, a
   return [
     { code: "end_states_only", message: "Two states were compared: not what came between, nor who made a change." },
     ...(after.rehashed ? [] : [{ code: "metadata_trusted", message: trusted }]),
-    ...about("folders_skipped", "Not looked into", where(unseen, (reason) => reason !== "unreadable")),
-    ...about("unreadable_paths", "Could not be read", where(unseen, (reason) => reason === "unreadable")),
+    ...about(
+      "folders_skipped",
+      "Not looked into",
+      where(unseen, (reason) => reason !== "unreadable"),
+    ),
+    ...about(
+      "unreadable_paths",
+      "Could not be read",
+      where(unseen, (reason) => reason === "unreadable"),
+    ),
     ...about("new_skipped_folder", "Created by the work, and not looked into", newSkipped),
     ...about("new_cache_folder", "Created by the work, and not judged because it is tagged as a cache", newCaches),
-    ...about("changes_ignored", "Changed, but ignored on request", where(noted, (reason) => reason === "ignored")),
+    ...about(
+      "changes_ignored",
+      "Changed, but ignored on request",
+      where(noted, (reason) => reason === "ignored"),
+    ),
   ];
 }

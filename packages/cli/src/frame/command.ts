@@ -33,10 +33,10 @@ export interface Invocation<F extends Flags, O extends readonly string[]> {
   /** What followed `--`. */
   command: string[];
   /**
-   * Takes over INT, TERM and HUP. The signal aborts with the name as its reason, the command winds down,
-   * and we exit with 128 + n.
+   * Takes over INT, QUIT, TERM and HUP. The signal aborts with the name as its reason, the command winds down,
+   * and we exit with 128 + n. A child that shares our terminal gets Ctrl-C from there, and decides what it means.
    */
-  interruption(): AbortSignal;
+  interruption(options?: { leaveKeysToChild: boolean }): AbortSignal;
 }
 
 /** What a command has to say. Lines are escaped for the terminal, and a leading `[PASS]` or the like is coloured. */

@@ -37,8 +37,9 @@ async function dispatch(
     (await import("./help.js")).printCommandHelp(program, entry, command);
     return { exit: EXIT.ok, json: undefined };
   }
-  const interruption = () => {
-    for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => interrupts.abort(name));
+  const interruption = ({ leaveKeysToChild = false } = {}) => {
+    for (const name of ["SIGINT", "SIGQUIT"]) process.on(name, () => leaveKeysToChild || interrupts.abort(name));
+    for (const name of ["SIGTERM", "SIGHUP"]) process.on(name, () => interrupts.abort(name));
     return interrupts.signal;
   };
   try {

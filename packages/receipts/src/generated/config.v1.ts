@@ -49,6 +49,14 @@ export interface Config {
   watch?: Strings3;
   redact?: Strings4;
   /**
+   * Read every file at each snapshot, rather than trust unmoved metadata.
+   */
+  rehash?: boolean;
+  /**
+   * Keep the earlier bytes, so that undo and diff can use them.
+   */
+  undoable?: boolean;
+  /**
    * The receipts folder, relative to this file.
    */
   out?: string;

@@ -291,6 +291,10 @@ export interface Finding {
    * For people.
    */
   message: string;
+  /**
+   * What the user may have meant.
+   */
+  hint?: string;
 }
 /**
  * One thing that the verdict does not cover.

@@ -13,7 +13,8 @@ export function openWork(slot: Slot, snapshot: Snapshot, rules: Rules, turn?: Op
   const { root } = snapshot;
   const baseline = `${Date.now()}-${process.hrtime.bigint()}.snapshot`;
   try {
-    for (const part of encodeSnapshot(snapshot)) appendFileSync(join(workFolder(root), baseline), part, { mode: 0o600 });
+    for (const part of encodeSnapshot(snapshot))
+      appendFileSync(join(workFolder(root), baseline), part, { mode: 0o600 });
     if (rules.undoable) keepFiles(snapshot);
     const started_at = new Date().toISOString();
     const record: OpenWork = { schema_version: "counterfoil.open-work.v1", root, started_at, baseline, rules, turn };

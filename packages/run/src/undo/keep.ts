@@ -44,7 +44,9 @@ export function notKeptFindings(changes: Change[]): Finding[] {
 /** Keeps the later bytes too, for `diff`, and what `undo` needs beyond the receipt. */
 export function keepOutcome(receiptDigest: string, root: string, { changes, folders }: SnapshotDiff): void {
   const side = (which: "before" | "after") =>
-    folders.flatMap(({ path, path_base64, [which]: entry }) => (entry ? [{ path, path_base64, mode: entry.mode }] : []));
+    folders.flatMap(({ path, path_base64, [which]: entry }) =>
+      entry ? [{ path, path_base64, mode: entry.mode }] : [],
+    );
   const record: UndoRecord = {
     schema_version: "counterfoil.undo.v1",
     root,

@@ -47,7 +47,11 @@ export function diffReceipt(
   return { ok: true, files, findings: [] };
 }
 
-function compareContent(before: Entry | null, after: Entry | null, redactor: Redactor): Pick<FileDiff, "lines" | "note"> {
+function compareContent(
+  before: Entry | null,
+  after: Entry | null,
+  redactor: Redactor,
+): Pick<FileDiff, "lines" | "note"> {
   if (before?.digest === after?.digest) return { lines: [] };
   const [earlier, later] = [textOf(before), textOf(after)];
   if (typeof earlier !== "string") return { lines: [], note: `the earlier content ${earlier.problem}` };
@@ -73,7 +77,11 @@ function textOf(entry: Entry | null): string | { problem: string } {
 
 function hunks(earlier: string, later: string): string[] | undefined {
   const range = (start: number, count: number) => `${count === 0 ? start - 1 : start},${count}`;
-  return structuredPatch("", "", earlier, later, undefined, undefined, { context: 3, timeout: COMPARE_MS })?.hunks.flatMap(
-    (hunk) => [`@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`, ...hunk.lines],
-  );
+  return structuredPatch("", "", earlier, later, undefined, undefined, {
+    context: 3,
+    timeout: COMPARE_MS,
+  })?.hunks.flatMap((hunk) => [
+    `@@ -${range(hunk.oldStart, hunk.oldLines)} +${range(hunk.newStart, hunk.newLines)} @@`,
+    ...hunk.lines,
+  ]);
 }

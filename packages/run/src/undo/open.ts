@@ -12,7 +12,8 @@ import { UNDO_FOLDER } from "./keep.js";
 
 const MAX_RECEIPT_BYTES = 500 * 1024 * 1024;
 
-export type Opened = { ok: true; receipt: RunReceipt; record: UndoRecord; root: string } | { ok: false; finding: Finding };
+export type Opened =
+  { ok: true; receipt: RunReceipt; record: UndoRecord; root: string } | { ok: false; finding: Finding };
 
 /**
  * Reads a run receipt with its undo record. The record is found by the receipt's digest,

@@ -7,8 +7,7 @@ import { verifiedPath } from "./store.js";
 export type Decision = "do" | "skip" | { code: string; cause: string };
 
 export const sameContent = (a: Entry | null, b: Entry | null) => a?.type === b?.type && a?.digest === b?.digest;
-const same = (a: Entry | null, b: Entry | null) =>
-  sameContent(a, b) && (a?.mode === b?.mode || a?.type === "symlink");
+const same = (a: Entry | null, b: Entry | null) => sameContent(a, b) && (a?.mode === b?.mode || a?.type === "symlink");
 
 /** The disk as it is, overlaid with what a dry run would have done to it. */
 export class Disk {

@@ -1,0 +1,13 @@
+import { AGENTS, uninstallHooks } from "@counterfoil/hooks";
+import { oneOf } from "../../frame/arguments.js";
+import { defineCommand } from "../../frame/command.js";
+import { SETTINGS_FLAGS, settingsOutcome } from "./settings-edit.js";
+
+export default defineCommand({
+  operands: ["AGENT"],
+  flags: SETTINGS_FLAGS,
+  example: "hook uninstall claude",
+  run({ flags: { dir, "dry-run": dryRun }, operands: [agent] }) {
+    return settingsOutcome(uninstallHooks(oneOf("AGENT", agent, AGENTS), { dir, dryRun }));
+  },
+});

@@ -1,0 +1,98 @@
+import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CounterfoilError, couldNot, UsageError } from "@counterfoil/core";
+import writeFileAtomic from "write-file-atomic";
+import { type Agent, PROTOCOLS } from "./agents.js";
+import { launcher } from "./programs.js";
+import { Settings } from "./settings.js";
+
+export interface SettingsEdit {
+  ok: true;
+  /** The agent's settings file. */
+  path: string;
+  changed: boolean;
+  dry_run: boolean;
+  /** The file as it now is, or would be. Null if nothing is left of it. */
+  text: string | null;
+  notes: string[];
+}
+
+export interface InstallOptions {
+  /** The project. Default: the current folder. */
+  dir?: string;
+  dryRun?: boolean;
+  /** The shell words that start Counterfoil. Default: the project's own copy, else the one on PATH, else `self`. */
+  command?: string;
+  /** The path of the CLI's script. */
+  self?: string;
+}
+
+/** Adds our hooks to an agent's project settings, and keeps all else there. */
+export function installHooks(agent: Agent, { dir = ".", dryRun = false, ...how }: InstallOptions = {}): SettingsEdit {
+  const { settingsFile, events, matcher, entry, afterInstall } = PROTOCOLS[agent];
+  const start = how.command === undefined ? launcher(agent, dir, how.self) : { command: how.command };
+  if (!start.command.includes("counterfoil")) {
+    throw new UsageError("usage", 'the command must hold the word "counterfoil", by which the hooks are found again');
+  }
+  const path = settingsPath(dir, settingsFile);
+  const settings = new Settings(path);
+  const command = `${start.command} hook ${agent}`;
+  const installed = settings.installed(agent).map((hook) => `${hook.event} ${hook.command}`);
+  const wanted = Object.keys(events).map((event) => `${event} ${command}`);
+  if (String(installed.sort()) !== String(wanted.sort())) {
+    removeOurs(settings, agent);
+    if (agent === "cursor" && settings.value.version === undefined) settings.set(["version"], 1);
+    for (const [event, moment] of Object.entries(events)) {
+      if (!Array.isArray(settings.hooks[event] ?? [])) {
+        throw new CounterfoilError("invalid_settings", `${path}: hooks.${event} must be a list. It was not changed`);
+      }
+      settings.set(["hooks", event, -1], entry(command, moment === "before_tool" ? matcher : undefined));
+    }
+  }
+  const notes = [start.warning, afterInstall].filter((note) => note !== undefined);
+  return save(path, settings.original, settings.text, dryRun, notes);
+}
+
+/** Takes our hooks out again, and with them whatever held nothing else. */
+export function uninstallHooks(
+  agent: Agent,
+  { dir = ".", dryRun = false }: Pick<InstallOptions, "dir" | "dryRun"> = {},
+): SettingsEdit {
+  const path = settingsPath(dir, PROTOCOLS[agent].settingsFile);
+  const settings = new Settings(path);
+  if (settings.installed(agent).length === 0) return save(path, settings.original, settings.original, dryRun, []);
+  removeOurs(settings, agent);
+  const isBare = /^\{("hooks":\{\})?,?("version":1)?,?("hooks":\{\})?\}$/.test(settings.text.replace(/\s/g, ""));
+  const goes = isBare && !lstatSync(path).isSymbolicLink();
+  if (Object.keys(settings.hooks).length === 0) settings.set(["hooks"], undefined);
+  return save(path, settings.original, goes ? undefined : settings.text, dryRun, []);
+}
+
+function settingsPath(dir: string, file: string): string {
+  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return join(dir, file);
+  throw new CounterfoilError("file_not_found", `there is no folder ${dir}`);
+}
+
+function removeOurs(settings: Settings, agent: Agent): void {
+  for (let hook = settings.installed(agent)[0]; hook; hook = settings.installed(agent)[0]) {
+    const entries = settings.hooks[hook.event];
+    const isOnly = hook.at.length === 3 && Array.isArray(entries) && entries.length === 1;
+    settings.set(isOnly ? ["hooks", hook.event] : hook.at, undefined);
+  }
+}
+
+function save(path: string, before: string | undefined, text: string | undefined, dryRun: boolean, notes: string[]) {
+  const changed = text !== before;
+  try {
+    if (changed && !dryRun && text !== undefined) {
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileAtomic.sync(path, text);
+    } else if (changed && !dryRun) {
+      rmSync(path);
+      if (readdirSync(dirname(path)).length === 0 && lstatSync(dirname(path)).isDirectory()) rmdirSync(dirname(path));
+    }
+  } catch (error) {
+    throw couldNot(`write ${path}`, error);
+  }
+  return { ok: true, path, changed, dry_run: dryRun, text: text ?? null, notes } as const;
+}

@@ -1,0 +1,68 @@
+import { existsSync } from "node:fs";
+import { CounterfoilError, decodeText, isJsonObject, readBounded } from "@counterfoil/core";
+import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type { Agent } from "./agents.js";
+
+const MAX_BYTES = 16 * 1024 * 1024;
+
+/** Where one of our hooks stands: alone in an event's list, or in a group's. */
+export interface InstalledHook {
+  event: string;
+  command: string;
+  /** What to remove so that it goes and nothing else does. */
+  at: JSONPath;
+}
+
+/** An agent's settings file. Edits change only the text that they must, so comments and layout stay. */
+export class Settings {
+  text: string;
+  readonly original: string | undefined;
+
+  /** Throws `invalid_settings` for a file that cannot be edited safely. */
+  constructor(path: string) {
+    this.original = existsSync(path) ? decodeText(readBounded(path, MAX_BYTES)) : undefined;
+    this.text = this.original?.trim() ? this.original : "{}\n";
+    const refuse = (place: string, cause: string) =>
+      new CounterfoilError("invalid_settings", `${path}${place}: ${cause}; mend it and try again. It was not changed`);
+    const errors: ParseError[] = [];
+    const value: unknown = parse(this.text, errors, { allowTrailingComma: true });
+    if (errors[0]) {
+      const line = this.text.slice(0, errors[0].offset).split("\n").length;
+      throw refuse(`:${line}`, `not valid JSON (${printParseErrorCode(errors[0].error)})`);
+    }
+    if (!isJsonObject(value) || !isJsonObject(value.hooks ?? {}))
+      throw refuse("", 'it and its "hooks" must be objects');
+  }
+
+  get value(): Record<string, unknown> {
+    return parse(this.text);
+  }
+
+  get hooks(): Record<string, unknown> {
+    const { hooks } = this.value;
+    return isJsonObject(hooks) ? hooks : {};
+  }
+
+  /** Undefined removes. */
+  set(path: JSONPath, value: unknown): void {
+    const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? "  ";
+    const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent[0] === " " ? indent.length : 4 };
+    this.text = applyEdits(this.text, modify(this.text, path, value, { formattingOptions }));
+  }
+
+  installed(agent: Agent): InstalledHook[] {
+    const ours = new RegExp(`counterfoil.*\\shook ${agent}(\\s|$)`);
+    const commandOf = (hook: unknown) =>
+      isJsonObject(hook) && typeof hook.command === "string" && ours.test(hook.command) ? hook.command : undefined;
+    return Object.entries(this.hooks).flatMap(([event, entries]) =>
+      (Array.isArray(entries) ? entries : []).flatMap((entry: unknown, index) => {
+        const group: unknown[] = isJsonObject(entry) && Array.isArray(entry.hooks) ? entry.hooks : [entry];
+        return group.flatMap((hook, place) => {
+          const command = commandOf(hook);
+          const at = ["hooks", event, index, ...(group.length > 1 ? ["hooks", place] : [])];
+          return command ? [{ event, command, at }] : [];
+        });
+      }),
+    );
+  }
+}
