@@ -1,5 +1,5 @@
 import { type Finding, type Limitation, relativeInside } from "@counterfoil/core";
-import { type RunReceipt, runStatus, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
+import { type RunReceipt, runStatus, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
 import type { Observation } from "./observe.js";
 import { forCaller, type Rules } from "./rules.js";
 import { keepOutcome, notKeptFindings } from "./undo/keep.js";
@@ -79,8 +79,13 @@ export function draftReceipt(rules: Rules, seen: Observation, account: Account):
   return draft;
 }
 
-export async function storeReceipt(draft: Draft, rules: Rules, seen: Observation): Promise<WrittenReceipt<RunReceipt>> {
-  const written = await writeReceipt(draft, { out: rules.out });
+export async function storeReceipt(
+  draft: Draft,
+  rules: Rules,
+  seen: Observation,
+  sign?: SigningKey,
+): Promise<WrittenReceipt<RunReceipt>> {
+  const written = await writeReceipt(draft, { out: rules.out, sign });
   if (rules.undoable && seen.before && seen.diff) keepOutcome(written.receipt.sha256, seen.before.root, seen.diff);
   return { ...written, path: forCaller(written.path) };
 }

@@ -1,7 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import type { Finding } from "@counterfoil/core";
 import { type ExecuteOptions, type Execution, execute } from "@counterfoil/exec";
-import { prepareReceiptsFolder, type RunReceipt, readConfig, type WrittenReceipt } from "@counterfoil/receipts";
+import {
+  loadSigningKey,
+  prepareReceiptsFolder,
+  type RunReceipt,
+  readConfig,
+  type WrittenReceipt,
+} from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { type Observation, observeSince, snapshotUnder } from "./observe.js";
 import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
@@ -13,6 +19,8 @@ export interface RunOptions
     Pick<ExecuteOptions, "command" | "env" | "stdin" | "tty" | "echo" | "signal"> {
   /** In seconds. */
   timeout?: number;
+  /** The path of a private key with which to sign the receipt. It is read before the command starts. */
+  sign?: string;
 }
 
 /** Runs a command in `dir` between two snapshots. Whatever happens to the command, a receipt is written. */
@@ -22,10 +30,11 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
   const rules = settleRules(options, config);
   const redactor = createRedactor({ env, patterns: rules.redact });
   rules.task = redactor.text(rules.task);
+  const key = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const timeout = options.timeout ?? config.timeout;
   const started = { started_at: new Date().toISOString(), command: redactor.argv(command), timeout, tty: Boolean(tty) };
   const conclude = (seen: Observation, rest: Partial<Account>) =>
-    storeReceipt(draftReceipt(rules, seen, { ...started, ...rest }), rules, seen);
+    storeReceipt(draftReceipt(rules, seen, { ...started, ...rest }), rules, seen, key);
 
   // Looked at first, since a receipts folder inside it would bring it into being.
   const dirExists = existsSync(dir) && statSync(dir).isDirectory();

@@ -142,7 +142,9 @@ describe("any other command", () => {
     [0, true],
     [1, false],
   ])("judges a green report together with exit %i", async (code, passed) => {
-    const run = await runIn(tempFolder({ report }), ["sh", "-c", `cp report r.xml; exit ${code}`], { junit: ["*.xml"] });
+    const run = await runIn(tempFolder({ report }), ["sh", "-c", `cp report r.xml; exit ${code}`], {
+      junit: ["*.xml"],
+    });
     expect(run).toMatchObject({ passed, tests: [{ id: "c::t", outcome: "passed" }] });
   });
 

@@ -1,6 +1,12 @@
 import { dirname } from "node:path";
 import { CounterfoilError, realLocation } from "@counterfoil/core";
-import { prepareReceiptsFolder, type RunReceipt, readConfig, type WrittenReceipt } from "@counterfoil/receipts";
+import {
+  loadSigningKey,
+  prepareReceiptsFolder,
+  type RunReceipt,
+  readConfig,
+  type WrittenReceipt,
+} from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { lostBaseline, snapshotUnder } from "../observe.js";
 import { type Draft, draftReceipt, storeReceipt } from "../receipt.js";
@@ -44,11 +50,14 @@ export async function workStatus({ dir, onProgress }: OpenWorkOptions = {}): Pro
 }
 
 /** Writes the receipt and closes the work. Throws `no_open_work`. */
-export async function endWork(options: OpenWorkOptions & { out?: string } = {}): Promise<WrittenReceipt<RunReceipt>> {
+export async function endWork(
+  options: OpenWorkOptions & { out?: string; sign?: string } = {},
+): Promise<WrittenReceipt<RunReceipt>> {
   const root = findOpenWork(options.dir);
+  const key = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   return withWorkLock(root, async () => {
     const { draft, rules, seen } = await judge(root, options);
-    const written = await storeReceipt(draft, { ...rules, out: realLocation(options.out ?? rules.out) }, seen);
+    const written = await storeReceipt(draft, { ...rules, out: realLocation(options.out ?? rules.out) }, seen, key);
     removeRecord(root, "begin");
     dropUnusedBaselines(root);
     return written;

@@ -3,13 +3,14 @@ import type { RunReceipt } from "@counterfoil/receipts";
 import { runCommand } from "@counterfoil/run";
 import { positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
-import { TIMEOUT_FLAG } from "../shared-flags.js";
+import { RECEIPT_FLAGS, TIMEOUT_FLAG } from "../shared-flags.js";
 import { verdictLines } from "./verdict.js";
 import { WATCH_FLAGS, watchOptions } from "./watch-flags.js";
 
 export default defineCommand({
   flags: {
     ...WATCH_FLAGS,
+    ...RECEIPT_FLAGS,
     ...TIMEOUT_FLAG,
     tty: { help: "Hand the terminal to an interactive command; its output is not captured" },
     quiet: { help: "Capture the command's output without showing it" },
@@ -22,6 +23,7 @@ export default defineCommand({
     const { receipt, path } = await runCommand({
       ...(await watchOptions(flags)),
       command,
+      sign: flags.sign,
       timeout: positiveNumber("timeout", flags.timeout),
       stdin: "inherit",
       tty: flags.tty && (flags.json ? "stderr" : true),
