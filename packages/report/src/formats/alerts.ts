@@ -1,0 +1,37 @@
+import { relative } from "node:path";
+import type { Finding } from "@counterfoil/core";
+import type { Report } from "../model.js";
+import { entriesOf, findingsOf, findingText } from "./selection.js";
+
+const LEVELS = ["error", "warning", "info"] as const;
+
+/** A finding as CI shows it: always on some file, and an error only if it fails the report. */
+export interface Alert extends Finding {
+  path: string;
+  /** The task that it concerns. */
+  title: string;
+}
+
+/** Errors first. A finding with no path of its own stands on its receipt. */
+export function alertsOf(report: Report): Alert[] {
+  const here = (path: string) => relative(".", path);
+  const ledger = report.record.ledgers[0]?.path ?? "ledger.jsonl";
+  const alerts = [
+    ...report.record.findings.map((finding): Alert => {
+      return { ...finding, message: findingText(finding), path: here(finding.path ?? ledger), title: "the record" };
+    }),
+    ...entriesOf(report).flatMap((entry) => {
+      const unverified: Finding = { code: "unverified", severity: "warning", message: entry.detail };
+      return [...(entry.verdict === "unverified" ? [unverified] : []), ...findingsOf(entry)].map(
+        (finding): Alert => ({
+          ...finding,
+          severity: entry.decides ? finding.severity : "info",
+          message: `${entry.decides ? "" : "superseded: "}${findingText(finding)}`,
+          path: finding.path || here(entry.path),
+          title: entry.title,
+        }),
+      );
+    }),
+  ];
+  return LEVELS.flatMap((level) => alerts.filter(({ severity }) => severity === level));
+}

@@ -1,0 +1,69 @@
+import type { Finding } from "@counterfoil/core";
+import type { Entry, Table, Task } from "../model.js";
+import { changeTree } from "./html-changes.js";
+import { type Markup, markup, preformatted } from "./markup.js";
+import { findingText, hasFailed, inertOutput, standing, worstRowsFirst } from "./selection.js";
+
+const MOST_FINDINGS = 200;
+const MOST_ROWS = 2000;
+
+export function taskCard(task: Task): Markup {
+  return markup`<article class="task card">${task.entries.map((entry) => entryDetails(entry, task))}</article>\n`;
+}
+
+export function findingList(findings: Finding[]): Markup {
+  const items = findings
+    .slice(0, MOST_FINDINGS)
+    .map(
+      (finding) =>
+        markup`<li class="${finding.severity}"><b>${finding.severity}</b> <span>${findingText(finding)} <code class="muted">${finding.code}</code></span></li>`,
+    );
+  return markup`<ul class="findings">${items}</ul>${leftOut(findings.length - MOST_FINDINGS)}`;
+}
+
+function entryDetails(entry: Entry, task: Task): Markup {
+  const { verdict, decides, findings, changes = [], limitations } = entry;
+  const time = entry.time?.replace("T", " ").replace(/(?:\.\d+)?Z$/, " UTC");
+  const meta = [entry.kind, time, entry.seconds !== undefined && `${entry.seconds.toFixed(1)} s`]
+    .filter(Boolean)
+    .join(" · ");
+  const note = standing(entry, task);
+  const warnings = findings.filter(({ severity }) => severity === "warning").length;
+  const facts = [...(entry.facts ?? []), ["Receipt", entry.path]];
+  const outputs = (entry.outputs ?? []).map(
+    ({ name, text }) =>
+      markup`<details class="output"${hasFailed(entry) && text.length < 1000 && " open"}><summary>${name}</summary><pre>${preformatted(inertOutput(text))}</pre></details>`,
+  );
+  return markup`<details class="entry ${verdict}${!decides && " superseded"}" data-verdict="${verdict}"${hasFailed(entry) && decides && " open"}>
+<summary><span class="badge verdict ${verdict}">${verdict}</span>
+<span class="what"><strong>${entry.title}</strong> ${note && markup`<span class="tag">${note}</span>`} ${warnings > 0 && markup`<span class="tag warn">${warnings} warning(s)</span>`}<span class="detail">${entry.detail}</span></span>
+<span class="meta">${meta}</span></summary>
+<div class="body"><div>
+${findings.length > 0 && section("Findings", findingList(findings))}
+${entry.changes && section(`Changes (${changes.length})`, changes.length > 0 ? changeTree(entry) : markup`<p class="muted">None.</p>`)}
+${entry.tables?.map(tableSection)}
+${outputs.length > 0 && section("Output", markup`${outputs}`)}
+</div><aside>
+${section("Facts", markup`<dl class="facts">${facts.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`)}
+${limitations.length > 0 && markup`<details><summary>Not observed (${limitations.length})</summary><ul>${limitations.map(({ message }) => markup`<li>${message}</li>`)}</ul></details>`}
+</aside></div></details>`;
+}
+
+function section(title: string, content: Markup): Markup {
+  return markup`<section><h3>${title}</h3>${content}</section>`;
+}
+
+function tableSection(table: Table): Markup {
+  const rows = worstRowsFirst(table)
+    .slice(0, MOST_ROWS)
+    .map(({ cells, tone }) => markup`<tr class="${tone}">${cells.map((cell) => markup`<td>${cell}</td>`)}</tr>`);
+  const head = table.columns.map((column) => markup`<th scope="col">${column}</th>`);
+  return section(
+    `${table.title} (${table.rows.length})`,
+    markup`<div class="rows"><table><thead><tr>${head}</tr></thead><tbody>${rows}</tbody></table></div>${leftOut(table.rows.length - MOST_ROWS)}`,
+  );
+}
+
+function leftOut(count: number): Markup | false {
+  return count > 0 && markup`<p class="muted">and ${count} more, which --json lists</p>`;
+}

@@ -1,0 +1,61 @@
+import { sha256Hex } from "@counterfoil/core";
+import type { Report } from "../model.js";
+import { type Alert, alertsOf } from "./alerts.js";
+import { inert, notObserved } from "./selection.js";
+
+/** GitHub keeps no more than this many results of a run. */
+const MOST_RESULTS = 5000;
+
+export function renderSarif(report: Report): string {
+  const alerts = alertsOf(report);
+  const kept = alerts.slice(0, MOST_RESULTS);
+  const notes = [
+    ...(alerts.length > kept.length ? [`${alerts.length - kept.length} further results are left out`] : []),
+    ...notObserved(report).map(({ message }) => `not observed: ${message}`),
+  ];
+  const run = {
+    tool: { driver: { name: "Counterfoil", rules: [...new Set(kept.map(({ code }) => code))].map(rule) } },
+    invocations: [
+      {
+        executionSuccessful: true,
+        toolExecutionNotifications: notes.map((note) => ({ level: "note", message: plain(note) })),
+      },
+    ],
+    results: kept.map(result),
+  };
+  const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
+
+function rule(id: string) {
+  const name = id.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+  return {
+    id,
+    shortDescription: { text: name },
+    fullDescription: { text: `${name}: Counterfoil found this in a receipt, or in the record that holds it.` },
+    help: { text: "Run counterfoil report on the receipts folder to see this finding with its evidence." },
+  };
+}
+
+function result({ code, severity, message, path, line = 1, column = 1, title }: Alert) {
+  const uri = path.toWellFormed().split("/").map(encodeURIComponent).join("/");
+  const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 1 };
+  return {
+    ruleId: code,
+    level: severity === "info" ? "note" : severity,
+    message: plain(`${message} (${title})`),
+    locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
+    partialFingerprints: {
+      primaryLocationLineHash: sha256Hex(JSON.stringify([code, path, message, title])).slice(0, 32),
+    },
+  };
+}
+
+/** Even in SARIF's plain text, square brackets make a link and braces a placeholder. */
+function plain(text: string): { text: string } {
+  return {
+    text: inert(text, 1000)
+      .replace(/[\\[\]]/g, "\\$&")
+      .replace(/[{}]/g, "$&$&"),
+  };
+}

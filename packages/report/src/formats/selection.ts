@@ -1,0 +1,84 @@
+import { type Finding, type Limitation, printable } from "@counterfoil/core";
+import type { Entry, Report, Table, Task } from "../model.js";
+
+const TONES_FIRST = ["bad", "warn", "good", "plain"];
+
+/** The word for the whole report. Receipts that promised nothing do not add up to a pass. */
+export function headline({ status, tasks }: Report): string {
+  const unverified = status === "pass" && tasks.some(({ verdict }) => verdict === "unverified");
+  return unverified ? "unverified" : status;
+}
+
+export function entriesOf({ tasks }: Report): Entry[] {
+  return tasks.flatMap(({ entries }) => entries);
+}
+
+export function hasFailed({ verdict }: Entry | Task): boolean {
+  return verdict === "fail" || verdict === "broken";
+}
+
+/** The tasks that failed, and the rest. What was not observed is shown between them. */
+export function splitTasks({ tasks }: Report): [failed: Task[], others: Task[]] {
+  return [tasks.filter(hasFailed), tasks.filter((task) => !hasFailed(task))];
+}
+
+/** How an entry stands to the other attempts at its task. */
+export function standing(entry: Entry, { entries }: Task): string | undefined {
+  if (entries.length === 1) return undefined;
+  if (entry === entries[0]) return `latest of ${entries.length} attempts`;
+  return entry.decides ? "earlier attempt" : "earlier attempt, superseded";
+}
+
+/** Each thing that was not observed, once, with how many receipts say so. The record's own count none. */
+export function notObserved(report: Report): (Limitation & { count: number })[] {
+  const seen = new Map<string, Limitation & { count: number }>();
+  for (const { code, message } of entriesOf(report).flatMap(({ limitations }) => limitations)) {
+    const key = `${code} ${message}`;
+    seen.set(key, { code, message, count: (seen.get(key)?.count ?? 0) + 1 });
+  }
+  return [...seen.values(), ...report.record.limitations.map((limitation) => ({ ...limitation, count: 0 }))];
+}
+
+/** An entry's findings, and its verdict as one if it failed with no error to show for it. */
+export function findingsOf(entry: Entry): Finding[] {
+  if (entry.verdict !== "fail" || entry.findings.some(({ severity }) => severity === "error")) return entry.findings;
+  return [{ code: "receipt_failed", severity: "error", message: entry.detail }, ...entry.findings];
+}
+
+/** A finding in one line, which names its path once. */
+export function findingText({ path, line, message }: Finding): string {
+  if (path === undefined || (line === undefined && message.includes(path))) return message;
+  return `${path}${line === undefined ? "" : `:${line}`}: ${message}`;
+}
+
+export function breachedPaths({ findings }: Entry): Set<string | undefined> {
+  return new Set(findings.filter(({ severity, path }) => severity === "error" && path).map(({ path }) => path));
+}
+
+export function worstRowsFirst({ rows }: Table): Table["rows"] {
+  return rows.toSorted((a, b) => TONES_FIRST.indexOf(a.tone) - TONES_FIRST.indexOf(b.tone));
+}
+
+/** Renders the first items, and says how many are left. */
+export function capped<T>(
+  items: readonly T[],
+  most: number,
+  render: (item: T) => string,
+  more: (text: string) => string,
+): string[] {
+  const shown = items.slice(0, most).map((item) => render(item));
+  return items.length > most ? [...shown, more(`and ${items.length - most} more`)] : shown;
+}
+
+/** One line of a user's text with nothing in it that a terminal, XML or UTF-8 could trip on. */
+export function inert(text: string, most = Number.POSITIVE_INFINITY): string {
+  const cut = text.length > most ? `${text.slice(0, most)}…` : text;
+  return printable(cut.toWellFormed().replace(/[\ufffe\uffff]/g, "\ufffd"));
+}
+
+/** Captured output without its colours, keeping its lines and tabs. */
+export function inertOutput(text: string): string {
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: colour codes begin with ESC
+  const plain = text.replace(/\x1b\[[\d;]*m/g, "").replaceAll("\r\n", "\n");
+  return plain.replace(/[^\n\t]+/g, (run) => inert(run)).trimEnd();
+}

@@ -1,0 +1,69 @@
+import type { Finding, Limitation } from "@counterfoil/core";
+import type { Verification } from "@counterfoil/receipts";
+
+export type Tone = "good" | "bad" | "warn" | "plain";
+
+export interface ChangeRow {
+  path: string;
+  /** One word or two, such as `added` or `mode changed`. */
+  kind: string;
+  from?: string;
+}
+
+export interface Table {
+  title: string;
+  columns: string[];
+  /** Short formats show the `bad` and `warn` rows first, and may cut the rest. */
+  rows: { cells: string[]; tone: Tone }[];
+}
+
+/** One receipt of any kind, as plain text in a few shapes that every format can render. Formats do all escaping. */
+export interface View {
+  /** What the work was, such as the task text. */
+  title: string;
+  status: "pass" | "fail" | "unverified";
+  /** The verdict in one line. */
+  detail: string;
+  /** When it ended, in ISO 8601. */
+  time?: string;
+  seconds?: number;
+  facts?: [label: string, value: string][];
+  /** A finding's `path` is in the judged project. An error with the path of a change marks that change as a breach. */
+  findings: Finding[];
+  /** What was not observed. */
+  limitations: Limitation[];
+  changes?: ChangeRow[];
+  /** Tests before and after, controls, criteria and the like. */
+  tables?: Table[];
+  outputs?: { name: string; text: string }[];
+}
+
+/** `broken` is a receipt that does not verify, whatever it says of itself. */
+export type Verdict = View["status"] | "broken";
+
+export interface Entry extends Omit<View, "status"> {
+  path: string;
+  /** Such as `run`. */
+  kind: string;
+  verdict: Verdict;
+  /** Whether it counts towards the report's status; under `latest`, an earlier attempt does not. */
+  decides: boolean;
+}
+
+export interface Task {
+  /** The worst verdict among the entries that decide. */
+  verdict: Verdict;
+  /** Newest first. */
+  entries: Entry[];
+}
+
+export interface Report {
+  ok: boolean;
+  /** `fail` if a receipt that decides failed, or the record is broken. Otherwise the answer about the source. */
+  status: Verification["status"];
+  /** The whole report in one line. */
+  summary: string;
+  /** Failures first. */
+  tasks: Task[];
+  record: Omit<Verification, "receipts">;
+}

@@ -1,0 +1,18 @@
+import { commonView } from "./common.js";
+import type { KindView } from "./kind-view.js";
+import { receiptEvidenceView } from "./receipt-evidence.js";
+import { runView } from "./run.js";
+
+/**
+ * To show a further kind of receipt, turn it into a `View` (../model.ts) with `defineView` in a file beside this one,
+ * and list it here. Every format then renders it. A kind that is not listed shows the keys that all ours share.
+ */
+const VIEWS: readonly KindView[] = [
+  runView,
+  // Formats of other tools
+  receiptEvidenceView,
+];
+
+export function viewFor(kind: string): KindView {
+  return VIEWS.find((view) => view.kind === kind) ?? commonView;
+}

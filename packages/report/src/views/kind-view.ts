@@ -1,0 +1,29 @@
+import type { View } from "../model.js";
+
+/** How receipts of one kind are shown. */
+export interface KindView<T = unknown> {
+  /** The name of its schema, such as `run.v1`. */
+  kind: string;
+  /** Equal for the receipts that are attempts at one task. */
+  task(receipt: T): string;
+  /** `earlier` is the attempt before this one, if the report holds one of the same kind. */
+  view(receipt: T, earlier: T | undefined): View;
+}
+
+export function defineView<T>(view: KindView<T>): KindView {
+  return view;
+}
+
+/** An argument list as a shell would take it. */
+export function commandLine(command: readonly string[]): string {
+  return command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}
+
+/** Drops the facts that have no value. */
+export function factsOf(facts: Record<string, string | null | undefined>): [string, string][] {
+  return Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : []));
+}
+
+export function declaredText(declared: readonly string[] | null): string | undefined {
+  return declared?.length === 0 ? "nothing may change" : declared?.join(", ");
+}
