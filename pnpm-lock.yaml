@@ -137,6 +137,15 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/report:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/receipts':
+        specifier: workspace:^
+        version: link:../receipts
+
   packages/run:
     dependencies:
       '@counterfoil/core':
