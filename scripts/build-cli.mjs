@@ -1,51 +1,76 @@
 // Bundles the CLI into dist/bin, with every package's assets beside it in dist/assets,
 // so that `new URL("../assets/…", import.meta.url)` holds in source, in a library and in this bundle.
-import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { transform } from "esbuild";
-import { build } from "tsup";
+//
+// Start-up is most of a short command's time. So the output is CommonJS, whose loader is far quicker than that of
+// ES modules, and whatever `import()` names becomes a bundle of its own, holding exactly what it uses.
+import { createHash } from "node:crypto";
+import { cpSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
+import { join, parse, relative } from "node:path";
+import { build } from "esbuild";
 import { bundledLicences } from "./lib/licences.mjs";
 import { packages, readJson, root } from "./lib/workspace.mjs";
 
 const cli = join(root, "packages/cli");
-const bin = join(cli, "dist/bin");
-const bins = Object.keys(readJson(join(cli, "package.json")).bin);
+const dist = join(cli, "dist");
+const bundleNames = new Map(
+  Object.keys(readJson(join(cli, "package.json")).bin).map((name) => [join(cli, `src/bin/${name}.ts`), name]),
+);
 
-rmSync(join(cli, "dist"), { recursive: true, force: true });
-await build({
-  config: false,
-  silent: true,
-  entry: Object.fromEntries(bins.map((name) => [name, join(cli, `src/bin/${name}.ts`)])),
-  outDir: bin,
-  tsconfig: join(root, "tsconfig.json"),
-  format: "esm",
-  target: "node20",
-  splitting: true,
-  noExternal: [/./],
-  metafile: true,
-});
-const metafile = join(bin, "metafile-esm.json");
-writeFileSync(join(cli, "dist/THIRD-PARTY-LICENCES.txt"), bundledLicences(readJson(metafile)));
-rmSync(metafile);
+const bundlePerImport = {
+  name: "bundle-per-import",
+  setup({ onResolve, resolve }) {
+    onResolve({ filter: /./ }, async ({ kind, path, resolveDir, importer }) => {
+      if (kind !== "dynamic-import" || isBuiltin(path)) return undefined;
+      const { path: file, errors } = await resolve(path, { kind: "import-statement", resolveDir, importer });
+      if (errors.length > 0) return { errors };
+      const suffix = createHash("sha256").update(relative(root, file)).digest("hex").slice(0, 6);
+      bundleNames.set(file, `${parse(file).name}-${suffix}`);
+      return { path: `./${bundleNames.get(file)}.js`, external: true };
+    });
+  },
+};
 
-// esbuild splits only ES modules, but Node's loader for them would take a third of a short command's time.
-await Promise.all(readdirSync(bin).map((name) => toCommonJs(join(bin, name))));
-writeFileSync(join(bin, "package.json"), '{ "type": "commonjs" }\n');
-
-for (const { folder } of packages) {
-  if (existsSync(join(folder, "assets"))) cpSync(join(folder, "assets"), join(cli, "dist/assets"), { recursive: true });
-}
-
-async function toCommonJs(path) {
-  const source = readFileSync(path, "utf8");
-  const ownUrl = 'const __ownUrl = require("node:url").pathToFileURL(__filename).href;';
-  const { code } = await transform(source, {
-    format: "cjs",
+async function bundle(files) {
+  const { metafile, outputFiles } = await build({
+    entryPoints: files.map((file) => ({ in: file, out: bundleNames.get(file) })),
+    absWorkingDir: root,
+    outdir: join(dist, "bin"),
+    tsconfig: join(root, "tsconfig.json"),
+    bundle: true,
+    platform: "node",
     target: "node20",
+    format: "cjs",
+    mainFields: ["module", "main"],
     supported: { "dynamic-import": false },
     define: { "import.meta.url": "__ownUrl" },
-    banner: `"use strict";${source.includes("import.meta.url") ? ownUrl : ""}`,
+    banner: { js: '"use strict";const __ownUrl=require("node:url").pathToFileURL(__filename).href;' },
+    minifyWhitespace: true,
+    minifySyntax: true,
+    lineLimit: 500,
+    legalComments: "none",
+    metafile: true,
+    write: false,
+    plugins: [bundlePerImport],
   });
-  // Asked for one of our own chunks, esbuild's Node mode would take the whole module for its default export.
-  writeFileSync(path, code.replace(/__toESM\((require\("\.\/[\w.-]+"\))(, 1)?\)/g, "$1"));
+  for (const { path, text } of outputFiles) {
+    // In Node's manner, esbuild would take one of these bundles as a whole for its default export.
+    const code = text.replace(/(__toESM\(\s*require\(\s*"\.\/[\w.-]+"\s*\)),\s*1\)/g, "$1)");
+    writeFileSync(path, code, { mode: code.startsWith("#!") ? 0o755 : 0o644 });
+  }
+  return Object.keys(metafile.inputs);
+}
+
+rmSync(dist, { recursive: true, force: true });
+mkdirSync(join(dist, "bin"), { recursive: true });
+const inputs = [];
+for (let done = 0; done < bundleNames.size; ) {
+  const files = [...bundleNames.keys()].slice(done);
+  done += files.length;
+  inputs.push(...(await bundle(files)));
+}
+writeFileSync(join(dist, "bin/package.json"), '{ "type": "commonjs" }\n');
+writeFileSync(join(dist, "THIRD-PARTY-LICENCES.txt"), bundledLicences(inputs));
+for (const { folder } of packages) {
+  if (existsSync(join(folder, "assets"))) cpSync(join(folder, "assets"), join(dist, "assets"), { recursive: true });
 }
