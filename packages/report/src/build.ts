@@ -29,11 +29,11 @@ export async function buildReport(
     const task = attempts.get(key) ?? { entries: [] };
     const previous = task.entries.at(-1);
     if (latest && previous) previous.decides = false;
-    task.entries.push(entryOf(receipt, kindView?.view(document, task.last)));
+    task.entries.push(entryOf(receipt, task.entries.length + 1, kindView?.view(document, task.last)));
     attempts.set(key, { entries: task.entries, last: document });
   }
 
-  const tasks = [...attempts.values()].map(({ entries }) => taskOf(entries.reverse())).reverse();
+  const tasks = [...attempts.values()].map(({ entries }) => taskOf(entries)).reverse();
   tasks.sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
   const status = tasks.some(({ verdict }) => verdict === "fail") ? "fail" : record.status;
   return { ok: status === "pass", status, summary: summarise(tasks, record), tasks, record };
@@ -43,8 +43,13 @@ function holds({ shape, integrity, signer }: VerifiedReceipt): boolean {
   return ![shape, integrity, signer].includes("fail");
 }
 
-function entryOf(receipt: VerifiedReceipt, view: View | undefined): Entry {
-  const identity = { path: receipt.path, kind: receipt.kind?.replace(/\.v\d+$/, "") ?? "unknown", decides: true };
+function entryOf(receipt: VerifiedReceipt, attempt: number, view: View | undefined): Entry {
+  const identity = {
+    path: receipt.path,
+    kind: receipt.kind?.replace(/\.v\d+$/, "") ?? "unknown",
+    attempt,
+    decides: true,
+  };
   if (!view) {
     const detail = "this receipt is missing or cannot be read";
     return { ...identity, verdict: "broken", title: basename(receipt.path), detail, findings: [], limitations: [] };
@@ -68,7 +73,8 @@ function entryOf(receipt: VerifiedReceipt, view: View | undefined): Entry {
 
 function taskOf(entries: Entry[]): Task {
   const verdict = WORST_FIRST.find((each) => entries.some((entry) => entry.decides && entry.verdict === each));
-  return { verdict: verdict ?? "unverified", entries };
+  const fails = (entry: Entry) => Number(entry.decides && entry.verdict === "fail");
+  return { verdict: verdict ?? "unverified", entries: entries.toSorted((a, b) => fails(b) - fails(a)) };
 }
 
 function summarise(tasks: Task[], { status }: Report["record"]): string {

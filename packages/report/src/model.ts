@@ -46,6 +46,8 @@ export interface Entry extends Omit<View, "status"> {
   /** Such as `run`. */
   kind: string;
   verdict: Verdict;
+  /** Its place among the attempts at its task, from 1. */
+  attempt: number;
   /** Whether it counts towards the report's status; under `latest`, an earlier attempt does not. */
   decides: boolean;
 }
@@ -53,7 +55,7 @@ export interface Entry extends Omit<View, "status"> {
 export interface Task {
   /** The worst verdict among the entries that decide. */
   verdict: Verdict;
-  /** Newest first. */
+  /** The failures that decide, then the rest; each oldest first. */
   entries: Entry[];
 }
 

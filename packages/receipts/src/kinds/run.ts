@@ -1,4 +1,4 @@
-import { createScope } from "@counterfoil/scope";
+import { createScope, type Scope } from "@counterfoil/scope";
 import { type Change, type RunReceipt, runReceiptSchema } from "../generated/run.v1.js";
 import { defineKind, type Fault } from "./kind.js";
 
@@ -9,9 +9,18 @@ export interface Breach {
   change: Change;
 }
 
+let recent: { key: string; scope: Scope } | undefined;
+
+/** Compiling patterns costs more than all else that is done with a receipt, and neighbours mostly share theirs. */
+function scopeOf({ declare, deny }: RunReceipt["scope"]): Scope {
+  const key = JSON.stringify([declare, deny]);
+  if (recent?.key !== key) recent = { key, scope: createScope({ declare, deny }) };
+  return recent.scope;
+}
+
 /** Every end of a change that the scope does not allow. */
 export function runBreaches({ scope: rules, changes }: Pick<RunReceipt, "scope" | "changes">): Breach[] {
-  const scope = createScope(rules);
+  const scope = scopeOf(rules);
   return changes.flatMap((change) =>
     [
       { path: change.path, path_base64: change.path_base64 },

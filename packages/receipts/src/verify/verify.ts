@@ -84,18 +84,18 @@ function limitations({ options, ledgers, unledgered }: Audit): Limitation[] {
     [
       !options.keys?.length && options.allowedSigners === undefined,
       "signer_unchecked",
-      "no key was given, so whoever could write these files could have rewritten the whole record",
+      "No key was given, so whoever could write these files could have rewritten the whole record.",
     ],
     [
       ledgers.length > (options.heads?.length ?? 0),
       "tail_unchecked",
-      "without a head noted earlier, the newest receipts of a ledger could have been dropped unseen",
+      "Without a head noted earlier, the newest receipts of a ledger could have been dropped unseen.",
     ],
-    [unledgered > 0, "no_ledger", `${unledgered} receipt(s) have no ledger, so their place in a record is unchecked`],
+    [unledgered > 0, "no_ledger", `${unledgered} receipt(s) have no ledger, so their place in a record is unchecked.`],
     [
       options.against === undefined,
       "source_unchecked",
-      "no source was given, so the receipts may be about another tree",
+      "No source was given, so the receipts may be about another tree.",
     ],
   ];
   return applying.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));

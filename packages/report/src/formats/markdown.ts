@@ -52,8 +52,7 @@ function* blocks(report: Report): Iterable<string> {
 function* taskBlocks(task: Task): Iterable<string> {
   for (const entry of task.entries) {
     const note = standing(entry, task);
-    const level = entry === task.entries[0] ? "###" : "####";
-    yield `${level} ${entry.verdict.toUpperCase()}: ${escaped(entry.title)}${note ? ` (${note})` : ""}\n\n${escaped(entry.detail)}`;
+    yield `### ${entry.verdict.toUpperCase()}: ${escaped(entry.title)}${note ? ` (${note})` : ""}\n\n${escaped(entry.detail)}`;
     if (entry.findings.length > 0) yield findingList(entry.findings);
     const tables = entry.tables ?? [];
     const isTelling = ({ rows }: Table) => rows.some(({ tone }) => tone !== "plain");

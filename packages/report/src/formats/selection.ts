@@ -25,8 +25,7 @@ export function splitTasks({ tasks }: Report): [failed: Task[], others: Task[]] 
 /** How an entry stands to the other attempts at its task. */
 export function standing(entry: Entry, { entries }: Task): string | undefined {
   if (entries.length === 1) return undefined;
-  if (entry === entries[0]) return `latest of ${entries.length} attempts`;
-  return entry.decides ? "earlier attempt" : "earlier attempt, superseded";
+  return `attempt ${entry.attempt} of ${entries.length}${entry.decides ? "" : ", superseded"}`;
 }
 
 /** Each thing that was not observed, once, with how many receipts say so. The record's own count none. */

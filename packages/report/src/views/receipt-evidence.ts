@@ -1,3 +1,4 @@
+import type { Finding } from "@counterfoil/core";
 import type { ReceiptEvidence } from "@counterfoil/receipts";
 import { commandLine, declaredText, defineView, factsOf } from "./kind-view.js";
 
@@ -22,16 +23,11 @@ export const receiptEvidenceView = defineView<ReceiptEvidence>({
         Declared: declaredText(receipt.declared_paths),
         Folder: receipt.watch_dir,
       }),
-      findings: receipt.unexpected.map((path) => ({
-        code: "undeclared_change",
-        severity: "error",
-        path,
-        message: `${path} changed, and was not declared`,
-      })),
+      findings: findingsOf(receipt),
       limitations: [
         {
           code: "other_tool",
-          message: "written by receipt-evidence, which records no file digests and does not see every kind of change",
+          message: "Written by receipt-evidence, which keeps no file digests and does not see every kind of change.",
         },
       ],
       changes: [
@@ -45,3 +41,15 @@ export const receiptEvidenceView = defineView<ReceiptEvidence>({
     };
   },
 });
+
+function findingsOf({ unexpected, exit_code }: ReceiptEvidence["receipt"]): Finding[] {
+  const breaches = unexpected.map((path): Finding => {
+    return { code: "undeclared_change", severity: "error", path, message: `${path} changed, and is not declared` };
+  });
+  const failure: Finding = {
+    code: "command_failed",
+    severity: "warning",
+    message: `the command exited with ${exit_code}`,
+  };
+  return exit_code ? [...breaches, failure] : breaches;
+}

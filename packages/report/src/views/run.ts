@@ -1,4 +1,3 @@
-import type { Finding } from "@counterfoil/core";
 import type { RunReceipt } from "@counterfoil/receipts";
 import type { Table } from "../model.js";
 import { commandLine, declaredText, defineView, factsOf } from "./kind-view.js";
@@ -25,7 +24,7 @@ export const runView = defineView<RunReceipt>({
       Ignored: receipt.scope.ignore.join(", "),
       "Tree after": receipt.tree.after,
     }),
-    findings: [...receipt.findings, ...commandFailure(receipt)],
+    findings: receipt.findings,
     limitations: receipt.limitations,
     changes: receipt.changes.map(({ path, kind, from }) => ({ path, kind: spaced(kind), from })),
     tables: [notJudged(receipt)],
@@ -36,14 +35,6 @@ export const runView = defineView<RunReceipt>({
 function ending({ timed_out, signal, exit_code }: RunReceipt): string | undefined {
   if (timed_out) return "timed out";
   return signal ? `signal ${signal}` : exit_code === null ? undefined : `exit code ${exit_code}`;
-}
-
-/** The status speaks of scope alone, and a reader must not take it for the command's success. */
-function commandFailure(receipt: RunReceipt): Finding[] {
-  const ended = ending(receipt);
-  if (ended === undefined || ended === "exit code 0" || receipt.findings.some(({ code }) => /^command_/.test(code)))
-    return [];
-  return [{ code: "command_failed", severity: "warning", message: `the command did not succeed: ${ended}` }];
 }
 
 function notJudged({ noted, unseen }: RunReceipt): Table {
