@@ -17,17 +17,34 @@ const bundleNames = new Map(
   Object.keys(readJson(join(cli, "package.json")).bin).map((name) => [join(cli, `src/bin/${name}.ts`), name]),
 );
 
-const bundlePerImport = {
-  name: "bundle-per-import",
-  setup({ onResolve, resolve }) {
-    onResolve({ filter: /./ }, async ({ kind, path, resolveDir, importer }) => {
-      if (kind !== "dynamic-import" || isBuiltin(path)) return undefined;
-      const { path: file, errors } = await resolve(path, { kind: "import-statement", resolveDir, importer });
-      if (errors.length > 0) return { errors };
-      const suffix = createHash("sha256").update(relative(root, file)).digest("hex").slice(0, 6);
-      bundleNames.set(file, `${parse(file).name}-${suffix}`);
-      return { path: `./${bundleNames.get(file)}.js`, external: true };
+/** Packages that most runs never call, with the functions that we import. Each is loaded at its first call. */
+const ON_FIRST_CALL = {
+  "@humanwhocodes/momoa": "export const parse = (...args) => load().parse(...args);",
+  "@exodus/bytes/encoding-lite.js": "export const legacyHookDecode = (bytes) => load().legacyHookDecode(bytes);",
+  ignore: "export default (options) => load()(options);",
+  picomatch: "export default { makeRe: (...args) => load().makeRe(...args) };",
+};
+
+const separateBundles = {
+  name: "separate-bundles",
+  setup({ onResolve, onLoad, resolve }) {
+    onResolve({ filter: /./ }, async ({ kind, path, resolveDir, importer, namespace, pluginData }) => {
+      if (namespace === "stand-in") return { path, external: true };
+      if (pluginData === "resolving") return undefined;
+      const standIn = !importer.includes("node_modules") && ON_FIRST_CALL[path];
+      if (isBuiltin(path) || (kind !== "dynamic-import" && !standIn)) return undefined;
+
+      const found = await resolve(path, { kind: "import-statement", resolveDir, importer, pluginData: "resolving" });
+      if (found.errors.length > 0) return { errors: found.errors };
+      const suffix = createHash("sha256").update(relative(root, found.path)).digest("hex").slice(0, 6);
+      bundleNames.set(found.path, `${parse(found.path).name}-${suffix}`);
+      const output = `./${bundleNames.get(found.path)}.js`;
+      if (kind === "dynamic-import") return { path: output, external: true };
+      return { path: output, namespace: "stand-in", pluginData: standIn };
     });
+    onLoad({ filter: /./, namespace: "stand-in" }, ({ path, pluginData }) => ({
+      contents: `let loaded; const load = () => (loaded ??= require("${path}")); ${pluginData}`,
+    }));
   },
 };
 
@@ -43,15 +60,15 @@ async function bundle(files) {
     format: "cjs",
     mainFields: ["module", "main"],
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__ownUrl" },
-    banner: { js: '"use strict";const __ownUrl=require("node:url").pathToFileURL(__filename).href;' },
+    define: { "import.meta.url": "__own.url" },
+    banner: { js: '"use strict";const __own={get url(){return require("node:url").pathToFileURL(__filename).href}};' },
     minifyWhitespace: true,
     minifySyntax: true,
     lineLimit: 500,
     legalComments: "none",
     metafile: true,
     write: false,
-    plugins: [bundlePerImport],
+    plugins: [separateBundles],
   });
   for (const { path, text } of outputFiles) {
     // In Node's manner, esbuild would take one of these bundles as a whole for its default export.

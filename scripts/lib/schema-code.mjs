@@ -23,7 +23,13 @@ ${types}`;
 
 /** ajv's standalone code still calls `require` for its helpers, so they are bundled in. */
 export async function validatorModule(schema) {
-  const ajv = new Ajv({ allErrors: true, verbose: true, allowUnionTypes: true, code: { source: true, esm: true } });
+  const ajv = new Ajv({
+    allErrors: true,
+    verbose: true,
+    allowUnionTypes: true,
+    inlineRefs: false,
+    code: { source: true, esm: true },
+  });
   addFormats(ajv);
   const lean = JSON.parse(JSON.stringify(schema), (key, value) =>
     key === "description" && typeof value === "string" ? undefined : value,

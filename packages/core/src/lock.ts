@@ -1,4 +1,4 @@
-import { readFileSync, readlinkSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, readlinkSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { hostname } from "node:os";
 import { CounterfoilError, couldNot, errorCode } from "./errors.js";
 
@@ -21,7 +21,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>): Pro
   try {
     return await work();
   } finally {
-    rmSync(path, { force: true });
+    if (existsSync(path)) unlinkSync(path);
   }
 }
 

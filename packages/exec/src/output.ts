@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { constants, openSync, unlinkSync } from "node:fs";
 import { Socket } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -16,20 +16,20 @@ export interface Pipe {
  * Undefined where that cannot be done, and sockets must serve.
  */
 export function openPipes(): Pipe[] | undefined {
-  let folder: string | undefined;
-  try {
-    folder = mkdtempSync(join(tmpdir(), "counterfoil-pipes-"));
-    const paths = [join(folder, "out"), join(folder, "err")];
-    if (spawnSync("mkfifo", paths, { stdio: "ignore", env: { PATH: "/usr/bin:/bin" } }).status !== 0) return undefined;
-    return paths.map((path) => ({
-      reader: new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false }),
-      writeEnd: openSync(path, constants.O_WRONLY),
-    }));
-  } catch {
-    return undefined;
-  } finally {
-    if (folder) rmSync(folder, { recursive: true, force: true });
+  // Names in memory come and go sooner than those on a disk.
+  for (const folder of ["/dev/shm", tmpdir()]) {
+    const paths = [1, 2].map((stream) => join(folder, `counterfoil-${process.pid}-${Math.random()}-${stream}`));
+    const made = spawnSync("mkfifo", ["-m", "600", ...paths], { stdio: "ignore", env: { PATH: "/usr/bin:/bin" } });
+    if (made.status === 0) return paths.map(openAndUnlink);
   }
+  return undefined;
+}
+
+function openAndUnlink(path: string): Pipe {
+  const reader = new Socket({ fd: openSync(path, constants.O_RDONLY | constants.O_NONBLOCK), writable: false });
+  const writeEnd = openSync(path, constants.O_WRONLY);
+  unlinkSync(path);
+  return { reader, writeEnd };
 }
 
 export interface Relay {

@@ -2,7 +2,7 @@ export { parseConfig, readConfig } from "./config.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
 export { type DocumentKind, defineKind, type Fault, type Source, type SourceMatch } from "./kinds/kind.js";
-export { runBreaches, runStatus } from "./kinds/run.js";
+export { runBreaches, runStatus } from "./kinds/run-status.js";
 export { schemaNames, schemaText } from "./schemas.js";
 export { receiptDigest } from "./seal.js";
 export { type Checked, checkShape, parseDocument, type Schema } from "./shape.js";

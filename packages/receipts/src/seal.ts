@@ -28,7 +28,9 @@ function withSortedKeys(value: unknown, odd: { found: boolean }): unknown {
 /** Receipts repeat a few shapes, so each order is remembered, by the shape's last key. */
 function sortedKeys(object: object): string[] {
   const keys = Object.keys(object);
-  const known = orders.get(keys.at(-1))?.find(({ given }) => given.length === keys.length && given.every((key, at) => key === keys[at]));
+  const known = orders
+    .get(keys.at(-1))
+    ?.find(({ given }) => given.length === keys.length && given.every((key, at) => key === keys[at]));
   if (known) return known.sorted;
   const order = { given: keys, sorted: keys.toSorted() };
   if (orders.size > MOST_ORDERS) orders.clear();

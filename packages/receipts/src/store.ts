@@ -1,4 +1,13 @@
-import { accessSync, constants, existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  unlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { join } from "node:path";
 import { couldNot, sha256Hex, withLock } from "@counterfoil/core";
 import type { SigningKey } from "./keys.js";
@@ -37,7 +46,7 @@ export function prepareReceiptsFolder(out: string): void {
     try {
       writeFileSync(probe, "-");
     } finally {
-      rmSync(probe, { force: true });
+      removeIfThere(probe);
     }
     if (existsSync(join(out, LEDGER_NAME))) accessSync(join(out, LEDGER_NAME), constants.R_OK | constants.W_OK);
     readLedgerTail(out);
@@ -100,10 +109,14 @@ function publishPending(out: string, file: string): void {
 }
 
 function discardPending(out: string): void {
-  for (const name of [PENDING_SIGNATURE_NAME, PENDING_NAME]) rmSync(join(out, name), { force: true });
+  for (const name of [PENDING_SIGNATURE_NAME, PENDING_NAME]) removeIfThere(join(out, name));
 }
 
 function freeName(out: string, salt: string): string {
   const name = `${new Date().toISOString().replace(/[-:]|\.\d+/g, "")}-${sha256Hex(salt).slice(0, 8)}.json`;
   return existsSync(join(out, name)) ? freeName(out, name) : name;
+}
+
+function removeIfThere(path: string): void {
+  if (existsSync(path)) unlinkSync(path);
 }

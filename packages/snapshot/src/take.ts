@@ -8,8 +8,8 @@ import { metadataCanMislead } from "./trust.js";
 import { walk } from "./walk.js";
 import { scanInParallel } from "./workers.js";
 
-/** Writing the cache costs about as much as reading this much per file, so a smaller saving is not worth it. */
-const CACHE_KIB_PER_ROW = 0.1;
+/** Writing the cache costs about as much as reading this much, so a smaller saving is not worth it. */
+const [CACHE_KIB, CACHE_KIB_PER_ROW] = [256, 0.1];
 
 export interface SnapshotOptions {
   /** Names to look into after all: `node_modules`, `.venv` or `.git`. */
@@ -51,7 +51,7 @@ async function take(dir: string, options: SnapshotOptions, sourceOnly: boolean):
   const digest = digestTree(found, table, previous);
 
   const snapshot = { root, digest, rehashed, takenAtMs, folders: found.folders, skipped: found.skipped, table };
-  if (usesCache && (!previous || kibRead > found.rows * CACHE_KIB_PER_ROW)) writeCache(snapshot);
+  if (usesCache && (!previous || kibRead > CACHE_KIB + found.rows * CACHE_KIB_PER_ROW)) writeCache(snapshot);
   return snapshot;
 }
 

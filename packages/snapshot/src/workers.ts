@@ -1,12 +1,15 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
-import { MessageChannel, Worker } from "node:worker_threads";
+import type { Worker } from "node:worker_threads";
 import { KIB_READ, NEXT_ROW, ROWS_DONE, type ScanJob, scan } from "./scan.js";
 
 /** Below this, one thread is done before another has started. */
 const ROWS_WORTH_A_THREAD = 8000;
 const MAX_WORKERS = 3;
 const IDLE_MS = 10_000;
+
+/** Small trees need not pay for loading it. */
+const threads = () => process.getBuiltinModule("node:worker_threads");
 
 /** They stay for a while, because a second snapshot usually follows the first. They keep no process alive. */
 const workers = new Set<Worker>();
@@ -17,7 +20,7 @@ export function expectRows(rows: number): void {
   if (rows < ROWS_WORTH_A_THREAD || workers.size > 0) return;
   while (workers.size < Math.min(MAX_WORKERS, availableParallelism() - 1)) {
     const program = new URL("../assets/generated/scan-worker.cjs", import.meta.url);
-    const worker = new Worker(program, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 4 } });
+    const worker = new (threads().Worker)(program, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 4 } });
     // What a failed worker left undone is noticed, and done here.
     worker.on("error", () => workers.delete(worker)).unref();
     workers.add(worker);
@@ -35,7 +38,7 @@ export async function scanInParallel(
   clearTimeout(idleTimer);
   expectRows(total);
   const ports = (total < ROWS_WORTH_A_THREAD ? [] : [...workers]).map((worker) => {
-    const { port1, port2 } = new MessageChannel();
+    const { port1, port2 } = new (threads().MessageChannel)();
     worker.postMessage({ job, done: port2 }, [port2]);
     return port1;
   });

@@ -16,6 +16,8 @@ export async function main(program: Program, argv: string[]): Promise<void> {
   printOutcome(outcome, own.includes("--json"));
   const signal: NodeJS.Signals | undefined = interrupts.signal.reason;
   process.exitCode = signal ? 128 + constants.signals[signal] : outcome.exit;
+  // Once nothing is left to do or to write, Node's orderly teardown would only cost time.
+  process.once("beforeExit", () => process.exit());
 }
 
 async function dispatch(

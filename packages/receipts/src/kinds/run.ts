@@ -1,48 +1,7 @@
 import { createScope, type Scope } from "@counterfoil/scope";
-import { type Change, type RunReceipt, runReceiptSchema } from "../generated/run.v1.js";
+import { type RunReceipt, runReceiptSchema } from "../generated/run.v1.js";
 import { defineKind, type Fault } from "./kind.js";
-
-export interface Breach {
-  code: "undeclared_change" | "denied_change";
-  path: string;
-  path_base64?: string;
-  change: Change;
-}
-
-let recent: { key: string; scope: Scope } | undefined;
-
-/** Compiling patterns costs more than all else that is done with a receipt, and neighbours mostly share theirs. */
-function scopeOf({ declare, deny }: RunReceipt["scope"]): Scope {
-  const key = JSON.stringify([declare, deny]);
-  if (recent?.key !== key) recent = { key, scope: createScope({ declare, deny }) };
-  return recent.scope;
-}
-
-/** Every end of a change that the scope does not allow. */
-export function runBreaches({ scope: rules, changes }: Pick<RunReceipt, "scope" | "changes">): Breach[] {
-  const scope = scopeOf(rules);
-  return changes.flatMap((change) =>
-    [
-      { path: change.path, path_base64: change.path_base64 },
-      { path: change.from, path_base64: change.from_base64 },
-    ].flatMap(({ path, path_base64 }): Breach[] => {
-      const judgement = path === undefined ? "allowed" : scope.judge(path);
-      if (path === undefined || judgement === "allowed") return [];
-      return [{ code: `${judgement}_change`, path, ...(path_base64 && { path_base64 }), change }];
-    }),
-  );
-}
-
-type Evidence = Pick<RunReceipt, "scope" | "changes" | "findings" | "tree" | "command" | "exit_code" | "signal">;
-
-/** The status of a `counterfoil.run.v1` receipt. A change here that alters a stored verdict takes a new version. */
-export function runStatus(receipt: Evidence): RunReceipt["status"] {
-  const neverRan = receipt.command !== null && receipt.exit_code === null && receipt.signal === null;
-  const faulted = receipt.findings.some(({ severity }) => severity === "error");
-  if (neverRan || faulted || runBreaches(receipt).length > 0) return "fail";
-  if (receipt.scope.declare === null && receipt.scope.deny.length === 0) return "unverified";
-  return receipt.tree.before === null || receipt.tree.after === null ? "fail" : "pass";
-}
+import { runBreaches, runStatus } from "./run-status.js";
 
 export const runKind = defineKind({
   name: "run.v1",
