@@ -59,15 +59,21 @@ function surveyValue(value: unknown, survey: Survey): void {
     survey.tooDeep = true;
     return;
   }
-  const members = value as Record<string | number, unknown>;
-  const keys = Array.isArray(value) ? value.keys() : Object.keys(value);
-  if (Array.isArray(keys)) survey.keys += keys.length;
-  for (const key of keys) {
-    if (typeof members[key] === "string") continue;
-    survey.trail.push(key);
-    surveyValue(members[key], survey);
-    survey.trail.pop();
+  if (Array.isArray(value)) {
+    for (let index = 0; index < value.length; index++) surveyMember(index, value[index], survey);
+    return;
   }
+  for (const key in value) {
+    survey.keys++;
+    surveyMember(key, value[key as keyof object], survey);
+  }
+}
+
+function surveyMember(step: string | number, value: unknown, survey: Survey): void {
+  if (typeof value === "string" || Number.isFinite(value)) return;
+  survey.trail.push(step);
+  surveyValue(value, survey);
+  survey.trail.pop();
 }
 
 const [QUOTE, COLON, BACKSLASH] = [34, 58, 92];

@@ -76,8 +76,11 @@ export function inspect(input: string | Uint8Array, fileName: string, { kinds }:
   const parsed = parseJson(input);
   if (!parsed.ok) return { shaped: false, findings: parsed.findings };
   const { value, text, locate } = parsed;
-  const located = (findings: Finding[]) =>
-    text.length > MAX_LOCATED_LENGTH ? findings : findings.map((each) => ({ ...each, ...locate(each.pointer ?? "") }));
+  const located = (findings: Finding[]) => {
+    if (findings.length === 0 || text.length > MAX_LOCATED_LENGTH) return findings;
+    const placed = findings.map((each) => ({ ...each, ...locate(each.pointer ?? "") }));
+    return placed.sort((a, b) => a.line - b.line || a.column - b.column);
+  };
 
   const known = kinds?.length ? [...kinds, ...KINDS] : KINDS;
   const kind = isJsonObject(value) ? recognise(value, fileName, known) : undefined;

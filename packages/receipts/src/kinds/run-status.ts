@@ -1,4 +1,4 @@
-import { createScope } from "@counterfoil/scope";
+import { createScope, type Scope } from "@counterfoil/scope";
 import type { Change, RunReceipt } from "../generated/run.v1.js";
 
 export interface Breach {
@@ -20,16 +20,17 @@ function scopeOf({ declare, deny }: RunReceipt["scope"]): Scope {
 /** Every end of a change that the scope does not allow. */
 export function runBreaches({ scope: rules, changes }: Pick<RunReceipt, "scope" | "changes">): Breach[] {
   const scope = scopeOf(rules);
-  return changes.flatMap((change) =>
-    [
-      { path: change.path, path_base64: change.path_base64 },
-      { path: change.from, path_base64: change.from_base64 },
-    ].flatMap(({ path, path_base64 }): Breach[] => {
-      const judgement = path === undefined ? "allowed" : scope.judge(path);
-      if (path === undefined || judgement === "allowed") return [];
-      return [{ code: `${judgement}_change`, path, ...(path_base64 && { path_base64 }), change }];
-    }),
-  );
+  const breaches: Breach[] = [];
+  const judge = (change: Change, path: string, path_base64?: string) => {
+    const judgement = scope.judge(path);
+    if (judgement === "allowed") return;
+    breaches.push({ code: `${judgement}_change`, path, ...(path_base64 && { path_base64 }), change });
+  };
+  for (const change of changes) {
+    judge(change, change.path, change.path_base64);
+    if (change.from !== undefined) judge(change, change.from, change.from_base64);
+  }
+  return breaches;
 }
 
 type Evidence = Pick<RunReceipt, "scope" | "changes" | "findings" | "tree" | "command" | "exit_code" | "signal">;

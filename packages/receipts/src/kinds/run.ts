@@ -1,4 +1,3 @@
-import { createScope, type Scope } from "@counterfoil/scope";
 import { type RunReceipt, runReceiptSchema } from "../generated/run.v1.js";
 import { defineKind, type Fault } from "./kind.js";
 import { runBreaches, runStatus } from "./run-status.js";

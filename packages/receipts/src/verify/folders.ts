@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, statSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { couldNot, realLocation } from "@counterfoil/core";
 import { LEDGER_NAME } from "../ledger.js";
@@ -14,7 +14,7 @@ export interface Folder {
   named: Set<string>;
 }
 
-/** Each folder that the paths reach, once. Links to folders are not followed below the paths themselves. */
+/** Each folder that the paths reach, once. No link is followed, except the paths themselves. */
 export function findFolders(paths: readonly string[]): Folder[] {
   const folders = new Map<string, Folder>();
   const open = (path: string): Folder => {
@@ -32,8 +32,11 @@ export function findFolders(paths: readonly string[]): Folder[] {
   };
   paths.forEach((path, operand) => {
     if (reading(path, () => statSync(path)).isDirectory()) descend(path, operand);
-    else if (basename(path) === LEDGER_NAME) open(dirname(path)).operand ??= operand;
-    else open(dirname(path)).named.add(basename(path));
+    else {
+      const file = lstatSync(path).isSymbolicLink() ? realLocation(path) : path;
+      if (basename(file) === LEDGER_NAME) open(dirname(file)).operand ??= operand;
+      else open(dirname(file)).named.add(basename(file));
+    }
   });
   return [...folders.values()];
 }

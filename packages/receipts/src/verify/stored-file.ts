@@ -25,11 +25,9 @@ export function readStored(path: string): Buffer | Unread {
   try {
     descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
     scratch ??= Buffer.allocUnsafe(256 * 1024);
-    for (let length = 0; length < scratch.length; ) {
-      const read = readSync(descriptor, scratch, length, scratch.length - length, length);
-      if (read === 0) return scratch.subarray(0, length);
-      length += read;
-    }
+    // Reading at a position fails on a pipe, and comes up short on a file only at its end.
+    const length = readSync(descriptor, scratch, 0, scratch.length, 0);
+    if (length < scratch.length) return scratch.subarray(0, length);
     return readBounded(descriptor, MAX_DOCUMENT_BYTES);
   } catch (error) {
     const unread = UNREAD[errorCode(error) ?? ""];
