@@ -2,13 +2,13 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { buildReport, renderReport } from "@counterfoil/report";
-import { chromium } from "playwright-core";
+import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { lacks, tempFolder } from "#support";
 import { HOSTILE, hostileReceipts, receiptsOf } from "./receipts.js";
 
 describe.skipIf(lacks("chromium", "--version"))("the HTML report in Chromium", () => {
-  let browser;
+  let browser: Browser;
   beforeAll(async () => {
     const executablePath = execFileSync("sh", ["-c", "command -v chromium"], { encoding: "utf8" }).trim();
     browser = await chromium.launch({ executablePath });
