@@ -40,7 +40,9 @@ function ending({ timed_out, signal, exit_code }: RunReceipt): string | undefine
 function notJudged({ noted, unseen }: RunReceipt): Table {
   const rows = [
     ...noted.map(({ path, reason, count }) => [path, `${count} change(s) not judged`, spaced(reason)]),
-    ...unseen.map(({ path, reason }) => [path, "not seen", spaced(reason)]),
+    ...unseen
+      .filter(({ reason }) => reason !== "receipts_folder")
+      .map(({ path, reason }) => [path, "not seen", spaced(reason)]),
   ];
   return {
     title: "Left out",
