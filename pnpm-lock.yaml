@@ -51,6 +51,27 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7))
 
+  packages/check:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/receipts':
+        specifier: workspace:^
+        version: link:../receipts
+      '@counterfoil/redact':
+        specifier: workspace:^
+        version: link:../redact
+      '@counterfoil/scope':
+        specifier: workspace:^
+        version: link:../scope
+      '@counterfoil/snapshot':
+        specifier: workspace:^
+        version: link:../snapshot
+      '@counterfoil/trial':
+        specifier: workspace:^
+        version: link:../trial
+
   packages/cli:
     devDependencies:
       '@types/cli-progress':
@@ -121,6 +142,33 @@ importers:
       '@productspec/parser':
         specifier: ~0.27.0
         version: 0.27.0
+
+  packages/proposal:
+    dependencies:
+      '@counterfoil/check':
+        specifier: workspace:^
+        version: link:../check
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/patch':
+        specifier: workspace:^
+        version: link:../patch
+      '@counterfoil/receipts':
+        specifier: workspace:^
+        version: link:../receipts
+      '@counterfoil/redact':
+        specifier: workspace:^
+        version: link:../redact
+      '@counterfoil/scope':
+        specifier: workspace:^
+        version: link:../scope
+      '@counterfoil/snapshot':
+        specifier: workspace:^
+        version: link:../snapshot
+      '@counterfoil/trial':
+        specifier: workspace:^
+        version: link:../trial
 
   packages/receipts:
     dependencies:

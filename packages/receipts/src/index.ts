@@ -1,7 +1,9 @@
 export { parseConfig, readConfig } from "./config.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
+export { checkBreaches, checkStatus } from "./kinds/check.js";
 export { type DocumentKind, defineKind, type Fault, type Source, type SourceMatch } from "./kinds/kind.js";
+export { proposalVerdict } from "./kinds/proposal.js";
 export { runBreaches, runStatus } from "./kinds/run-status.js";
 export { schemaNames, schemaText } from "./schemas.js";
 export { receiptDigest } from "./seal.js";

@@ -34,6 +34,18 @@ export type Strings3 = string[];
  * @maxItems 10000
  */
 export type Strings4 = string[];
+/**
+ * Patterns for tests and their data, in place of the usual ones. The flag replaces this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings5 = string[];
+/**
+ * Patterns for the JUnit XML that the test command writes. The flag replaces this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings6 = string[];
 
 /**
  * counterfoil.json: a project's defaults. Each key is named as its flag is.
@@ -56,6 +68,12 @@ export interface Config {
    * Keep the earlier bytes, so that undo and diff can use them.
    */
   undoable?: boolean;
+  tests?: Strings5;
+  junit?: Strings6;
+  /**
+   * A shell line that prepares a workspace before each test run.
+   */
+  setup?: string;
   /**
    * The receipts folder, relative to this file.
    */

@@ -1,3 +1,5 @@
+import { checkKind } from "./check.js";
+import { jobEnvelopeKind, patchProposalKind, proposalKind } from "./proposal.js";
 import { configKind } from "./config.js";
 import type { DocumentKind } from "./kind.js";
 import { receiptEvidenceKind } from "./receipt-evidence.js";
@@ -11,7 +13,11 @@ import { signatureKind, statementKind } from "./signature.js";
  */
 export const KINDS: readonly DocumentKind[] = [
   runKind,
+  checkKind,
+  proposalKind,
   // Known by their keys or file name, in this order.
+  jobEnvelopeKind,
+  patchProposalKind,
   configKind,
   receiptEvidenceKind,
   signatureKind,

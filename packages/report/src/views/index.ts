@@ -1,3 +1,4 @@
+import { checkView, proposalView } from "./check.js";
 import { commonView } from "./common.js";
 import type { KindView } from "./kind-view.js";
 import { receiptEvidenceView } from "./receipt-evidence.js";
@@ -9,6 +10,8 @@ import { runView } from "./run.js";
  */
 const VIEWS: readonly KindView[] = [
   runView,
+  checkView,
+  proposalView,
   // Formats of other tools
   receiptEvidenceView,
 ];

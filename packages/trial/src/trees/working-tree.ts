@@ -24,8 +24,9 @@ export function storeWorkingTree(
     const untracked = nulSeparated(await git.run(["ls-files", "-z", "--others", ...excludes]));
     // A nested repository is listed with a final slash, and goes in as a submodule.
     const names = nulTerminated(untracked.map((name) => name.replace(/\/$/, "")));
-    if (names)
-      await git.run([...diskSettings(repository), "update-index", "--add", "--replace", "-z", "--stdin"], names);
+    // No checkout has converted these, so a setting must not either.
+    const settings = [...diskSettings(repository), "-c", "core.autocrlf=false"];
+    if (names) await git.run([...settings, "update-index", "--add", "--replace", "-z", "--stdin"], names);
     return git.line(["write-tree"]);
   });
 }

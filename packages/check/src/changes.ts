@@ -1,0 +1,27 @@
+import { type CheckReceipt, checkBreaches } from "@counterfoil/receipts";
+import { createScope } from "@counterfoil/scope";
+import type { Source } from "@counterfoil/trial";
+import type { ReceiptFinding } from "./test-findings.js";
+
+/** The paths that differ between two trees, as receipts list them. */
+export async function listChanges(source: Source, base: string, head: string): Promise<CheckReceipt["changes"]> {
+  return (await source.changes(base, head)).map(({ path, pathBase64, kind, oldMode, newMode }) => ({
+    path,
+    ...(pathBase64 && { path_base64: pathBase64 }),
+    kind,
+    old_mode: oldMode,
+    new_mode: newMode,
+  }));
+}
+
+export function scopeFindings(evidence: Pick<CheckReceipt, "scope" | "changes">): ReceiptFinding[] {
+  const scope = createScope(evidence.scope);
+  const adviceFor = (path: string) =>
+    path.startsWith("../") ? "it lies outside the project's folder, so check from the repository's top" : scope.hint(path);
+  return checkBreaches(evidence).map(({ code, change: { path, path_base64, kind } }) => {
+    const verb = kind === "mode_changed" ? "has a new mode" : `was ${kind}`;
+    const reason = code === "denied_change" ? ["is denied"] : ["is not declared", adviceFor(path)];
+    const message = `${path} ${verb} and ${reason.filter(Boolean).join("; ")}`;
+    return { code, severity: "error", path, ...(path_base64 && { path_base64 }), message };
+  });
+}

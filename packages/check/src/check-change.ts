@@ -1,0 +1,107 @@
+import { UsageError } from "@counterfoil/core";
+import { type CheckReceipt, type Config, checkStatus, parseConfig, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
+import { createRedactor } from "@counterfoil/redact";
+import { createScope } from "@counterfoil/scope";
+import { treeDigest } from "@counterfoil/snapshot";
+import { type Source, withSource } from "@counterfoil/trial";
+import { listChanges, scopeFindings } from "./changes.js";
+import { judgeTests, type Trial, untested } from "./judge-tests.js";
+import { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
+import { settleTrial, type TrialOptions } from "./settings.js";
+import { summarize } from "./wording.js";
+
+export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress"> {
+  /** The revision that the change is to land on. The comparison starts where the two parted. */
+  base: string;
+  /** Default: the working tree. */
+  head?: string;
+  /** The project's folder, where patterns start and the command runs. Default: the current one. */
+  dir?: string;
+  /** The test command. Without one, only the scope is checked. */
+  command?: readonly string[];
+  /** Replaces the list in the base's `counterfoil.json`. An empty list allows nothing. */
+  declare?: readonly string[];
+  /** Adds to that file's list. */
+  deny?: readonly string[];
+  /** The receipts folder. Default: `receipts` in the current directory. */
+  out?: string;
+  sign?: SigningKey;
+  signal?: AbortSignal;
+}
+
+const NO_SCOPE = { code: "no_scope", message: "Nothing was declared or denied, so the change could touch any path." };
+const IGNORED_UNSEEN = {
+  code: "ignored_files_unobserved",
+  message: "Untracked files that a .gitignore excludes, and installed dependencies, are no part of the change.",
+};
+
+/** Judges a change and writes its receipt. Nothing else of the user's is written. */
+export async function checkChange(options: CheckOptions): Promise<WrittenReceipt<CheckReceipt>> {
+  const { dir = ".", signal, sign } = options;
+  const { body, out } = await withSource({ dir, signal }, (source) => examine(source, options));
+  return writeReceipt(body, { out, sign });
+}
+
+async function examine(source: Source, options: CheckOptions) {
+  const startedAt = new Date().toISOString();
+  const command = options.command?.length ? options.command : undefined;
+  const tip = await source.commit(options.head ?? "HEAD");
+  const base = await source.mergeBase(options.base, options.head ?? "HEAD");
+  // The change cannot alter the rules that judge it.
+  const config = await configOf(source, base.tree, options.base);
+  const scope = settleScope(options, config);
+  const settings = settleTrial(options, config);
+  if (!command && (settings.require_fix || settings.frozen_tests)) {
+    throw new UsageError("usage", "requiring a fix or freezing the tests needs a test command; give it after --");
+  }
+  const redactor = createRedactor({ patterns: config.redact });
+  const folder = openReceiptsFolder(source.dir, options.out, config);
+
+  const head = await (options.head === undefined ? workingHead : committedHead)(source, tip.tree, folder);
+  const changes = await listChanges(source, base.tree, head.tree);
+  const trial = { source, base: base.tree, head: head.tree, settings, redactor, onProgress: options.onProgress };
+  const judged = command ? await judgeTests({ ...trial, command }) : untested(settings, redactor);
+  const evidence = {
+    command: command ? redactor.argv(command) : null,
+    started_at: startedAt,
+    ended_at: new Date().toISOString(),
+    base: { revision: options.base, commit: base.commit },
+    head: { revision: options.head ?? null, commit: tip.commit },
+    scope,
+    receipts_folder: folder.inside,
+    tree: { after: head.digest },
+    changes,
+    ...judged,
+    findings: [...scopeFindings({ scope, changes }), ...judged.findings],
+    limitations: [
+      ...judged.limitations,
+      ...(createScope(scope).promised ? [] : [NO_SCOPE]),
+      ...(options.head === undefined ? [IGNORED_UNSEEN] : []),
+    ],
+  };
+  const verdict = { status: checkStatus(evidence), detail: summarize(evidence, changes) };
+  return { body: { schema_version: "counterfoil.check.v1" as const, ...verdict, ...evidence }, out: folder.out };
+}
+
+async function configOf(source: Source, tree: string, revision: string): Promise<Config> {
+  const bytes = await source.read(tree, "counterfoil.json");
+  return bytes ? parseConfig(bytes, `${revision}:counterfoil.json`) : {};
+}
+
+function settleScope(options: CheckOptions, config: Config): CheckReceipt["scope"] {
+  const patterns = (list: readonly string[]) => [...new Set(list)].filter((pattern) => pattern.trim() !== "");
+  const declare = options.declare ?? config.declare;
+  const scope = { declare: declare ? patterns(declare) : null, deny: patterns([...(config.deny ?? []), ...(options.deny ?? [])]) };
+  createScope(scope);
+  return scope;
+}
+
+async function workingHead(source: Source, tip: string, folder: ReceiptsFolder) {
+  // The receipts of earlier checks are not the change's doing, until it commits them.
+  const tree = await source.graft(await source.workingTree(), tip, folder.holds);
+  return { tree, digest: await treeDigest(source.dir, { receiptsFolder: folder.out }) };
+}
+
+async function committedHead(source: Source, tree: string, folder: ReceiptsFolder) {
+  return { tree, digest: await folder.digestOf(source, tree) };
+}

@@ -1,0 +1,33 @@
+import { join, relative, resolve } from "node:path";
+import { realLocation, relativeInside } from "@counterfoil/core";
+import { type Config, prepareReceiptsFolder } from "@counterfoil/receipts";
+import { treeDigest } from "@counterfoil/snapshot";
+import type { Source } from "@counterfoil/trial";
+
+const OUR_NAMES =
+  /(^|\/)(\d{8}T\d{6}Z-[0-9a-f]{8}\.(json|intoto\.jsonl)|ledger\.jsonl(\.sig)?|[0-9a-f]{64}\.(envelope|proposal)\.json|\.lock|\.pending)$/;
+
+export interface ReceiptsFolder {
+  out: string;
+  /** From the project's folder, or null if it lies outside. */
+  inside: string | null;
+  /** Whether a path is one of the files that we write. Anything else in the folder is judged as usual. */
+  holds(path: string): boolean;
+  /** The tree digest that the project's folder would have if it held `tree`. */
+  digestOf(source: Source, tree: string): Promise<string>;
+}
+
+/** Settles the folder and checks that it can be written, before any test runs. `dir` is a real path. */
+export function openReceiptsFolder(dir: string, given: string | undefined, config: Config): ReceiptsFolder {
+  const out = given ?? (config.out ? resolve(dir, config.out) : "receipts");
+  prepareReceiptsFolder(out);
+  const real = realLocation(out);
+  const folders = [real, join(dir, config.out ?? "receipts")];
+  const inside = relativeInside(dir, real) || null;
+  return {
+    out,
+    inside,
+    digestOf: (source, tree) => source.inspect(tree, (copy) => treeDigest(copy, { receiptsFolder: inside ? join(copy, inside) : undefined })),
+    holds: (path) => OUR_NAMES.test(path) && folders.some((each) => !relative(each, join(dir, path)).startsWith("../")),
+  };
+}

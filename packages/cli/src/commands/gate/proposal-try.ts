@@ -1,0 +1,37 @@
+import { tryProposal } from "@counterfoil/proposal";
+import { loadSigningKey } from "@counterfoil/receipts";
+import { defineCommand } from "../../frame/command.js";
+import { DIR_FLAG, RECEIPT_FLAGS } from "../shared-flags.js";
+import { readTwoDocuments } from "./documents.js";
+import { TRIAL_FLAGS, trialOptions } from "./trial-flags.js";
+import { showProgress, trialOutcome } from "./trial-output.js";
+
+const MEANINGS = {
+  reject: "no test was run",
+  keep_receipt: "your files were not changed",
+  promote: "add --promote to write the patch to your files",
+};
+
+export default defineCommand({
+  operands: ["ENVELOPE", "PROPOSAL"],
+  flags: {
+    promote: { help: "Write the patch to your files if the tests back it" },
+    ...DIR_FLAG,
+    ...TRIAL_FLAGS,
+    ...RECEIPT_FLAGS,
+  },
+  example: "proposal try job_envelope.json reply.json --promote",
+  async run({ flags, operands, interruption }) {
+    const [envelope, proposal] = readTwoDocuments(...operands);
+    const { dir, out, promote } = flags;
+    const written = await tryProposal({
+      ...{ envelope, proposal, dir, out, promote },
+      ...trialOptions(flags),
+      sign: flags.sign === undefined ? undefined : loadSigningKey(flags.sign),
+      signal: interruption(),
+      onProgress: showProgress,
+    });
+    const { action, promoted } = written.receipt;
+    return trialOutcome(written, [`action: ${action}; ${promoted ? "the patch is now in your files" : MEANINGS[action]}`]);
+  },
+});

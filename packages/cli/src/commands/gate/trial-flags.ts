@@ -1,0 +1,26 @@
+import type { TrialOptions } from "@counterfoil/check";
+import { positiveNumber } from "../../frame/arguments.js";
+import type { Flags, FlagValues } from "../../frame/command.js";
+import { patternsOf } from "../shared-flags.js";
+
+export const TRIAL_FLAGS = {
+  tests: { value: "PATTERNS", repeats: true, help: "The tests and their data (default: the usual names and folders)" },
+  junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML that the test command writes" },
+  setup: { value: "COMMAND", help: "A shell line that prepares the workspace before each run" },
+  timeout: { value: "SECONDS", help: "Stop a test run that takes longer (default: 1800)" },
+  "allow-test": { value: "PATTERN", repeats: true, help: "Waive a test, on the record; * stands for any text" },
+  "require-fix": { help: "Fail unless a test is red without the change and green with it" },
+  "frozen-tests": { help: "Fail if an original test fails, or the runner's configuration changes" },
+} as const satisfies Flags;
+
+export function trialOptions(flags: FlagValues<typeof TRIAL_FLAGS>): TrialOptions {
+  return {
+    tests: patternsOf(flags.tests),
+    junit: patternsOf(flags.junit),
+    setup: flags.setup,
+    timeout: positiveNumber("timeout", flags.timeout),
+    allowTests: flags["allow-test"],
+    requireFix: flags["require-fix"],
+    frozenTests: flags["frozen-tests"],
+  };
+}

@@ -1,0 +1,336 @@
+// Generated from schemas/ by scripts/generate.mjs. Do not edit.
+import type { Schema } from "../shape.js";
+import validate from "./validators/check.v1.js";
+
+export const checkReceiptSchema = validate as Schema<CheckReceipt>;
+
+/**
+ * Whether a change stayed in scope, and whether the tests that ran before and after it back it.
+ */
+export interface CheckReceipt {
+  /**
+   * Names this format.
+   */
+  schema_version: "counterfoil.check.v1";
+  /**
+   * fail if a change breaches the scope, a finding is an error, or there is a command and the tests do not back the change. Otherwise unverified if there is neither a command nor a scope, and pass.
+   */
+  status: "pass" | "fail" | "unverified";
+  /**
+   * The verdict in one line, for people.
+   */
+  detail: string;
+  /**
+   * The test command, redacted. Null when only the scope was checked.
+   */
+  command: string[] | null;
+  /**
+   * When the work began, in UTC.
+   */
+  started_at: string;
+  /**
+   * When the verdict was reached, in UTC.
+   */
+  ended_at: string;
+  /**
+   * Where the comparison starts.
+   */
+  base: {
+    /**
+     * As the user named it.
+     */
+    revision: string;
+    /**
+     * The merge base of that revision and the head.
+     */
+    commit: string;
+  };
+  /**
+   * What was judged.
+   */
+  head: {
+    /**
+     * As the user named it; null for the working tree.
+     */
+    revision: string | null;
+    /**
+     * That commit, or the one that the working tree stands on.
+     */
+    commit: string;
+  };
+  /**
+   * The rules in force, from flags and the base's counterfoil.json.
+   */
+  scope: {
+    /**
+     * Patterns for the paths that may change. Null allows all that is not denied; an empty list allows nothing.
+     */
+    declare: string[] | null;
+    /**
+     * Patterns for the paths that must not change. They win over every other rule.
+     */
+    deny: string[];
+  };
+  /**
+   * The receipts folder relative to the project's folder, or null if it lies outside. Tree digests leave it out.
+   */
+  receipts_folder: string | null;
+  /**
+   * Tree digests of the source.
+   */
+  tree: {
+    /**
+     * The project's folder on the head.
+     */
+    after: string;
+  };
+  /**
+   * Every path that differs, in scope or not. A rename is a removal and an addition.
+   */
+  changes: ChangedPath[];
+  settings: TestSettings;
+  /**
+   * The test runs that were made. Trees that are equal share one run.
+   */
+  runs: TestRun[];
+  tests: TestLists;
+  /**
+   * The ids that allow_test matched. They stay in their lists, and do not fail the verdict.
+   */
+  waived: string[];
+  /**
+   * Every reason for the verdict, and anything else that a reader should know.
+   */
+  findings: Finding[];
+  /**
+   * What the verdict does not cover.
+   */
+  limitations: Limitation[];
+  /**
+   * Optional keys that later releases add, by name. They are sealed with the rest, never alter the status, and a reader skips those that it does not know.
+   */
+  extensions?: {
+    [k: string]: unknown;
+  };
+  /**
+   * Hex SHA-256 of the RFC 8785 form of this receipt without this key.
+   */
+  sha256: string;
+}
+/**
+ * One path that differs.
+ */
+export interface ChangedPath {
+  /**
+   * From the project's folder. A path elsewhere in the repository starts with ../.
+   */
+  path: string;
+  /**
+   * The exact bytes of the path, present only when they are not UTF-8.
+   */
+  path_base64?: string;
+  /**
+   * mode_changed means that the content is the same.
+   */
+  kind: "added" | "removed" | "modified" | "mode_changed";
+  /**
+   * Git's mode before; null for an addition.
+   */
+  old_mode: string | null;
+  /**
+   * Git's mode after; null for a removal.
+   */
+  new_mode: string | null;
+}
+/**
+ * How the tests were run and judged.
+ */
+export interface TestSettings {
+  /**
+   * Patterns for tests and their data.
+   */
+  tests: string[];
+  /**
+   * Patterns for the JUnit XML that the command writes.
+   */
+  junit: string[];
+  /**
+   * The shell line that prepared each workspace, redacted.
+   */
+  setup: string | null;
+  /**
+   * The deadline of each run, in seconds.
+   */
+  timeout: number;
+  /**
+   * Patterns for the tests to waive, redacted.
+   */
+  allow_test: string[];
+  /**
+   * Whether a fixed test was required.
+   */
+  require_fix: boolean;
+  /**
+   * Whether a failing original test, or an edit to the runner's configuration, was an error.
+   */
+  frozen_tests: boolean;
+}
+/**
+ * One run of the test command.
+ */
+export interface TestRun {
+  /**
+   * The trees that this run stands for.
+   *
+   * @minItems 1
+   */
+  roles: ("base" | "base_with_tests" | "head" | "head_with_original_tests")[];
+  /**
+   * Null if a signal ended it, or it never started.
+   */
+  exit_code: number | null;
+  /**
+   * The signal that ended it.
+   */
+  signal: string | null;
+  /**
+   * Why the run is no whole account of the suite: today one of setup_failed, launch_failed, timed_out, killed and bad_report.
+   */
+  problem: string | null;
+  /**
+   * How long it took.
+   */
+  seconds: number;
+  /**
+   * Null when there was no report, so that only the exit code speaks.
+   */
+  counts: {
+    /**
+     * Tests that passed.
+     */
+    passed: number;
+    /**
+     * Tests, groups and files that failed.
+     */
+    failed: number;
+    /**
+     * Tests skipped, to do, or expected to fail.
+     */
+    skipped: number;
+  } | null;
+  stdout: Output;
+  stderr: Output1;
+}
+/**
+ * The command's, or that of a setup that failed.
+ */
+export interface Output {
+  /**
+   * Redacted. Long output keeps its head and its tail.
+   */
+  text: string;
+  /**
+   * How many bytes the command wrote in all.
+   */
+  bytes: number;
+  /**
+   * Whether the middle is left out.
+   */
+  truncated: boolean;
+}
+/**
+ * The command's, or that of a setup that failed.
+ */
+export interface Output1 {
+  /**
+   * Redacted. Long output keeps its head and its tail.
+   */
+  text: string;
+  /**
+   * How many bytes the command wrote in all.
+   */
+  bytes: number;
+  /**
+   * Whether the middle is left out.
+   */
+  truncated: boolean;
+}
+/**
+ * Test ids, redacted and sorted. All are empty when no run gave a report.
+ */
+export interface TestLists {
+  /**
+   * Red on the base with the change's tests, and green on the head.
+   */
+  fixed: string[];
+  /**
+   * Red on the head, and green on the base or not known to be red there.
+   */
+  broken: string[];
+  /**
+   * Reported before the change, and absent on the head.
+   */
+  vanished: string[];
+  /**
+   * Ran before the change, and skipped on the head.
+   */
+  newly_skipped: string[];
+  /**
+   * Red before the change and on the head.
+   */
+  still_failing: string[];
+}
+/**
+ * One thing that was found.
+ */
+export interface Finding {
+  /**
+   * Stable; later releases may add codes.
+   */
+  code: string;
+  /**
+   * Only an error fails the verdict.
+   */
+  severity: "error" | "warning" | "info";
+  /**
+   * The path that it concerns.
+   */
+  path?: string;
+  /**
+   * The exact bytes of the path, present only when they are not UTF-8.
+   */
+  path_base64?: string;
+  /**
+   * For people.
+   */
+  message: string;
+  /**
+   * The id of the test that it concerns.
+   */
+  test?: string;
+  /**
+   * A line of the document or patch, from 1.
+   */
+  line?: number;
+  /**
+   * A column of that line, from 1.
+   */
+  column?: number;
+  /**
+   * The JSON Pointer of the value at fault.
+   */
+  pointer?: string;
+}
+/**
+ * One thing that the verdict does not cover.
+ */
+export interface Limitation {
+  /**
+   * Stable; later releases may add codes.
+   */
+  code: string;
+  /**
+   * For people.
+   */
+  message: string;
+}

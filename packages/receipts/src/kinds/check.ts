@@ -1,0 +1,55 @@
+import { hasErrors } from "@counterfoil/core";
+import { createScope } from "@counterfoil/scope";
+import { type CheckReceipt, checkReceiptSchema } from "../generated/check.v1.js";
+import { defineKind, type Fault } from "./kind.js";
+
+/** Every changed path that the scope does not allow. No pattern can declare a path outside the project's folder. */
+export function checkBreaches({ scope: rules, changes }: Pick<CheckReceipt, "scope" | "changes">) {
+  const scope = createScope(rules);
+  return changes.flatMap((change) => {
+    const judged = scope.judge(change.path);
+    const judgement = judged === "allowed" && rules.declare && change.path.startsWith("../") ? "undeclared" : judged;
+    return judgement === "allowed" ? [] : [{ code: `${judgement}_change` as const, change }];
+  });
+}
+
+type Trial = Pick<CheckReceipt, "runs" | "tests" | "waived" | "settings">;
+
+/** Whether the head's run is green but for waived tests, nothing was lost, and a required fix was made. */
+export function testsBackChange({ runs, tests, waived, settings }: Trial): boolean {
+  const head = runs.find(({ roles }) => roles.includes("head"));
+  if (!head || head.problem !== null || head.counts?.passed === 0) return false;
+  const failing = [...tests.broken, ...tests.still_failing];
+  const excused = new Set(waived);
+  if (![...failing, ...tests.vanished, ...tests.newly_skipped].every((id) => excused.has(id))) return false;
+  if (failing.length !== (head.counts?.failed ?? 0) || (head.exit_code !== 0 && failing.length === 0)) return false;
+  return !settings.require_fix || tests.fixed.length > 0;
+}
+
+/** The status of a `counterfoil.check.v1` receipt. A change here that alters a stored verdict takes a new version. */
+export function checkStatus(receipt: Trial & Pick<CheckReceipt, "command" | "scope" | "changes" | "findings">): CheckReceipt["status"] {
+  if (hasErrors(receipt.findings) || checkBreaches(receipt).length > 0) return "fail";
+  if (receipt.command !== null) return testsBackChange(receipt) ? "pass" : "fail";
+  return receipt.scope.declare === null && receipt.scope.deny.length === 0 ? "unverified" : "pass";
+}
+
+export const RUN_CODES = { inconsistent_runs: "The `runs` do not stand for each of the four trees exactly once." };
+
+export function runFaults({ runs }: Pick<Trial, "runs">): Fault<keyof typeof RUN_CODES>[] {
+  const roles = runs.flatMap((run) => run.roles);
+  if (roles.length === 0 || (roles.length === 4 && new Set(roles).size === 4)) return [];
+  return [{ code: "inconsistent_runs", pointer: "/runs", message: "each of the four trees needs exactly one run" }];
+}
+
+export const checkKind = defineKind({
+  name: "check.v1",
+  version: "counterfoil.check.v1",
+  schema: checkReceiptSchema,
+  codes: RUN_CODES,
+  check: runFaults,
+  receipt: {
+    sealed: true,
+    status: checkStatus,
+    against: ({ tree, receipts_folder }, source) => source.matchTree(tree.after, receipts_folder),
+  },
+});
