@@ -17,7 +17,9 @@ export async function listChanges(source: Source, base: string, head: string): P
 export function scopeFindings(evidence: Pick<CheckReceipt, "scope" | "changes">): ReceiptFinding[] {
   const scope = createScope(evidence.scope);
   const adviceFor = (path: string) =>
-    path.startsWith("../") ? "it lies outside the project's folder, so check from the repository's top" : scope.hint(path);
+    path.startsWith("../")
+      ? "it lies outside the project's folder, so check from the repository's top"
+      : scope.hint(path);
   return checkBreaches(evidence).map(({ code, change: { path, path_base64, kind } }) => {
     const verb = kind === "mode_changed" ? "has a new mode" : `was ${kind}`;
     const reason = code === "denied_change" ? ["is denied"] : ["is not declared", adviceFor(path)];

@@ -1,5 +1,13 @@
 import { UsageError } from "@counterfoil/core";
-import { type CheckReceipt, type Config, checkStatus, parseConfig, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
+import {
+  type CheckReceipt,
+  type Config,
+  checkStatus,
+  parseConfig,
+  type SigningKey,
+  type WrittenReceipt,
+  writeReceipt,
+} from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
 import { treeDigest } from "@counterfoil/snapshot";
@@ -91,7 +99,10 @@ async function configOf(source: Source, tree: string, revision: string): Promise
 function settleScope(options: CheckOptions, config: Config): CheckReceipt["scope"] {
   const patterns = (list: readonly string[]) => [...new Set(list)].filter((pattern) => pattern.trim() !== "");
   const declare = options.declare ?? config.declare;
-  const scope = { declare: declare ? patterns(declare) : null, deny: patterns([...(config.deny ?? []), ...(options.deny ?? [])]) };
+  const scope = {
+    declare: declare ? patterns(declare) : null,
+    deny: patterns([...(config.deny ?? []), ...(options.deny ?? [])]),
+  };
   createScope(scope);
   return scope;
 }

@@ -6,7 +6,16 @@ import type { Source, TestRun, TreeChange } from "@counterfoil/trial";
 import { trialLimitations } from "./limitations.js";
 import { runnerEdits } from "./runner-edits.js";
 import { type Role, redactSettings, type TrialSettings } from "./settings.js";
-import { fixFindings, headFindings, originalFailures, originalsFailUnnamed, perTest, type ReceiptFinding, regressedTests, regressionFindings } from "./test-findings.js";
+import {
+  fixFindings,
+  headFindings,
+  originalFailures,
+  originalsFailUnnamed,
+  perTest,
+  type ReceiptFinding,
+  regressedTests,
+  regressionFindings,
+} from "./test-findings.js";
 import { listTests, noTests, type Runs, type TestLists } from "./test-lists.js";
 import { createWaiver } from "./waivers.js";
 
@@ -30,7 +39,14 @@ export type Judgement = Pick<CheckReceipt, "settings" | "runs" | "tests" | "waiv
 /** Stands in where no test was run. */
 export function untested(settings: TrialSettings, redactor: Redactor): Judgement {
   const limitations = [{ code: "no_tests_run", message: "No test was run." }];
-  return { settings: redactSettings(settings, redactor), runs: [], tests: noTests(), waived: [], findings: [], limitations };
+  return {
+    settings: redactSettings(settings, redactor),
+    runs: [],
+    tests: noTests(),
+    waived: [],
+    findings: [],
+    limitations,
+  };
 }
 
 /**
@@ -50,7 +66,12 @@ export async function judgeTests(trial: Trial): Promise<Judgement> {
     ...regressionFindings(lists, waived),
     ...headFindings(runs.head, lists, waived),
     ...fixFindings(runs, lists, settings),
-    ...(await tamperingFindings(trial, runs, originals.filter((id) => !waived.has(id)), await source.changes(base, head))),
+    ...(await tamperingFindings(
+      trial,
+      runs,
+      originals.filter((id) => !waived.has(id)),
+      await source.changes(base, head),
+    )),
     ...baselineFindings(runs),
     ...waivers.filter(({ ids }) => ids.length === 0).map(({ pattern }) => unusedWaiver(pattern)),
   ];
@@ -94,14 +115,28 @@ async function runAll({ source, base, head, command, settings, redactor, onProgr
 }
 
 /** Signs that the tests were bent to fit the code. Honest work can show them too, so they only warn by default. */
-async function tamperingFindings(trial: Trial, runs: Runs, originals: string[], changes: TreeChange[]): Promise<ReceiptFinding[]> {
+async function tamperingFindings(
+  trial: Trial,
+  runs: Runs,
+  originals: string[],
+  changes: TreeChange[],
+): Promise<ReceiptFinding[]> {
   const { source, base, head, command, settings } = trial;
   const severity = settings.frozen_tests ? "error" : "warning";
   const code = "original_test_fails";
   const findings = perTest(originals, code, severity, "fails on the changed code as it was first written");
   const isTest = createMatcher(settings.tests);
-  if (originalsFailUnnamed(runs, changes.some(({ kind, path }) => kind !== "added" && isTest(path)))) {
-    findings.push({ code, severity, message: "the test command fails on the changed code with the tests as they were" });
+  if (
+    originalsFailUnnamed(
+      runs,
+      changes.some(({ kind, path }) => kind !== "added" && isTest(path)),
+    )
+  ) {
+    findings.push({
+      code,
+      severity,
+      message: "the test command fails on the changed code with the tests as they were",
+    });
   }
   for (const path of await runnerEdits(source, [base, head], changes, command)) {
     findings.push({ code: "runner_config_changed", severity, path, message: `${path} changes how the tests are run` });
@@ -125,7 +160,16 @@ function recordOf(run: TestRun, runs: Runs): Judgement["runs"][number] {
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const { outcome } of tests ?? []) counts[outcome]++;
   const roles = (Object.keys(runs) as Role[]).filter((role) => runs[role] === run);
-  return { roles, exit_code: exitCode, signal, problem: problem?.code ?? null, seconds, counts: tests && counts, stdout, stderr };
+  return {
+    roles,
+    exit_code: exitCode,
+    signal,
+    problem: problem?.code ?? null,
+    seconds,
+    counts: tests && counts,
+    stdout,
+    stderr,
+  };
 }
 
 function redactLists(lists: TestLists, { text }: Redactor): TestLists {

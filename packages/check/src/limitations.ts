@@ -6,15 +6,47 @@ export function trialLimitations(runs: Runs, { fixed }: TestLists, hasSubmodules
   const { base, base_with_tests: withTests, head } = runs;
   const ranRed = idsWhere(withTests, ({ outcome }) => outcome === "failed");
   const candidates: [applies: boolean, code: string, message: string][] = [
-    [true, "tests_not_isolated", "The tests ran with the caller's rights, and in the same process as the code that they test, which could forge their report."],
+    [
+      true,
+      "tests_not_isolated",
+      "The tests ran with the caller's rights, and in the same process as the code that they test, which could forge their report.",
+    ],
     [true, "tests_ran_once", "Each tree was tested once, so a flaky test can look fixed or broken."],
-    [head.tests === null, "exit_code_only", "The test command gave no report, so the verdict rests on its exit code: a test that was removed or skipped would not show."],
-    [head.tests !== null && isPartial(base), "baseline_incomplete", "The run on the base may not have reached every test, so one that was removed might not show."],
-    [fixed.some((id) => !ranRed.has(id)), "fixed_by_loading", "Some fixed tests were red only in that their file failed to load without the change; their assertions never ran there."],
-    [head.exitCode !== 0 && head.tests !== null && !head.problem, "exit_code_unexplained", "The test command may have failed for other reasons besides the tests that are named."],
-    [head.borrowed, "dependencies_borrowed", "The installed node_modules or Python environment served every run, so a change to the dependencies was not tested."],
-    [hasSubmodules, "submodules_empty", "Submodules were empty folders in the workspace."],
-    [Object.values(runs).some(({ escaped }) => escaped), "process_escaped", "A process that the tests started could not be ended."],
+    [
+      head.tests === null,
+      "exit_code_only",
+      "The test command gave no report, so the verdict rests on its exit code: a test that was removed or skipped would not show.",
+    ],
+    [
+      head.tests !== null && isPartial(base),
+      "baseline_incomplete",
+      "The run on the base may not have reached every test, so one that was removed might not show.",
+    ],
+    [
+      fixed.some((id) => !ranRed.has(id)),
+      "fixed_by_loading",
+      "Some fixed tests were red only in that their file failed to load without the change; their assertions never ran there.",
+    ],
+    [
+      head.exitCode !== 0 && head.tests !== null && !head.problem,
+      "exit_code_unexplained",
+      "The test command may have failed for other reasons besides the tests that are named.",
+    ],
+    [
+      head.borrowed,
+      "dependencies_borrowed",
+      "The installed node_modules or Python environment served every run, so a change to the dependencies was not tested.",
+    ],
+    [
+      hasSubmodules,
+      "submodules_pinned",
+      "Each submodule held its pinned commit, or nothing where that is not checked out. Uncommitted edits in one were not seen.",
+    ],
+    [
+      Object.values(runs).some(({ escaped }) => escaped),
+      "process_escaped",
+      "A process that the tests started could not be ended.",
+    ],
   ];
   return candidates.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
 }

@@ -27,7 +27,8 @@ export function openReceiptsFolder(dir: string, given: string | undefined, confi
   return {
     out,
     inside,
-    digestOf: (source, tree) => source.inspect(tree, (copy) => treeDigest(copy, { receiptsFolder: inside ? join(copy, inside) : undefined })),
+    digestOf: (source, tree) =>
+      source.inspect(tree, (copy) => treeDigest(copy, { receiptsFolder: inside ? join(copy, inside) : undefined })),
     holds: (path) => OUR_NAMES.test(path) && folders.some((each) => !relative(each, join(dir, path)).startsWith("../")),
   };
 }

@@ -3,7 +3,12 @@ import { decodeText } from "@counterfoil/core";
 import { isRunnerConfig, runnerSettings, type Source, type TreeChange } from "@counterfoil/trial";
 
 /** The changed paths that decide which tests run, or how they are counted. */
-export async function runnerEdits(source: Source, trees: readonly string[], changes: readonly TreeChange[], command: readonly string[]): Promise<string[]> {
+export async function runnerEdits(
+  source: Source,
+  trees: readonly string[],
+  changes: readonly TreeChange[],
+  command: readonly string[],
+): Promise<string[]> {
   const scripts = driverScripts(command);
   const edited: string[] = [];
   for (const { path } of changes) {

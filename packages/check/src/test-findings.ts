@@ -19,8 +19,18 @@ export const regressedTests = (lists: TestLists) => REGRESSIONS.flatMap(([list])
 
 export function regressionFindings(lists: TestLists, waived: ReadonlySet<string>): ReceiptFinding[] {
   return REGRESSIONS.flatMap(([list, code, what]) => [
-    ...perTest(lists[list].filter((id) => !waived.has(id)), code, "error", what),
-    ...perTest(lists[list].filter((id) => waived.has(id)), "test_waived", "info", `${what}; waived`),
+    ...perTest(
+      lists[list].filter((id) => !waived.has(id)),
+      code,
+      "error",
+      what,
+    ),
+    ...perTest(
+      lists[list].filter((id) => waived.has(id)),
+      "test_waived",
+      "info",
+      `${what}; waived`,
+    ),
   ]);
 }
 
@@ -33,7 +43,8 @@ export function perTest(ids: readonly string[], code: string, severity: Severity
 /** What is wrong with the head's run as a whole. An exit code is excused only by failures that were all waived. */
 export function headFindings(head: TestRun, lists: TestLists, waived: ReadonlySet<string>): ReceiptFinding[] {
   const error = (code: string, message: string): ReceiptFinding[] => [{ code, severity: "error", message }];
-  if (head.problem) return error(head.problem.code, `the test run with the change is incomplete: ${head.problem.message}`);
+  if (head.problem)
+    return error(head.problem.code, `the test run with the change is incomplete: ${head.problem.message}`);
   const failing = [...lists.broken, ...lists.still_failing];
   if (head.exitCode !== 0 && (failing.length === 0 || failing.some((id) => !waived.has(id)))) {
     return error("tests_failed", `with the change, the test command exits with ${head.exitCode}`);
@@ -44,7 +55,9 @@ export function headFindings(head: TestRun, lists: TestLists, waived: ReadonlySe
 
 export function fixFindings({ head }: Runs, { fixed }: TestLists, settings: TrialSettings): ReceiptFinding[] {
   if (!settings.require_fix || fixed.length > 0 || wasCutShort(head)) return [];
-  const cause = head.tests ? "no test fails without the change and passes with it" : "the command gives no report to show one; name its JUnit XML with --junit";
+  const cause = head.tests
+    ? "no test fails without the change and passes with it"
+    : "the command gives no report to show one; name its JUnit XML with --junit";
   return [{ code: "no_fixed_test", severity: "error", message: `a fixed test is required, but ${cause}` }];
 }
 

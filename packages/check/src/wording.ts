@@ -4,7 +4,10 @@ import type { Judgement } from "./judge-tests.js";
 const MAX_REASONS = 3;
 
 /** A verdict in one line: its first errors or, with none, what the tests showed. */
-export function summarize({ findings, runs, tests, waived }: Omit<Judgement, "settings" | "limitations">, changes: CheckReceipt["changes"]): string {
+export function summarize(
+  { findings, runs, tests, waived }: Omit<Judgement, "settings" | "limitations">,
+  changes: CheckReceipt["changes"],
+): string {
   const errors = findings.filter(({ severity }) => severity === "error").map(({ message }) => message);
   if (errors.length > 0) {
     const more = errors.length > MAX_REASONS ? [`and ${errors.length - MAX_REASONS} more`] : [];

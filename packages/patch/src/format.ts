@@ -11,7 +11,8 @@ export function formatPatch(files: readonly FilePatch[]): Buffer {
     parts.push(Buffer.from(`${headerLines(file).join("\n")}\n${file.binary?.payload ?? ""}`));
     let growth = 0;
     for (const { oldStart, oldLines, newLines, body } of file.hunks) {
-      const newStart = Math.max(0, oldStart + growth + Number(oldLines === 0) - Number(newLines === 0));
+      // Git looks for a hunk at its new line first. The customary line before a pure removal can match wrongly.
+      const newStart = file.kind === "delete" ? 0 : Math.max(0, oldStart + growth + Number(oldLines === 0));
       parts.push(Buffer.from(`@@ -${oldStart},${oldLines} +${newStart},${newLines} @@\n`), body);
       growth += newLines - oldLines;
     }

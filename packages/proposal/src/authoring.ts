@@ -41,13 +41,16 @@ export function replySchema(envelope: string | Uint8Array): Authored<Record<stri
   const { ok, terms, findings } = readEnvelope(envelope);
   if (!ok || !terms) return { ok: false, findings };
   const { job_id, test_command, allowlist } = terms.envelope;
-  const paths = [...new Set(allowlist.map((entry) => withoutDotSlash(entry.trim())))].filter((path) => path && !terms.forbids(path));
+  const paths = [...new Set(allowlist.map((entry) => withoutDotSlash(entry.trim())))].filter(
+    (path) => path && !terms.forbids(path),
+  );
   const exactly = (text: string) => ({ type: "string", enum: [text] });
   const properties = {
     job_id: exactly(job_id),
     status: exactly("proposal"),
     files: {
-      description: "Every path that the patch touches, and no other: both ends of a rename, but not the source of a copy.",
+      description:
+        "Every path that the patch touches, and no other: both ends of a rename, but not the source of a copy.",
       type: "array",
       minItems: 1,
       maxItems: terms.maxFiles,
@@ -58,21 +61,40 @@ export function replySchema(envelope: string | Uint8Array): Authored<Record<stri
     notes: { description: "What was changed, and why.", type: "string", maxLength: 500 },
   };
   const shape = { type: "object", additionalProperties: false, required: Object.keys(properties), properties };
-  return { ok, value: { $schema: "https://json-schema.org/draft/2020-12/schema", title: "PatchProposal", ...shape }, findings };
+  return {
+    ok,
+    value: { $schema: "https://json-schema.org/draft/2020-12/schema", title: "PatchProposal", ...shape },
+    findings,
+  };
 }
 
 /** Wraps a plain diff as a reply to the envelope. What the gate would say of it comes back as warnings. */
-export function packProposal(envelope: string | Uint8Array, diff: string | Uint8Array, notes = ""): Authored<PatchProposal> {
+export function packProposal(
+  envelope: string | Uint8Array,
+  diff: string | Uint8Array,
+  notes = "",
+): Authored<PatchProposal> {
   const { terms, findings: envelopeFindings } = readEnvelope(envelope);
   const patch = typeof diff === "string" ? diff : decodeText(diff);
   const parsed = parsePatch(patch);
   const faults = [...envelopeFindings, ...parsed.findings];
   if (typeof diff !== "string" && patch.includes("\ufffd") && !isUtf8(diff)) {
-    faults.push({ code: "invalid_unicode", severity: "error", message: "the patch is not UTF-8, so JSON cannot carry it" });
+    faults.push({
+      code: "invalid_unicode",
+      severity: "error",
+      message: "the patch is not UTF-8, so JSON cannot carry it",
+    });
   }
   if (!terms || hasErrors(faults)) return { ok: false, findings: faults };
   const { job_id, test_command } = terms.envelope;
-  const value: PatchProposal = { job_id, status: "proposal", files: touchedPaths(parsed.files), test_command, patch, notes };
+  const value: PatchProposal = {
+    job_id,
+    status: "proposal",
+    files: touchedPaths(parsed.files),
+    test_command,
+    patch,
+    notes,
+  };
   const { findings } = checkProposal(envelope, JSON.stringify(value));
   return { ok: true, value, findings: findings.map((finding) => ({ ...finding, severity: "warning" })) };
 }

@@ -26,12 +26,17 @@ export function readEnvelope(input: string | Uint8Array): ReadEnvelope {
   const parsed = parseDocument(jobEnvelopeSchema, input);
   if (!parsed.ok) return { ok: false, findings: parsed.findings.map(inEnvelope) };
   const envelope = parsed.value;
-  const { allowlist, constraints: { must_not_touch: forbidden = [], max_files: maxFiles = DEFAULT_MAX_FILES } = {} } = envelope;
+  const { allowlist, constraints: { must_not_touch: forbidden = [], max_files: maxFiles = DEFAULT_MAX_FILES } = {} } =
+    envelope;
   const findings: Finding[] = [];
   const allows = matcherFor(allowlist, true, ["allowlist"], findings);
   const forbids = matcherFor(forbidden, false, ["constraints", "must_not_touch"], findings);
   findings.push(...termFindings(envelope, allows, forbids));
-  return { ok: !hasErrors(findings), terms: { envelope, allows, forbids, maxFiles }, findings: findings.map(inEnvelope) };
+  return {
+    ok: !hasErrors(findings),
+    terms: { envelope, allows, forbids, maxFiles },
+    findings: findings.map(inEnvelope),
+  };
 }
 
 const inEnvelope = (finding: Finding): Finding => ({ ...finding, message: `envelope: ${finding.message}` });
@@ -48,7 +53,13 @@ function matcherFor(entries: readonly string[], exact: boolean, place: string[],
     } catch (error) {
       if (!isCounterfoilError(error)) throw error;
       const isOddName = exact && unsafePathReason(entry) === undefined;
-      if (!isOddName) findings.push({ code: error.code, severity: "error", message: error.message, pointer: jsonPointer(...place, index) });
+      if (!isOddName)
+        findings.push({
+          code: error.code,
+          severity: "error",
+          message: error.message,
+          pointer: jsonPointer(...place, index),
+        });
       return [];
     }
   });
@@ -65,7 +76,8 @@ function* termFindings({ allowlist, task }: JobEnvelope, allows: Matcher, forbid
     const message = "the task holds what looks like a secret, and would send it to the model; take it out";
     yield { code: "secret_in_task", severity: "error", message, pointer: "/task" };
   }
-  for (const path of new Set([".env", ...allowlist.map((entry) => withoutDotSlash(entry.trim()))])) {
+  const named = allowlist.map((entry) => withoutDotSlash(entry.trim()));
+  for (const path of new Set(forbids(".env") ? named : [".env", ...named])) {
     if (!ENV_FILE.test(path) || !allows(path)) continue;
     const advice = forbids(path) ? "must_not_touch still forbids it" : "add it to must_not_touch unless that is meant";
     const message = `the allowlist takes in ${path}, where secrets are kept; ${advice}`;

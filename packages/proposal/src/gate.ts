@@ -34,7 +34,12 @@ export function examineProposal(envelope: string | Uint8Array, proposal: string 
   return { ok: !hasErrors(findings), touched, findings, terms, files };
 }
 
-const error = (code: string, message: string, rest?: Partial<Finding>): Finding => ({ code, severity: "error", message, ...rest });
+const error = (code: string, message: string, rest?: Partial<Finding>): Finding => ({
+  code,
+  severity: "error",
+  message,
+  ...rest,
+});
 
 /** The fields are kept even when the shape is wrong, so that one fault does not hide the others. */
 function readProposal(input: string | Uint8Array): { fields: Record<string, unknown>; findings: Finding[] } {
@@ -49,25 +54,37 @@ function readProposal(input: string | Uint8Array): { fields: Record<string, unkn
 function explainFence(finding: Finding, input: string | Uint8Array): Finding {
   const text = typeof input === "string" ? input : decodeText(input);
   if (finding.code !== "invalid_json" || !/^[ \t]*(```|~~~)\w*\s*\{/m.test(text)) return finding;
-  return { ...finding, message: "the reply is inside a Markdown code fence; keep only the JSON, or ask the model for bare JSON" };
+  return {
+    ...finding,
+    message: "the reply is inside a Markdown code fence; keep only the JSON, or ask the model for bare JSON",
+  };
 }
 
 function inPatch({ line, message, path, ...finding }: Finding): Finding {
   const subject = path === undefined ? "" : `, ${path}`;
-  return { ...finding, ...(path !== undefined && { path }), message: `patch line ${line}${subject}: ${message}`, pointer: "/patch" };
+  return {
+    ...finding,
+    ...(path !== undefined && { path }),
+    message: `patch line ${line}${subject}: ${message}`,
+    pointer: "/patch",
+  };
 }
 
 function echoFindings({ envelope }: Terms, fields: Record<string, unknown>): Finding[] {
   // Neither value is quoted: a command may hold a secret.
   return (["job_id", "test_command"] as const)
     .filter((key) => typeof fields[key] === "string" && fields[key] !== envelope[key])
-    .map((key) => error(`${key}_mismatch`, `the proposal's ${key} is not the envelope's`, { pointer: jsonPointer(key) }));
+    .map((key) =>
+      error(`${key}_mismatch`, `the proposal's ${key} is not the envelope's`, { pointer: jsonPointer(key) }),
+    );
 }
 
 function contentFindings({ path, oldMode, newMode, binary }: FilePatch): Finding[] {
   const modes = [oldMode, newMode];
-  if (modes.includes("120000")) return [error("special_file", `${path} is a symbolic link; only plain files may be proposed`, { path })];
-  if (modes.includes("160000")) return [error("special_file", `${path} is a submodule; only plain files may be proposed`, { path })];
+  if (modes.includes("120000"))
+    return [error("special_file", `${path} is a symbolic link; only plain files may be proposed`, { path })];
+  if (modes.includes("160000"))
+    return [error("special_file", `${path} is a submodule; only plain files may be proposed`, { path })];
   return binary ? [error("binary_patch", `${path} has a binary change, which nobody could review`, { path })] : [];
 }
 
@@ -81,14 +98,25 @@ function listFindings(files: unknown, touched: readonly string[] | undefined): F
   const [listed, real] = [new Set(listedPaths(files)), new Set(touched)];
   const differ = (path: string, message: string) => error("files_mismatch", message, { path, pointer: "/files" });
   return [
-    ...touched.filter((path) => !listed.has(path)).map((path) => differ(path, `the patch touches ${path}, which files does not list`)),
-    ...[...listed].filter((path) => !real.has(path)).map((path) => differ(path, `files lists ${path}, which the patch does not touch`)),
+    ...touched
+      .filter((path) => !listed.has(path))
+      .map((path) => differ(path, `the patch touches ${path}, which files does not list`)),
+    ...[...listed]
+      .filter((path) => !real.has(path))
+      .map((path) => differ(path, `files lists ${path}, which the patch does not touch`)),
   ];
 }
 
-function* scopeFindings({ allows, forbids, maxFiles }: Terms, files: readonly FilePatch[], claimed: readonly string[]): Generator<Finding> {
+function* scopeFindings(
+  { allows, forbids, maxFiles }: Terms,
+  files: readonly FilePatch[],
+  claimed: readonly string[],
+): Generator<Finding> {
   if (claimed.length > maxFiles) {
-    yield error("too_many_files", `the proposal names ${claimed.length} files, and the limit is ${maxFiles}; the envelope's constraints.max_files sets it`);
+    yield error(
+      "too_many_files",
+      `the proposal names ${claimed.length} files, and the limit is ${maxFiles}; the envelope's constraints.max_files sets it`,
+    );
   }
   for (const path of claimed) {
     if (unsafePathReason(path) !== undefined) continue;

@@ -1,8 +1,25 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Judgement, judgeTests, listChanges, openReceiptsFolder, settleTrial, summarize, type Trial, type TrialOptions, untested } from "@counterfoil/check";
+import {
+  type Judgement,
+  judgeTests,
+  listChanges,
+  openReceiptsFolder,
+  settleTrial,
+  summarize,
+  type Trial,
+  type TrialOptions,
+  untested,
+} from "@counterfoil/check";
 import { couldNot, type Finding, sha256Hex } from "@counterfoil/core";
-import { type ProposalReceipt, proposalVerdict, readConfig, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
+import {
+  type ProposalReceipt,
+  proposalVerdict,
+  readConfig,
+  type SigningKey,
+  type WrittenReceipt,
+  writeReceipt,
+} from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { treeDigest } from "@counterfoil/snapshot";
 import { type Source, withSource } from "@counterfoil/trial";
@@ -77,7 +94,9 @@ async function testPatch(
 ): Promise<{ judged: Judgement; trees?: Pick<Trial, "base" | "head"> }> {
   const { source, settings, redactor } = rules;
   const redacted = (list: Finding[]) => list.map((each) => ({ ...each, message: redactor.text(each.message) }));
-  const rejected = (reasons: Finding[]) => ({ judged: { ...untested(settings, redactor), findings: redacted(reasons) } });
+  const rejected = (reasons: Finding[]) => ({
+    judged: { ...untested(settings, redactor), findings: redacted(reasons) },
+  });
   if (!ok || !terms) return rejected(findings);
   const base = await source.workingTree();
   const applied = await applyProposal(source, base, files);

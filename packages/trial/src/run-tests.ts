@@ -5,12 +5,18 @@ import { type CapturedText, createRedactor, type Redactor } from "@counterfoil/r
 import { identify } from "./reports/ids.js";
 import type { Report, TestResult } from "./reports/model.js";
 import { TapReader } from "./reports/tap.js";
-import { expectJunit, instrumentRunners, withPythonHook } from "./runners.js";
+import { expectJunit, instrumentRunners } from "./runners.js";
 import { type Environment, throwIfInterrupted } from "./trees/git.js";
 import { redirectPaths, replaceFolder, workspaceEnvironment } from "./workspace/environment.js";
 import { borrowNodeModules, mirrorPackages } from "./workspace/node-modules.js";
+import {
+  activateVirtualEnv,
+  BORROWED_PYTHON,
+  borrowVirtualEnvs,
+  keepPythonHook,
+  withPythonHook,
+} from "./workspace/python.js";
 import { removeFolder } from "./workspace/sweep.js";
-import { activateVirtualEnv, borrowVirtualEnvs, READ_ONLY_PYTHON } from "./workspace/virtual-envs.js";
 import type { Workspace } from "./workspace/workspace.js";
 
 export const DEFAULT_TIMEOUT_SECONDS = 1800;
@@ -62,8 +68,8 @@ export async function runTests(workspace: Workspace, options: TestOptions, signa
     return toRun(prepared, null, { code: "setup_failed", message: `the setup command failed: ${cause}` }, false);
   }
   const [borrowedPackages, borrowedPython] = [borrowNodeModules(workspace), borrowVirtualEnvs(workspace)];
-  const env = activateVirtualEnv(workspace, { ...environment(), ...(borrowedPython && READ_ONLY_PYTHON) });
-  const command = options.command.map((argument) => redirectPaths(workspace, argument));
+  const env = activateVirtualEnv(workspace, { ...environment(), ...(borrowedPython && BORROWED_PYTHON) });
+  const command = options.command.map((argument) => keepPythonHook(workspace, redirectPaths(workspace, argument)));
   const ready = await (junit.length > 0
     ? expectJunit(workspace, command, env, junit)
     : instrumentRunners(workspace, command, env));

@@ -1,13 +1,13 @@
 import { chmodSync, copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { asset } from "./assets.js";
 import { readReports, watchReports } from "./reports/files.js";
 import type { Report } from "./reports/model.js";
 import type { Environment } from "./trees/git.js";
 import { redirectPaths } from "./workspace/environment.js";
 import type { Workspace } from "./workspace/workspace.js";
 
-const asset = (name: string) => new URL(`../assets/${name}`, import.meta.url);
 const joined = (separator: string, ...parts: (string | undefined)[]) => parts.filter(Boolean).join(separator);
 
 /** A command made ready to report, and the way to its report once it has ended. */
@@ -16,16 +16,6 @@ export interface Instrumented {
   env: Environment;
   /** Undefined if no report was written, and none was due. */
   readReport(): Promise<Report | undefined>;
-}
-
-/** Keeps every Python that starts under this environment from importing the user's copy of the project. */
-export function withPythonHook({ aside, origin, root }: Workspace, env: Environment): Environment {
-  // A copy, since Python writes bytecode beside it.
-  const folder = join(aside, "python-hook");
-  mkdirSync(folder, { recursive: true });
-  copyFileSync(asset("python-hook/sitecustomize.py"), join(folder, "sitecustomize.py"));
-  const PYTHONPATH = joined(":", folder, env.PYTHONPATH);
-  return { ...env, PYTHONPATH, COUNTERFOIL_ORIGIN: origin.root, COUNTERFOIL_WORKSPACE: root };
 }
 
 /** For a command that writes JUnit XML where the user says. */

@@ -10,8 +10,8 @@ import { fromBytes, toBytes } from "./trees/git.js";
 import { findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
 import { ABSENT, type Entry, type EntryChange, Store } from "./trees/store.js";
 import { storeWorkingTree } from "./trees/working-tree.js";
+import { findVirtualEnvs } from "./workspace/python.js";
 import { removeFolder } from "./workspace/sweep.js";
-import { findVirtualEnvs } from "./workspace/virtual-envs.js";
 import { type Origin, Workspace } from "./workspace/workspace.js";
 
 export interface SourceOptions {

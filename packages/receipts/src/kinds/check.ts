@@ -27,7 +27,9 @@ export function testsBackChange({ runs, tests, waived, settings }: Trial): boole
 }
 
 /** The status of a `counterfoil.check.v1` receipt. A change here that alters a stored verdict takes a new version. */
-export function checkStatus(receipt: Trial & Pick<CheckReceipt, "command" | "scope" | "changes" | "findings">): CheckReceipt["status"] {
+export function checkStatus(
+  receipt: Trial & Pick<CheckReceipt, "command" | "scope" | "changes" | "findings">,
+): CheckReceipt["status"] {
   if (hasErrors(receipt.findings) || checkBreaches(receipt).length > 0) return "fail";
   if (receipt.command !== null) return testsBackChange(receipt) ? "pass" : "fail";
   return receipt.scope.declare === null && receipt.scope.deny.length === 0 ? "unverified" : "pass";

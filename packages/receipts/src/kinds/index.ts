@@ -1,7 +1,7 @@
 import { checkKind } from "./check.js";
-import { jobEnvelopeKind, patchProposalKind, proposalKind } from "./proposal.js";
 import { configKind } from "./config.js";
 import type { DocumentKind } from "./kind.js";
+import { jobEnvelopeKind, patchProposalKind, proposalKind } from "./proposal.js";
 import { receiptEvidenceKind } from "./receipt-evidence.js";
 import { runKind } from "./run.js";
 import { signatureKind, statementKind } from "./signature.js";

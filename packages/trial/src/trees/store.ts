@@ -1,7 +1,7 @@
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Git, nulSeparated, nulTerminated, withoutGitVariables } from "./git.js";
-import type { Repository } from "./repository.js";
+import { findRepository, type Repository } from "./repository.js";
 
 /** A file in a tree. `name` runs from the repository's top, one character per byte. */
 export interface Entry {
@@ -33,10 +33,13 @@ export class Store {
   readonly objects: string;
   readonly objectFormat: string;
   readonly #folder: string;
+  readonly #signal: AbortSignal | undefined;
+  readonly #lenders = new Map<string, Promise<void>>();
   #indexes = 0;
 
   constructor(folder: string, repository: Repository | undefined, signal: AbortSignal | undefined) {
     this.#folder = folder;
+    this.#signal = signal;
     this.objects = join(folder, "objects");
     this.objectFormat = repository?.objectFormat ?? "sha1";
     writeGitFolder(folder, this.objectFormat, repository?.objects, "ref: refs/heads/none");
@@ -44,6 +47,17 @@ export class Store {
     if (!repository) writeFileSync(join(folder, "info/attributes"), "* -text -ident -working-tree-encoding\n");
     const isolation = { GIT_DIR: folder, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
     this.git = new Git(folder, { ...withoutGitVariables(process.env, /^GIT_EXEC_PATH$/), ...isolation }, signal);
+  }
+
+  /** Makes the objects of the repository at `folder` readable here too. */
+  borrowObjects(folder: string): Promise<void> {
+    const borrow = async () => {
+      const lender = await findRepository(folder, this.#signal);
+      if (lender) appendFileSync(join(this.objects, "info/alternates"), `${lender.objects}\n`);
+    };
+    const borrowed = this.#lenders.get(folder) ?? borrow();
+    this.#lenders.set(folder, borrowed);
+    return borrowed;
   }
 
   /** Lends `work` an empty index of its own, so that calls may overlap. */

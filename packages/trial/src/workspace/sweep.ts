@@ -6,6 +6,8 @@ import { toBytes } from "../trees/git.js";
 export interface Kept {
   files: ReadonlySet<string>;
   folders: ReadonlySet<string>;
+  /** A file whose content or permissions changed after this time is not spared. */
+  untouchedSince: number;
 }
 
 const onDisk = (bytes: string) => Buffer.from(bytes, "latin1");
@@ -18,10 +20,11 @@ export function sweep(root: string, kept: Kept): void {
     if ((lstatSync(folder).mode & 0o700) !== 0o700) chmodSync(folder, 0o755);
     for (const entry of readdirSync(folder, { withFileTypes: true, encoding: "latin1" })) {
       const name = prefix + entry.name;
+      const path = onDisk(`${top}/${name}`);
       if (entry.isDirectory()) {
         visit(`${name}/`);
-        if (!kept.folders.has(name)) rmdirSync(onDisk(`${top}/${name}`));
-      } else if (!kept.files.has(name)) unlinkSync(onDisk(`${top}/${name}`));
+        if (!kept.folders.has(name)) rmdirSync(path);
+      } else if (!kept.files.has(name) || lstatSync(path).ctimeMs >= kept.untouchedSince) unlinkSync(path);
     }
   };
   visit("");
@@ -31,7 +34,7 @@ export function sweep(root: string, kept: Kept): void {
 export function removeFolder(folder: string): void {
   try {
     if (!lstatSync(folder).isDirectory()) return void unlinkSync(folder);
-    sweep(folder, { files: new Set(), folders: new Set() });
+    sweep(folder, { files: new Set(), folders: new Set(), untouchedSince: 0 });
     rmdirSync(folder);
   } catch (error) {
     if (!existsSync(folder)) return;

@@ -3,6 +3,7 @@ import { basename, dirname, isAbsolute, join } from "node:path";
 import { relativeInside } from "@counterfoil/core";
 import { fromBytes, type Git } from "../trees/git.js";
 import { type Entry, LINK, type Store, writeGitFolder } from "../trees/store.js";
+import { withSubmodules } from "../trees/submodules.js";
 import { type Kept, removeFolder, sweep } from "./sweep.js";
 
 const AUTHOR = ["-c", "user.name=Counterfoil", "-c", "user.email=counterfoil@localhost"];
@@ -30,6 +31,8 @@ export class Workspace {
   readonly #store: Store;
   readonly #git: Git;
   readonly #index: string;
+  /** When the last checkout ended, by the file system's clock. */
+  #readyAt = 0;
 
   constructor(folder: string, store: Store, origin: Origin) {
     this.origin = origin;
@@ -42,21 +45,22 @@ export class Workspace {
   }
 
   /** Leaves exactly `tree` here, whatever an earlier run did. */
-  async checkout(tree: string): Promise<void> {
-    const [entries, commit] = await Promise.all([
-      this.#store.list(tree),
-      this.#store.git.line([...AUTHOR, "commit-tree", "-m", "Trial", tree]),
-    ]);
+  async checkout(wanted: string): Promise<void> {
+    const { tree, entries } = await withSubmodules(this.#store, this.origin.root, wanted);
     this.entries = entries;
     removeFolder(this.aside);
     mkdirSync(this.aside, { recursive: true });
     mkdirSync(dirname(this.root), { recursive: true });
-    sweep(dirname(this.root), namesToKeep(this.root, entries));
+    sweep(dirname(this.root), { ...namesToKeep(this.root, entries), untouchedSince: this.#readyAt });
     mkdirSync(this.root, { recursive: true });
-    await this.#git.run(["-c", "checkout.workers=0", "read-tree", "--reset", "-u", tree]);
+    const [commit] = await Promise.all([
+      this.#store.git.line([...AUTHOR, "commit-tree", "-m", "Trial", tree]),
+      this.#git.run(["-c", "checkout.workers=0", "read-tree", "--reset", "-u", tree]),
+    ]);
     mkdirSync(this.dir, { recursive: true });
     this.#redirectLinks();
     this.#makeRepository(commit);
+    this.#readyAt = lstatSync(join(this.root, ".git")).ctimeMs;
   }
 
   /** The place here that stands for an absolute path in the user's tree. */
@@ -84,7 +88,7 @@ export class Workspace {
   }
 }
 
-function namesToKeep(root: string, entries: readonly Entry[]): Kept {
+function namesToKeep(root: string, entries: readonly Entry[]): Pick<Kept, "files" | "folders"> {
   const top = Buffer.from(basename(root)).toString("latin1");
   const files = new Set(entries.map(({ name }) => `${top}/${name}`));
   const folders = new Set<string>();

@@ -7,7 +7,11 @@ import { showProgress, trialOutcome } from "./trial-output.js";
 
 export default defineCommand({
   flags: {
-    base: { value: "REV", required: true, help: "What the change is to land on; the comparison starts at the merge base" },
+    base: {
+      value: "REV",
+      required: true,
+      help: "What the change is to land on; the comparison starts at the merge base",
+    },
     head: { value: "REV", help: "The change (default: the working tree)" },
     ...DIR_FLAG,
     ...SCOPE_FLAGS,

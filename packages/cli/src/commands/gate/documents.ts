@@ -18,7 +18,9 @@ export function indentedFindings(findings: readonly Finding[]): string[] {
     const place = line === undefined ? "" : ` (line ${line}${column === undefined ? "" : `, column ${column}`})`;
     return `  ${severity}: ${message}${place} [${code}]`;
   });
-  return findings.length > MAX_SHOWN ? [...lines, `  and ${findings.length - MAX_SHOWN} more; --json lists them all`] : lines;
+  return findings.length > MAX_SHOWN
+    ? [...lines, `  and ${findings.length - MAX_SHOWN} more; --json lists them all`]
+    : lines;
 }
 
 export const jsonText = (value: unknown) => `${JSON.stringify(value, null, 2)}\n`;

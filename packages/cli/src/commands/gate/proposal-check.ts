@@ -8,7 +8,13 @@ export default defineCommand({
   example: "proposal check job_envelope.json reply.json",
   run({ operands }) {
     const result = checkProposal(...readTwoDocuments(...operands));
-    const verdict = result.ok ? `[OK] the proposal keeps to its envelope, and touches ${result.touched.join(", ")}` : "[FAIL] the proposal is rejected";
-    return { exit: result.ok ? EXIT.ok : EXIT.fail, json: result, stdout: [verdict, ...indentedFindings(result.findings)] };
+    const verdict = result.ok
+      ? `[OK] the proposal keeps to its envelope, and touches ${result.touched.join(", ")}`
+      : "[FAIL] the proposal is rejected";
+    return {
+      exit: result.ok ? EXIT.ok : EXIT.fail,
+      json: result,
+      stdout: [verdict, ...indentedFindings(result.findings)],
+    };
   },
 });

@@ -9,5 +9,6 @@ export default defineCommand({
     notes: { value: "TEXT", help: "Remarks to go with it" },
   },
   example: "proposal pack job_envelope.json --patch fix.diff",
-  run: ({ flags, operands: [envelope] }) => authoredOutcome(packProposal(...readTwoDocuments(envelope, flags.patch), flags.notes)),
+  run: ({ flags, operands: [envelope] }) =>
+    authoredOutcome(packProposal(...readTwoDocuments(envelope, flags.patch), flags.notes)),
 });

@@ -32,6 +32,8 @@ export default defineCommand({
       onProgress: showProgress,
     });
     const { action, promoted } = written.receipt;
-    return trialOutcome(written, [`action: ${action}; ${promoted ? "the patch is now in your files" : MEANINGS[action]}`]);
+    return trialOutcome(written, [
+      `action: ${action}; ${promoted ? "the patch is now in your files" : MEANINGS[action]}`,
+    ]);
   },
 });

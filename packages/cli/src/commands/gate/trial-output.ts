@@ -11,7 +11,10 @@ export function showProgress(role: string): void {
   if (process.stderr.isTTY) printLines("stderr", [`testing the ${role.replaceAll("_", " ")}…`]);
 }
 
-export function trialOutcome({ receipt, path }: WrittenReceipt<CheckReceipt | ProposalReceipt>, closing: string[] = []): Outcome {
+export function trialOutcome(
+  { receipt, path }: WrittenReceipt<CheckReceipt | ProposalReceipt>,
+  closing: string[] = [],
+): Outcome {
   const { status, detail, findings, tests } = receipt;
   const errors = findings.filter(({ severity }) => severity === "error").length;
   const unlisted = tests.fixed.length - MAX_FIXED;
@@ -35,5 +38,9 @@ function unexplainedOutput({ runs }: CheckReceipt | ProposalReceipt): string[] {
   const head = runs.find(({ roles }) => roles.includes("head"));
   if (!head || head.exit_code === 0 || head.counts?.failed) return [];
   const text = stripVTControlCharacters(`${head.stdout.text}\n${head.stderr.text}`);
-  return text.split(/\r?\n/).filter((line) => line.trim() !== "").slice(-OUTPUT_LINES).map((line) => `  | ${line}`);
+  return text
+    .split(/\r?\n/)
+    .filter((line) => line.trim() !== "")
+    .slice(-OUTPUT_LINES)
+    .map((line) => `  | ${line}`);
 }
