@@ -5,6 +5,8 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 
+export { applyEdits, describeTree, treeEdits } from "./trees.js";
+
 export const repoRoot = fileURLToPath(new URL("../..", import.meta.url));
 export const cliPath = join(repoRoot, "packages/cli/dist/bin/counterfoil.js");
 
@@ -70,4 +72,9 @@ export function lacks(program, ...probeArgs) {
   if (process.env.COUNTERFOIL_REQUIRE_PROGRAMS) throw new Error(problem);
   console.warn(`${problem}; skipping the tests that need it`);
   return true;
+}
+
+/** Runs a shell script in a folder, and throws if it fails. */
+export function sh(cwd, script) {
+  return execFileSync("sh", ["-ec", script], { cwd, encoding: "utf8", stdio: "pipe" });
 }

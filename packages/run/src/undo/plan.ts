@@ -75,12 +75,21 @@ export function decide(step: Step, disk: Disk, steps: Map<RawPath, Step[]>): Dec
   if (isFolder(left) && !wanted) return isFolder(now) && disk.isEmpty(path) ? "do" : "skip";
   if (!left && isFolder(wanted) && isFolder(now)) return "skip";
   if (!same(now, left)) return { code: "changed_since", cause: "it has changed since the receipt was written" };
-  return lacksContent(step, steps) ?? "do";
+  if (step.after !== undefined) return wayBack(step.after, disk, steps);
+  if (!wanted || isFolder(wanted) || sameContent(left, wanted) || verifiedPath(wanted)) return "do";
+  const cause = wanted.digest === null ? `a ${wanted.type} cannot be kept` : "its earlier content was not kept";
+  return { code: "not_kept", cause };
 }
 
-function lacksContent({ left, wanted, after }: Step, steps: Map<RawPath, Step[]>): Decision | undefined {
-  const needed = after === undefined ? wanted : (steps.get(after)?.at(-1)?.wanted ?? null);
-  if (!needed || isFolder(needed) || (wanted && sameContent(left, wanted)) || verifiedPath(needed)) return undefined;
-  const cause = after === undefined ? "its earlier content was not kept" : "it is the only copy of what was renamed";
-  return { code: "not_kept", cause: needed.digest === null ? `a ${needed.type} cannot be kept` : cause };
+/** A renamed file goes only if it can return to its old name. */
+function wayBack(source: RawPath, disk: Disk, steps: Map<RawPath, Step[]>): Decision {
+  const wanted = steps.get(source)?.at(-1)?.wanted ?? null;
+  const obstacle = disk.obstacle(source)?.path;
+  const now = obstacle === undefined ? disk.entry(source) : null;
+  if (same(now, wanted)) return "do";
+  const inTheWay = obstacle ?? (now ? source : undefined);
+  if (inTheWay !== undefined && !steps.get(inTheWay)?.some((step) => !step.wanted)) {
+    return { code: "changed_since", cause: `its old name, ${readable(source)}, is taken` };
+  }
+  return wanted && verifiedPath(wanted) ? "do" : { code: "not_kept", cause: "it is the only copy of what was renamed" };
 }

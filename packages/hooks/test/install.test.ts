@@ -1,0 +1,62 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { sh, tempFolder } from "#support";
+import { AGENTS, diagnose, installHooks, uninstallHooks } from "../src/index.js";
+
+const theirs = {
+  permissions: { allow: ["Read"] },
+  hooks: { Stop: [{ hooks: [{ type: "command", command: "notify" }] }] },
+};
+
+describe.each(AGENTS)("%s", (agent) => {
+  it("installs once, however often it is asked, and leaves nothing behind", () => {
+    const dir = tempFolder();
+    expect(installHooks(agent, { dir, dryRun: true }).text).toContain(`hook ${agent}`);
+    expect(readdirSync(dir)).toEqual([]);
+    const { path, text } = installHooks(agent, { dir });
+    expect(JSON.parse(readFileSync(path, "utf8"))).toEqual(JSON.parse(text));
+    expect(installHooks(agent, { dir })).toMatchObject({ changed: false, text });
+    uninstallHooks(agent, { dir });
+    expect(readdirSync(dir)).toEqual([]);
+  });
+});
+
+it("writes each agent's own shape and unit of time", () => {
+  const settings = (agent) => JSON.parse(installHooks(agent, { dir: tempFolder(), command: "counterfoil" }).text);
+  expect(settings("cursor")).toMatchObject({ version: 1, hooks: { stop: [{ command: "counterfoil hook cursor" }] } });
+  expect(settings("gemini").hooks.BeforeTool[0]).toMatchObject({
+    matcher: /write_file/,
+    hooks: [{ timeout: 600_000 }],
+  });
+  expect(settings("codex").hooks.Stop).toEqual([
+    { hooks: [{ type: "command", command: "counterfoil hook codex", timeout: 600 }] },
+  ]);
+});
+
+it.each([
+  ["two spaces", `${JSON.stringify(theirs, null, 2)}\n`],
+  ["tabs and CRLF", JSON.stringify(theirs, null, "\t").replaceAll("\n", "\r\n")],
+  ["a comment", '{\n  // why\n  "theme": "dark"\n}\n'],
+])("gives settings with %s back byte for byte", (_, text) => {
+  const dir = tempFolder({ ".claude/settings.json": text });
+  installHooks("claude", { dir, command: "old/counterfoil" });
+  expect(installHooks("claude", { dir, command: "counterfoil" }).text).not.toContain("old/");
+  uninstallHooks("claude", { dir });
+  expect(readFileSync(join(dir, ".claude/settings.json"), "utf8")).toBe(text);
+});
+
+it.each(['{"a": ', "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])("leaves the settings %j alone", (text) => {
+  const dir = tempFolder({ ".claude/settings.json": text });
+  expect(() => installHooks("claude", { dir })).toThrow(expect.objectContaining({ code: "invalid_settings" }));
+  expect(readFileSync(join(dir, ".claude/settings.json"), "utf8")).toBe(text);
+});
+
+it("doctor notices when the installed command has gone", () => {
+  const dir = tempFolder({ "node_modules/.bin/counterfoil": "" });
+  sh(dir, "chmod +x node_modules/.bin/counterfoil");
+  for (const agent of ["claude", "cursor"]) installHooks(agent, { dir });
+  expect(diagnose({ dir }).ok).toBe(true);
+  sh(dir, "rm -r node_modules");
+  expect(diagnose({ dir }).checks).toContainEqual(expect.objectContaining({ name: "claude hooks", state: "broken" }));
+});
