@@ -3,6 +3,7 @@ export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
 export { checkBreaches, checkStatus } from "./kinds/check.js";
 export { type DocumentKind, defineKind, type Fault, type Source, type SourceMatch } from "./kinds/kind.js";
+export { judgeOracle, type OracleVerdict, observationStatus } from "./kinds/observation.js";
 export { proposalVerdict } from "./kinds/proposal.js";
 export { runBreaches, runStatus } from "./kinds/run-status.js";
 export { schemaNames, schemaText } from "./schemas.js";

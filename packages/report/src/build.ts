@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts";
-import type { Entry, Report, Task, Verdict, View } from "./model.js";
+import type { Claims, Entry, Report, Task, Verdict, View } from "./model.js";
 import { viewFor } from "./views/index.js";
 
 export const WORST_FIRST: readonly Verdict[] = ["broken", "fail", "unverified", "pass"];
@@ -9,12 +9,14 @@ const SEVERITIES = ["error", "warning", "info"];
 export interface ReportOptions extends Omit<VerifyOptions, "onReceipt"> {
   /** Lets the newest receipt of each task decide. The earlier ones are still shown. */
   latest?: boolean;
+  /** Ingested Agent Runs, to show beside the observations of their ProductSpec. They alter no status. */
+  claims?: readonly Claims[];
 }
 
 /** Verifies the receipts at `paths`, and sets them out by task with the failures first. */
 export async function buildReport(
   paths: readonly string[],
-  { latest = false, ...options }: ReportOptions = {},
+  { latest = false, claims = [], ...options }: ReportOptions = {},
 ): Promise<Report> {
   const documents = new Map<VerifiedReceipt, unknown>();
   const onReceipt = (receipt: VerifiedReceipt, document: unknown) => documents.set(receipt, document);
@@ -29,7 +31,7 @@ export async function buildReport(
     const task = attempts.get(key) ?? { entries: [] };
     const previous = task.entries.at(-1);
     if (latest && previous) previous.decides = false;
-    task.entries.push(entryOf(receipt, task.entries.length + 1, kindView?.view(document, task.last)));
+    task.entries.push(entryOf(receipt, task.entries.length + 1, kindView?.view(document, task.last, claims)));
     attempts.set(key, { entries: task.entries, last: document });
   }
 

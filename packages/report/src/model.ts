@@ -38,6 +38,13 @@ export interface View {
   outputs?: { name: string; text: string }[];
 }
 
+/** The part of an ingested Agent Run that a report shows. */
+export interface Claims {
+  run_id: string;
+  spec_pin: { path: string; computed_content_hash: string };
+  claimed_items: { item_id: string; status: string }[];
+}
+
 /** `broken` is a receipt that does not verify, whatever it says of itself. */
 export type Verdict = View["status"] | "broken";
 

@@ -30,12 +30,17 @@ export function takeSnapshot(dir: string, options: SnapshotOptions = {}): Promis
   return take(dir, options, false);
 }
 
-/** The digest that names a folder's source. Every source file is read, and no cache is trusted. */
-export async function treeDigest(dir: string, { receiptsFolder }: Pick<SnapshotOptions, "receiptsFolder"> = {}) {
-  return (await take(dir, { receiptsFolder, rehash: true }, true)).digest;
+interface DigestOptions extends Pick<SnapshotOptions, "receiptsFolder"> {
+  /** Leaves out the files whose names it picks, as if they were absent. */
+  omit?: (name: string) => boolean;
 }
 
-async function take(dir: string, options: SnapshotOptions, sourceOnly: boolean): Promise<Snapshot> {
+/** The digest that names a folder's source. Every source file is read, and no cache is trusted. */
+export async function treeDigest(dir: string, { receiptsFolder, omit }: DigestOptions = {}) {
+  return (await take(dir, { receiptsFolder, omit, rehash: true }, true)).digest;
+}
+
+async function take(dir: string, options: SnapshotOptions & DigestOptions, sourceOnly: boolean): Promise<Snapshot> {
   const root = readableFolder(dir);
   const takenAtMs = Date.now();
   const rehashed = options.rehash === true || metadataCanMislead(root);
@@ -48,7 +53,7 @@ async function take(dir: string, options: SnapshotOptions, sourceOnly: boolean):
     return { prefix: path === "" ? `${root}/` : `${root}/${path}/`, names, first, count };
   });
   const kibRead = await scanInParallel({ folders, table }, options.onProgress);
-  const digest = digestTree(found, table, previous);
+  const digest = digestTree(found, table, previous, options.omit);
 
   const snapshot = { root, digest, rehashed, takenAtMs, folders: found.folders, skipped: found.skipped, table };
   if (usesCache && (!previous || kibRead > CACHE_KIB + found.rows * CACHE_KIB_PER_ROW)) writeCache(snapshot);

@@ -19,11 +19,18 @@ import type { Walk } from "./walk.js";
 
 const HEX_LENGTH = DIGEST_BYTES * 2;
 
+type NameTest = (name: string) => boolean;
+
 /**
  * A digest of each folder's own files, then one of those; docs/formats.md defines both.
  * The two levels let a small change cost little: only the folders that moved are digested again.
  */
-export function digestTree({ folders, rules }: Walk, table: Table, previous: Snapshot | undefined): string {
+export function digestTree(
+  { folders, rules }: Walk,
+  table: Table,
+  previous: Snapshot | undefined,
+  omit?: NameTest,
+): string {
   const withSource: Folder[] = [];
   for (const folder of folders.values()) {
     const folderRules = rules.get(folder.path);
@@ -34,7 +41,7 @@ export function digestTree({ folders, rules }: Walk, table: Table, previous: Sna
       earlier?.sourceKey === folder.sourceKey &&
       earlier.readable === folder.readable &&
       sameFiles(earlier, previous.table, folder, table);
-    folder.sourceDigest = stands ? earlier.sourceDigest : digestFolder(folder, table, folderRules);
+    folder.sourceDigest = stands ? earlier.sourceDigest : digestFolder(folder, table, folderRules, omit);
     if (folder.sourceDigest !== null) withSource.push(folder);
   }
   const records = sortByBytes(withSource, ({ path }) => path).map(
@@ -43,14 +50,15 @@ export function digestTree({ folders, rules }: Walk, table: Table, previous: Sna
   return sha256Hex(onDisk(records.join("")));
 }
 
-function digestFolder(folder: Folder, table: Table, rules: SourceRules): string | null {
+function digestFolder(folder: Folder, table: Table, rules: SourceRules, omit: NameTest | undefined): string | null {
   if (!folder.readable) return "0".repeat(HEX_LENGTH);
   const { stats, digests, states } = sliceRows(table, folder.first, folder.count);
   const hex = asBuffer(digests).toString("hex");
   let records = "";
   namesOf(folder).forEach((name, row) => {
     const kind = states[row] === GONE ? undefined : kindOf(stats[row * STAT_FIELDS + MODE] ?? 0);
-    if (!kind || !isSource(rules, rules.levels.length > 0 ? childPath(folder.path, name) : name)) return;
+    if (!kind || omit?.(name) || !isSource(rules, rules.levels.length > 0 ? childPath(folder.path, name) : name))
+      return;
     records += `${kind} ${hex.slice(row * HEX_LENGTH, (row + 1) * HEX_LENGTH)} ${name}\0`;
   });
   return records === "" ? null : sha256Hex(onDisk(records));

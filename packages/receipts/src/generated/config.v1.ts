@@ -75,6 +75,33 @@ export interface Config {
    */
   setup?: string;
   /**
+   * How spec observe runs an oracle's evaluator_ref. The first entry that matches it is used.
+   *
+   * @maxItems 1000
+   *
+   * Items: One way to run oracles.
+   */
+  evaluators?: {
+    /**
+     * A pattern for evaluator_ref, written as for declare.
+     */
+    match: string;
+    /**
+     * The program and its arguments; no shell reads them. {ref} stands for the evaluator_ref, which is otherwise added at the end.
+     *
+     * @minItems 1
+     */
+    command: string[];
+    /**
+     * A pattern for the JUnit XML that the command writes.
+     */
+    junit?: string;
+    /**
+     * A shell line that prepares the workspace before each run.
+     */
+    setup?: string;
+  }[];
+  /**
    * The receipts folder, relative to this file.
    */
   out?: string;

@@ -6,6 +6,7 @@ export { type CheckReceipt, checkReceiptSchema } from "./check.v1.js";
 export { type Config, configSchema } from "./config.v1.js";
 export { type JobEnvelope, jobEnvelopeSchema } from "./job-envelope.v1.js";
 export { type LedgerEntry, ledgerEntrySchema } from "./ledger-entry.v1.js";
+export { type ObservationReceipt, observationReceiptSchema } from "./observation.v1.js";
 export { type OpenWork, openWorkSchema } from "./open-work.v1.js";
 export { type OwnedRunnerConfig, ownedRunnerConfigSchema } from "./owned-runner.v1.js";
 export { type PatchProposal, patchProposalSchema } from "./patch-proposal.v1.js";

@@ -1,6 +1,8 @@
 import { checkKind } from "./check.js";
 import { configKind } from "./config.js";
 import type { DocumentKind } from "./kind.js";
+import { observationKind } from "./observation.js";
+import { ownedRunnerKind } from "./owned-runner.js";
 import { jobEnvelopeKind, patchProposalKind, proposalKind } from "./proposal.js";
 import { receiptEvidenceKind } from "./receipt-evidence.js";
 import { runKind } from "./run.js";
@@ -15,10 +17,12 @@ export const KINDS: readonly DocumentKind[] = [
   runKind,
   checkKind,
   proposalKind,
+  observationKind,
   // Known by their keys or file name, in this order.
   jobEnvelopeKind,
   patchProposalKind,
   configKind,
+  ownedRunnerKind,
   receiptEvidenceKind,
   signatureKind,
   statementKind,

@@ -1,6 +1,7 @@
 import { checkView, proposalView } from "./check.js";
 import { commonView } from "./common.js";
 import type { KindView } from "./kind-view.js";
+import { observationView } from "./observation.js";
 import { receiptEvidenceView } from "./receipt-evidence.js";
 import { runView } from "./run.js";
 
@@ -12,6 +13,7 @@ const VIEWS: readonly KindView[] = [
   runView,
   checkView,
   proposalView,
+  observationView,
   // Formats of other tools
   receiptEvidenceView,
 ];

@@ -1,4 +1,4 @@
-import type { View } from "../model.js";
+import type { Claims, View } from "../model.js";
 
 /** How receipts of one kind are shown. */
 export interface KindView<T = unknown> {
@@ -7,7 +7,7 @@ export interface KindView<T = unknown> {
   /** Equal for the receipts that are attempts at one task. */
   task(receipt: T): string;
   /** `earlier` is the attempt before this one, if the report holds one of the same kind. */
-  view(receipt: T, earlier: T | undefined): View;
+  view(receipt: T, earlier: T | undefined, claims: readonly Claims[]): View;
 }
 
 export function defineView<T>(view: KindView<T>): KindView {

@@ -1,4 +1,5 @@
 import type { DocumentKind, Validation } from "@counterfoil/receipts";
+import { SPEC_KINDS } from "../spec/kinds.js";
 
 /**
  * JSON kinds whose rules need a package above `receipts`; they come before the built-in ones.
@@ -16,5 +17,5 @@ export interface TextKind {
   codes(): Promise<Record<string, string>>;
 }
 
-/** Documents that are not JSON, which `validate` knows by their file name. */
-export const TEXT_KINDS: readonly TextKind[] = [];
+/** Documents that are not JSON, or have error codes of their own, which `validate` knows by their file name. */
+export const TEXT_KINDS: readonly TextKind[] = [...SPEC_KINDS];

@@ -10,12 +10,14 @@ export default defineCommand({
   flags: {
     format: { value: "FORMAT", help: `One of ${REPORT_FORMATS.join(", ")} (default: text)` },
     latest: { help: "Let the newest receipt of each task decide; earlier ones are still shown" },
+    claims: { value: "RUN.json", repeats: true, help: "Show this Agent Run's claims beside the observed criteria" },
     ...TRUST_FLAGS,
   },
   example: "report receipts --format html > report.html",
   async run({ flags, operands }) {
     const format = oneOf("--format", flags.format ?? "text", REPORT_FORMATS);
-    const report = await buildReport(operands, { ...verifyOptions(flags), latest: flags.latest });
+    const claims = flags.claims && (await import("../spec/claims.js")).ingestClaims(flags.claims, flags.against);
+    const report = await buildReport(operands, { ...verifyOptions(flags), latest: flags.latest, claims });
     const outcome = { exit: VERDICT_EXITS[report.status], json: report };
     if (format === "github") appendJobSummary(report, process.env.GITHUB_STEP_SUMMARY);
     const document = renderReport(report, format);

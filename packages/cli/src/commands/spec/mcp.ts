@@ -1,0 +1,12 @@
+import { defineCommand, EXIT } from "../../frame/command.js";
+
+export default defineCommand({
+  flags: { root: { value: "DIR", help: "The only folder that the tools may read (default: the current one)" } },
+  example: "mcp --root .",
+  errorExits: { noVerdict: EXIT.fail },
+  async run({ flags }) {
+    const { serveMcp } = await import("@counterfoil/mcp");
+    await serveMcp({ root: flags.root ?? ".", input: process.stdin, output: process.stdout });
+    return { exit: EXIT.ok, json: undefined };
+  },
+});

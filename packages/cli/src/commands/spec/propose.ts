@@ -1,0 +1,30 @@
+import { writeProposal } from "@counterfoil/assurance";
+import { EXIT } from "../../frame/command.js";
+import { defineSpecCommand, faultLines } from "./spec-command.js";
+
+export default defineSpecCommand({
+  operands: ["PRODUCT_SPEC"],
+  flags: {
+    repo: { value: "DIR", help: "Inventory this repository, and record the ProductSpec's path from it" },
+    out: { value: "FILE", help: "Where to write the spec (default: beside the ProductSpec)" },
+    "inventory-out": { value: "FILE", help: "Also save the inventory here" },
+    id: { value: "ID", help: "The spec's id (default: from the ProductSpec's title)" },
+    title: { value: "TEXT", help: "The spec's title" },
+    author: { value: "NAME", help: "The spec's author" },
+    force: { help: "Replace an existing spec, and lose its design" },
+  },
+  example: "spec propose docs/checkout.product-spec.md --repo .",
+  run({ flags, operands: [path] }) {
+    const result = writeProposal(path, { ...flags, assuranceSpecId: flags.id, inventoryOut: flags["inventory-out"] });
+    if (!result.ok) {
+      const [{ code, message } = {}] = result.diagnostics;
+      return { exit: EXIT.fail, json: { ...result, code, message }, stderr: faultLines(result.diagnostics, path) };
+    }
+    const { obligations } = result.adequacy.coverage;
+    const stdout = [
+      `wrote ${result.output}`,
+      `${obligations} obligation(s) need design; "spec coverage" lists what each lacks`,
+    ];
+    return { exit: EXIT.ok, json: result, stdout, stderr: flags.json ? [] : faultLines(result.warnings, path) };
+  },
+});

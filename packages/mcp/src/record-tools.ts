@@ -1,0 +1,93 @@
+import { existsSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { readInside } from "@counterfoil/assurance";
+import { errorCode, isJsonObject, relativeInside, resolveInside } from "@counterfoil/core";
+import { parseConfig, type VerifiedReceipt, verifyReceipts } from "@counterfoil/receipts";
+import { createScope, splitPatterns } from "@counterfoil/scope";
+import { fromRoot } from "./spec-tools.js";
+import { defineTool, type Tool } from "./tool.js";
+
+const MAX_LISTED = 200;
+const CONFIG = "counterfoil.json";
+
+const configOf = (root: string) =>
+  existsSync(resolve(root, CONFIG)) ? parseConfig(readInside(root, CONFIG).bytes, CONFIG) : {};
+const receiptsAt = (root: string, path: string | undefined) =>
+  resolveInside(root, path ?? configOf(root).out ?? "receipts");
+
+async function listReceipts(root: string, path: string | undefined) {
+  const details = new Map<VerifiedReceipt, unknown>();
+  const onReceipt = (receipt: VerifiedReceipt, document: unknown) =>
+    details.set(receipt, isJsonObject(document) ? document.detail : undefined);
+  const folder = receiptsAt(root, path);
+  const verification = await verifyReceipts([folder], { onReceipt }).catch((error: unknown) => {
+    const isEmpty = errorCode(error) === "no_receipts" || (path === undefined && errorCode(error) === "file_not_found");
+    if (!isEmpty) throw error;
+  });
+  const all = verification?.receipts ?? [];
+  const receipts = all.slice(-MAX_LISTED).map((receipt) => ({
+    path: relative(root, receipt.path),
+    kind: receipt.kind,
+    status: receipt.status,
+    detail: details.get(receipt) ?? null,
+    intact: receipt.shape === "pass" && receipt.integrity !== "fail",
+  }));
+  return { receipts, count: all.length, truncated: all.length > MAX_LISTED };
+}
+
+function checkPath(root: string, path: string, declare: string | undefined, deny: string | undefined) {
+  const config = configOf(root);
+  const rules = {
+    declare: declare === undefined ? (config.declare ?? null) : splitPatterns([declare]),
+    deny: [...(config.deny ?? []), ...splitPatterns([deny ?? ""])],
+  };
+  const scope = createScope(rules);
+  // A write through a link lands on its target, and that is where the change will be seen.
+  const target = relativeInside(root, resolveInside(root, path)) || ".";
+  const judgement = scope.judge(target);
+  return {
+    path,
+    resolved_path: target,
+    judgement,
+    in_scope: judgement === "allowed",
+    promised: scope.promised,
+    scope: rules,
+  };
+}
+
+export const RECORD_TOOLS: Tool[] = [
+  defineTool(
+    "list_receipts",
+    `List the newest ${MAX_LISTED} receipts in a folder, oldest first, with what each says of the work.`,
+    { path: { description: "The folder, relative to the root. Default: the project's receipts folder." } },
+    ({ root, path }) => listReceipts(root, path),
+  ),
+  defineTool(
+    "verify_receipts",
+    "Check that receipts are well formed and unaltered. This judges the record, not the work.",
+    {
+      path: { description: "A receipt or a folder, relative to the root. Default: the project's receipts folder." },
+      against_root: { type: "boolean", description: "Also check that the root is still the tree that they are about." },
+    },
+    async ({ root, path, against_root }) => {
+      const result = await verifyReceipts([receiptsAt(root, path)], { against: against_root ? root : undefined });
+      const shorten = fromRoot(root);
+      return {
+        ...result,
+        ledgers: result.ledgers.map(shorten),
+        receipts: result.receipts.map(shorten),
+        findings: result.findings.map(shorten),
+      };
+    },
+  ),
+  defineTool(
+    "check_path_in_scope",
+    "Tell whether counterfoil.json allows a path to change: allowed, undeclared or denied.",
+    {
+      path: { description: "Relative to the root. It need not exist.", required: true },
+      declare: { description: "Patterns, split on commas, in place of those that counterfoil.json declares." },
+      deny: { description: "Patterns, split on commas, beside those that counterfoil.json denies." },
+    },
+    ({ root, path, declare, deny }) => checkPath(root, path, declare, deny),
+  ),
+];

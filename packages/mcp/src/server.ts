@@ -1,0 +1,54 @@
+import { statSync } from "node:fs";
+import type { Readable, Writable } from "node:stream";
+import { type Failure, toFailure } from "@counterfoil/assurance";
+import { CounterfoilError, isCounterfoilError, isJsonObject, realLocation } from "@counterfoil/core";
+import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { version } from "../package.json";
+import { LineTransport } from "./line-transport.js";
+import { RECORD_TOOLS } from "./record-tools.js";
+import { SPEC_TOOLS } from "./spec-tools.js";
+import { callTool, describeTool, type Tool } from "./tool.js";
+
+export interface ServeOptions {
+  /** The only folder that tools may read. */
+  root: string;
+  input: Readable;
+  output: Writable;
+}
+
+const TOOLS = [...SPEC_TOOLS, ...RECORD_TOOLS];
+
+/** Serves MCP, one message a line, until the input ends and every request has its answer. */
+export async function serveMcp({ root, input, output }: ServeOptions): Promise<void> {
+  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new CounterfoilError("file_not_found", `the root ${root} is not a folder`);
+  }
+  const transport = new LineTransport(input, output);
+  const connection = serveStdio(() => createServer(realLocation(root)), { transport });
+  await transport.finished;
+  await connection.close();
+}
+
+/** The SDK's low-level server, because its high-level one would answer a bad argument in prose, with no code. */
+function createServer(root: string): Server {
+  const server = new Server({ name: "counterfoil", version }, { capabilities: { tools: {} } });
+  server.setRequestHandler("tools/list", () => ({ tools: TOOLS.map(describeTool) }));
+  server.setRequestHandler("tools/call", async ({ params }) => {
+    const tool = TOOLS.find((each) => each.name === params.name);
+    if (!tool) throw new ProtocolError(ProtocolErrorCode.MethodNotFound, `there is no tool named ${params.name}`);
+    const result = await resultOf(tool, params.arguments ?? {}, root);
+    const failed = isJsonObject(result) && result.ok === false;
+    return { content: [{ type: "text", text: JSON.stringify(result, null, 2) }], ...(failed && { isError: true }) };
+  });
+  return server;
+}
+
+async function resultOf(tool: Tool, args: Record<string, unknown>, root: string): Promise<unknown> {
+  try {
+    return await callTool(tool, args, root);
+  } catch (error) {
+    const unforeseen: Failure = { ok: false, code: "internal_error", message: String(error) };
+    return isCounterfoilError(error) ? toFailure(error) : unforeseen;
+  }
+}
