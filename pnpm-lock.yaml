@@ -141,9 +141,6 @@ importers:
       '@exodus/bytes':
         specifier: ^1
         version: 1.16.0
-      '@humanwhocodes/momoa':
-        specifier: ^3
-        version: 3.3.15
       canonicalize:
         specifier: ^4
         version: 4.0.0
@@ -668,10 +665,6 @@ packages:
     peerDependenciesMeta:
       '@noble/hashes':
         optional: true
-
-  '@humanwhocodes/momoa@3.3.15':
-    resolution: {integrity: sha512-hdgsC0locD2iTog8xzA/gl/d/vlyh0OUj4hWKSrmFA3OOLT9ykxsSCVN8BWuyz0qkunbSGtsPSeJduK7r3hihQ==}
-    engines: {node: '>=18'}
 
   '@inquirer/external-editor@1.0.3':
     resolution: {integrity: sha512-RWbSrDiYmO4LbejWY7ttpxczuwQyZLBUyygsA9Nsv95hpzUWwnNTVQmAq3xuh7vNwCp07UTmE5i11XAEExx4RA==}
@@ -2382,8 +2375,6 @@ snapshots:
     optional: true
 
   '@exodus/bytes@1.16.0': {}
-
-  '@humanwhocodes/momoa@3.3.15': {}
 
   '@inquirer/external-editor@1.0.3(@types/node@20.19.43)':
     dependencies:

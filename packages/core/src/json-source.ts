@@ -1,52 +1,69 @@
-import { type MemberNode, parse, type ValueNode } from "@humanwhocodes/momoa";
 import type { Finding } from "./findings.js";
+import { positionsIn, stringAt, type Token, tokens } from "./json-tokens.js";
 
 /** Where the value at a JSON Pointer stands or, if it is absent, its nearest parent. A member stands at its key. */
 export type Locate = (pointer: string) => { line: number; column: number };
 
-const keyOf = ({ name }: MemberNode) => (name.type === "String" ? name.value : name.name);
-const startOf = ({ loc }: ValueNode | MemberNode) => ({ line: loc.start.line, column: loc.start.column });
+/** The offsets at which a member is shown, and at which its value begins. */
+type Member = [shown: number, value: number];
 
+/** Only the objects and arrays that a pointer passes through are indexed, so a large document stays cheap. */
 export function createLocator(text: string): Locate {
-  let root: ValueNode | undefined;
+  const indexed = new Map<number, Map<string, Member>>();
+  let positionOf: ReturnType<typeof positionsIn> | undefined;
   return (pointer) => {
-    root ??= parse(text).body;
-    let node = root;
-    let position = startOf(node);
-    for (const escaped of pointer.split("/").slice(1)) {
-      const step = escaped.replaceAll("~1", "/").replaceAll("~0", "~");
-      const member = node.type === "Object" ? node.members.find((each) => keyOf(each) === step) : undefined;
-      const next = node.type === "Array" ? node.elements[Number(step)]?.value : member?.value;
-      if (!next) break;
-      position = startOf(member ?? next);
-      node = next;
+    let value = text.search(/\S/);
+    let shown = value;
+    for (const step of pointer.split("/").slice(1)) {
+      const members = indexed.get(value) ?? membersAt(text, value);
+      indexed.set(value, members);
+      const member = members.get(step.replaceAll("~1", "/").replaceAll("~0", "~"));
+      if (!member) break;
+      [shown, value] = member;
     }
-    return position;
+    positionOf ??= positionsIn(text);
+    return positionOf(shown);
   };
+}
+
+function membersAt(text: string, opening: number): Map<string, Member> {
+  const members = new Map<string, Member>();
+  const isArray = text[opening] === "[";
+  if (!isArray && text[opening] !== "{") return members;
+  let key: Token | undefined;
+  let depth = 0;
+  for (const token of tokens(text, opening + 1)) {
+    const { mark, start } = token;
+    if (mark === "]" || mark === "}") {
+      if (depth-- === 0) break;
+    } else if (depth === 0 && mark !== "," && mark !== ":") {
+      if (isArray) members.set(String(members.size), [start, start]);
+      else if (key) members.set(stringAt(text, key), [key.start, start]);
+      key = key ? undefined : token;
+    }
+    if (mark === "[" || mark === "{") depth++;
+  }
+  return members;
 }
 
 export function duplicateKeys(text: string): Finding[] {
   const findings: Finding[] = [];
-  const visit = (node: ValueNode): void => {
-    if (node.type === "Array") for (const element of node.elements) visit(element.value);
-    if (node.type !== "Object") return;
-    const firstLines = new Map<string, number>();
-    for (const member of node.members) {
-      const key = keyOf(member);
-      const first = firstLines.get(key);
-      if (first === undefined) firstLines.set(key, member.loc.start.line);
+  const positionOf = positionsIn(text);
+  const open: Map<string, number>[] = [];
+  let previous: Token | undefined;
+  for (const token of tokens(text)) {
+    if (token.mark === "{") open.push(new Map());
+    else if (token.mark === "}") open.pop();
+    else if (token.mark === ":" && previous) {
+      const key = stringAt(text, previous);
+      const first = open.at(-1)?.get(key);
+      if (first === undefined) open.at(-1)?.set(key, previous.start);
       else {
-        const message = `the key ${JSON.stringify(key)} is already used on line ${first}; keep one of them`;
-        findings.push({ code: "duplicate_key", severity: "error", message, ...startOf(member) });
+        const message = `the key ${JSON.stringify(key)} is already used on line ${positionOf(first).line}; keep one of them`;
+        findings.push({ code: "duplicate_key", severity: "error", message, ...positionOf(previous.start) });
       }
-      visit(member.value);
     }
-  };
-  try {
-    visit(parse(text).body);
-  } catch {
-    // Only a value that a repeated key hides can still be deep enough to overflow the stack.
-    findings.push({ code: "duplicate_key", severity: "error", message: "a key is used twice", line: 1, column: 1 });
+    previous = token;
   }
   return findings;
 }
@@ -58,16 +75,21 @@ export function syntaxProblem(text: string, engineError: unknown): Finding {
   const stated = /at position (\d+)/.exec(engineMessage)?.[1];
   const endsEarly = /end of JSON|Unterminated string/.test(engineMessage);
   const offset = Math.min(length, endsEarly ? length : stated ? Number(stated) : faultOffset(text));
-  const lines = text.slice(0, offset).split(/\r\n?|\n/);
-  const position = { line: lines.length, column: (lines.at(-1)?.length ?? 0) + 1 };
-  return { code: "invalid_json", severity: "error", message: syntaxCause(text, offset, length), ...position };
+  return {
+    code: "invalid_json",
+    severity: "error",
+    message: syntaxCause(text, offset, length),
+    ...positionsIn(text)(offset),
+  };
 }
 
+/** The engine gives no position for a token that stands where a value should, and is none. */
 function faultOffset(text: string): number {
-  try {
-    parse(text);
-  } catch (error) {
-    if (error instanceof Error && "offset" in error && typeof error.offset === "number") return error.offset;
+  let previous = ":";
+  for (const { mark, start, end } of tokens(text)) {
+    const isValue = /["[{\d-]/.test(mark) || /^(?:true|false|null)$/.test(text.slice(start, end));
+    if (!isValue && ":,[".includes(previous) && previous + mark !== "[]") return start;
+    previous = mark;
   }
   return 0;
 }
