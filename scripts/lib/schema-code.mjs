@@ -34,7 +34,11 @@ export async function validatorModule(schema) {
   const lean = JSON.parse(JSON.stringify(schema), (key, value) =>
     key === "description" && typeof value === "string" ? undefined : value,
   );
-  const contents = standaloneCode(ajv, ajv.compile(lean));
+  // ajv copies its whole list of errors for each further one under a $ref, which takes minutes on 50,000 of them.
+  const contents = standaloneCode(ajv, ajv.compile(lean)).replace(
+    /vErrors\.concat\(([\w.]+)\)/g,
+    "($1.forEach((error) => vErrors.push(error)), vErrors)",
+  );
   const options = { bundle: true, format: "esm", minify: true, write: false };
   const { outputFiles } = await build({ ...options, stdin: { contents, resolveDir: root } });
   return BANNER + outputFiles[0].text;

@@ -37,7 +37,9 @@ export function parseLedger(bytes: Uint8Array): Ledger {
   const breaks: (LedgerLine & { after: string })[] = [];
   let after = "the start of the ledger";
 
-  for (const [index, raw] of decodeText(bytes).split("\n").entries()) {
+  for (const [index, raw] of decodeText(bytes)
+    .split(/\r\n?|\n/)
+    .entries()) {
     const text = raw.trim();
     if (text === "") continue;
     const line = index + 1;

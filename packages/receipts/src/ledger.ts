@@ -37,7 +37,12 @@ export function readLedgerTail(folder: string): LedgerTail {
       );
     }
     const text = tail.toString();
-    const lastLine = text.trim().split("\n").at(-1)?.trim() ?? "";
+    const lastLine =
+      text
+        .trim()
+        .split(/[\r\n]/)
+        .at(-1)
+        ?.trim() ?? "";
     const head = lastLine ? sha256Hex(lastLine) : FIRST_PREV;
     return { lastLine, head, endsInNewline: size === 0 || text.endsWith("\n"), size };
   } finally {

@@ -17,8 +17,6 @@ import { receiptDigest } from "./seal.js";
 import { checkShape } from "./shape.js";
 
 export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
-/** Placing a fault builds a syntax tree some fifty times the size of the text. Past this, the pointer must do. */
-const MAX_LOCATED_LENGTH = 8 * 1024 * 1024;
 
 export interface ValidateOptions {
   /** Further kinds, which come before the built-in ones. */
@@ -77,7 +75,6 @@ export function inspect(input: string | Uint8Array, fileName: string, { kinds }:
   if (!parsed.ok) return { shaped: false, findings: parsed.findings };
   const { value, text, locate } = parsed;
   const located = (findings: Finding[]) => {
-    if (findings.length === 0 || text.length > MAX_LOCATED_LENGTH) return findings;
     const placed = findings.map((each) => ({ ...each, ...locate(each.pointer ?? "") }));
     return placed.sort((a, b) => a.line - b.line || a.column - b.column);
   };

@@ -19,6 +19,7 @@ it("discards what a writer left before it reached the ledger", async () => {
 
 it.each([
   ["a BOM and CRLF", (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`],
+  ["bare CRs", (text) => text.replaceAll("\n", "\r")],
   ["no final newline", (text) => text.trim()],
   ["blank lines", (text) => `${text} \n\n`],
 ])("extends a ledger saved with %s", async (_, save) => {

@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { couldNot, realLocation } from "@counterfoil/core";
+import { CounterfoilError, couldNot, realLocation } from "@counterfoil/core";
 import { LEDGER_NAME } from "../ledger.js";
 
 const SKIPPED = new Set([".git", "node_modules", ".venv"]);
@@ -31,7 +31,10 @@ export function findFolders(paths: readonly string[]): Folder[] {
     }
   };
   paths.forEach((path, operand) => {
-    if (reading(path, () => statSync(path)).isDirectory()) descend(path, operand);
+    const stats = reading(path, () => statSync(path));
+    if (stats.isDirectory()) descend(path, operand);
+    else if (!stats.isFile())
+      throw new CounterfoilError("not_a_file", `${path} is a pipe or device; name a file or folder`);
     else {
       const file = lstatSync(path).isSymbolicLink() ? realLocation(path) : path;
       if (basename(file) === LEDGER_NAME) open(dirname(file)).operand ??= operand;
