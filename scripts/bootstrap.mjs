@@ -59,6 +59,10 @@ const goals = {
     installAndBuild();
     node("scripts/build-libraries.mjs");
   },
+  release() {
+    goals.build();
+    node("scripts/pack.mjs", [], {});
+  },
   bench() {
     installAndBuild();
     node("scripts/bench/index.mjs", args, {});

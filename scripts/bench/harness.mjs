@@ -5,9 +5,9 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { root } from "../lib/workspace.mjs";
+import { cliScript, root } from "../lib/workspace.mjs";
 
-export const cli = (...args) => [process.execPath, join(root, "packages/cli/dist/bin/counterfoil.js"), ...args];
+export const cli = (...args) => [process.execPath, cliScript, ...args];
 export const shell = (script) => ["sh", "-c", script];
 export const NODE_START = { argv: [process.execPath, "-e", ""] };
 

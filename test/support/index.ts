@@ -69,7 +69,8 @@ export function counterfoil(args, { env, ...options } = {}) {
 export function lacks(program, ...probeArgs) {
   if (spawnSync(program, probeArgs, { stdio: "ignore" }).status === 0) return false;
   const problem = `\`${[program, ...probeArgs].join(" ")}\` does not work here`;
-  if (process.env.COUNTERFOIL_REQUIRE_PROGRAMS) throw new Error(problem);
+  const excused = process.env.COUNTERFOIL_MAY_LACK?.split(" ").includes(program);
+  if (process.env.COUNTERFOIL_REQUIRE_PROGRAMS && !excused) throw new Error(problem);
   console.warn(`${problem}; skipping the tests that need it`);
   return true;
 }

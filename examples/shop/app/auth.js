@@ -1,0 +1,3 @@
+export function isExpired(session, now) {
+  return session.expiresAt > now;
+}

@@ -1,0 +1,1 @@
+export const REFUND_LIMIT = 100;
