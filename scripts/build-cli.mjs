@@ -19,11 +19,17 @@ const bundleNames = new Map(
 
 /** Packages that most runs never call, with the functions that we import. Each is loaded at its first call. */
 const ON_FIRST_CALL = {
-  "@humanwhocodes/momoa": "export const parse = (...args) => load().parse(...args);",
   "@exodus/bytes/encoding-lite.js": "export const legacyHookDecode = (bytes) => load().legacyHookDecode(bytes);",
   ignore: "export default (options) => load()(options);",
   picomatch: "export default { makeRe: (...args) => load().makeRe(...args) };",
 };
+
+/** Likewise each schema's validator: `validate` knows them all, and a document needs one. */
+const VALIDATOR = `export default function validate(value) {
+  const valid = load().default(value);
+  validate.errors = loaded.default.errors;
+  return valid;
+}`;
 
 const separateBundles = {
   name: "separate-bundles",
@@ -31,7 +37,8 @@ const separateBundles = {
     onResolve({ filter: /./ }, async ({ kind, path, resolveDir, importer, namespace, pluginData }) => {
       if (namespace === "stand-in") return { path, external: true };
       if (pluginData === "resolving") return undefined;
-      const standIn = !importer.includes("node_modules") && ON_FIRST_CALL[path];
+      const standIn =
+        !importer.includes("node_modules") && (path.startsWith("./validators/") ? VALIDATOR : ON_FIRST_CALL[path]);
       if (isBuiltin(path) || (kind !== "dynamic-import" && !standIn)) return undefined;
 
       const found = await resolve(path, { kind: "import-statement", resolveDir, importer, pluginData: "resolving" });
