@@ -5,7 +5,7 @@ import { designStatus } from "./design/adequacy.js";
 import { findAssuranceSpecs } from "./discover.js";
 import type { Diagnostic, Obligation } from "./document/model.js";
 import type { ObservationRecord } from "./evidence/record.js";
-import { isFreshly, type Standing, weighEvidence } from "./evidence/standing.js";
+import { type Evidence, isFreshly, weighEvidence } from "./evidence/standing.js";
 import { attempt, isFailure } from "./failure.js";
 import type { RootOption } from "./files.js";
 import { type OpenSpec, openAssuranceSpec } from "./open.js";
@@ -77,7 +77,7 @@ function checkSpec(root: string, path: string, record: ObservationRecord | undef
   }
   const subject = findSubject(spec);
   const evidence = weighEvidence(spec, record);
-  const unconfirmed = record ? spec.document.obligations.flatMap((each) => shortfall(each, evidence.of(each))) : [];
+  const unconfirmed = record ? spec.document.obligations.flatMap((each) => shortfall(each, evidence)) : [];
   return {
     path,
     valid: true,
@@ -100,8 +100,9 @@ function subjectFaults(spec: OpenSpec, subject: SubjectFile): Finding[] {
   return omitted.length > 0 ? [blocker("subject_criteria_omitted", message)] : [];
 }
 
-function shortfall(obligation: Obligation, standing: Standing): Diagnostic[] {
+function shortfall(obligation: Obligation, evidence: Evidence): Diagnostic[] {
   const { id } = obligation;
+  const standing = evidence.of(obligation);
   const fault = (code: string, text: string) => [{ ...blocker(code, `${id} ${text}`), obligation_id: id }];
   if (designStatus(obligation) !== "ready")
     return fault("obligation_needs_design", "is not fully designed, so it cannot be observed");
@@ -109,10 +110,8 @@ function shortfall(obligation: Obligation, standing: Standing): Diagnostic[] {
   if (standing.freshness === "stale")
     return fault("observation_stale", 'was observed on another tree; run "counterfoil spec observe" again');
   if (standing.observation === "not_run") {
-    return fault(
-      "observation_missing",
-      `is not_run in at least one of ${abridged(obligation.environment_refs ?? [])}; run "counterfoil spec observe"`,
-    );
+    const unobserved = (obligation.environment_refs ?? []).filter((each) => !evidence.inEnvironment(id, each).receipt);
+    return fault("observation_missing", `is not_run in ${abridged(unobserved)}; run "counterfoil spec observe"`);
   }
   return fault(
     `observation_${standing.observation.toLowerCase()}`,

@@ -40,7 +40,7 @@ export class Fields {
 
 export type OnFault = (line: number, message: string) => void;
 
-const KEY = /^(?:"([^"]+)"|([\w$][\w.$-]*))[ \t]*:(.*)$/s;
+const KEY = /^(?:"([^"]+)"|([\w$][\w .$/-]*)):(.*)$/s;
 const indentOf = ({ text }: Line) => text.search(/\S/);
 const isComment = ({ text }: Line) => /^\s*(#|$)/.test(text);
 const isListItem = ({ text }: Line) => /^\s*-(\s|$)/.test(text);
@@ -57,7 +57,7 @@ export function readFields(lines: Line[], onFault: OnFault): Fields {
       continue;
     }
     const [, quoted, bare, inline = ""] = KEY.exec(line.text.trim()) ?? [];
-    const key = quoted ?? bare;
+    const key = quoted ?? bare?.trimEnd();
     if (key === undefined) {
       onFault(line.number, 'expected "key: value"; indent the line if it continues the one above');
       continue;

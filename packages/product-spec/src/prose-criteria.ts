@@ -23,8 +23,13 @@ const AFTER_ID = /^\s*(\((?:[^()]|\([^()]*\))*\))?\s*([:—–]|[.-](?=\s))?/;
 
 /** Reads the list items of a section as criteria. */
 export function readProseCriteria(section: OutlineSection): ProseCriteria {
-  const items = listItems(section).map((item) => ({ ...item, named: splitId(item.parts.join("\n")) }));
-  const identified = items.flatMap(({ named, line }) => (named ? [{ ...named, line }] : []));
+  const read = listItems(section).map((item) => ({ ...item, named: splitId(item.parts.join("\n")) }));
+  // With no colon or dash after it, an id may only be mentioned, as in "AC-1 matters most" beside the real list.
+  const hasBlock = section.fences.some(({ name }) => name === "productspec-acceptance-criteria");
+  const labelledStyles = new Set(read.filter(({ named }) => named?.separated).map(({ marker }) => marker));
+  const isMention = ({ marker }: ListItem) => hasBlock || (labelledStyles.size > 0 && !labelledStyles.has(marker));
+  const items = read.map((item) => (item.named?.separated || !isMention(item) ? item : { ...item, named: undefined }));
+  const identified = items.flatMap(({ named, line }) => (named ? [{ id: named.id, text: named.text, line }] : []));
   // Beside a list of criteria, a list of another style with no id in it is commentary.
   const styles = new Set(["-", ...items.filter(({ named }) => named).map(({ marker }) => marker)]);
   const isCriterion = ({ marker, indent }: ListItem) => identified.length === 0 || (styles.has(marker) && indent < 2);
@@ -54,7 +59,7 @@ function listItems({ body, fences }: OutlineSection): ListItem[] {
 }
 
 /** Takes `**ID:** text` and `ID: text`, and their kin: other emphasis, a dash for the colon, a remark in parentheses. */
-function splitId(item: string): { id: string; text: string } | undefined {
+function splitId(item: string): { id: string; text: string; separated: boolean } | undefined {
   const [lead, emphasis, id] = LEADING_ID.exec(item) ?? [];
   if (lead === undefined || id === undefined) return undefined;
   let rest = item.slice(lead.length);
@@ -64,5 +69,5 @@ function splitId(item: string): { id: string; text: string } | undefined {
   // "UTF-8 names are kept" opens with a word, not an id.
   if (!separator && !emphasis && !/(^|-)AC-/.test(id)) return undefined;
   const text = rest.slice(tail.length).trim();
-  return { id, text: remark && text ? `${remark} ${text}` : text };
+  return { id, text: remark && text ? `${remark} ${text}` : text, separated: separator !== undefined };
 }

@@ -50,6 +50,11 @@ export function limitationsOf(obligations: Obligation[], observations: Observati
       "an oracle was shown one known fault; whether it tests what its criterion says is for a reviewer",
     ],
     [true, "environment_unverified", "an environment is a name that the caller gave this machine; nothing checked it"],
+    [
+      true,
+      "outside_digest",
+      "files outside the root, and those that a .gitignore excludes, can change without making this stale",
+    ],
     [true, "unconfined", "the oracles ran with the caller's rights, and could reach outside their workspace"],
     [
       runs.some(({ borrowed }) => borrowed),

@@ -97,7 +97,7 @@ export interface Config {
      */
     junit?: string;
     /**
-     * A shell line that prepares the workspace before each run.
+     * A shell line that prepares the workspace before each run, in place of the top-level setup.
      */
     setup?: string;
   }[];
