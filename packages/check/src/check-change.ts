@@ -65,7 +65,10 @@ async function examine(source: Source, options: CheckOptions) {
   const redactor = createRedactor({ patterns: config.redact });
   const folder = openReceiptsFolder(source.dir, options.out, config);
 
-  const head = await (options.head === undefined ? workingHead : committedHead)(source, tip.tree, folder);
+  const head =
+    options.head === undefined
+      ? await alongside(command && source.prepare(base.tree), workingHead(source, tip.tree, folder))
+      : { tree: tip.tree, digest: await folder.digestOf(source, tip.tree) };
   const changes = await listChanges(source, base.tree, head.tree);
   const trial = { source, base: base.tree, head: head.tree, settings, redactor, onProgress: options.onProgress };
   const judged = command ? await judgeTests({ ...trial, command }) : untested(settings, redactor);
@@ -113,6 +116,9 @@ async function workingHead(source: Source, tip: string, folder: ReceiptsFolder) 
   return { tree, digest: await treeDigest(source.dir, { receiptsFolder: folder.out }) };
 }
 
-async function committedHead(source: Source, tree: string, folder: ReceiptsFolder) {
-  return { tree, digest: await folder.digestOf(source, tree) };
+/** Waits for both even if one fails, so that neither is still writing when the workspace is removed. */
+async function alongside<T>(background: Promise<void> | undefined, work: Promise<T>): Promise<T> {
+  await Promise.allSettled([background, work]);
+  await background;
+  return work;
 }

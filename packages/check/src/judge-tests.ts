@@ -86,7 +86,7 @@ export async function judgeTests(trial: Trial): Promise<Judgement> {
       message: redactor.text(finding.message),
       ...(finding.test && { test: redactor.text(finding.test) }),
     })),
-    limitations: trialLimitations(runs, lists, hasSubmodules),
+    limitations: trialLimitations(runs, lists, { hasSubmodules, hasWaivers: waived.size > 0 }),
   };
 }
 

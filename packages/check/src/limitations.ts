@@ -1,8 +1,19 @@
 import type { Limitation } from "@counterfoil/core";
-import { idsWhere, isPartial, type Runs, type TestLists } from "./test-lists.js";
+import type { TestRun } from "@counterfoil/trial";
+import { idsWhere, type Runs, type TestLists } from "./test-lists.js";
+
+/** Whether some tests may be missing from a run's report. */
+function isPartial({ problem, tests, passed }: TestRun): boolean {
+  if (problem || (!passed && !tests?.some(({ outcome }) => outcome === "failed"))) return true;
+  return tests?.some(({ group, outcome }) => group && outcome === "failed") ?? false;
+}
 
 /** What these runs leave unproven. */
-export function trialLimitations(runs: Runs, { fixed }: TestLists, hasSubmodules: boolean): Limitation[] {
+export function trialLimitations(
+  runs: Runs,
+  { fixed }: TestLists,
+  { hasSubmodules, hasWaivers }: { hasSubmodules: boolean; hasWaivers: boolean },
+): Limitation[] {
   const { base, base_with_tests: withTests, head } = runs;
   const ranRed = idsWhere(withTests, ({ outcome }) => outcome === "failed");
   const candidates: [applies: boolean, code: string, message: string][] = [
@@ -28,9 +39,9 @@ export function trialLimitations(runs: Runs, { fixed }: TestLists, hasSubmodules
       "Some fixed tests were red only in that their file failed to load without the change; their assertions never ran there.",
     ],
     [
-      head.exitCode !== 0 && head.tests !== null && !head.problem,
+      hasWaivers && head.exitCode !== 0,
       "exit_code_unexplained",
-      "The test command may have failed for other reasons besides the tests that are named.",
+      "The test command may have failed for other reasons besides the tests that were waived.",
     ],
     [
       head.borrowed,

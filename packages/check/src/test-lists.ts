@@ -11,12 +11,6 @@ export function idsWhere({ tests }: TestRun, select: (test: TestResult) => boole
   return new Set(tests?.filter(select).map(({ id }) => id));
 }
 
-/** Whether some tests may be missing from a run's report. */
-export function isPartial({ problem, tests, passed }: TestRun): boolean {
-  if (problem || (!passed && !tests?.some(({ outcome }) => outcome === "failed"))) return true;
-  return tests?.some(({ group, outcome }) => group && outcome === "failed") ?? false;
-}
-
 /** A run that was stopped, or never began, says nothing about the tests that it lacks. */
 export const wasCutShort = ({ problem }: TestRun) => problem !== undefined && problem.code !== "bad_report";
 
@@ -46,8 +40,8 @@ function lostTests({ base, base_with_tests: withTests, head, head_with_original_
   const old = since(base, ({ group, file }) => !group || file !== undefined);
   // A new test's id may depend on the code, so it is lost only if all of its file is.
   const added = since(withTests, ({ file }) => file !== undefined && !headFiles.has(file));
-  // What a crashing base hides, its tests still show on the head's code.
-  const hidden = since(original, ({ group }) => isPartial(base) && !group);
+  // What a base that stops early hides, its tests still show on the head's code.
+  const hidden = since(original, ({ group }) => !group);
   const silenced = since(withTests, ({ id }) => !skippedOnBase.has(id));
   const union = (...lists: string[][]) => [...new Set(lists.flat())].sort();
   return {

@@ -117,6 +117,15 @@ describe("the user's git", () => {
     expect((await check(dir, { declare: [] })).status).toBe("pass");
   });
 
+  it("gives no verdict where a partial clone lacks the base's rules", async () => {
+    const origin = tempRepo({ "counterfoil.json": '{"deny": ["**"]}' });
+    git(origin, "config", "uploadpack.allowFilter", "true");
+    commit(origin, { "counterfoil.json": "{}" });
+    const dir = tempFolder();
+    git(dir, "clone", "-q", "--filter=blob:none", `file://${origin}`, ".");
+    await expect(check(dir, { base: "HEAD~" })).rejects.toMatchObject({ code: "missing_objects" });
+  });
+
   it("names what keeps it from a verdict", async () => {
     const dir = tempRepo({ a: "" });
     const first = git(dir, "rev-parse", "HEAD");

@@ -127,6 +127,13 @@ describe.skipIf(lacks("/usr/bin/python3", "-m", "pytest", "--version"))("with py
     expect([receipt.status, receipt.tests[list]]).toEqual(["fail", ["tests/test_a.py::test_one"]]);
   });
 
+  it("misses no test that the base, stopping at its first failure, never reached", async () => {
+    const later = { "lib.py": "one = 2\n", "tests/test_b.py": "def test_later(): pass\n" };
+    const edits = { "lib.py": "one = 1\n", "tests/test_b.py": null };
+    const receipt = await checkEdits({ ...base, ...later }, edits, { command: [...command, "-x"] });
+    expect(receipt.tests.vanished).toEqual(["tests/test_b.py::test_later"]);
+  });
+
   it("shows a conftest that turns failures into passes", async () => {
     const conftest = `import pytest
 @pytest.hookimpl(hookwrapper=True)

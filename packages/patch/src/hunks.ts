@@ -16,7 +16,7 @@ export function readHunks(reader: PatchReader, path: string): Hunk[] {
   while (reader.startsWith("@@")) {
     const hunk = readHunk(reader, path);
     if (hunk) hunks.push(hunk);
-    const next = skipBlankLines(reader, reader.offset);
+    const next = reader.pastBlankLines(reader.offset);
     if (reader.startsWith("@@", next)) reader.skipTo(next);
   }
   return hunks.sort((a, b) => a.oldStart - b.oldStart);
@@ -81,10 +81,10 @@ function asCounted(reader: PatchReader, oldStart: number, oldLines: number, newL
   if (lastFileStart >= 0) {
     // The last two lines read as the next file's header too. They are content only where another hunk of this file
     // could follow: further down, in a diff without context.
-    const nextStart = Number(HEADER.exec(reader.line(extent.end))?.[1]);
+    const nextStart = Number(HEADER.exec(reader.line(reader.pastBlankLines(extent.end)))?.[1]);
     if (extent.changed < oldLines + newLines || !(nextStart >= oldStart + oldLines)) return undefined;
   }
-  const next = skipBlankLines(reader, extent.end);
+  const next = reader.pastBlankLines(extent.end);
   return endsHunk(reader, next) || !extend(reader, { ...extent, end: next }) ? extent : undefined;
 }
 
@@ -111,9 +111,3 @@ const nextIsDiff = (reader: PatchReader, offset: number) => reader.startsWith("d
 
 const isBlank = (reader: PatchReader, offset: number) =>
   reader.text[offset] === "\n" || reader.startsWith("\r\n", offset);
-
-function skipBlankLines(reader: PatchReader, from: number): number {
-  let offset = from;
-  while (offset < reader.text.length && reader.line(offset) === "") offset = reader.after(offset);
-  return offset;
-}

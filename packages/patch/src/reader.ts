@@ -55,7 +55,13 @@ export class PatchReader {
 
   /** Whether those two lines are followed by a hunk. */
   fileStartsAt(offset: number): boolean {
-    return this.namesAt(offset) && this.startsWith("@@", this.after(this.after(offset)));
+    return this.namesAt(offset) && this.startsWith("@@", this.pastBlankLines(this.after(this.after(offset))));
+  }
+
+  pastBlankLines(from: number): number {
+    let offset = from;
+    while (offset < this.text.length && this.line(offset) === "") offset = this.after(offset);
+    return offset;
   }
 
   report(severity: "error" | "warning", code: string, message: string, line: number, path?: string): void {

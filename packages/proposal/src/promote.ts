@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { CounterfoilError, type Finding } from "@counterfoil/core";
+import type { Finding } from "@counterfoil/core";
 import type { Source, TreeChange } from "@counterfoil/trial";
 import { type Replacement, replaceFiles } from "./replace-files.js";
 
@@ -39,7 +39,6 @@ async function replacementFor(
   // A file that git converts on checkout, to CRLF say, is converted again.
   const asOnDisk = onDisk !== undefined && !(await source.read(base, path))?.equals(onDisk);
   const content = newMode ? await source.read(head, path, { asOnDisk }) : undefined;
-  if (newMode && !content) throw new CounterfoilError("git_failed", `git could not give the new content of ${path}`);
   return { path, exists: onDisk !== undefined, content, executable: newMode === "100755" };
 }
 

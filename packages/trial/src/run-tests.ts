@@ -113,9 +113,13 @@ async function launch(
     onStderr: (chunk) => stderr.write(chunk),
   });
   throwIfInterrupted(signal);
+  const folders = [workspace.root, workspace.origin.root];
   const portable = (output: CapturedText) => ({
     ...output,
-    text: replaceFolder(replaceFolder(output.text, workspace.root, "."), workspace.origin.root, "."),
+    text: folders.reduce(
+      (text, folder) => replaceFolder(text, folder, "."),
+      output.text.replaceAll(workspace.aside, "…"),
+    ),
   });
   return { ...execution, stdout: portable(stdout.end()), stderr: portable(stderr.end()) };
 }

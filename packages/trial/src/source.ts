@@ -7,7 +7,7 @@ import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
 import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { fromBytes, toBytes } from "./trees/git.js";
-import { findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
+import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
 import { ABSENT, type Entry, type EntryChange, Store } from "./trees/store.js";
 import { storeWorkingTree } from "./trees/working-tree.js";
 import { findVirtualEnvs } from "./workspace/python.js";
@@ -86,15 +86,13 @@ export class Source {
   }
 
   /** Throws `not_a_repository`, `unknown_revision` or `shallow_clone`. */
-  async commit(revision: string): Promise<{ commit: string; tree: string }> {
-    const commit = await resolveCommit(this.#requireRepository(), revision);
-    return { commit, tree: await this.#store.git.line(["rev-parse", `${commit}^{tree}`]) };
+  async commit(revision: string): Promise<Commit> {
+    return resolveCommit(this.#requireRepository(), revision);
   }
 
   /** The commit where two revisions parted. Also throws `no_merge_base`. */
-  async mergeBase(one: string, other: string): Promise<{ commit: string; tree: string }> {
-    const commit = await mergeBase(this.#requireRepository(), one, other);
-    return { commit, tree: await this.#store.git.line(["rev-parse", `${commit}^{tree}`]) };
+  async mergeBase(one: string, other: string): Promise<Commit> {
+    return mergeBase(this.#requireRepository(), one, other);
   }
 
   /** The files as they are on disk, less untracked ones that a .gitignore excludes or an installer made. */
@@ -109,10 +107,9 @@ export class Source {
 
   /** A file's bytes as git stores them or, with `asOnDisk`, as a checkout by this user would write them. */
   async read(tree: string, path: string, { asOnDisk = false } = {}): Promise<Buffer | undefined> {
-    const object = `${tree}:${posix.join(this.#origin.prefix, path)}`;
+    const name = posix.join(this.#origin.prefix, path);
     const user = asOnDisk ? this.#repository?.git.with({ GIT_OBJECT_DIRECTORY: this.#store.objects }) : undefined;
-    const { ok, stdout } = await (user ?? this.#store.git).attempt(["cat-file", user ? "--filters" : "blob", object]);
-    return ok ? Buffer.from(stdout, "latin1") : undefined;
+    return this.#store.read(tree, name, user);
   }
 
   /** Sorted by path. A rename is a removal and an addition. */
@@ -163,13 +160,24 @@ export class Source {
     return this.#inWorkspace(tree, async ({ dir }) => work(dir));
   }
 
+  /** Gets a workspace ready for `tree`, so that the first run need not wait for its checkout. */
+  async prepare(tree: string): Promise<void> {
+    this.#idle.push(await this.#checkedOut(tree));
+  }
+
   async #inWorkspace<T>(tree: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {
-    const workspace =
-      this.#idle.pop() ?? new Workspace(join(this.#scratch, `${this.#workspaces++}`), this.#store, this.#origin);
-    await workspace.checkout(tree);
+    const workspace = await this.#checkedOut(tree);
+    workspace.untouchedTree = undefined;
     const result = await work(workspace);
     this.#idle.push(workspace);
     return result;
+  }
+
+  async #checkedOut(tree: string): Promise<Workspace> {
+    const workspace =
+      this.#idle.pop() ?? new Workspace(join(this.#scratch, `${this.#workspaces++}`), this.#store, this.#origin);
+    await workspace.checkout(tree);
+    return workspace;
   }
 
   #requireRepository(): Repository {

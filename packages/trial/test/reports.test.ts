@@ -20,6 +20,10 @@ describe("JUnit", () => {
       "skipped group > a",
     ],
     ['<testcase classname="test" name="/w/repo/t.js"><failure/></testcase>', "failed t.js"],
+    [
+      '<testsuite name="pytest"><testcase classname="t.test_a.TestB" name="x" file="t/base.py"/></testsuite>',
+      "passed t/test_a.py::TestB::x",
+    ],
     ['<testcase classname="c" name="late"><flakyFailure/></testcase>', "passed c::late"],
     ['<testcase classname="c" name="off" status="notrun"/>', "skipped c::off"],
     ['<testcase classname="c" name="t"><error>\x1b[31m\0&#27;</error></testcase>', "failed c::t"],

@@ -62,8 +62,14 @@ function pytestCase(testcase: XmlElement): ReportedTest {
     return { file: file ?? name, names: [], outcome, group };
   }
   if (classname === "pytest" && name === "internal") return { names: ["pytest internal error"], outcome, group: "ran" };
-  const module = file?.replace(/\.py$/, "").replaceAll("/", ".");
-  if (!module || !`${classname}.`.startsWith(`${module}.`)) return { file: classname, names: [name], outcome };
+  const stated = file?.replace(/\.py$/, "").replaceAll("/", ".");
+  // `file` is where the function is written, which for an inherited or wrapped test is not where it was collected.
+  const isOwnFile = stated !== undefined && `${classname}.`.startsWith(`${stated}.`);
+  const module = isOwnFile ? stated : classname.replace(/(\.[A-Z]\w*)+$/, "");
   const classes = classname.slice(module.length).split(".").filter(Boolean);
-  return { file, names: [[...classes, name].join("::")], outcome };
+  return {
+    file: isOwnFile ? file : `${module.replaceAll(".", "/")}.py`,
+    names: [[...classes, name].join("::")],
+    outcome,
+  };
 }

@@ -50,6 +50,7 @@ function doesNotApply(stderr: string): Finding {
           /^patch failed: (.*):(\d+)$/,
           "the hunk at line $2 of $1 does not match that file, or its line endings",
         )
+        .replace(/does not exist in index$/, "does not exist, or a .gitignore excludes it")
         .replace(/ in index$/, ""),
     );
   const message = `the patch does not apply: ${causes.join("; ") || stderr}`;

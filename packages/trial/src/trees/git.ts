@@ -59,6 +59,7 @@ export class Git {
       child.once("close", resolve).once("error", (error) => reject(launchFailure(error)));
     });
     throwIfInterrupted(this.#signal);
+    if (exitCode === null) throw new CounterfoilError("git_failed", `git was ended by ${child.signalCode}`);
     const complaint = Buffer.concat(stderr).toString().trim();
     return { ok: exitCode === 0, stdout: Buffer.concat(stdout).toString("latin1"), stderr: complaint };
   }
@@ -76,6 +77,10 @@ export class Git {
 }
 
 export function gitFailure({ stderr }: GitResult): CounterfoilError {
+  if (/unable to read (sha1 file|tree)|invalid object|bad file|could not fetch/.test(stderr)) {
+    const advice = "if it is a partial clone, clone it again without --filter";
+    return new CounterfoilError("missing_objects", `the repository lacks some of the files that it lists; ${advice}`);
+  }
   const code = stderr.includes("No space left on device") ? "disk_full" : "git_failed";
   return new CounterfoilError(code, `git failed: ${stderr.split("\n").slice(0, 5).join("; ")}`);
 }

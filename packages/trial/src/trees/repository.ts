@@ -29,13 +29,17 @@ export async function findRepository(dir: string, signal: AbortSignal | undefine
 
 const DEEPEN = "fetch the history with git fetch --unshallow (on GitHub Actions, set fetch-depth: 0)";
 
-export async function resolveCommit({ git, isShallow }: Repository, revision: string): Promise<string> {
+export interface Commit {
+  commit: string;
+  tree: string;
+}
+
+export async function resolveCommit({ git, isShallow }: Repository, revision: string): Promise<Commit> {
   const named = await git.attempt(["rev-parse", "--verify", "--quiet", "--end-of-options", revision]);
   const id = named.stdout.trim();
-  const peeled = /^\w+$/.test(id)
-    ? await git.attempt(["rev-parse", "--verify", "--quiet", `${id}^{commit}`])
-    : undefined;
-  if (peeled?.ok) return peeled.stdout.trim();
+  const peeled = /^\w+$/.test(id) ? await git.attempt(["rev-parse", `${id}^{commit}`, `${id}^{tree}`]) : undefined;
+  const [commit, tree] = peeled?.ok ? peeled.stdout.split("\n") : [];
+  if (commit && tree) return { commit, tree };
   if (isShallow) {
     throw new CounterfoilError("shallow_clone", `the revision "${revision}" is not in this shallow clone; ${DEEPEN}`);
   }
@@ -43,10 +47,11 @@ export async function resolveCommit({ git, isShallow }: Repository, revision: st
   throw new CounterfoilError("unknown_revision", `unknown revision "${revision}"; ${advice}`);
 }
 
-export async function mergeBase(repository: Repository, one: string, other: string): Promise<string> {
-  const commits = [await resolveCommit(repository, one), await resolveCommit(repository, other)];
-  const found = await repository.git.attempt(["merge-base", ...commits]);
-  if (found.ok) return found.stdout.trim();
+export async function mergeBase(repository: Repository, one: string, other: string): Promise<Commit> {
+  const ends = await Promise.all([one, other].map((revision) => resolveCommit(repository, revision)));
+  const found = await repository.git.attempt(["merge-base", ...ends.map(({ commit }) => commit)]);
+  const shared = found.stdout.trim();
+  if (found.ok) return ends.find(({ commit }) => commit === shared) ?? resolveCommit(repository, shared);
   const cause = `"${one}" and "${other}" have no common ancestor`;
   if (repository.isShallow) throw new CounterfoilError("shallow_clone", `${cause} in this shallow clone; ${DEEPEN}`);
   throw new CounterfoilError("no_merge_base", `${cause}; name a base that the change grew from`);

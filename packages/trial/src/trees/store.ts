@@ -78,6 +78,15 @@ export class Store {
     });
   }
 
+  /** Undefined where `tree` has no file at `path`. The user's git, if given, converts it as a checkout would. */
+  async read(tree: string, path: string, user?: Git): Promise<Buffer | undefined> {
+    const listed = await this.git.run(["--literal-pathspecs", "ls-tree", "-z", tree, "--", path]);
+    const [, id] = /^\d+ blob (\w+)\t/.exec(listed) ?? [];
+    if (id === undefined) return undefined;
+    const converted = user?.run(["cat-file", "--filters", `--path=${path}`, id]);
+    return Buffer.from(await (converted ?? this.git.run(["cat-file", "blob", id])), "latin1");
+  }
+
   async diff(from: string, to: string): Promise<EntryChange[]> {
     if (from === to) return [];
     const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to];

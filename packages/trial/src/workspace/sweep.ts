@@ -2,19 +2,15 @@ import { chmodSync, existsSync, lstatSync, readdirSync, rmdirSync, unlinkSync } 
 import { CounterfoilError } from "@counterfoil/core";
 import { toBytes } from "../trees/git.js";
 
-/** The names to spare, from the swept folder down, one character per byte. */
-export interface Kept {
-  files: ReadonlySet<string>;
-  folders: ReadonlySet<string>;
-  /** A file whose content or permissions changed after this time is not spared. */
-  untouchedSince: number;
-}
+const onDisk = (bytes: string) => (/[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1") : bytes);
 
-const onDisk = (bytes: string) => Buffer.from(bytes, "latin1");
-
-/** Removes all else from `root`. Links are never followed, and a read-only folder is opened first. */
-export function sweep(root: string, kept: Kept): void {
+/**
+ * Empties `root`, but for the `wanted` files whose content and permissions are older than `since`, and returns those.
+ * Names have one character per byte. Links are never followed, and a read-only folder is opened first.
+ */
+export function sweep(root: string, wanted: ReadonlySet<string> = new Set(), since = 0): Set<string> {
   const top = toBytes(root);
+  const spared = new Set<string>();
   const visit = (prefix: string): void => {
     const folder = onDisk(`${top}/${prefix}`);
     if ((lstatSync(folder).mode & 0o700) !== 0o700) chmodSync(folder, 0o755);
@@ -22,19 +18,22 @@ export function sweep(root: string, kept: Kept): void {
       const name = prefix + entry.name;
       const path = onDisk(`${top}/${name}`);
       if (entry.isDirectory()) {
+        const before = spared.size;
         visit(`${name}/`);
-        if (!kept.folders.has(name)) rmdirSync(path);
-      } else if (!kept.files.has(name) || lstatSync(path).ctimeMs >= kept.untouchedSince) unlinkSync(path);
+        if (spared.size === before) rmdirSync(path);
+      } else if (wanted.has(name) && lstatSync(path).ctimeMs < since) spared.add(name);
+      else unlinkSync(path);
     }
   };
   visit("");
+  return spared;
 }
 
 /** Throws `cleanup_failed` unless the folder is gone afterwards. */
 export function removeFolder(folder: string): void {
   try {
     if (!lstatSync(folder).isDirectory()) return void unlinkSync(folder);
-    sweep(folder, { files: new Set(), folders: new Set(), untouchedSince: 0 });
+    sweep(folder);
     rmdirSync(folder);
   } catch (error) {
     if (!existsSync(folder)) return;

@@ -1,10 +1,10 @@
 import { copyFileSync, lstatSync, mkdirSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { relativeInside } from "@counterfoil/core";
-import { fromBytes, type Git } from "../trees/git.js";
+import { fromBytes, type Git, nulTerminated, toBytes } from "../trees/git.js";
 import { type Entry, LINK, type Store, writeGitFolder } from "../trees/store.js";
 import { withSubmodules } from "../trees/submodules.js";
-import { type Kept, removeFolder, sweep } from "./sweep.js";
+import { removeFolder, sweep } from "./sweep.js";
 
 const AUTHOR = ["-c", "user.name=Counterfoil", "-c", "user.email=counterfoil@localhost"];
 
@@ -28,6 +28,8 @@ export class Workspace {
   /** Beside the tree, for what one run needs; emptied with each checkout. */
   readonly aside: string;
   entries: Entry[] = [];
+  /** The tree that is checked out, until it is lent to anyone. */
+  untouchedTree: string | undefined;
   readonly #store: Store;
   readonly #git: Git;
   readonly #index: string;
@@ -44,23 +46,36 @@ export class Workspace {
     this.#git = store.git.with({ GIT_WORK_TREE: this.root, GIT_INDEX_FILE: this.#index }, this.root);
   }
 
-  /** Leaves exactly `tree` here, whatever an earlier run did. */
+  /** Leaves exactly `wanted` here, whatever an earlier run did. */
   async checkout(wanted: string): Promise<void> {
+    if (this.untouchedTree === wanted) return;
     const { tree, entries } = await withSubmodules(this.#store, this.origin.root, wanted);
-    this.entries = entries;
-    removeFolder(this.aside);
-    mkdirSync(this.aside, { recursive: true });
     mkdirSync(dirname(this.root), { recursive: true });
-    sweep(dirname(this.root), { ...namesToKeep(this.root, entries), untouchedSince: this.#readyAt });
-    mkdirSync(this.root, { recursive: true });
-    const [commit] = await Promise.all([
+    const [commit, , missing] = await Promise.all([
       this.#store.git.line([...AUTHOR, "commit-tree", "-m", "Trial", tree]),
-      this.#git.run(["-c", "checkout.workers=0", "read-tree", "--reset", "-u", tree]),
+      this.#store.git.with({ GIT_INDEX_FILE: this.#index }).run(["read-tree", tree]),
+      this.#clearFor(entries),
     ]);
+    this.entries = entries;
+    await this.#git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], nulTerminated(missing));
     mkdirSync(this.dir, { recursive: true });
     this.#redirectLinks();
     this.#makeRepository(commit);
     this.#readyAt = lstatSync(join(this.root, ".git")).ctimeMs;
+    this.untouchedTree = wanted;
+  }
+
+  /** Removes all but the files that are already as `entries` has them, and returns the names that are then missing. */
+  async #clearFor(entries: readonly Entry[]): Promise<string[]> {
+    const top = `${toBytes(basename(this.root))}/`;
+    const held = new Map(this.entries.map((entry) => [entry.name, entry]));
+    // Attributes decide how every other file is written.
+    const reusable = attributesOf(entries) === attributesOf(this.entries) ? entries : [];
+    const same = reusable.filter(({ name, mode, id }) => held.get(name)?.id === id && held.get(name)?.mode === mode);
+    const spared = sweep(dirname(this.root), new Set(same.map(({ name }) => top + name)), this.#readyAt);
+    removeFolder(this.aside);
+    for (const folder of [this.aside, this.root]) mkdirSync(folder, { recursive: true });
+    return entries.map(({ name }) => name).filter((name) => !spared.has(top + name));
   }
 
   /** The place here that stands for an absolute path in the user's tree. */
@@ -88,13 +103,6 @@ export class Workspace {
   }
 }
 
-function namesToKeep(root: string, entries: readonly Entry[]): Pick<Kept, "files" | "folders"> {
-  const top = Buffer.from(basename(root)).toString("latin1");
-  const files = new Set(entries.map(({ name }) => `${top}/${name}`));
-  const folders = new Set<string>();
-  for (const file of files) {
-    for (let folder = dirname(file); folder !== "." && !folders.has(folder); folder = dirname(folder))
-      folders.add(folder);
-  }
-  return { files, folders };
+function attributesOf(entries: readonly Entry[]): string {
+  return JSON.stringify(entries.filter(({ name }) => name.endsWith(".gitattributes")));
 }

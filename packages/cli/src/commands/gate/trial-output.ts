@@ -28,15 +28,15 @@ export function trialOutcome(
       ...(unlisted > 0 ? [`  and ${unlisted} more fixed`] : []),
       ...unexplainedOutput(receipt),
       ...closing,
-      `receipt: ${path}`,
+      `receipt written to ${path}`,
     ],
   };
 }
 
-/** Where no test is named for a failing run, its last lines are the only clue. */
+/** Where a failing run names no test, or none passes, its last lines are the only clue. */
 function unexplainedOutput({ runs }: CheckReceipt | ProposalReceipt): string[] {
   const head = runs.find(({ roles }) => roles.includes("head"));
-  if (!head || head.exit_code === 0 || head.counts?.failed) return [];
+  if (!head || head.exit_code === 0 || (head.counts?.failed && head.counts.passed)) return [];
   const text = stripVTControlCharacters(`${head.stdout.text}\n${head.stderr.text}`);
   return text
     .split(/\r?\n/)

@@ -1,0 +1,66 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it, vi } from "vitest";
+import { cliPath, counterfoil, git, tempFolder, tempRepo, writeFiles } from "#support";
+
+const DIFF = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\n";
+
+describe("check", () => {
+  it.each([
+    [0, ["--base", "main", "--declare", "a.txt", "--", "grep", "new", "a.txt"], { status: "pass" }],
+    [1, ["--base", "main", "--declare", ""], { status: "fail" }],
+    [2, ["--base", "main", "--require-fix"], { code: "usage" }],
+    [5, ["--base", "nope"], { code: "unknown_revision" }],
+  ])("exits with %i for %j", (status, args, json) => {
+    const cwd = tempRepo({ "a.txt": "old\n" });
+    writeFiles(cwd, { "a.txt": "new\n" });
+    expect(counterfoil(["check", "--json", ...args], { cwd })).toMatchObject({ status, json });
+  });
+
+  it("leaves no workspace, process or receipt after Ctrl-C", async () => {
+    const [cwd, temporary, signals] = [tempRepo({ "a.txt": "" }), tempFolder(), tempFolder()];
+    const script = `sleep 60 & echo $! > ${signals}/pid; mv ${signals}/pid ${signals}/ready; wait`;
+    const env = { ...process.env, TMPDIR: temporary };
+    const child = spawn(process.execPath, [cliPath, "check", "--base", "main", "--", "sh", "-c", script], { cwd, env });
+    await vi.waitUntil(() => existsSync(join(signals, "ready")), 30_000);
+    child.kill("SIGINT");
+    expect((await once(child, "exit"))[0]).toBe(130);
+    expect([readdirSync(temporary), git(cwd, "status", "--porcelain")]).toEqual([[], ""]);
+    const stat = `/proc/${readFileSync(join(signals, "ready"), "utf8").trim()}/stat`;
+    expect(existsSync(stat) ? readFileSync(stat, "utf8") : ") Z").toContain(") Z");
+  });
+});
+
+describe("proposal", () => {
+  const INIT = ["proposal", "init", "--task", "Renew it", "--declare", "a.txt", "--", "grep -q new a.txt"];
+
+  it("goes from an envelope to a signed promotion, through pipes", () => {
+    const [cwd, keys] = [tempFolder({ "a.txt": "old\n" }), tempFolder()];
+    counterfoil(["keygen", "--out", join(keys, "k.pem")]);
+    expect(counterfoil(INIT, { cwd }).status).toBe(0);
+    const input = counterfoil(["proposal", "pack", "job_envelope.json", "--patch", "-"], { cwd, input: DIFF }).stdout;
+    expect(counterfoil(["proposal", "check", "job_envelope.json", "-", "--json"], { cwd, input }).json).toEqual({
+      ok: true,
+      touched: ["a.txt"],
+      findings: [],
+    });
+    const args = ["proposal", "try", "job_envelope.json", "-", "--promote", "--sign", join(keys, "k.pem"), "--json"];
+    expect(counterfoil(args, { cwd, input })).toMatchObject({ status: 0, json: { promoted: true } });
+    expect(
+      counterfoil(["verify", "receipts", "--key", join(keys, "k.pub.pem"), "--against", "."], { cwd }).status,
+    ).toBe(0);
+    expect(counterfoil(["report", "receipts"], { cwd }).stdout).toContain("[PASS] proposal for");
+  });
+
+  it("tells a rejection from misuse, and never overwrites an envelope", () => {
+    const cwd = tempFolder();
+    const status = (...args) => counterfoil(args, { cwd, input: "{}" }).status;
+    expect(status(...INIT.with(5, ""))).toBe(1);
+    expect([status(...INIT), status(...INIT)]).toEqual([0, 5]);
+    expect([status("proposal", "check", "job_envelope.json", "-"), status("proposal", "check", "-", "-")]).toEqual([
+      1, 2,
+    ]);
+  });
+});
