@@ -44,20 +44,21 @@ export interface Folder {
 /** One row per file, in shared memory, so that several threads can fill it. */
 export interface Table {
   stats: Float64Array;
-  digests: Uint8Array;
+  digests: Int32Array;
   states: Uint8Array;
 }
 
 export const [SIZE, MTIME, CTIME, INODE, MODE, STAT_FIELDS] = [0, 1, 2, 3, 4, 5];
 export const DIGEST_BYTES = 32;
+const DIGEST_WORDS = DIGEST_BYTES / Int32Array.BYTES_PER_ELEMENT;
 export const ROW_BYTES = STAT_FIELDS * Float64Array.BYTES_PER_ELEMENT + DIGEST_BYTES + 1;
 
-/** A row's state. `KNOWN` before a scan means that the digest holds if the metadata still does. */
-export const [UNKNOWN, KNOWN, UNREADABLE, GONE] = [0, 1, 2, 3];
+/** A row's state, which is 0 at first. `KNOWN` before a scan means that the digest holds if the metadata still does. */
+export const [KNOWN, UNREADABLE, GONE] = [1, 2, 3];
 
 export function tableOver(buffer: ArrayBufferLike, offset: number, rows: number): Table {
   const stats = new Float64Array(buffer, offset, rows * STAT_FIELDS);
-  const digests = new Uint8Array(buffer, offset + stats.byteLength, rows * DIGEST_BYTES);
+  const digests = new Int32Array(buffer, offset + stats.byteLength, rows * DIGEST_WORDS);
   return { stats, digests, states: new Uint8Array(buffer, digests.byteOffset + digests.byteLength, rows) };
 }
 
@@ -73,14 +74,20 @@ export function namesOf({ names }: Pick<Folder, "names">): string[] {
 export function sliceRows({ stats, digests, states }: Table, first: number, count: number): Table {
   return {
     stats: stats.subarray(first * STAT_FIELDS, (first + count) * STAT_FIELDS),
-    digests: digests.subarray(first * DIGEST_BYTES, (first + count) * DIGEST_BYTES),
+    digests: digests.subarray(first * DIGEST_WORDS, (first + count) * DIGEST_WORDS),
     states: states.subarray(first, first + count),
   };
 }
 
 /** Whether two folders hold the same names with the same metadata and content. */
 export function sameFiles(a: Folder, aTable: Table, b: Folder, bTable: Table): boolean {
-  if (a.names !== b.names) return false;
-  const [left, right] = [sliceRows(aTable, a.first, a.count), sliceRows(bTable, b.first, b.count)];
-  return (["stats", "digests", "states"] as const).every((part) => asBuffer(left[part]).equals(asBuffer(right[part])));
+  const same = (column: keyof Table, width: number) =>
+    sameRun(aTable[column], a.first * width, bTable[column], b.first * width, a.count * width);
+  return a.names === b.names && same("stats", STAT_FIELDS) && same("digests", DIGEST_WORDS) && same("states", 1);
+}
+
+/** For short runs, a loop costs less than making two views to compare. */
+function sameRun(a: Table[keyof Table], aAt: number, b: Table[keyof Table], bAt: number, length: number): boolean {
+  for (let index = 0; index < length; index++) if (a[aAt + index] !== b[bAt + index]) return false;
+  return true;
 }

@@ -16,6 +16,7 @@ import {
   UNREADABLE,
 } from "./model.js";
 import { onDisk } from "./names.js";
+import { hadSettled } from "./trust.js";
 
 const CHUNK_ROWS = 64;
 /** Opening a file costs about as much as reading this many more of its bytes. */
@@ -26,14 +27,17 @@ const IF_PRESENT = { throwIfNoEntry: false } as const;
 export const [NEXT_ROW, ROWS_DONE, KIB_READ] = [0, 1, 2];
 
 export interface ScanJob {
-  /** Each `prefix` is an absolute path that ends in "/". */
+  /** Each `prefix` goes before a name to make its path. */
   folders: { prefix: string; names: string; first: number; count: number }[];
   table: Table;
+  /** When the rows that the table already holds were taken. */
+  knownAtMs: number;
   counters: Uint32Array;
 }
 
 /** Brings rows up to date, claiming a chunk at a time until none is left. Several threads may run one job. */
-export function scan({ folders, table, counters }: ScanJob, afterChunk?: () => void): void {
+export function scan(job: ScanJob, afterChunk?: () => void): void {
+  const { folders, table, counters } = job;
   const digests = asBuffer(table.digests);
   const total = table.states.length;
   let index = -1;
@@ -47,7 +51,7 @@ export function scan({ folders, table, counters }: ScanJob, afterChunk?: () => v
     for (let row = start; row < end; row++) {
       for (; row >= folder.first + folder.count; names = undefined) folder = folders[++index] ?? folder;
       names ??= namesOf(folder);
-      kibRead += refresh(onDisk(folder.prefix + names[row - folder.first]), table, digests, row);
+      kibRead += refresh(onDisk(folder.prefix + names[row - folder.first]), job, digests, row);
     }
     Atomics.add(counters, KIB_READ, kibRead);
     Atomics.add(counters, ROWS_DONE, end - start);
@@ -55,7 +59,8 @@ export function scan({ folders, table, counters }: ScanJob, afterChunk?: () => v
 }
 
 /** Returns what it cost, in KiB read. */
-function refresh(path: string | Buffer, { stats, states }: Table, digests: Buffer, row: number): number {
+function refresh(path: string | Buffer, { table, knownAtMs }: ScanJob, digests: Buffer, row: number): number {
+  const { stats, states } = table;
   const at = row * STAT_FIELDS;
   try {
     const now = lstatSync(path, IF_PRESENT);
@@ -69,7 +74,7 @@ function refresh(path: string | Buffer, { stats, states }: Table, digests: Buffe
       stats[at + SIZE] === now.size &&
       stats[at + INODE] === now.ino &&
       stats[at + MODE] === now.mode;
-    if (unmoved && states[row] === KNOWN) return 0;
+    if (unmoved && states[row] === KNOWN && hadSettled(now.ctimeMs, knownAtMs)) return 0;
 
     stats[at + CTIME] = now.ctimeMs;
     stats[at + MTIME] = now.mtimeMs;

@@ -23,10 +23,11 @@ export function withIgnoreFile(outer: SourceRules, folder: string, bytes: Buffer
   return { key: sha256Hex(`${outer.key}${level.prefixLength}:${sha256Hex(bytes)}`), levels: [level, ...outer.levels] };
 }
 
-export function isSource({ levels }: SourceRules, path: string, suffix: "" | "/" = ""): boolean {
-  if (NEVER_SOURCE.has(baseName(path))) return false;
+/** A folder's `path` ends in "/". */
+export function isSource({ levels }: SourceRules, name: string, path: string): boolean {
+  if (NEVER_SOURCE.has(name)) return false;
   for (const { prefixLength, rules } of levels) {
-    const { ignored, unignored } = rules.test(path.slice(prefixLength) + suffix);
+    const { ignored, unignored } = rules.test(path.slice(prefixLength));
     if (ignored || unignored) return unignored;
   }
   return true;
@@ -34,7 +35,7 @@ export function isSource({ levels }: SourceRules, path: string, suffix: "" | "/"
 
 /** The rules inside a subfolder, or undefined if it is no part of the source. */
 export function rulesWithin(outer: SourceRules, path: string): SourceRules | undefined {
-  if (!isSource(outer, path, "/")) return undefined;
+  if (!isSource(outer, baseName(path), `${path}/`)) return undefined;
   // An inner file may take back a folder that an outer one excludes; the outer must not then exclude its files.
   const levels = outer.levels.map(({ prefixLength, rules }) => {
     const folder = `${path.slice(prefixLength)}/`;

@@ -49,10 +49,16 @@ async function take(dir: string, options: SnapshotOptions & DigestOptions, sourc
 
   const found = walk(root, { watch: options.watch ?? [], skip: ownFolders(root, options), previous, sourceOnly });
   const table = carryOver(found, previous);
-  const folders = Array.from(found.folders.values(), ({ path, names, first, count }) => {
-    return { prefix: path === "" ? `${root}/` : `${root}/${path}/`, names, first, count };
-  });
-  const kibRead = await scanInParallel({ folders, table }, options.onProgress);
+  const scanFrom = (base: string) => {
+    const folders = Array.from(found.folders.values(), ({ path, names, first, count }) => {
+      return { prefix: path === "" ? base : `${base}${path}/`, names, first, count };
+    });
+    return scanInParallel({ folders, table, knownAtMs: previous?.takenAtMs ?? 0 }, options.onProgress);
+  };
+  // The kernel resolves a short path sooner. Other code may change directory while we wait for a worker, though.
+  const isHere = isCurrentDirectory(root);
+  const kibRead = await scanFrom(isHere ? "" : `${root}/`);
+  if (isHere && !isCurrentDirectory(root)) await scanFrom(`${root}/`);
   const digest = digestTree(found, table, previous, options.omit);
 
   const snapshot = { root, digest, rehashed, takenAtMs, folders: found.folders, skipped: found.skipped, table };
@@ -68,6 +74,15 @@ function readableFolder(dir: string): string {
     return root;
   } catch (error) {
     throw couldNot(`read the folder ${dir}`, error);
+  }
+}
+
+function isCurrentDirectory(root: string): boolean {
+  try {
+    const [here, there] = [statSync(".", { bigint: true }), statSync(root, { bigint: true })];
+    return here.ino === there.ino && here.dev === there.dev;
+  } catch {
+    return false;
   }
 }
 

@@ -53,12 +53,12 @@ export function digestTree(
 function digestFolder(folder: Folder, table: Table, rules: SourceRules, omit: NameTest | undefined): string | null {
   if (!folder.readable) return "0".repeat(HEX_LENGTH);
   const { stats, digests, states } = sliceRows(table, folder.first, folder.count);
+  const prefix = rules.levels.length > 0 ? childPath(folder.path, "") : "";
   const hex = asBuffer(digests).toString("hex");
   let records = "";
   namesOf(folder).forEach((name, row) => {
     const kind = states[row] === GONE ? undefined : kindOf(stats[row * STAT_FIELDS + MODE] ?? 0);
-    if (!kind || omit?.(name) || !isSource(rules, rules.levels.length > 0 ? childPath(folder.path, name) : name))
-      return;
+    if (!kind || omit?.(name) || !isSource(rules, name, prefix + name)) return;
     records += `${kind} ${hex.slice(row * HEX_LENGTH, (row + 1) * HEX_LENGTH)} ${name}\0`;
   });
   return records === "" ? null : sha256Hex(onDisk(records));

@@ -20,7 +20,11 @@ export function expectRows(rows: number): void {
   if (rows < ROWS_WORTH_A_THREAD || workers.size > 0) return;
   while (workers.size < Math.min(MAX_WORKERS, availableParallelism() - 1)) {
     const program = new URL("../assets/generated/scan-worker.cjs", import.meta.url);
-    const worker = new (threads().Worker)(program, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 4 } });
+    const worker = new (threads().Worker)(program, {
+      execArgv: [],
+      env: {},
+      resourceLimits: { maxYoungGenerationSizeMb: 4 },
+    });
     // What a failed worker left undone is noticed, and done here.
     worker.on("error", () => workers.delete(worker)).unref();
     workers.add(worker);
