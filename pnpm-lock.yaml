@@ -190,6 +190,9 @@ importers:
       '@counterfoil/receipts':
         specifier: workspace:^
         version: link:../receipts
+      '@counterfoil/run':
+        specifier: workspace:^
+        version: link:../run
       '@counterfoil/scope':
         specifier: workspace:^
         version: link:../scope

@@ -31,7 +31,7 @@ export function validateAgentRun(source: string | Uint8Array): AgentRunValidatio
   const parsed = parseJson(source);
   if (!parsed.ok) return { valid: false, errors: parsed.findings.map((each) => ({ ...each, code: "invalid_json" })) };
   const shape = checkShape(agentRunSchema, parsed.value);
-  const faults = [...(shape.ok ? [] : shape.findings), ...repeatedItems(parsed.value)];
+  const faults = [...(shape.ok ? [] : withReadableTimes(shape.findings)), ...repeatedItems(parsed.value)];
   if (shape.ok && faults.length === 0) return { valid: true, run: shape.value, errors: [] };
 
   const ranked = faults.map(({ code, message, pointer = "" }) => {
@@ -46,6 +46,15 @@ export function validateAgentRun(source: string | Uint8Array): AgentRunValidatio
     return { item, rank, error };
   });
   return { valid: false, errors: ranked.sort((a, b) => a.item - b.item || a.rank - b.rank).map(({ error }) => error) };
+}
+
+/** The schema faults a bad time twice, by a pattern and by a format, and neither says what to write. */
+function withReadableTimes(findings: Finding[]): Finding[] {
+  const times = ["started_at", "completed_at"].flatMap((key) => {
+    const fault = findings.find(({ code, pointer }) => code === "invalid_value" && pointer === `/${key}`);
+    return fault ? { ...fault, message: `write ${key} with a time and zone, as in 2026-01-31T09:00:00Z` } : [];
+  });
+  return [...findings.filter(({ pointer }) => !times.some((time) => time.pointer === pointer)), ...times];
 }
 
 function repeatedItems(value: unknown): Finding[] {

@@ -42,12 +42,18 @@ describe("ingest", () => {
   });
 
   it("lists every fault of shape, in the format's order", () => {
-    const { drift, ...run } = { ...JSON.parse(agentRun({ "AC-1": "done" })), run_id: "A B", extra: 1 };
+    const { drift, ...run } = {
+      ...JSON.parse(agentRun({ "AC-1": "done" })),
+      run_id: "A B",
+      started_at: "noon",
+      extra: 1,
+    };
     run.checked_items.push({ item_id: "AC-1", status: "passed" });
     expect(validateAgentRun(JSON.stringify(run)).errors.map(({ code, path }) => `${code} ${path}`)).toEqual([
       "missing_required_agent_run_field drift",
       "invalid_agent_run extra",
       "invalid_agent_run_id run_id",
+      "invalid_datetime started_at",
       "invalid_agent_run_item checked_items.0.status",
       "duplicate_agent_run_item_id checked_items.1.item_id",
     ]);

@@ -25,7 +25,7 @@ export function bindingFault(spec: OpenSpec, subject: SubjectFile) {
     return { code: "subject_missing", message: `the subject is missing from the root: ${subject.errors[0]?.message}` };
   }
   const message = subject.lineEndingsOnly
-    ? `${path} differs from its pin only in line endings or a byte order mark; restore them ("*.product-spec.md -text" in .gitattributes), or run "counterfoil spec rebind ${spec.path}"`
+    ? `${path} differs from its pin only in line endings or a byte order mark; restore them ("*-spec.md -text" in .gitattributes), or run "counterfoil spec rebind ${spec.path}"`
     : `${path} has changed since it was pinned; run "counterfoil spec rebind ${spec.path}"`;
   return { code: "subject_document_digest_mismatch", message, ...lineEndingDrift(subject) };
 }

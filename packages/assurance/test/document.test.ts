@@ -45,6 +45,13 @@ describe("reading", () => {
     expect(() => parseAssuranceSpec(text)).toThrow(expect.objectContaining({ code: "invalid_frontmatter", errors }));
   });
 
+  it.each([
+    ["an empty file", "", "missing_frontmatter"],
+    ["a heading of millions of parts", `${clean}## custom${"-a".repeat(5e6)}!`, "invalid_assurance_spec"],
+  ])("gives %s one error", (_, text, code) => {
+    expect(validateAssuranceSpec(text).errors).toMatchObject([{ code }]);
+  });
+
   it("warns of a misspelled key, and keeps it", () => {
     const text = clean.replace('"technique"', '"tecnique"');
     const warning = validateAssuranceSpec(text).warnings.at(-1);

@@ -3,7 +3,8 @@ import { relative, resolve } from "node:path";
 import { readInside } from "@counterfoil/assurance";
 import { errorCode, isJsonObject, relativeInside, resolveInside } from "@counterfoil/core";
 import { parseConfig, type VerifiedReceipt, verifyReceipts } from "@counterfoil/receipts";
-import { createScope, splitPatterns } from "@counterfoil/scope";
+import { begunScope } from "@counterfoil/run";
+import { createMatcher, createScope, splitPatterns } from "@counterfoil/scope";
 import { fromRoot } from "./spec-tools.js";
 import { defineTool, type Tool } from "./tool.js";
 
@@ -36,23 +37,18 @@ async function listReceipts(root: string, path: string | undefined) {
 }
 
 function checkPath(root: string, path: string, declare: string | undefined, deny: string | undefined) {
-  const config = configOf(root);
+  const inForce = begunScope(root) ?? configOf(root);
   const rules = {
-    declare: declare === undefined ? (config.declare ?? null) : splitPatterns([declare]),
-    deny: [...(config.deny ?? []), ...splitPatterns([deny ?? ""])],
+    declare: declare === undefined ? (inForce.declare ?? null) : splitPatterns([declare]),
+    deny: [...(inForce.deny ?? []), ...splitPatterns([deny ?? ""])],
+    ignore: inForce.ignore ?? [],
   };
-  const scope = createScope(rules);
+  const { judge, promised } = createScope(rules);
   // A write through a link lands on its target, and that is where the change will be seen.
   const target = relativeInside(root, resolveInside(root, path)) || ".";
-  const judgement = scope.judge(target);
-  return {
-    path,
-    resolved_path: target,
-    judgement,
-    in_scope: judgement === "allowed",
-    promised: scope.promised,
-    scope: rules,
-  };
+  const judgement = judge(target) === "undeclared" && createMatcher(rules.ignore)(target) ? "ignored" : judge(target);
+  const in_scope = judgement === "allowed" || judgement === "ignored";
+  return { path, resolved_path: target, judgement, in_scope, promised, scope: rules };
 }
 
 export const RECORD_TOOLS: Tool[] = [
@@ -82,11 +78,11 @@ export const RECORD_TOOLS: Tool[] = [
   ),
   defineTool(
     "check_path_in_scope",
-    "Tell whether counterfoil.json allows a path to change: allowed, undeclared or denied.",
+    "Tell whether a path may change, by the scope of the open begin or else of counterfoil.json.",
     {
       path: { description: "Relative to the root. It need not exist.", required: true },
-      declare: { description: "Patterns, split on commas, in place of those that counterfoil.json declares." },
-      deny: { description: "Patterns, split on commas, beside those that counterfoil.json denies." },
+      declare: { description: "Patterns, split on commas, in place of those that are declared." },
+      deny: { description: "Patterns, split on commas, beside those that are denied." },
     },
     ({ root, path, declare, deny }) => checkPath(root, path, declare, deny),
   ),

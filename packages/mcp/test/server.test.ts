@@ -10,7 +10,9 @@ import { project, SPEC } from "../../assurance/test/project.js";
 
 async function connect(root, options) {
   const client = new Client({ name: "test", version: "1" }, options);
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [cliPath, "mcp", "--root", root] }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [cliPath, "mcp", "--root", root], env: process.env }),
+  );
   onTestFinished(() => client.close());
   const call = async (name, args = {}) => {
     const { content, isError = false } = await client.callTool({ name, arguments: args });
@@ -91,6 +93,16 @@ it("refuses paths that leave the root, and bad arguments, by code", async () => 
   for (const [name, args, code] of refusals) expect(await call(name, args), name).toMatchObject({ ok: false, code });
   expect(await call("list_assurance_specs")).toHaveLength(1);
   expect(await call("check_path_in_scope", { path: "src/door/a" })).toMatchObject({ judgement: "denied" });
+});
+
+it("judges a path by the open begin, not by a configuration edited since", async () => {
+  const { root, write } = project();
+  counterfoil(["begin", "--task", "docs", "--declare", "docs", "--ignore", "*.log"], { cwd: root });
+  write({ "counterfoil.json": '{"declare":["**"]}' });
+  const { call } = await connect(root);
+  const judgements = { "docs/a.md": "allowed", "cart.mjs": "undeclared", "debug.log": "ignored" };
+  for (const [path, judgement] of Object.entries(judgements))
+    expect(await call("check_path_in_scope", { path })).toMatchObject({ judgement });
 });
 
 it("serves a client that asks for the newest protocol", async () => {

@@ -84,7 +84,7 @@ export function readItems(lines: Line[], onFault: OnFault): Fields[] {
 }
 
 function unquote(value: string): string {
-  if (/^'(?:[^']|'')*'$/.test(value)) return value.slice(1, -1).replaceAll("''", "'");
+  if (/^'[^']*'$/.test(value.replaceAll("''", ""))) return value.slice(1, -1).replaceAll("''", "'");
   if (value.length < 2 || !value.startsWith('"') || !value.endsWith('"')) return value;
   try {
     return String(JSON.parse(value));

@@ -80,7 +80,7 @@ function checkAppliesTo(fields: Fields, faults: Faults): void {
 function readCustomIds(fields: Fields, faults: Faults): Map<string, string> {
   const fault = (line: number, message: string) => faults.error("invalid_custom_section_id", line, message);
   const items = readItems(fields.entries.get("custom_sections")?.nested ?? [], fault);
-  for (const item of items.filter((each) => !/^custom(-[a-z0-9]+)+$/.test(each.word("id")))) {
+  for (const item of items.filter((each) => !/^custom(-[a-z0-9]+){1,100}$/.test(each.word("id")))) {
     fault(item.lineOf("id"), 'a custom section needs an id such as "custom-research-notes"');
   }
   return new Map(items.map((item) => [item.text("label").toLowerCase(), item.word("id")]));

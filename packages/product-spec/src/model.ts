@@ -52,4 +52,4 @@ export class Faults {
   }
 }
 
-export const CRITERION_ID = /^[A-Z][A-Z0-9]*(?:-[A-Z0-9]+)+$/;
+export const CRITERION_ID = /^[A-Z][A-Z0-9]*(?:-[A-Z0-9]+){1,100}$/;

@@ -17,9 +17,9 @@ interface ListItem {
 
 const LIST_ITEM = /^[ \t]*([-*+]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?(?=\S)/;
 const THEMATIC_BREAK = /^[-* \t]+$/;
-const LEADING_ID = /^(\*\*`|\*\*|__|[*_`[])?([A-Z][A-Z0-9]*(?:-[A-Z0-9]+)+)(?![A-Za-z0-9-]|\.\d)/;
+const LEADING_ID = /^(\*\*`|\*\*|__|[*_`[])?([A-Z][A-Z0-9]*(?:-[A-Z0-9]+){1,100})(?![A-Za-z0-9-]|\.\d)/;
 const CLOSERS: Record<string, string> = { "[": "]", "**`": "`" };
-const AFTER_ID = /^\s*(\((?:[^()]|\([^()]*\))*\))?\s*([:—–]|[.-](?=\s))?/;
+const AFTER_ID = /^\s*(\((?:[^()]|\([^()]*\)){0,2000}\))?\s*([:—–]|[.-](?=\s))?/;
 
 /** Reads the list items of a section as criteria. */
 export function readProseCriteria(section: OutlineSection): ProseCriteria {

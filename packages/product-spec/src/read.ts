@@ -15,7 +15,8 @@ export function readProductSpec(source: string | Uint8Array): ProductSpecReading
   const format = new Faults();
   const { customIds, ...frontmatter } = readFrontmatter(outline.frontmatter, format);
   const sections = outline.sections.map((section) => identifySection(section, customIds));
-  checkSections(sections, format);
+  // An empty file, or one of another kind, is not also told of each section that it lacks.
+  if (outline.frontmatter || sections.length > 0) checkSections(sections, format);
   for (const section of outline.sections) checkBlocksClosed(section, format);
 
   const criteriaSection = outline.sections[sections.findIndex(({ id }) => id === "acceptance_criteria")];

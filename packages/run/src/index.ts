@@ -2,7 +2,7 @@ export type { WatchOptions } from "./rules.js";
 export { type RunOptions, runCommand } from "./run-command.js";
 export { beginWork, endWork, workStatus } from "./stretch/begin.js";
 export { type EditRefusal, refusedEdits } from "./stretch/edits.js";
-export { isWatched } from "./stretch/records.js";
+export { begunScope, isWatched } from "./stretch/records.js";
 export type { TurnEvent } from "./stretch/turn-rules.js";
 export { endTurn, startSession, startTurn, type TurnEnd } from "./stretch/turns.js";
 export { diffReceipt, type FileDiff } from "./undo/line-diff.js";

@@ -1,4 +1,4 @@
-import { type OutlineSection, readOutline } from "@counterfoil/product-spec";
+import { type Outline, type OutlineSection, readOutline } from "@counterfoil/product-spec";
 import { invalidDocument } from "../failure.js";
 import { readBlocks } from "./blocks.js";
 import { readFrontmatter } from "./frontmatter.js";
@@ -16,11 +16,27 @@ export interface AssuranceSpecValidation {
 
 /** Lists every structural fault, with its line. Whether the design is adequate is another question. */
 export function validateAssuranceSpec(source: string | Uint8Array): AssuranceSpecValidation {
-  const outline = readOutline(source);
+  try {
+    return readDocument(readOutline(source));
+  } catch (error) {
+    // The engine gives up on an id of millions of parts.
+    if (!(error instanceof RangeError)) throw error;
+    const message = "an id or heading is too long to read";
+    return {
+      valid: false,
+      errors: [{ code: "invalid_assurance_spec", message, severity: "error", line: 1 }],
+      warnings: [],
+    };
+  }
+}
+
+function readDocument(outline: Outline): AssuranceSpecValidation {
   const found = new Diagnostics();
   const head = outline.frontmatter && readFrontmatter(outline.frontmatter, found);
   if (!head) {
     found.error("missing_frontmatter", 'an AssuranceSpec opens with frontmatter between two "---" lines', { line: 1 });
+    // An empty file, or one of another kind, is not also told of each section that it lacks.
+    if (outline.sections.length === 0) return { valid: false, errors: found.errors, warnings: [] };
   }
   const { mandatory, custom } = sortSections(outline.sections, found);
   const blocks = readBlocks(mandatory, found);

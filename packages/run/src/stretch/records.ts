@@ -41,6 +41,11 @@ export function isWatched(root: string, session?: string): boolean {
   return session !== undefined && turn !== undefined && [turn.session, ...turn.working].includes(session);
 }
 
+/** The scope of the open `begin` on the folder with this real path, if there is one. */
+export function begunScope(root: string): OpenWork["rules"]["scope"] | undefined {
+  return readRecord(root, "begin")?.rules.scope;
+}
+
 /** The caller holds the lock. Readers need none. */
 export function writeRecord(slot: Slot, record: OpenWork): void {
   for (const kind of COPIES) {
