@@ -57,15 +57,23 @@ function trialView(receipt: Tried): Omit<View, "title"> {
   };
 }
 
+const BEFORE_AND_AFTER = {
+  broken: ["passed, or no result", "failed"],
+  still_failing: ["failed", "failed"],
+  vanished: ["reported", "absent"],
+  newly_skipped: ["ran", "skipped"],
+  fixed: ["failed", "passed"],
+};
+
 function testsTable({ tests, waived }: Tried): Table {
   const excused = new Set(waived);
   const rows = (["broken", "still_failing", "vanished", "newly_skipped", "fixed"] as const).flatMap((list) =>
     tests[list].map((id) => {
       const tone: Tone = list === "fixed" ? "good" : excused.has(id) ? "warn" : "bad";
-      return { cells: [id, spaced(list) + (tone === "warn" ? ", waived" : "")], tone };
+      return { cells: [id, ...BEFORE_AND_AFTER[list], spaced(list) + (tone === "warn" ? ", waived" : "")], tone };
     }),
   );
-  return { title: "Tests", columns: ["Test", "Change"], rows };
+  return { title: "Tests", columns: ["Test", "Before", "After", "Change"], rows };
 }
 
 function runsTable({ runs }: Tried): Table {
