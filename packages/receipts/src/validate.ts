@@ -15,8 +15,7 @@ import { LEDGER_NAME } from "./ledger.js";
 import { parseLedger } from "./ledger-chain.js";
 import { receiptDigest } from "./seal.js";
 import { checkShape } from "./shape.js";
-
-export const MAX_DOCUMENT_BYTES = 256 * 1024 * 1024;
+import { MAX_DOCUMENT_BYTES, tooLarge } from "./size-limit.js";
 
 export interface ValidateOptions {
   /** Further kinds, which come before the built-in ones. */
@@ -65,12 +64,13 @@ export function validateFile(path: string, options: ValidateOptions = {}): Valid
   }
 }
 
-export function tooLarge(): Finding {
-  const message = `the file is larger than the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB`;
-  return { code: "too_large", severity: "error", message, line: 1, column: 1 };
-}
-
-export function inspect(input: string | Uint8Array, fileName: string, { kinds }: ValidateOptions): Inspection {
+/** `digestIsSound` says that the `sha256` of these very bytes has been checked already. */
+export function inspect(
+  input: string | Uint8Array,
+  fileName: string,
+  { kinds }: ValidateOptions,
+  digestIsSound = false,
+): Inspection {
   const parsed = parseJson(input);
   if (!parsed.ok) return { shaped: false, findings: parsed.findings };
   const { value, text, locate } = parsed;
@@ -87,7 +87,7 @@ export function inspect(input: string | Uint8Array, fileName: string, { kinds }:
   const shape = checkShape(kind.schema, value);
   const faults = [
     ...(shape.ok ? ruleFaults(kind, value, text) : []),
-    ...(kind.receipt?.sealed ? sealFaults(value) : []),
+    ...(kind.receipt?.sealed && !digestIsSound ? sealFaults(value) : []),
   ];
   const findings = [...(shape.ok ? [] : shape.findings), ...faults.map(asFinding)];
   return { kind, value, shaped: shape.ok, findings: located(findings) };

@@ -60,6 +60,18 @@ it("notices any one changed byte that is not space", async () => {
   await fc.assert(property, { numRuns: 200 });
 });
 
+it("finds every wrong digest in a folder large enough to be shared between cores", async () => {
+  const out = tempFolder();
+  const honest = read(fixture("run.v1/pass.json"));
+  const paths = Array.from({ length: 6000 }, (_, index) => join(out, `${index}.json`));
+  const forged = paths.filter((_, index) => index % 97 === 0);
+  for (const path of paths) writeFileSync(path, honest);
+  for (const path of forged) edit(path, (text) => text.replace("auth bug", "other bug"));
+  rewriteLedger(out, paths);
+  const { findings } = await verifyReceipts([out]);
+  expect(findings.map(({ code, path }) => [code, path])).toEqual(forged.map((path) => ["digest_mismatch", path]));
+});
+
 it("accepts a head that the ledger has grown past, and misses one that was dropped", async () => {
   const { out, paths, ledger } = await record();
   const heads = [(await verifyReceipts([out])).ledgers[0].head.toUpperCase()];

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import type { LedgerEntry } from "../generated/ledger-entry.v1.js";
 import { LEDGER_NAME } from "../ledger.js";
 import { type Ledger, parseLedger } from "../ledger-chain.js";
+import { startSealHelper } from "../seal-helper.js";
 import { SIGNATURE_SUFFIX } from "../signature.js";
 import { PENDING_NAME } from "../store.js";
 import { inspect } from "../validate.js";
@@ -19,7 +20,7 @@ type OpenLedger = Ledger & { signer?: string | RecordFinding };
 /** Sets one folder's files against its ledger, and hands on each receipt that was asked for. */
 export async function examineFolder(folder: Folder, audit: Audit, visit: Visit): Promise<void> {
   const ledger = await openLedger(folder, audit);
-  if (ledger) examineListed(folder, ledger, audit, visit);
+  if (ledger) await examineListed(folder, ledger, audit, visit);
   for (const name of folder.operand === undefined ? folder.named : folder.entries.keys()) {
     if (ledger?.lines.has(name)) continue;
     if (name.endsWith(".json") || folder.named.has(name)) examineUnlisted(folder, name, Boolean(ledger), audit, visit);
@@ -51,21 +52,32 @@ async function openLedger(folder: Folder, audit: Audit): Promise<OpenLedger | un
   return ledger;
 }
 
-function examineListed(folder: Folder, ledger: OpenLedger, audit: Audit, visit: Visit): void {
+async function examineListed(folder: Folder, ledger: OpenLedger, audit: Audit, visit: Visit): Promise<void> {
   const prefix = join(folder.path, "-").slice(0, -1);
   const unchained = new Set(ledger.findings.map(({ line }) => line));
+  const lines = [...ledger.lines.values()].filter(
+    ({ entry }) => folder.operand !== undefined || folder.named.has(entry.file),
+  );
+  const helper = await startSealHelper(
+    prefix,
+    lines.map(({ entry }) => entry),
+  );
   let latest = 0;
-  for (const [name, { entry, line, digest }] of ledger.lines) {
-    if (folder.operand === undefined && !folder.named.has(name)) continue;
-    const path = prefix + name;
-    let file = load(path, name, audit);
-    const pending = file === "missing" && digest === ledger.head;
-    if (pending) file = loadPending(folder, entry, audit);
-    const examined = examineReceipt({ path, file, entry, pending, ledgerSigner: ledger.signer }, audit);
-    if (unchained.has(line)) examined.receipt.integrity = "fail";
-    latest = Math.max(latest, examined.time);
-    examined.time = latest;
-    visit(examined, name);
+  try {
+    lines.forEach(({ entry, line, digest }, index) => {
+      const path = prefix + entry.file;
+      // If the file has changed since the helper read it, it no longer matches its entry, and fails for that.
+      let file = load(path, entry.file, audit, helper?.isSound(index));
+      const pending = file === "missing" && digest === ledger.head;
+      if (pending) file = loadPending(folder, entry, audit);
+      const examined = examineReceipt({ path, file, entry, pending, ledgerSigner: ledger.signer }, audit);
+      if (unchained.has(line)) examined.receipt.integrity = "fail";
+      latest = Math.max(latest, examined.time);
+      examined.time = latest;
+      visit(examined, entry.file);
+    });
+  } finally {
+    helper?.stop();
   }
 }
 
@@ -108,7 +120,7 @@ function checkSignatureHasReceipt(folder: Folder, name: string, ledger: Ledger |
   audit.findings.push(recordFinding("integrity", "receipt_missing", join(folder.path, receipt), message));
 }
 
-function load(path: string, name: string, { options }: Audit): Stored["file"] {
+function load(path: string, name: string, { options }: Audit, digestIsSound = false): Stored["file"] {
   const bytes = readStored(path);
-  return typeof bytes === "string" ? bytes : { bytes, inspection: inspect(bytes, name, options) };
+  return typeof bytes === "string" ? bytes : { bytes, inspection: inspect(bytes, name, options, digestIsSound) };
 }

@@ -1,8 +1,9 @@
 import { basename } from "node:path";
 import { type Finding, isJsonObject, sha256Hex } from "@counterfoil/core";
 import type { LedgerEntry } from "../generated/ledger-entry.v1.js";
+import { tooLarge } from "../size-limit.js";
 import { storedForm } from "../store.js";
-import { type Inspection, tooLarge } from "../validate.js";
+import type { Inspection } from "../validate.js";
 import { type Audit, type Examined, type RecordFinding, recordFinding, type VerifiedReceipt } from "./model.js";
 import { receiptSigner } from "./signer.js";
 import { digestsOf, type Unread } from "./stored-file.js";

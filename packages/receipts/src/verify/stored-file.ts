@@ -1,6 +1,6 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { couldNot, decodeText, errorCode, readBounded, sha256Hex } from "@counterfoil/core";
-import { MAX_DOCUMENT_BYTES } from "../validate.js";
+import { MAX_DOCUMENT_BYTES } from "../size-limit.js";
 
 export type Unread = "missing" | "not_a_file" | "too_large";
 
