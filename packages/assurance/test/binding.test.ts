@@ -14,7 +14,7 @@ import {
 } from "@counterfoil/assurance";
 import { sha256Hex } from "@counterfoil/core";
 import { describe, expect, it } from "vitest";
-import { tempFolder, tempRepo, writeFiles } from "#support";
+import { commit, tempFolder, tempRepo, writeFiles } from "#support";
 import { fenced, productSpec } from "../../product-spec/test/documents.js";
 import { DESIGN, designedSpec, PRODUCT, project, SPEC, SUBJECT } from "./project.js";
 
@@ -140,6 +140,15 @@ describe("rebind", () => {
     ]);
     expect(gateAssuranceSpecs({ root }).status).toBe("pass");
     expect(rebindAssuranceSpec(open())).toMatchObject({ changed: false, written: false });
+  });
+
+  it("takes the earlier text from git, so that a paraphrased snapshot is no rewording", () => {
+    const paraphrased = spec.replace('"Stays the same."', '"It does not change."');
+    const root = tempRepo({ [SPEC]: paraphrased, [SUBJECT]: before });
+    commit(root, { [SUBJECT]: after });
+    const changes = (options) => rebindAssuranceSpec(openAssuranceSpec(SPEC, options), { dryRun: true });
+    expect(changes({ root })).toMatchObject({ unchanged: ["AC-1"], reworded: [{ id: "AC-2" }] });
+    expect(changes(project({ [SPEC]: paraphrased, [SUBJECT]: after })).unchanged).toEqual([]);
   });
 
   it("writes nothing when the new criteria cannot be read", () => {

@@ -1,8 +1,8 @@
-import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { CounterfoilError, errorCode, isJsonObject, parseJson, realLocation, relativeInside } from "@counterfoil/core";
+import { isJsonObject, parseJson, realLocation, relativeInside } from "@counterfoil/core";
 import type { RepositoryInventory } from "../document/model.js";
+import { git } from "./git.js";
 import { emptyInventory, sealInventory } from "./inventory-record.js";
 
 const LIMITS = { candidates: 400, manifests: 250, manifestBytes: 512_000, scripts: 2000 };
@@ -95,14 +95,4 @@ function readScripts(top: string, manifests: TrackedFile[]) {
   const { compare } = new Intl.Collator("en");
   scripts.sort((a, b) => compare(a.manifest_path, b.manifest_path) || compare(a.name, b.name));
   return { scripts, hasInvalid };
-}
-
-/** Git's output, or undefined if it refused. It writes nothing, and a calling hook's repository does not leak in. */
-function git(cwd: string, args: string[], input = ""): Buffer | undefined {
-  const env = Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^GIT_(?!CONFIG)/.test(name)));
-  const flags = ["--no-optional-locks", "-c", "core.fsmonitor=false"];
-  const { status, stdout, error } = spawnSync("git", [...flags, ...args], { cwd, env, input, maxBuffer: 2 ** 29 });
-  if (errorCode(error) === "ENOENT")
-    throw new CounterfoilError("program_not_found", "an inventory needs git; install it");
-  return status === 0 ? stdout : undefined;
 }

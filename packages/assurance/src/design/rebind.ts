@@ -5,20 +5,13 @@ import type { AssuranceSpecDocument, Obligation, Section } from "../document/mod
 import { parseAssuranceSpec } from "../document/parse.js";
 import { fencedJson, serializeAssuranceSpec } from "../document/serialize.js";
 import type { OpenSpec } from "../open.js";
-import { obligationsByCriterion } from "../reports/obligations.js";
 import { lineEndingDrift, openSubject } from "../subject.js";
 import { DESIGN_FIELDS } from "./adequacy.js";
+import { type CriterionChanges, compareCriteria } from "./criterion-changes.js";
 import { proposedObligation, riskSource, sourceClaim, subjectPin } from "./propose.js";
 import { writeText } from "./write.js";
 
 const ARCHIVE_ID = "custom-superseded-obligations";
-
-export interface CriterionChanges {
-  added: { id: string; text: string }[];
-  removed: { id: string; text: string }[];
-  reworded: { id: string; before: string; after: string }[];
-  unchanged: string[];
-}
 
 export interface Rebinding extends CriterionChanges {
   path: string;
@@ -42,7 +35,7 @@ export function rebindAssuranceSpec(
   const { document } = spec;
   const subject = openSubject(spec);
   const { criteria } = subject.product;
-  const changes = compareCriteria(document, criteria, subject.status === "bound" || subject.lineEndingsOnly);
+  const changes = compareCriteria(spec, criteria, subject.status === "bound" || subject.lineEndingsOnly);
   const pinned = { ...document.subject.product_spec, ...subjectPin(subject.product, subject.file.digest) };
   const changed = !isDeepStrictEqual(pinned, document.subject.product_spec);
   const { obligations, superseded } = renewObligations(document.obligations, criteria, changes);
@@ -76,29 +69,6 @@ export function rebindAssuranceSpec(
     ...changes,
     superseded: superseded.map(({ id }) => id),
   };
-}
-
-const unwrapped = (text: string) => text.trim().split(/\s+/).join(" ");
-
-/** The only record of a criterion's earlier text is the snapshot in its obligations. */
-function compareCriteria(document: AssuranceSpecDocument, criteria: Criterion[], sameText: boolean): CriterionChanges {
-  const before = obligationsByCriterion(document);
-  const snapshotOf = (id: string) => before.get(id)?.[0]?.source_claim_snapshot ?? "";
-  const changes: CriterionChanges = { added: [], removed: [], reworded: [], unchanged: [] };
-  for (const { id, text } of criteria) {
-    const obligations = before.get(id) ?? [];
-    const own = obligations.filter(({ criterion_refs }) => criterion_refs.length === 1);
-    const isQuoted =
-      own.length > 0
-        ? own.some((each) => unwrapped(each.source_claim_snapshot) === unwrapped(text))
-        : obligations.some((each) => unwrapped(each.source_claim_snapshot).includes(unwrapped(text)));
-    if (obligations.length === 0) changes.added.push({ id, text });
-    else if (sameText || isQuoted) changes.unchanged.push(id);
-    else changes.reworded.push({ id, before: own[0]?.source_claim_snapshot ?? snapshotOf(id), after: text });
-  }
-  const current = new Set(criteria.map(({ id }) => id));
-  changes.removed = [...before.keys()].filter((id) => !current.has(id)).map((id) => ({ id, text: snapshotOf(id) }));
-  return changes;
 }
 
 function renewObligations(before: Obligation[], criteria: Criterion[], changes: CriterionChanges) {
