@@ -37,7 +37,7 @@ export function sideName(line: string): string | null {
 /** Drops a first folder such as `a/`. An absolute name has none, and `..` is never one. */
 export function withoutPrefix(name: string): string | undefined {
   const slash = name.indexOf("/");
-  return slash > 0 && !/^(\.\.\/| )/.test(name) ? name.slice(slash + 1) : undefined;
+  return slash > 0 && !name.startsWith("../") ? name.slice(slash + 1) : undefined;
 }
 
 /** The one file that two names stand for, whether they have prefixes or not. */
@@ -50,6 +50,7 @@ export function commonName(oldName: string, newName: string): string | undefined
 /** Each way to read the rest of a `diff --git` line as two names, since a bare name may hold spaces. */
 export function* namePairs(names: string): Generator<[string, string]> {
   for (let space = names.indexOf(" "); space >= 0; space = names.indexOf(" ", space + 1)) {
+    if (names[space + 1] === " ") continue;
     const [first, second] = [unquote(names.slice(0, space)), unquote(names.slice(space + 1))];
     yield [first, second];
     // Space at the end of a line is dropped, so only the first name shows that the file's name ends in one.
