@@ -11,7 +11,7 @@ export default defineSpecCommand({
     if (!document) throw invalidDocument("AssuranceSpec", errors, path);
     const adequacy = assessAssuranceSpec(document);
     const { criteria, obligations, ready } = adequacy.coverage;
-    const headline = `${criteria} criteria; ${ready} of ${obligations} obligation(s) ready; the design is ${adequacy.design_ready ? "" : "not "}complete`;
+    const headline = `criteria: ${criteria}; ${ready} of ${obligations} obligation(s) ready; the design is ${adequacy.design_ready ? "" : "not "}complete`;
     return { exit: EXIT.ok, json: adequacy, stdout: [headline, ...faultLines(adequacy.diagnostics, undefined)] };
   },
 });
