@@ -6,4 +6,4 @@ export { isJsonObject, jsonPointer, type ParsedJson, parseJson } from "./json.js
 export { withLock } from "./lock.js";
 export { ensureUserFolder, realLocation, relativeInside, resolveInside, userFolderPath } from "./paths.js";
 export { decodeText } from "./text.js";
-export { closestName, printable } from "./wording.js";
+export { closestName, commandLine, printable } from "./wording.js";

@@ -21,3 +21,8 @@ export function closestName(typed: string, known: Iterable<string>): string | un
   }
   return closest;
 }
+
+/** An argument list as a shell would take it. */
+export function commandLine(command: readonly string[]): string {
+  return command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
+}

@@ -49,9 +49,14 @@ export function commonName(oldName: string, newName: string): string | undefined
 
 /** Each way to read the rest of a `diff --git` line as two names, since a bare name may hold spaces. */
 export function* namePairs(names: string): Generator<[string, string]> {
+  const quoted = QUOTED.exec(names)?.[0];
+  if (quoted) {
+    yield [unquote(quoted), unquote(names.slice(quoted.length + 1))];
+    return;
+  }
   for (let space = names.indexOf(" "); space >= 0; space = names.indexOf(" ", space + 1)) {
     if (names[space + 1] === " ") continue;
-    const [first, second] = [unquote(names.slice(0, space)), unquote(names.slice(space + 1))];
+    const [first, second] = [names.slice(0, space), unquote(names.slice(space + 1))];
     yield [first, second];
     // Space at the end of a line is dropped, so only the first name shows that the file's name ends in one.
     if (first.endsWith(" ")) yield [first, second + first.slice(first.trimEnd().length)];

@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
-import { decodeText, type Finding, hasErrors } from "@counterfoil/core";
+import { commandLine, decodeText, type Finding, hasErrors } from "@counterfoil/core";
 import { parsePatch, touchedPaths } from "@counterfoil/patch";
 import type { JobEnvelope, PatchProposal } from "@counterfoil/receipts";
 import { isPattern, readEnvelope, withoutDotSlash } from "./envelope.js";
@@ -27,14 +27,12 @@ export function createEnvelope(options: EnvelopeOptions): Authored<JobEnvelope> 
     task,
     ...(language && { language }),
     allowlist: [...allowlist],
-    test_command: typeof testCommand === "string" ? testCommand : testCommand.map(shellWord).join(" "),
+    test_command: typeof testCommand === "string" ? testCommand : commandLine(testCommand),
     constraints: { must_not_touch: [...mustNotTouch], patch_format: "unified_diff", result_must_be: "proposal" },
   };
   const { ok, findings } = readEnvelope(JSON.stringify(value));
   return ok ? { ok, value, findings } : { ok, findings };
 }
-
-const shellWord = (word: string) => (/^[\w./:=@%+,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);
 
 /** The JSON Schema of a reply to this envelope, for a structured-output request. */
 export function replySchema(envelope: string | Uint8Array): Authored<Record<string, unknown>> {

@@ -12,6 +12,7 @@ import { borrowNodeModules, mirrorPackages } from "./workspace/node-modules.js";
 import {
   activateVirtualEnv,
   BORROWED_PYTHON,
+  borrowActiveEnv,
   borrowVirtualEnvs,
   keepPythonHook,
   withPythonHook,
@@ -60,15 +61,20 @@ export interface TestRun {
 export async function runTests(workspace: Workspace, options: TestOptions, signal?: AbortSignal): Promise<TestRun> {
   const { setup, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
   const launcher = { workspace, timeout, signal, redactor: options.redactor ?? createRedactor({ env: callers }) };
-  const environment = () => withPythonHook(workspace, workspaceEnvironment(workspace, callers));
+  const environment = () =>
+    activateVirtualEnv(workspace, withPythonHook(workspace, workspaceEnvironment(workspace, callers)));
 
+  const borrowedActive = borrowActiveEnv(workspace, callers);
   const prepared = setup ? await prepare(launcher, setup, environment()) : undefined;
   if (prepared && (prepared.exitCode !== 0 || prepared.timedOut)) {
     const cause = problemOf(prepared, timeout)?.message ?? `it exited with ${prepared.exitCode}${lastWords(prepared)}`;
     return toRun(prepared, null, { code: "setup_failed", message: `the setup command failed: ${cause}` }, false);
   }
-  const [borrowedPackages, borrowedPython] = [borrowNodeModules(workspace), borrowVirtualEnvs(workspace)];
-  const env = activateVirtualEnv(workspace, { ...environment(), ...(borrowedPython && BORROWED_PYTHON) });
+  const [borrowedPackages, borrowedPython] = [
+    borrowNodeModules(workspace),
+    borrowVirtualEnvs(workspace) || borrowedActive,
+  ];
+  const env = { ...environment(), ...(borrowedPython && BORROWED_PYTHON) };
   const command = options.command.map((argument) => keepPythonHook(workspace, redirectPaths(workspace, argument)));
   const ready = await (junit.length > 0
     ? expectJunit(workspace, command, env, junit)

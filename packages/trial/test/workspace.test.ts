@@ -115,6 +115,18 @@ describe("installed dependencies", () => {
     expect(existsSync(join(dir, "node_modules/tool/index.js"))).toBe(true);
   });
 
+  it.skipIf(lacks(PYTHON, "--version"))(
+    "are spared an install into the Python environment that is active",
+    async () => {
+      const dir = tempRepo({ a: "" });
+      execFileSync(PYTHON, ["-m", "venv", "--without-pip", join(dir, ".venv")]);
+      const env = { VIRTUAL_ENV: join(dir, ".venv"), PATH: `${dir}/.venv/bin:${process.env.PATH}` };
+      const setup = `echo 'print(1)' > "$(python -c 'import site; print(site.getsitepackages()[0])')/added.py"`;
+      expect(await printedOnCommit(dir, ["python", "-m", "added"], { env, setup })).toBe("1");
+      expect(readdirSync(join(dir, ".venv/lib"), { recursive: true }).join()).not.toContain("added");
+    },
+  );
+
   const FINDER = (dir) => `import sys
 from importlib.util import spec_from_file_location
 class Finder:

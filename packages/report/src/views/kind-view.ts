@@ -1,5 +1,7 @@
 import type { Claims, View } from "../model.js";
 
+export { commandLine } from "@counterfoil/core";
+
 /** How receipts of one kind are shown. */
 export interface KindView<T = unknown> {
   /** The name of its schema, such as `run.v1`. */
@@ -12,11 +14,6 @@ export interface KindView<T = unknown> {
 
 export function defineView<T>(view: KindView<T>): KindView {
   return view;
-}
-
-/** An argument list as a shell would take it. */
-export function commandLine(command: readonly string[]): string {
-  return command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 }
 
 /** Drops the facts that have no value. */

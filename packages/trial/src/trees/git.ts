@@ -82,7 +82,7 @@ export function gitFailure({ stderr }: GitResult): CounterfoilError {
     return new CounterfoilError("missing_objects", `the repository lacks some of the files that it lists; ${advice}`);
   }
   const code = stderr.includes("No space left on device") ? "disk_full" : "git_failed";
-  return new CounterfoilError(code, `git failed: ${stderr.split("\n").slice(0, 5).join("; ")}`);
+  return new CounterfoilError(code, `git failed: ${stderr.replace(/\s*\n\s*/g, "; ").slice(0, 1000)}`);
 }
 
 function launchFailure(error: Error): CounterfoilError {

@@ -43,12 +43,21 @@ export function findVirtualEnvs(root: string, prefix: string): string[] {
     .filter((path) => existsSync(join(root, path, "pyvenv.cfg")) && existsSync(join(root, path, "bin/python")));
 }
 
-/** Fills in each one that the workspace lacks. Returns whether there was one. */
-export function borrowVirtualEnvs(workspace: Workspace): boolean {
+/** Fills in each of these that the workspace lacks. Returns whether there was one. */
+export function borrowVirtualEnvs(workspace: Workspace, paths = workspace.origin.virtualEnvs): boolean {
   const { origin, root } = workspace;
-  const missing = origin.virtualEnvs.filter((path) => !existsSync(join(root, path)));
+  const missing = paths.filter((path) => !existsSync(join(root, path)));
   for (const path of missing) mirrorVirtualEnv(join(origin.root, path), join(root, path), hookFolder(workspace));
   return missing.length > 0;
+}
+
+/** Before a setup command, whose `pip install` would otherwise land in the environment that the user has activated. */
+export function borrowActiveEnv(workspace: Workspace, { VIRTUAL_ENV: active }: Environment): boolean {
+  const { root, virtualEnvs } = workspace.origin;
+  return borrowVirtualEnvs(
+    workspace,
+    virtualEnvs.filter((path) => join(root, path) === active),
+  );
 }
 
 /** An empty environment that imports from the installed one, and always loads the hook. An install lands here. */
@@ -56,6 +65,7 @@ function mirrorVirtualEnv(installed: string, mirror: string, hook: string): void
   mkdirSync(join(mirror, "bin"), { recursive: true });
   for (const name of readdirSync(installed)) {
     if (name === "lib64") symlinkSync("lib", join(mirror, name));
+    else if (name === "pyvenv.cfg") copyFileSync(join(installed, name), join(mirror, name));
     else if (name !== "bin" && name !== "lib") symlinkSync(join(installed, name), join(mirror, name));
   }
   for (const name of readdirSync(join(installed, "bin"))) mirrorProgram(installed, mirror, `bin/${name}`);
