@@ -159,6 +159,9 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
       '@counterfoil/receipts':
         specifier: workspace:^
         version: link:../receipts

@@ -32,6 +32,8 @@ export interface Execution {
   survivors: number;
   /** True if one could not be ended, or a process that we cannot find still holds the output open. */
   escaped: boolean;
+  /** True if the tracer was ended before the command, so that events may be missing. */
+  traceLost?: boolean;
   seconds: number;
 }
 
@@ -51,6 +53,13 @@ export async function execute(options: ExecuteOptions): Promise<Execution> {
   const seconds = Number((process.hrtime.bigint() - began) / 1_000_000n) / 1000;
   const { survivors, ended } = await endSurvivors(child, stop);
   const drained = await drain(relays);
+  if (!(await child.finish()) && !stop && exit.signal === null) {
+    return {
+      ...idle,
+      interrupted: false,
+      launchError: "it could not be started confined or traced; its stderr says why",
+    };
+  }
   const [timedOut, interrupted] = [stop?.cause === "timedOut", stop?.cause === "interrupted"];
   return { ...exit, timedOut, interrupted, survivors, escaped: !ended || !drained, seconds };
 }
@@ -89,7 +98,7 @@ function isSignalName(reason: unknown): reason is NodeJS.Signals {
 async function endSurvivors({ tree }: Launched, stop: Stop | undefined) {
   // After a stop they have had their signal, and get the rest of the time to clean up.
   if (await tree.endsWithin(stop ? stop.killAt - Date.now() : DRAIN_MS)) return { survivors: 0, ended: true };
-  const survivors = tree.members().length;
+  const survivors = tree.descendants();
   if (!stop) tree.signal("SIGTERM");
   return { survivors, ended: (await tree.endsWithin(stop ? 0 : GRACE_MS.survivor)) || (await tree.kill()) };
 }

@@ -1,1 +1,5 @@
+export { type Confinement, type ConfineOptions, prepareConfinement } from "./confine.js";
 export { type ExecuteOptions, type Execution, execute } from "./execute.js";
+export { findProgram } from "./programs.js";
+export type { TraceEvent } from "./trace/events.js";
+export { requireTracing } from "./trace/strace.js";

@@ -1,10 +1,15 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, statSync } from "node:fs";
+import { closeSync, existsSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { errorCode } from "@counterfoil/core";
+import type { Confinement } from "./confine.js";
 import { openPipes } from "./output.js";
 import { ProcessTree } from "./process-tree.js";
+import { findProgram } from "./programs.js";
+import type { TraceEvent } from "./trace/events.js";
+import type { Exit } from "./trace/reader.js";
 
 export interface LaunchOptions {
   /** The program and its arguments. No shell reads them. */
@@ -16,46 +21,71 @@ export interface LaunchOptions {
   stdin?: "inherit" | "ignore";
   /** Hands over our own stdin and terminal. Nothing is captured; with `stderr`, its stdout goes to our stderr. */
   tty?: boolean | "stderr";
+  /** From `prepareConfinement`, with the command's own folder added to `writable`. */
+  confine?: Confinement;
+  /** Traces the command and all that it starts. Needs strace. */
+  onTrace?: (event: TraceEvent) => void;
 }
 
 export interface Launched {
   tree: ProcessTree;
   stdout: Readable | null;
   stderr: Readable | null;
-  exited: Promise<{ exitCode: number | null; signal: NodeJS.Signals | null }>;
+  exited: Promise<Exit & { traceLost?: true }>;
+  /** Once the tree has ended: whether the command itself ever started, rather than only what wraps it. */
+  finish(): Promise<boolean>;
 }
 
 /** Starts the command, or says why it could not be started. */
 export async function launch(options: LaunchOptions): Promise<Launched | { launchError: string }> {
   const { command, cwd, env = process.env, stdin = "ignore", tty } = options;
-  const [program = "", ...args] = command;
+  const program = command[0] ?? "";
+  const isWrapped = options.confine !== undefined || options.onTrace !== undefined;
+  // A wrapper would report a missing program as an exit code, which the program might have given itself.
+  if (isWrapped && !findProgram(program, { cwd, PATH: env.PATH })) {
+    const isThere = program.includes("/") && existsSync(resolve(cwd, program));
+    return { launchError: launchProblem({ code: isThere ? "EACCES" : "ENOENT" }, program, cwd) };
+  }
+  const wrapped = isWrapped ? (await import("./wrap.js")).wrap(options) : undefined;
+  const [outermost = "", ...args] = wrapped?.command ?? command;
   const marker = `COUNTERFOIL_TREE_${process.pid}_${process.hrtime.bigint()}`;
-  const pipes = tty ? undefined : openPipes();
+  const pipes = tty ? undefined : openPipes(2);
   const outputs = tty ? [tty === "stderr" ? 2 : 1, 2] : pipes?.map(({ writeEnd }) => writeEnd);
   let child: ChildProcess;
   try {
-    child = spawn(program, args, {
+    child = spawn(outermost, args, {
       cwd,
       env: { ...env, [marker]: "1" },
       // A session of its own keeps a terminal's Ctrl-C from reaching it twice, but would cost it the terminal.
       detached: !tty,
-      stdio: [tty ? "inherit" : stdin, ...(outputs ?? (["pipe", "pipe"] as const))],
+      stdio: [tty ? "inherit" : stdin, ...(outputs ?? (["pipe", "pipe"] as const)), ...(wrapped?.extraStdio ?? [])],
     });
     if (child.pid === undefined) throw (await once(child, "error"))[0];
   } catch (error) {
     for (const { reader } of pipes ?? []) reader.destroy();
+    await wrapped?.finish();
     return { launchError: launchProblem(error, program, cwd) };
   } finally {
     for (const { writeEnd } of pipes ?? []) closeSync(writeEnd);
   }
+  wrapped?.attach(child);
   const tree = new ProcessTree(child.pid, marker, !tty);
-  const exited: Launched["exited"] = new Promise((resolve) =>
+  const gone = new Promise<Exit>((settle) =>
     child.once("exit", (exitCode, signal) => {
       tree.leaderExited();
-      resolve({ exitCode, signal });
+      settle({ exitCode, signal });
     }),
   );
-  return { tree, exited, stdout: pipes?.[0]?.reader ?? child.stdout, stderr: pipes?.[1]?.reader ?? child.stderr };
+  let finished: Promise<boolean> | undefined;
+  const finish = () => {
+    finished ??= wrapped?.finish() ?? Promise.resolve(true);
+    return finished;
+  };
+  // A tracer that has gone without a word of the command's end was killed.
+  const lost = async () => ({ ...(await gone.finally(finish)), traceLost: true as const });
+  const exited = wrapped?.exited ? Promise.race([wrapped.exited, lost()]) : gone;
+  const [stdout, stderr] = [pipes?.[0]?.reader ?? child.stdout, pipes?.[1]?.reader ?? child.stderr];
+  return { tree, exited, finish, stdout, stderr };
 }
 
 function launchProblem(error: unknown, program: string, cwd: string): string {

@@ -15,10 +15,10 @@ export interface Pipe {
  * Node would hand a child sockets, on which `echo oops > /dev/stderr` fails, so we make real pipes.
  * Undefined where that cannot be done, and sockets must serve.
  */
-export function openPipes(): Pipe[] | undefined {
+export function openPipes(count: number): Pipe[] | undefined {
   // Names in memory come and go sooner than those on a disk.
   for (const folder of ["/dev/shm", tmpdir()]) {
-    const paths = [1, 2].map((stream) => join(folder, `counterfoil-${process.pid}-${Math.random()}-${stream}`));
+    const paths = Array.from({ length: count }, () => join(folder, `counterfoil-${process.pid}-${Math.random()}`));
     const made = spawnSync("mkfifo", ["-m", "600", ...paths], { stdio: "ignore", env: { PATH: "/usr/bin:/bin" } });
     if (made.status === 0) return paths.map(openAndUnlink);
   }

@@ -43,6 +43,11 @@ export class ProcessTree {
     return [...members];
   }
 
+  /** How many members there are besides a leader that still runs, as a tracer does. */
+  descendants(): number {
+    return this.members().length - (this.#leaderRuns ? 1 : 0);
+  }
+
   /** Each member gets the signal once. One that ignores it, as a shell's background job does INT, gets TERM. */
   signal(name: NodeJS.Signals): void {
     const members = this.members();

@@ -1,30 +1,22 @@
-import { accessSync, constants, existsSync, statSync } from "node:fs";
-import { delimiter, join, resolve } from "node:path";
+import { existsSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import { findProgram } from "@counterfoil/exec";
 import { type Agent, PROTOCOLS } from "./agents.js";
 
 const LOCAL_BIN = "node_modules/.bin/counterfoil";
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
-}
 
 /** npx and npm scripts put folders on PATH that an agent will not have. */
 export function onLastingPath(program: string): string | undefined {
   const folders = (process.env.PATH ?? "")
     .split(delimiter)
     .filter((each) => each && !each.endsWith("node_modules/.bin"));
-  return folders.map((folder) => join(folder, program)).find(isExecutable);
+  return findProgram(program, { PATH: folders.join(delimiter) });
 }
 
 /** How a hook is to start us: the form that will work for the most people who share the settings file. */
 export function launcher(agent: Agent, dir: string, self: string | undefined): { command: string; warning?: string } {
   const { projectVariable } = PROTOCOLS[agent];
-  if (isExecutable(join(dir, LOCAL_BIN))) {
+  if (findProgram(LOCAL_BIN, { cwd: dir })) {
     return { command: projectVariable ? `"$${projectVariable}"/${LOCAL_BIN}` : "npx --no-install counterfoil" };
   }
   if (onLastingPath("counterfoil")) return { command: "counterfoil" };
@@ -40,10 +32,10 @@ export function launchProblem(command: string, dir: string): string | undefined 
     word.replace(/'([^']*)'|"([^"]*)"|\\(.)/g, "$1$2$3").replace(/^\$\{?\w+_PROJECT_DIR\}?/, "."),
   );
   const [program = "", ...rest] = words.filter((word) => !/^\w+=/.test(word));
-  const found = program.includes("/") ? isExecutable(resolve(dir, program)) : onLastingPath(program);
+  const found = program.includes("/") ? findProgram(program, { cwd: dir }) : onLastingPath(program);
   if (!found) return `${program} was not found`;
   if (program === "npx") {
-    return isExecutable(join(dir, LOCAL_BIN)) || onLastingPath("counterfoil")
+    return findProgram(LOCAL_BIN, { cwd: dir }) || onLastingPath("counterfoil")
       ? undefined
       : `${LOCAL_BIN} was not found`;
   }

@@ -1,5 +1,6 @@
 import { type Finding, type Limitation, relativeInside } from "@counterfoil/core";
 import { type RunReceipt, runStatus, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
+import type { Beyond } from "./guard.js";
 import type { Observation } from "./observe.js";
 import { forCaller, type Rules } from "./rules.js";
 import { keepOutcome, notKeptFindings } from "./undo/keep.js";
@@ -15,6 +16,7 @@ export interface Account
   started_at: string;
   timeout?: number;
   tty?: boolean;
+  beyond?: Beyond;
   findings?: Finding[];
   limitations?: Limitation[];
 }
@@ -31,6 +33,7 @@ const REDACTION_BEST_EFFORT = {
 /** `rules.task` and the account's text are already redacted. */
 export function draftReceipt(rules: Rules, seen: Observation, account: Account): Draft {
   const { before, after, diff } = seen;
+  const { beyond } = account;
   const ended = new Date();
   const inside = before && relativeInside(before.root, rules.out);
   const hasText = rules.task !== "" || account.command !== undefined;
@@ -54,19 +57,22 @@ export function draftReceipt(rules: Rules, seen: Observation, account: Account):
       tty: account.tty ?? false,
       undoable: rules.undoable,
       redact_patterns: rules.redact.length,
+      ...beyond?.settings,
     },
     receipts_folder: inside === undefined ? null : inside || ".",
     tree: { before: before?.digest ?? null, after: after?.digest ?? null },
     changes: diff?.changes ?? [],
     noted: diff?.noted ?? [],
     unseen: diff?.unseen ?? [],
+    ...(beyond?.outside && { outside: beyond.outside }),
     findings: [
       ...seen.findings,
+      ...(beyond?.findings ?? []),
       ...(account.findings ?? []),
       ...(rules.undoable && diff ? notKeptFindings(diff.changes) : []),
     ],
     limitations: [
-      OUTSIDE_UNOBSERVED,
+      ...(beyond?.limitations ?? [OUTSIDE_UNOBSERVED]),
       ...seen.limitations,
       ...(account.limitations ?? []),
       ...(hasText ? [REDACTION_BEST_EFFORT] : []),

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import type { Finding } from "@counterfoil/core";
-import { type ExecuteOptions, type Execution, execute } from "@counterfoil/exec";
+import { type ConfineOptions, type ExecuteOptions, type Execution, execute } from "@counterfoil/exec";
 import {
   loadSigningKey,
   prepareReceiptsFolder,
@@ -9,6 +9,7 @@ import {
   type WrittenReceipt,
 } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
+import { prepareGuard } from "./guard.js";
 import { type Observation, observeSince, snapshotUnder } from "./observe.js";
 import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
 import { settleRules, type WatchOptions } from "./rules.js";
@@ -16,11 +17,14 @@ import { keepFiles } from "./undo/keep.js";
 
 export interface RunOptions
   extends WatchOptions,
+    ConfineOptions,
     Pick<ExecuteOptions, "command" | "env" | "stdin" | "tty" | "echo" | "signal"> {
   /** In seconds. */
   timeout?: number;
   /** The path of a private key with which to sign the receipt. It is read before the command starts. */
   sign?: string;
+  /** Records what the command writes, contacts and starts beyond the folder. `allowWrite` then holds too. Needs strace. */
+  trace?: boolean;
 }
 
 /** Runs a command in `dir` between two snapshots. Whatever happens to the command, a receipt is written. */
@@ -43,6 +47,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
     const findings = [launchFailure(redactor.text(`there is no folder ${dir} to run it in`))];
     return conclude({ findings, limitations: [] }, { seconds: 0 });
   }
+  const guard = prepareGuard(options, rules.out, redactor);
   const before = await snapshotUnder(dir, rules, onProgress);
   if (rules.undoable) keepFiles(before, onProgress);
   // A signal that came while we were reading is delivered now, and keeps the command from starting.
@@ -51,6 +56,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
   const [stdout, stderr] = [redactor.capture(), redactor.capture()];
   const ran = await execute({
     ...{ command, env, stdin, tty, echo, signal },
+    ...guard?.start(before.root),
     cwd: before.root,
     timeoutMs: timeout === undefined ? undefined : timeout * 1000,
     onStdout: stdout.write,
@@ -59,6 +65,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
   const launchError = ran.launchError && redactor.text(ran.launchError);
   return conclude(await observeSince(before, rules, { onProgress }), {
     ...accountOf({ ...ran, launchError }, timeout, Boolean(tty)),
+    beyond: guard?.conclude(ran),
     ...(!tty && { stdout: stdout.end(), stderr: stderr.end() }),
   });
 }

@@ -13,7 +13,7 @@ export interface RunReceipt {
    */
   schema_version: "counterfoil.run.v1";
   /**
-   * fail if a change breaches the scope, a finding is an error, or the command never ran. Otherwise unverified if nothing was declared or denied, and pass if both trees were seen. The command's own exit code plays no part.
+   * fail if a change breaches the scope, a write outside is a breach, a finding is an error, or the command never ran. Otherwise unverified if nothing was declared or denied, and pass if both trees were seen. The command's own exit code plays no part.
    */
   status: "pass" | "fail" | "unverified";
   /**
@@ -109,6 +109,22 @@ export interface RunReceipt {
      * How many redaction patterns the user added. They are not stored, since one may spell out a secret.
      */
     redact_patterns: number;
+    /**
+     * Whether the command's writes were confined. Absent means false, as do the next two.
+     */
+    confine?: boolean;
+    /**
+     * Whether the network was cut.
+     */
+    no_network?: boolean;
+    /**
+     * Whether the command was traced.
+     */
+    trace?: boolean;
+    /**
+     * The paths outside the folder that could be written, as given, with the home folder as ~.
+     */
+    allow_write?: string[];
   };
   /**
    * The receipts folder relative to the watched folder, or null if it lies outside. Tree digests leave it out.
@@ -139,6 +155,60 @@ export interface RunReceipt {
    * What was not looked into.
    */
   unseen: Unseen[];
+  /**
+   * What a traced command did beyond the watched folder. Each list is in order of first occurrence.
+   */
+  outside?: {
+    /**
+     * The paths that it changed or was kept from changing, at most 1,000 of each outcome.
+     *
+     * Items: One path.
+     */
+    writes: {
+      /**
+       * Absolute and redacted, with the home folder as ~.
+       */
+      path: string;
+      /**
+       * The first thing that was done to it.
+       */
+      action: "write" | "create" | "remove" | "rename" | "link" | "attributes";
+      /**
+       * A breach fails the verdict. blocked means that confinement refused it. The rest are allowed: by --allow-write, as Python's bytecode, or as temporary.
+       */
+      outcome: "breach" | "blocked" | "allowed" | "pycache" | "temporary";
+    }[];
+    /**
+     * The addresses that it connected or sent to, or tried to; at most 1,000.
+     *
+     * Items: One address.
+     */
+    connections: {
+      /**
+       * IP:PORT, [IPv6]:PORT or unix:PATH.
+       */
+      address: string;
+      /**
+       * Whether it was kept from the real network.
+       */
+      blocked: boolean;
+    }[];
+    /**
+     * The programs that it started; at most 1,000.
+     *
+     * Items: One program.
+     */
+    programs: {
+      /**
+       * Absolute and redacted, with the home folder as ~.
+       */
+      path: string;
+    }[];
+    /**
+     * At least this many more entries did not fit.
+     */
+    omitted: number;
+  };
   /**
    * Each breach, and anything else that a reader should know.
    */

@@ -33,13 +33,17 @@ export function runBreaches({ scope: rules, changes }: Pick<RunReceipt, "scope" 
   return breaches;
 }
 
-type Evidence = Pick<RunReceipt, "scope" | "changes" | "findings" | "tree" | "command" | "exit_code" | "signal">;
+type Evidence = Pick<
+  RunReceipt,
+  "scope" | "changes" | "findings" | "tree" | "command" | "exit_code" | "signal" | "outside"
+>;
 
 /** The status of a `counterfoil.run.v1` receipt. A change here that alters a stored verdict takes a new version. */
 export function runStatus(receipt: Evidence): RunReceipt["status"] {
   const neverRan = receipt.command !== null && receipt.exit_code === null && receipt.signal === null;
   const faulted = receipt.findings.some(({ severity }) => severity === "error");
-  if (neverRan || faulted || runBreaches(receipt).length > 0) return "fail";
+  const strayed = receipt.outside?.writes.some(({ outcome }) => outcome === "breach");
+  if (neverRan || faulted || strayed || runBreaches(receipt).length > 0) return "fail";
   if (receipt.scope.declare === null && receipt.scope.deny.length === 0) return "unverified";
   return receipt.tree.before === null || receipt.tree.after === null ? "fail" : "pass";
 }

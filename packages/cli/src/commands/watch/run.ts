@@ -3,6 +3,7 @@ import type { RunReceipt } from "@counterfoil/receipts";
 import { runCommand } from "@counterfoil/run";
 import { positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
+import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
 import { RECEIPT_FLAGS, TIMEOUT_FLAG } from "../shared-flags.js";
 import { verdictLines } from "./verdict.js";
 import { WATCH_FLAGS, watchOptions } from "./watch-flags.js";
@@ -12,6 +13,8 @@ export default defineCommand({
     ...WATCH_FLAGS,
     ...RECEIPT_FLAGS,
     ...TIMEOUT_FLAG,
+    ...CONFINE_FLAGS,
+    trace: { help: "Record writes, connections and programs beyond the folder (needs strace)" },
     tty: { help: "Hand the terminal to an interactive command; its output is not captured" },
     quiet: { help: "Capture the command's output without showing it" },
     "ignore-exit-code": { help: "Exit 0 rather than 4 when the command fails but stays in scope" },
@@ -22,6 +25,8 @@ export default defineCommand({
     const sharesTerminal = flags.tty === true && process.stdin.isTTY;
     const { receipt, path } = await runCommand({
       ...(await watchOptions(flags)),
+      ...confineOptions(flags),
+      trace: flags.trace,
       command,
       sign: flags.sign,
       timeout: positiveNumber("timeout", flags.timeout),
