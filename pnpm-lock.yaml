@@ -71,6 +71,9 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
       '@counterfoil/patch':
         specifier: workspace:^
         version: link:../patch
@@ -108,6 +111,9 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
       '@counterfoil/receipts':
         specifier: workspace:^
         version: link:../receipts
@@ -231,6 +237,9 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
       '@counterfoil/patch':
         specifier: workspace:^
         version: link:../patch

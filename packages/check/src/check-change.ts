@@ -1,10 +1,11 @@
 import { UsageError } from "@counterfoil/core";
+import { prepareConfinement } from "@counterfoil/exec";
 import {
   type CheckReceipt,
   type Config,
   checkStatus,
+  loadSigningKey,
   parseConfig,
-  type SigningKey,
   type WrittenReceipt,
   writeReceipt,
 } from "@counterfoil/receipts";
@@ -33,7 +34,8 @@ export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress"> {
   deny?: readonly string[];
   /** The receipts folder. Default: `receipts` in the current directory. */
   out?: string;
-  sign?: SigningKey;
+  /** The path of a private key with which to sign the receipt. It is read before any test runs. */
+  sign?: string;
   signal?: AbortSignal;
 }
 
@@ -45,7 +47,8 @@ const IGNORED_UNSEEN = {
 
 /** Judges a change and writes its receipt. Nothing else of the user's is written. */
 export async function checkChange(options: CheckOptions): Promise<WrittenReceipt<CheckReceipt>> {
-  const { dir = ".", signal, sign } = options;
+  const { dir = ".", signal } = options;
+  const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const { body, out } = await withSource({ dir, signal }, (source) => examine(source, options));
   return writeReceipt(body, { out, sign });
 }
@@ -64,6 +67,7 @@ async function examine(source: Source, options: CheckOptions) {
   }
   const redactor = createRedactor({ patterns: config.redact });
   const folder = openReceiptsFolder(source.dir, options.out, config);
+  const confine = prepareConfinement(options, { receipts: folder.out, key: options.sign });
 
   const head =
     options.head === undefined
@@ -71,7 +75,7 @@ async function examine(source: Source, options: CheckOptions) {
       : { tree: tip.tree, digest: await folder.digestOf(source, tip.tree) };
   const changes = await listChanges(source, base.tree, head.tree);
   const trial = { source, base: base.tree, head: head.tree, settings, redactor, onProgress: options.onProgress };
-  const judged = command ? await judgeTests({ ...trial, command }) : untested(settings, redactor);
+  const judged = command ? await judgeTests({ ...trial, command, confine }) : untested(settings, redactor);
   const evidence = {
     command: command ? redactor.argv(command) : null,
     started_at: startedAt,

@@ -1,4 +1,5 @@
 import { CounterfoilError, type Limitation } from "@counterfoil/core";
+import type { Confinement } from "@counterfoil/exec";
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { createMatcher } from "@counterfoil/scope";
@@ -27,6 +28,7 @@ export interface Trial {
   command: readonly string[];
   settings: TrialSettings;
   redactor: Redactor;
+  confine?: Confinement;
   /** Called as each run starts. */
   onProgress?: (role: Role) => void;
 }
@@ -86,11 +88,11 @@ export async function judgeTests(trial: Trial): Promise<Judgement> {
       message: redactor.text(finding.message),
       ...(finding.test && { test: redactor.text(finding.test) }),
     })),
-    limitations: trialLimitations(runs, lists, { hasSubmodules, hasWaivers: waived.size > 0 }),
+    limitations: trialLimitations(runs, lists, { hasSubmodules, hasWaivers: waived.size > 0, confine: trial.confine }),
   };
 }
 
-async function runAll({ source, base, head, command, settings, redactor, onProgress }: Trial): Promise<Runs> {
+async function runAll({ source, base, head, command, settings, redactor, confine, onProgress }: Trial): Promise<Runs> {
   const { junit, timeout, setup } = settings;
   const isTest = createMatcher(settings.tests);
   const byTree = new Map<string, TestRun>();
@@ -98,7 +100,7 @@ async function runAll({ source, base, head, command, settings, redactor, onProgr
     const known = byTree.get(tree);
     if (known) return known;
     onProgress?.(role);
-    const result = await source.test(tree, { command, junit, timeout, setup: setup ?? undefined, redactor });
+    const result = await source.test(tree, { command, junit, timeout, setup: setup ?? undefined, redactor, confine });
     byTree.set(tree, result);
     return result;
   };

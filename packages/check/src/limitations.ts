@@ -1,4 +1,5 @@
 import type { Limitation } from "@counterfoil/core";
+import type { Confinement } from "@counterfoil/exec";
 import type { TestRun } from "@counterfoil/trial";
 import { idsWhere, type Runs, type TestLists } from "./test-lists.js";
 
@@ -12,7 +13,7 @@ function isPartial({ problem, tests, passed }: TestRun): boolean {
 export function trialLimitations(
   runs: Runs,
   { fixed }: TestLists,
-  { hasSubmodules, hasWaivers }: { hasSubmodules: boolean; hasWaivers: boolean },
+  { hasSubmodules, hasWaivers, confine }: { hasSubmodules: boolean; hasWaivers: boolean; confine?: Confinement },
 ): Limitation[] {
   const { base, base_with_tests: withTests, head } = runs;
   const ranRed = idsWhere(withTests, ({ outcome }) => outcome === "failed");
@@ -20,8 +21,9 @@ export function trialLimitations(
     [
       true,
       "tests_not_isolated",
-      "The tests ran with the caller's rights, and in the same process as the code that they test, which could forge their report.",
+      "The tests ran in the same process as the code that they test, which could forge their report.",
     ],
+    [!confine, "unconfined", "The tests ran with the caller's rights, and could reach outside their workspace."],
     [true, "tests_ran_once", "Each tree was tested once, so a flaky test can look fixed or broken."],
     [
       head.tests === null,
@@ -59,5 +61,6 @@ export function trialLimitations(
       "A process that the tests started could not be ended.",
     ],
   ];
-  return candidates.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
+  const applying = candidates.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
+  return [...applying, ...(confine?.limitations ?? [])];
 }

@@ -1,11 +1,12 @@
 import { UsageError } from "@counterfoil/core";
+import type { ConfineOptions } from "@counterfoil/exec";
 import type { CheckReceipt, Config } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { createMatcher } from "@counterfoil/scope";
 import { DEFAULT_TEST_PATTERNS, DEFAULT_TIMEOUT_SECONDS } from "@counterfoil/trial";
 
 /** How tests are run and judged. The first four fall back on the base's `counterfoil.json`. */
-export interface TrialOptions {
+export interface TrialOptions extends ConfineOptions {
   /** Patterns for tests and their data, in place of the usual ones. */
   tests?: readonly string[];
   /** Patterns for the JUnit XML that the command writes. */

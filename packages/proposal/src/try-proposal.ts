@@ -12,11 +12,12 @@ import {
   untested,
 } from "@counterfoil/check";
 import { couldNot, type Finding, sha256Hex } from "@counterfoil/core";
+import { prepareConfinement } from "@counterfoil/exec";
 import {
+  loadSigningKey,
   type ProposalReceipt,
   proposalVerdict,
   readConfig,
-  type SigningKey,
   type WrittenReceipt,
   writeReceipt,
 } from "@counterfoil/receipts";
@@ -37,12 +38,14 @@ export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress"> {
   promote?: boolean;
   /** The receipts folder. Default: `receipts` in the current directory. */
   out?: string;
-  sign?: SigningKey;
+  /** The path of a private key with which to sign the receipt. It is read before any test runs. */
+  sign?: string;
   signal?: AbortSignal;
 }
 
 export async function runProposalTrial(options: TryOptions): Promise<WrittenReceipt<ProposalReceipt>> {
-  const { dir = ".", signal, sign } = options;
+  const { dir = ".", signal } = options;
+  const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const { body, out } = await withSource({ dir, signal }, (source) => examine(source, options));
   return writeReceipt(body, { out, sign });
 }
@@ -53,11 +56,12 @@ async function examine(source: Source, options: TryOptions) {
   const redactor = createRedactor({ patterns: config.redact });
   const rules = { source, settings: settleTrial(options, config), redactor, onProgress: options.onProgress };
   const folder = openReceiptsFolder(source.dir, options.out, config);
+  const confine = prepareConfinement(options, { receipts: folder.out, key: options.sign });
   const digestNow = () => treeDigest(source.dir, { receiptsFolder: folder.out });
   const before = await digestNow();
 
   const gate = examineProposal(options.envelope, options.proposal);
-  const { judged, trees } = await testPatch(gate, rules);
+  const { judged, trees } = await testPatch(gate, { ...rules, confine });
   const changes = trees ? await listChanges(source, trees.base, trees.head) : [];
   const envelope = bind(options.envelope, "envelope", trees && folder.out);
   const proposal = bind(options.proposal, "proposal", trees && folder.out);

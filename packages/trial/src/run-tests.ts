@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
-import { type Execution, execute } from "@counterfoil/exec";
+import { dirname, join } from "node:path";
+import { type Confinement, type Execution, execute } from "@counterfoil/exec";
 import { type CapturedText, createRedactor, type Redactor } from "@counterfoil/redact";
 import { identify } from "./reports/ids.js";
 import type { Report, TestResult } from "./reports/model.js";
@@ -36,6 +36,8 @@ export interface TestOptions {
   env?: Environment;
   /** Masks secrets in the captured output. Default: one for `env`. */
   redactor?: Redactor;
+  /** From `prepareConfinement`. The workspace is made writable, for the setup too. */
+  confine?: Confinement;
 }
 
 export interface TestRun {
@@ -60,7 +62,14 @@ export interface TestRun {
 /** Runs the command on the tree that the workspace holds. */
 export async function runTests(workspace: Workspace, options: TestOptions, signal?: AbortSignal): Promise<TestRun> {
   const { setup, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
-  const launcher = { workspace, timeout, signal, redactor: options.redactor ?? createRedactor({ env: callers }) };
+  const redactor = options.redactor ?? createRedactor({ env: callers });
+  const launcher = {
+    workspace,
+    timeout,
+    signal,
+    redactor,
+    confine: options.confine && around(workspace, options.confine),
+  };
   const environment = () =>
     activateVirtualEnv(workspace, withPythonHook(workspace, workspaceEnvironment(workspace, callers)));
 
@@ -87,7 +96,18 @@ export async function runTests(workspace: Workspace, options: TestOptions, signa
   return toRun(ended, tests, problemOf(ended, timeout, report), borrowedPackages || borrowedPython);
 }
 
+function around({ root, aside, origin }: Workspace, confine: Confinement): Confinement {
+  // The user's tree lends its installed packages, so it must stay in sight even where it lies in /tmp.
+  const lender = confine.writable.includes(origin.root) ? [] : [origin.root];
+  return {
+    ...confine,
+    writable: [...confine.writable, dirname(root), aside],
+    readOnly: [...lender, ...confine.readOnly],
+  };
+}
+
 interface Launcher {
+  confine: Confinement | undefined;
   workspace: Workspace;
   timeout: number;
   signal: AbortSignal | undefined;
@@ -102,11 +122,12 @@ async function launch(
   env: Environment,
   onStdout?: (chunk: Buffer) => void,
 ): Promise<Ended> {
-  const { workspace, timeout, signal, redactor } = launcher;
+  const { workspace, timeout, signal, redactor, confine } = launcher;
   const [stdout, stderr] = [redactor.capture(), redactor.capture()];
   const execution = await execute({
     command,
     cwd: workspace.dir,
+    confine,
     env,
     timeoutMs: timeout * 1000,
     // Nothing in a workspace is worth a long wait for a tidy exit.

@@ -1,4 +1,5 @@
 import { UsageError } from "@counterfoil/core";
+import { type ConfineOptions, prepareConfinement } from "@counterfoil/exec";
 import {
   loadSigningKey,
   type ObservationReceipt,
@@ -22,7 +23,7 @@ import { type Bench, observeObligation } from "./oracle.js";
 import { planObservations, type Selection } from "./plan.js";
 import { detailOf, findingsOf, limitationsOf, type ObservationFinding } from "./verdict.js";
 
-export interface ObserveOptions extends Selection {
+export interface ObserveOptions extends Selection, ConfineOptions {
   /** The receipts folder. Default: `out` in `counterfoil.json`, else `receipts`. */
   out?: string | undefined;
   /** The file of a private key to sign the receipt with. It is read before any oracle runs. */
@@ -37,6 +38,11 @@ const TREE_CHANGED: ObservationFinding = {
   code: "tree_changed",
   severity: "error",
   message: "the source changed while it was being observed, so this receipt is stale; run it again",
+};
+
+const UNCONFINED = {
+  code: "unconfined",
+  message: "the oracles ran with the caller's rights, and could reach outside their workspace",
 };
 
 /** Runs each ready obligation in a disposable copy of the root, and writes one receipt for them all. */
@@ -57,6 +63,7 @@ export async function observeAssuranceSpec(
   const settings = { evaluatorFor: evaluatorFinder(config), timeout, redactor };
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   prepareReceiptsFolder(out);
+  const confine = prepareConfinement(options, { receipts: out, key: options.sign });
 
   const started_at = new Date().toISOString();
   const digest = await treeDigest(root, { receiptsFolder: out });
@@ -64,7 +71,7 @@ export async function observeAssuranceSpec(
   const results = await withSource({ dir: root, signal: options.signal }, async (source) => {
     const tree = await source.workingTree();
     const paths = (await source.list(tree)).map(({ path }) => path);
-    const bench: Bench = { source, tree, paths, ...settings, oracleRuns: new Map() };
+    const bench: Bench = { source, tree, paths, ...settings, confine, oracleRuns: new Map() };
     const done = [];
     for (const { obligation, environments } of plan) {
       done.push(await observeObligation(bench, obligation, environments));
@@ -95,7 +102,7 @@ export async function observeAssuranceSpec(
       document.obligations,
       observations,
       results.flatMap(({ runs }) => runs),
-    ),
+    ).concat(confine?.limitations ?? UNCONFINED),
   };
   return writeReceipt(body, { out, sign });
 }

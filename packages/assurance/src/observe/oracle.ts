@@ -1,3 +1,4 @@
+import type { Confinement } from "@counterfoil/exec";
 import { judgeOracle, type ObservationReceipt, type OracleVerdict } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { TestRun } from "@counterfoil/trial";
@@ -14,6 +15,7 @@ export interface Bench extends Observed {
   evaluatorFor(ref: string): Evaluator | undefined;
   timeout: number;
   redactor: Redactor;
+  confine: Confinement | undefined;
   /** Obligations that share an oracle share its run on the unchanged tree. */
   oracleRuns: Map<string, TestRun>;
 }
@@ -69,9 +71,15 @@ async function runTrial(bench: Bench, obligation: ReadyObligation, ref: string):
       },
     };
   }
-  const { source, timeout, redactor } = bench;
+  const { source, timeout, redactor, confine } = bench;
   const run = (tree: string, fixture?: string) =>
-    source.test(tree, { ...evaluator, timeout, redactor, env: { ...process.env, COUNTERFOIL_FIXTURE: fixture } });
+    source.test(tree, {
+      ...evaluator,
+      timeout,
+      redactor,
+      confine,
+      env: { ...process.env, COUNTERFOIL_FIXTURE: fixture },
+    });
 
   const oracle = bench.oracleRuns.get(ref) ?? (await run(bench.tree));
   bench.oracleRuns.set(ref, oracle);

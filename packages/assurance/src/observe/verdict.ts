@@ -55,7 +55,6 @@ export function limitationsOf(obligations: Obligation[], observations: Observati
       "outside_digest",
       "files outside the root, and those that a .gitignore excludes, can change without making this stale",
     ],
-    [true, "unconfined", "the oracles ran with the caller's rights, and could reach outside their workspace"],
     [
       runs.some(({ borrowed }) => borrowed),
       "dependencies_borrowed",

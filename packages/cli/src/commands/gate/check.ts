@@ -1,5 +1,4 @@
 import { checkChange } from "@counterfoil/check";
-import { loadSigningKey } from "@counterfoil/receipts";
 import { defineCommand } from "../../frame/command.js";
 import { DIR_FLAG, patternsOf, RECEIPT_FLAGS, SCOPE_FLAGS } from "../shared-flags.js";
 import { TRIAL_FLAGS, trialOptions } from "./trial-flags.js";
@@ -27,7 +26,7 @@ export default defineCommand({
       ...trialOptions(flags),
       declare: patternsOf(flags.declare),
       deny: patternsOf(flags.deny),
-      sign: flags.sign === undefined ? undefined : loadSigningKey(flags.sign),
+      sign: flags.sign,
       signal: interruption(),
       onProgress: showProgress,
     });

@@ -1,5 +1,4 @@
 import { tryProposal } from "@counterfoil/proposal";
-import { loadSigningKey } from "@counterfoil/receipts";
 import { defineCommand } from "../../frame/command.js";
 import { DIR_FLAG, RECEIPT_FLAGS } from "../shared-flags.js";
 import { readTwoDocuments } from "./documents.js";
@@ -27,7 +26,7 @@ export default defineCommand({
     const written = await tryProposal({
       ...{ envelope, proposal, dir, out, promote },
       ...trialOptions(flags),
-      sign: flags.sign === undefined ? undefined : loadSigningKey(flags.sign),
+      sign: flags.sign,
       signal: interruption(),
       onProgress: showProgress,
     });

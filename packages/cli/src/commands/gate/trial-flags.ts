@@ -1,6 +1,7 @@
 import type { TrialOptions } from "@counterfoil/check";
 import { positiveNumber } from "../../frame/arguments.js";
 import type { Flags, FlagValues } from "../../frame/command.js";
+import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
 import { patternsOf } from "../shared-flags.js";
 
 export const TRIAL_FLAGS = {
@@ -11,10 +12,12 @@ export const TRIAL_FLAGS = {
   "allow-test": { value: "PATTERN", repeats: true, help: "Waive a test, on the record; * stands for any text" },
   "require-fix": { help: "Fail unless a test is red without the change and green with it" },
   "frozen-tests": { help: "Fail if an original test fails, or the runner's configuration changes" },
+  ...CONFINE_FLAGS,
 } as const satisfies Flags;
 
 export function trialOptions(flags: FlagValues<typeof TRIAL_FLAGS>): TrialOptions {
   return {
+    ...confineOptions(flags),
     tests: patternsOf(flags.tests),
     junit: patternsOf(flags.junit),
     setup: flags.setup,
