@@ -56,8 +56,9 @@ export async function checkChange(options: CheckOptions): Promise<WrittenReceipt
 async function examine(source: Source, options: CheckOptions) {
   const startedAt = new Date().toISOString();
   const command = options.command?.length ? options.command : undefined;
-  const tip = await source.commit(options.head ?? "HEAD");
-  const base = await source.mergeBase(options.base, options.head ?? "HEAD");
+  const finding = source.commit(options.head ?? "HEAD");
+  const base = await alongside(finding, source.mergeBase(options.base, options.head ?? "HEAD"));
+  const tip = await finding;
   // The change cannot alter the rules that judge it.
   const config = await configOf(source, base.tree, options.base);
   const scope = settleScope(options, config);
@@ -121,7 +122,7 @@ async function workingHead(source: Source, tip: string, folder: ReceiptsFolder) 
 }
 
 /** Waits for both even if one fails, so that neither is still writing when the workspace is removed. */
-async function alongside<T>(background: Promise<void> | undefined, work: Promise<T>): Promise<T> {
+async function alongside<T>(background: Promise<unknown> | undefined, work: Promise<T>): Promise<T> {
   await Promise.allSettled([background, work]);
   await background;
   return work;

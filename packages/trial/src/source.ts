@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { mkdtempSync, realpathSync, statSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, posix, relative } from "node:path";
+import { dirname, join, posix, relative } from "node:path";
 import { CounterfoilError, couldNot, UsageError } from "@counterfoil/core";
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
 import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
@@ -11,8 +11,12 @@ import { type Commit, findRepository, mergeBase, type Repository, resolveCommit 
 import { ABSENT, type Entry, type EntryChange, Store } from "./trees/store.js";
 import { storeWorkingTree } from "./trees/working-tree.js";
 import { findVirtualEnvs } from "./workspace/python.js";
+import { thinOut } from "./workspace/remove-in-parallel.js";
 import { removeFolder } from "./workspace/sweep.js";
 import { type Origin, Workspace } from "./workspace/workspace.js";
+
+/** From here on, starting processes to remove a workspace saves time. */
+const MANY_FILES = 2000;
 
 export interface SourceOptions {
   /** The project's folder: in a git repository, or a plain folder. */
@@ -42,9 +46,12 @@ export async function withSource<T>(options: SourceOptions, work: (source: Sourc
   const dir = realFolder(options.dir);
   const repository = options.plain ? undefined : await findRepository(dir, options.signal);
   const scratch = realpathSync(mkdtempSync(join(tmpdir(), "counterfoil-trial-")));
+  let source: Source | undefined;
   try {
-    return await work(new Source(dir, repository, scratch, options.signal));
+    source = new Source(dir, repository, scratch, options.signal);
+    return await work(source);
   } finally {
+    await source?.thinOut();
     removeFolder(scratch);
   }
 }
@@ -163,6 +170,11 @@ export class Source {
   /** Gets a workspace ready for `tree`, so that the first run need not wait for its checkout. */
   async prepare(tree: string): Promise<void> {
     this.#idle.push(await this.#checkedOut(tree));
+  }
+
+  /** @internal */
+  async thinOut(): Promise<void> {
+    for (const { root, entries } of this.#idle) if (entries.length >= MANY_FILES) await thinOut(dirname(root));
   }
 
   async #inWorkspace<T>(tree: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {

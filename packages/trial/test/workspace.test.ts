@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parsePatch } from "@counterfoil/patch";
 import { describe, expect, it } from "vitest";
@@ -148,4 +148,18 @@ sys.meta_path.append(Finder)`;
       expect(await printedOnCommit(dir, command)).toBe("committed");
     }
   });
+});
+
+it("removes a big workspace whole, read-only folders too", async () => {
+  const dir = tempFolder(
+    Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`d${index % 40}/f${index}`, ""])),
+  );
+  const workspace = await withSource({ dir }, async (source) => {
+    const tree = await source.workingTree();
+    return source.inspect(tree, (copy) => {
+      chmodSync(join(copy, "d1"), 0o500);
+      return copy;
+    });
+  });
+  expect(existsSync(join(workspace, "../../.."))).toBe(false);
 });

@@ -28,7 +28,11 @@ interface Trial {
 }
 
 /** Runs one obligation's oracle on the tree and, if it passes there, under its falsifier. */
-export async function observeObligation(bench: Bench, obligation: ReadyObligation, environments: string[]) {
+export async function observeObligation(
+  bench: Bench,
+  obligation: ReadyObligation,
+  environments: string[],
+): Promise<{ observation: Observation; explanation: string; runs: TestRun[] }> {
   const ref = treePath(obligation.oracle.evaluator_ref);
   const trial = await runTrial(bench, obligation, ref);
   const record = (run?: TestRun) => (run ? recordRun(run, ref, bench.redactor) : null);

@@ -1,11 +1,15 @@
 import { closestName } from "@counterfoil/core";
-import { designStatus, unresolvedFields } from "../design/adequacy.js";
+import { type DesignStatus, designStatus, unresolvedFields } from "../design/adequacy.js";
 import type { AssuranceSpecDocument, Obligation } from "../document/model.js";
 import { AssuranceError } from "../failure.js";
 import type { OpenSpec } from "../open.js";
 
 /** The obligations that cite each of `ids`, in document order. */
-export function groupByCitation(ids: string[], obligations: Obligation[], cited: (obligation: Obligation) => string[]) {
+export function groupByCitation(
+  ids: string[],
+  obligations: Obligation[],
+  cited: (obligation: Obligation) => string[],
+): Map<string, Obligation[]> {
   const groups = new Map(ids.map((id): [string, Obligation[]] => [id, []]));
   for (const obligation of obligations) for (const id of new Set(cited(obligation))) groups.get(id)?.push(obligation);
   return groups;
@@ -43,7 +47,10 @@ export function getObligations({ document }: OpenSpec, { criterion, status, tech
     .filter((row) => technique === undefined || row.technique === technique);
 }
 
-export function getObligation({ document, path }: OpenSpec, id: string) {
+export function getObligation(
+  { document, path }: OpenSpec,
+  id: string,
+): { obligation: Obligation; design_status: DesignStatus; unresolved_fields: string[] } {
   const obligation = document.obligations.find((each) => each.id === id);
   if (!obligation)
     throw notFound(
@@ -61,7 +68,7 @@ export function notFound(kind: "obligation" | "criterion" | "environment", id: s
   return new AssuranceError(`${kind}_not_found`, message, { path });
 }
 
-export function getSeams({ document }: OpenSpec) {
+export function getSeams({ document }: OpenSpec): { seams: Obligation[]; count: number; message: string } {
   const seams = document.obligations.filter(({ domains }) => domains?.includes("seam"));
   return { seams, count: seams.length, message: 'These are the obligations whose domains include "seam".' };
 }

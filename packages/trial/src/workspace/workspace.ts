@@ -57,7 +57,10 @@ export class Workspace {
       this.#clearFor(entries),
     ]);
     this.entries = entries;
-    await this.#git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], nulTerminated(missing));
+    await this.#git.run(
+      ["-c", "checkout.workers=2", "checkout-index", "--force", "--index", "-z", "--stdin"],
+      nulTerminated(missing),
+    );
     mkdirSync(this.dir, { recursive: true });
     this.#redirectLinks();
     this.#makeRepository(commit);
@@ -68,10 +71,8 @@ export class Workspace {
   /** Removes all but the files that are already as `entries` has them, and returns the names that are then missing. */
   async #clearFor(entries: readonly Entry[]): Promise<string[]> {
     const top = `${toBytes(basename(this.root))}/`;
-    const held = new Map(this.entries.map((entry) => [entry.name, entry]));
     // Attributes decide how every other file is written.
-    const reusable = attributesOf(entries) === attributesOf(this.entries) ? entries : [];
-    const same = reusable.filter(({ name, mode, id }) => held.get(name)?.id === id && held.get(name)?.mode === mode);
+    const same = attributesOf(entries) === attributesOf(this.entries) ? inBoth(this.entries, entries) : [];
     const spared = sweep(dirname(this.root), new Set(same.map(({ name }) => top + name)), this.#readyAt);
     removeFolder(this.aside);
     for (const folder of [this.aside, this.root]) mkdirSync(folder, { recursive: true });
@@ -105,4 +106,14 @@ export class Workspace {
 
 function attributesOf(entries: readonly Entry[]): string {
   return JSON.stringify(entries.filter(({ name }) => name.endsWith(".gitattributes")));
+}
+
+/** Both lists are in git's order, which is that of their names. */
+function inBoth(held: readonly Entry[], wanted: readonly Entry[]): Entry[] {
+  let at = 0;
+  return wanted.filter(({ name, mode, id }) => {
+    while ((held[at]?.name ?? name) < name) at++;
+    const other = held[at];
+    return other?.name === name && other.id === id && other.mode === mode;
+  });
 }
