@@ -22,8 +22,7 @@ async function listReceipts(root: string, path: string | undefined) {
     details.set(receipt, isJsonObject(document) ? document.detail : undefined);
   const folder = receiptsAt(root, path);
   const verification = await verifyReceipts([folder], { onReceipt }).catch((error: unknown) => {
-    const isEmpty = errorCode(error) === "no_receipts" || (path === undefined && errorCode(error) === "file_not_found");
-    if (!isEmpty) throw error;
+    if (path !== undefined || errorCode(error) !== "file_not_found") throw error;
   });
   const all = verification?.receipts ?? [];
   const receipts = all.slice(-MAX_LISTED).map((receipt) => ({

@@ -117,11 +117,16 @@ describe("a folder", () => {
     expect([result.ok, result.ledgers.length, result.receipts.length]).toEqual([true, 2, 6]);
   });
 
-  it("fails without its ledger, and gives no verdict when empty or absent", async () => {
+  it("fails without its ledger or with no receipt, and gives no verdict when absent", async () => {
     const { out, ledger } = await record();
     rmSync(ledger);
     expect(codes(await verifyReceipts([out]))).toEqual(Array(3).fill("ledger_missing"));
-    await expect(verifyReceipts([tempFolder({ "ledger.jsonl": "" })])).rejects.toMatchObject({ code: "no_receipts" });
+    for (const files of [{}, { "ledger.jsonl": "" }]) {
+      expect(await verifyReceipts([tempFolder(files)])).toMatchObject({
+        status: "fail",
+        findings: [{ code: "no_receipts" }],
+      });
+    }
     await expect(verifyReceipts([join(out, "none")])).rejects.toMatchObject({ code: "file_not_found" });
   });
 

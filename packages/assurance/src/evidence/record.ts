@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join, normalize } from "node:path";
-import { errorCode, type Finding, realLocation, relativeInside } from "@counterfoil/core";
+import { type Finding, realLocation, relativeInside } from "@counterfoil/core";
 import {
   type ObservationReceipt,
   type PublicKey,
@@ -48,10 +48,8 @@ async function verifiedObservations(folder: string, keys: RecordOptions["keys"])
   const onReceipt = (receipt: VerifiedReceipt, document: unknown) => {
     if (receipt.kind === "observation.v1") documents.set(receipt, document as ObservationReceipt);
   };
-  const verification = await verifyReceipts([folder], { keys, onReceipt }).catch((error: unknown) => {
-    if (errorCode(error) !== "no_receipts") throw error;
-  });
-  if (!verification) return nothing;
+  const verification = await verifyReceipts([folder], { keys, onReceipt });
+  if (verification.findings.some(({ code }) => code === "no_receipts")) return nothing;
 
   const observationPaths = new Set([...documents.keys()].map(({ path }) => path));
   const faults = verification.findings

@@ -82,6 +82,7 @@ export const RECORD_CODES = {
   receipt_not_a_file: "A link or special file stands in a receipt's place. It is not opened.",
   receipt_reencoded: "A warning: the file is as recorded but for a BOM, UTF-16 or CRLF.",
   ledger_missing: "A folder holds receipts but no ledger.",
+  no_receipts: "The paths hold no receipt, so nothing was verified.",
   head_not_found: "No ledger has the line given with `--head`.",
   signature_missing: "A key or allowed signers were given, and there is no signature.",
   signature_invalid: "The signature is malformed, altered or by another key.",

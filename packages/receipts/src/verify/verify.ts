@@ -1,4 +1,4 @@
-import { CounterfoilError, type Limitation, UsageError } from "@counterfoil/core";
+import { type Limitation, UsageError } from "@counterfoil/core";
 import { examineFolder } from "./folder.js";
 import { findFolders } from "./folders.js";
 import {
@@ -49,7 +49,8 @@ export async function verifyReceipts(paths: readonly string[], options: VerifyOp
     audit.findings.push(recordFinding("integrity", "head_not_found", undefined, message));
   }
   if (all.length === 0 && audit.findings.length === 0) {
-    throw new CounterfoilError("no_receipts", `there are no receipts in ${paths.join(", ")}`);
+    const message = `nothing was verified: there are no receipts in ${paths.join(", ")}`;
+    audit.findings.push(recordFinding("integrity", "no_receipts", undefined, message));
   }
   return conclude(
     all.sort((a, b) => a.time - b.time).map(({ receipt }) => receipt),
