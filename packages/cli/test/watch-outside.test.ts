@@ -130,6 +130,9 @@ describe.skipIf(noTracer)("--trace", () => {
     expect([status, json.findings[0]]).toEqual([1, expect.objectContaining({ code: "outside_write", path: "~/a" })]);
     expect(json.outside.programs).toContainEqual({ path: expect.stringMatching(/\/mkdir$/) });
     expect(counterfoil(["verify", "receipts"], options).status).toBe(0);
+    expect(counterfoil(["report", "receipts", "--format", "html"], options).stdout).toMatch(
+      /Outside the folder.*~\/d\/e/s,
+    );
   });
 
   it("passes ordinary work", () => {
@@ -198,7 +201,7 @@ it.each([
     counterfoil(["run", "--json", flag, "--", "/bin/sh", "-c", "> started"], { cwd, env: { PATH } });
   expect(attempt()).toMatchObject({
     status: 5,
-    json: { code: "missing_program", message: expect.stringContaining(`install ${debianPackage}`) },
+    json: { code: "program_not_found", message: expect.stringContaining(`install ${debianPackage}`) },
   });
   sh(PATH, `ln -s /bin/false ${program}`);
   expect(attempt()).toMatchObject({ status: 5, json: { code: "not_permitted" } });

@@ -38,7 +38,7 @@ const NETWORK_OPEN = { code: "network_open", message: "The network was not cut."
 
 /**
  * Checks, before any work starts, that confinement is possible. Undefined if it was not asked for.
- * The caller adds the command's own folder to `writable`. Throws `missing_program` or `not_permitted`.
+ * The caller adds the command's own folder to `writable`. Throws `program_not_found` or `not_permitted`.
  */
 export function prepareConfinement(
   { confine, noNetwork = false, allowWrite = [] }: ConfineOptions,

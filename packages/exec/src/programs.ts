@@ -31,7 +31,7 @@ export interface Helper {
 
 const proven = new Map<string, string>();
 
-/** The path of an optional program. Throws `missing_program` or `not_permitted`; there is never a weaker way. */
+/** The path of an optional program. Throws `program_not_found` or `not_permitted`; there is never a weaker way. */
 export function requireHelper({ program, flag, debianPackage, trial, remedy }: Helper): string {
   const key = [program, ...trial].join(" ");
   const known = proven.get(key);
@@ -39,7 +39,7 @@ export function requireHelper({ program, flag, debianPackage, trial, remedy }: H
   const path = process.platform === "linux" ? findProgram(program) : undefined;
   if (!path) {
     const advice = `it needs Linux, where "apt install ${debianPackage}" or the like provides it`;
-    throw new CounterfoilError("missing_program", `${flag} needs ${program}, which was not found on PATH; ${advice}`);
+    throw new CounterfoilError("program_not_found", `${flag} needs ${program}, which was not found on PATH; ${advice}`);
   }
   const { status, stderr } = spawnSync(path, trial, { encoding: "utf8", stdio: ["ignore", "ignore", "pipe"] });
   if (status !== 0) {

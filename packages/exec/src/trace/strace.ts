@@ -16,7 +16,7 @@ const options = () => [
   ...["-e", "inject=?io_uring_setup:error=ENOSYS"],
 ];
 
-/** Throws `missing_program` or `not_permitted` unless commands can be traced here. Returns the path of strace. */
+/** Throws `program_not_found` or `not_permitted` unless commands can be traced here. Returns the path of strace. */
 export function requireTracing(): string {
   return requireHelper({
     program: "strace",
@@ -39,7 +39,7 @@ export interface Tracer {
 export function startTracer(cwd: string, wrappers: number, onEvent: (event: TraceEvent) => void): Tracer {
   const strace = requireTracing();
   const [pipe] = openPipes(1) ?? [];
-  if (!pipe) throw new CounterfoilError("missing_program", "--trace needs mkfifo, and a temporary folder for it");
+  if (!pipe) throw new CounterfoilError("program_not_found", "--trace needs mkfifo, and a temporary folder for it");
   let onExit = (_: Exit) => {};
   const exited = new Promise<Exit>((resolve) => {
     onExit = resolve;

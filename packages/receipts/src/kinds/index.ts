@@ -7,6 +7,7 @@ import { jobEnvelopeKind, patchProposalKind, proposalKind } from "./proposal.js"
 import { receiptEvidenceKind } from "./receipt-evidence.js";
 import { runKind } from "./run.js";
 import { signatureKind, statementKind } from "./signature.js";
+import { openWorkKind, undoKind } from "./state.js";
 
 /**
  * Every JSON document that `validate` knows. To add one, write its schema, describe it with `defineKind` in a file
@@ -18,6 +19,8 @@ export const KINDS: readonly DocumentKind[] = [
   checkKind,
   proposalKind,
   observationKind,
+  openWorkKind,
+  undoKind,
   // Known by their keys or file name, in this order.
   jobEnvelopeKind,
   patchProposalKind,

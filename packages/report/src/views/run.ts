@@ -1,5 +1,5 @@
 import type { RunReceipt } from "@counterfoil/receipts";
-import type { Table } from "../model.js";
+import type { Table, Tone } from "../model.js";
 import { commandLine, declaredText, defineView, factsOf } from "./kind-view.js";
 
 const spaced = (code: string) => code.replaceAll("_", " ");
@@ -22,12 +22,13 @@ export const runView = defineView<RunReceipt>({
       Declared: declaredText(receipt.scope.declare),
       Denied: receipt.scope.deny.join(", "),
       Ignored: receipt.scope.ignore.join(", "),
+      Confined: receipt.settings.no_network ? "writes and network" : receipt.settings.confine ? "writes" : undefined,
       "Tree after": receipt.tree.after,
     }),
     findings: receipt.findings,
     limitations: receipt.limitations,
     changes: receipt.changes.map(({ path, kind, from }) => ({ path, kind: spaced(kind), from })),
-    tables: [notJudged(receipt)],
+    tables: [beyondTheFolder(receipt), notJudged(receipt)],
     outputs: (["stdout", "stderr"] as const).map((name) => ({ name, text: receipt[name]?.text ?? "" })),
   }),
 });
@@ -35,6 +36,21 @@ export const runView = defineView<RunReceipt>({
 function ending({ timed_out, signal, exit_code }: RunReceipt): string | undefined {
   if (timed_out) return "timed out";
   return signal ? `signal ${signal}` : exit_code === null ? undefined : `exit code ${exit_code}`;
+}
+
+function beyondTheFolder({ outside }: RunReceipt): Table {
+  const row = (cells: string[], tone: Tone = "plain") => ({ cells, tone });
+  const tones: Record<string, Tone> = { breach: "bad", blocked: "warn" };
+  const { writes = [], connections = [], programs = [], omitted = 0 } = outside ?? {};
+  const rows = [
+    ...writes.map(({ path, action, outcome }) => row([path, action, outcome], tones[outcome])),
+    ...connections.map(({ address, blocked }) =>
+      blocked ? row([address, "connect", "blocked"], "warn") : row([address, "connect", ""]),
+    ),
+    ...programs.map(({ path }) => row([path, "start", ""])),
+    ...(omitted > 0 ? [row([`and at least ${omitted} more`, "", ""])] : []),
+  ];
+  return { title: "Outside the folder", columns: ["What", "Action", "Outcome"], rows };
 }
 
 function notJudged({ noted, unseen }: RunReceipt): Table {

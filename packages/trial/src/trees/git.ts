@@ -87,7 +87,7 @@ export function gitFailure({ stderr }: GitResult): CounterfoilError {
 
 function launchFailure(error: Error): CounterfoilError {
   if (errorCode(error) !== "ENOENT") return couldNot("start git", error);
-  return new CounterfoilError("git_not_found", "git was not found on PATH; install it and try again");
+  return new CounterfoilError("program_not_found", "git was not found on PATH; install it and try again");
 }
 
 export function throwIfInterrupted(signal: AbortSignal | undefined): void {
