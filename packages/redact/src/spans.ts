@@ -3,7 +3,7 @@ export type Span = [start: number, end: number];
 
 export type Finder = (text: string) => Iterable<Span>;
 
-export const MASK = "[REDACTED]";
+const MASK = "[REDACTED]";
 
 /** `text` from `from` to `to`, with one mask for each run of spans that overlap or touch. */
 export function mask(text: string, spans: Span[], from = 0, to = text.length): string {

@@ -10,7 +10,7 @@ export function nameFromBytes(bytes: Buffer): string {
   return String.fromCharCode(...Array.from(bytes, (byte) => (byte < 0x80 ? byte : ESCAPE_BASE + byte)));
 }
 
-export function bytesOf(path: string): Buffer {
+function bytesOf(path: string): Buffer {
   if (path.isWellFormed()) return Buffer.from(path);
   const parts = Array.from(path, (each) =>
     each.isWellFormed() ? Buffer.from(each) : Buffer.of(each.charCodeAt(0) - ESCAPE_BASE),
