@@ -128,3 +128,36 @@ it("lists what it cannot read, and does not pass a write that hides there", () =
     "secret",
   ]);
 });
+
+describe("a deny pattern that guards less than it seems to", () => {
+  const warnings = ({ receipt }) => receipt.findings.map(({ code, message }) => `${code}: ${message}`);
+
+  it.each([
+    ["**/migrations", "a/migrations/x", "**/migrations/**"],
+    ["*.pem", "a/k.pem", "**/*.pem"],
+    ["infra/*", "infra/a/b", "infra/**"],
+    [".env", "web/.env", "**/.env"],
+    ["secrets/", "a/secrets/k", "**/secrets/**"],
+  ])("%s is said to miss %s", (pattern, path, wider) => {
+    const result = run(["--deny", pattern], `echo x > ${path}`, { [path]: "" });
+    expect(result.exit).toBe(0);
+    expect(warnings(result)).toEqual([
+      `deny_near_miss: ${path} changed, and is not denied; to deny that too, write ${wider} for ${pattern}`,
+    ]);
+  });
+
+  it.each([".git", ".git/**", ".git/refs", "vendor"])("%s is said to reach what is not watched", (pattern) => {
+    const result = run(["--deny", pattern], "true", { ".git/HEAD": "", "vendor/node_modules/a": "" });
+    expect(warnings(result)).toEqual([expect.stringMatching(/^deny_unseen: .* --watch (\.git|node_modules)$/)]);
+  });
+
+  it("is not reported where it holds", () => {
+    const deny = ["--deny", ".git/hooks,.git/config,./.env,docs/*.md,{x,}"];
+    expect(warnings(run(deny, "echo x > web/.env", { ".git/HEAD": "", "web/.env": "" }))).toEqual([]);
+  });
+
+  it("is refused if it means the home folder", () => {
+    const result = counterfoil(["run", "--json", "--deny", "~/.ssh", "--", "true"], { cwd: tempFolder() });
+    expect(result).toMatchObject({ status: 2, json: { code: "invalid_pattern" } });
+  });
+});

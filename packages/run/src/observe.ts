@@ -2,6 +2,7 @@ import { isCounterfoilError, type Limitation } from "@counterfoil/core";
 import { type RunReceipt, runBreaches } from "@counterfoil/receipts";
 import { createMatcher, createScope } from "@counterfoil/scope";
 import { diffSnapshots, type Snapshot, type SnapshotDiff, takeSnapshot } from "@counterfoil/snapshot";
+import { denyGaps } from "./deny-gaps.js";
 import { isPromised, type Rules, type WatchOptions } from "./rules.js";
 import { type Breach, breachName } from "./wording.js";
 
@@ -45,7 +46,8 @@ export async function observeSince(before: Snapshot, rules: Rules, options: Obse
     ignore: createMatcher(rules.scope.ignore),
     insist: (path, reason) => isDenied(path) && !(reason === "same_bytes" && options.restoringIsAllowed),
   });
-  return { before, after, diff, findings: findingsOf(diff, rules), limitations: limitationsOf(diff, after) };
+  const findings = [...findingsOf(diff, rules), ...denyGaps(diff, rules.scope)];
+  return { before, after, diff, findings, limitations: limitationsOf(diff, after) };
 }
 
 export function lostBaseline(rules: Rules, scopeIsKnown = true): Observation {

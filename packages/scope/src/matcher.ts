@@ -30,6 +30,7 @@ function compile(pattern: string, exact: boolean): Step[][] {
     .map((spelling) => {
       const segments = spelling.split("/").filter((segment) => segment !== "" && segment !== ".");
       if (spelling.startsWith("/")) throw refusal(pattern, "is absolute; write it relative to the watched folder");
+      if (spelling.startsWith("~/")) throw refusal(pattern, "begins with ~; write it relative to the watched folder");
       if (segments.includes("..")) throw refusal(pattern, "holds ..; write it from the watched folder down");
 
       const steps = segments.map((segment) => compileStep(segment, pattern));

@@ -1,4 +1,5 @@
 import { createMatcher } from "./matcher.js";
+import { type NearMiss, nearDeclared, nearDenied } from "./near-misses.js";
 
 export interface ScopeRules {
   /** Absent or null allows all that is not denied. An empty list allows nothing. */
@@ -12,7 +13,7 @@ export interface Scope {
   /** False when nothing was declared or denied, so that there is no promise to keep. */
   promised: boolean;
   judge(path: string): Judgement;
-  /** Advice for an undeclared path that a declared pattern misses only because `*` stays within one folder. */
+  /** Advice for a path that a pattern only just misses: an undeclared one by `declare`, an allowed one by `deny`. */
   hint(path: string): string | undefined;
 }
 
@@ -20,24 +21,14 @@ export interface Scope {
 export function createScope({ declare, deny = [] }: ScopeRules): Scope {
   const isDeclared = declare ? createMatcher(declare) : () => true;
   const isDenied = createMatcher(deny);
-  let nearMisses: ReturnType<typeof deeperForms> | undefined;
+  const judge = (path: string) => (isDenied(path) ? "denied" : isDeclared(path) ? "allowed" : "undeclared");
+  let nearMisses: Record<Judgement, NearMiss[]> | undefined;
   return {
     promised: Boolean(declare) || deny.length > 0,
-    judge: (path) => (isDenied(path) ? "denied" : isDeclared(path) ? "allowed" : "undeclared"),
+    judge,
     hint(path) {
-      nearMisses ??= deeperForms(declare ?? []);
-      const near = nearMisses.find(({ matches }) => matches(path));
-      return near && `* stays within one folder; to take in subfolders, write ${near.deeper} for ${near.pattern}`;
+      nearMisses ??= { undeclared: nearDeclared(declare ?? []), allowed: nearDenied(deny), denied: [] };
+      return nearMisses[judge(path)].find(({ matches }) => matches(path))?.advice;
     },
   };
-}
-
-function deeperForms(patterns: readonly string[]) {
-  return patterns.flatMap((pattern) => {
-    const cut = pattern.lastIndexOf("/") + 1;
-    const name = pattern.slice(cut);
-    if (!name.includes("*") || name === "**" || pattern.length > 1000) return [];
-    const deeper = pattern.slice(0, cut) + (name === "*" ? "**" : `**/${name}`);
-    return [{ pattern, deeper, matches: createMatcher([deeper]) }];
-  });
 }
