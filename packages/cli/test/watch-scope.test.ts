@@ -161,3 +161,15 @@ describe("a deny pattern that guards less than it seems to", () => {
     expect(result).toMatchObject({ status: 2, json: { code: "invalid_pattern" } });
   });
 });
+
+it("warns when the command removes the earlier receipts", () => {
+  const { cwd } = run(["--declare", "a"], "true");
+  expect(run(["--declare", "a"], "true", {}, cwd).receipt.findings).toEqual([]);
+  expect(run(["--declare", "a"], "rm -r receipts", {}, cwd).receipt.findings).toMatchObject([{ code: "ledger_cut" }]);
+});
+
+it("says when a breach is the file that its output was redirected to", () => {
+  const line = '"$0" "$1" run --declare a -- echo hi > log';
+  const { stderr } = spawnSync("sh", ["-c", line, process.execPath, cliPath], { cwd: tempFolder(), encoding: "utf8" });
+  expect(stderr).toMatch(/undeclared file\(s\): log\nhint: the command's output was redirected/);
+});

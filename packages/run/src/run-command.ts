@@ -13,6 +13,7 @@ import { prepareGuard } from "./guard.js";
 import { type Observation, observeSince, snapshotUnder } from "./observe.js";
 import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
 import { settleRules, type WatchOptions } from "./rules.js";
+import { explainRedirects, watchLedger } from "./surroundings.js";
 import { keepFiles } from "./undo/keep.js";
 
 export interface RunOptions
@@ -54,6 +55,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
   for (const _ of [1, 2]) await new Promise(setImmediate);
 
   const [stdout, stderr] = [redactor.capture(), redactor.capture()];
+  const ledgerFindings = watchLedger(rules.out);
   const ran = await execute({
     ...{ command, env, stdin, tty, echo, signal },
     ...guard?.start(before.root),
@@ -63,7 +65,9 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
     onStderr: stderr.write,
   });
   const launchError = ran.launchError && redactor.text(ran.launchError);
-  return conclude(await observeSince(before, rules, { onProgress }), {
+  const seen = await observeSince(before, rules, { onProgress });
+  seen.findings = [...explainRedirects(seen.findings, before.root), ...ledgerFindings()];
+  return conclude(seen, {
     ...accountOf({ ...ran, launchError }, timeout, Boolean(tty)),
     beyond: guard?.conclude(ran),
     ...(!tty && { stdout: stdout.end(), stderr: stderr.end() }),
