@@ -92,6 +92,7 @@ export async function storeReceipt(
   sign?: SigningKey,
 ): Promise<WrittenReceipt<RunReceipt>> {
   const written = await writeReceipt(draft, { out: rules.out, sign });
-  if (rules.undoable && seen.before && seen.diff) keepOutcome(written.receipt.sha256, seen.before.root, seen.diff);
+  if (rules.undoable && seen.before && seen.diff)
+    keepOutcome(written.receipt.sha256, seen.before.root, seen.diff, rules.redact);
   return { ...written, path: forCaller(written.path) };
 }

@@ -141,3 +141,13 @@ describe("diff", () => {
     expect(result.files[0].note).toMatch(/masked text changed/);
   });
 });
+
+it("diff masks by the patterns that were in force, whatever became of counterfoil.json and the folder", async () => {
+  const dir = tempFolder({ "counterfoil.json": '{ "redact": ["ACME-[0-9]+"] }' });
+  const command = ["sh", "-c", "echo { > counterfoil.json; echo id ACME-456 ZED-7 > f"];
+  const { path } = await runCommand({ dir, redact: ["ZED-."], undoable: true, out: tempFolder(), command });
+  const shown = () => diffReceipt(path, { path: "f" }).files[0].lines[1];
+  expect(shown()).toMatch(/^\+id (?!.*(456|ZED-7))/);
+  sh(dir, 'rm -r "$PWD"');
+  expect(shown()).toMatch(/^\+id /);
+});

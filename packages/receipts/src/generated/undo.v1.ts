@@ -17,6 +17,12 @@ export interface UndoRecord {
    */
   root: string;
   /**
+   * The user's own redaction patterns that were in force, which diff applies again.
+   *
+   * Items: A regular expression.
+   */
+  redact?: string[];
+  /**
    * The folders that the work created.
    */
   folders_added: Folder[];

@@ -42,7 +42,12 @@ export function notKeptFindings(changes: Change[]): Finding[] {
 }
 
 /** Keeps the later bytes too, for `diff`, and what `undo` needs beyond the receipt. */
-export function keepOutcome(receiptDigest: string, root: string, { changes, folders }: SnapshotDiff): void {
+export function keepOutcome(
+  receiptDigest: string,
+  root: string,
+  { changes, folders }: SnapshotDiff,
+  redact: string[],
+): void {
   const side = (which: "before" | "after") =>
     folders.flatMap(({ path, path_base64, [which]: entry }) =>
       entry ? [{ path, path_base64, mode: entry.mode }] : [],
@@ -50,6 +55,7 @@ export function keepOutcome(receiptDigest: string, root: string, { changes, fold
   const record: UndoRecord = {
     schema_version: "counterfoil.undo.v1",
     root,
+    redact,
     folders_added: side("after"),
     folders_removed: side("before"),
   };

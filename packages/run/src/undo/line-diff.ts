@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { decodeText, type Finding } from "@counterfoil/core";
-import { readConfig } from "@counterfoil/receipts";
 import { createRedactor, type Redactor } from "@counterfoil/redact";
 import type { Change, Entry } from "@counterfoil/snapshot";
 import { structuredPatch } from "diff";
@@ -21,17 +20,16 @@ export interface FileDiff extends Pick<Change, "path" | "kind" | "from" | "befor
 export interface DiffReceiptOptions {
   /** Only the changes at or beneath this path, which is relative to the watched folder. */
   path?: string;
-  /** Where `counterfoil.json` is read for redaction patterns. Default: the folder that was watched. */
-  dir?: string;
+  /** Patterns to mask beside those that were in force for the work. */
   redact?: readonly string[];
 }
 
 /** The lines that a run receipt's work changed, from the bytes that `undoable` kept. */
 export function diffReceipt(
   receiptPath: string,
-  { path = ".", dir, redact = [] }: DiffReceiptOptions = {},
+  { path = ".", redact = [] }: DiffReceiptOptions = {},
 ): { ok: boolean; files: FileDiff[]; findings: Finding[] } {
-  const opened = openUndoable(receiptPath, dir);
+  const opened = openUndoable(receiptPath);
   if (!opened.ok) return { ok: false, files: [], findings: [opened.finding] };
   const wanted = posix.join(path, ".").replace(/\/$/, "");
   const isWanted = (each?: string) => wanted === "." || each === wanted || each?.startsWith(`${wanted}/`);
@@ -40,7 +38,7 @@ export function diffReceipt(
     const message = `the receipt has no change at ${wanted}; give the path from the watched folder`;
     return { ok: false, files: [], findings: [{ code: "no_such_change", severity: "error", message }] };
   }
-  const redactor = createRedactor({ patterns: [...(readConfig(opened.root).redact ?? []), ...redact] });
+  const redactor = createRedactor({ patterns: [...(opened.record.redact ?? []), ...redact] });
   const files = changes.map(({ path, kind, from, before, after }) => {
     return { path, kind, from, before, after, ...compareContent(before, after, redactor) };
   });

@@ -1,5 +1,5 @@
 import { existsSync, readFileSync } from "node:fs";
-import { CounterfoilError, type Finding, readBounded, realLocation, userFolderPath } from "@counterfoil/core";
+import { type Finding, readBounded, userFolderPath } from "@counterfoil/core";
 import {
   parseDocument,
   type RunReceipt,
@@ -12,14 +12,13 @@ import { UNDO_FOLDER } from "./keep.js";
 
 const MAX_RECEIPT_BYTES = 500 * 1024 * 1024;
 
-export type Opened =
-  { ok: true; receipt: RunReceipt; record: UndoRecord; root: string } | { ok: false; finding: Finding };
+export type Opened = { ok: true; receipt: RunReceipt; record: UndoRecord } | { ok: false; finding: Finding };
 
 /**
  * Reads a run receipt with its undo record. The record is found by the receipt's digest,
  * so a receipt that was edited and sealed again has none.
  */
-export function openUndoable(path: string, dir: string | undefined): Opened {
+export function openUndoable(path: string): Opened {
   const refuse = (code: string, message: string): Opened => ({
     ok: false,
     finding: { code, severity: "error", message: `${path} ${message}` },
@@ -36,9 +35,5 @@ export function openUndoable(path: string, dir: string | undefined): Opened {
   if (!record?.ok) {
     return refuse("not_kept", "has no undo data here: it was altered, or made elsewhere, or its data was pruned");
   }
-  const root = realLocation(dir ?? record.value.root);
-  if (!existsSync(root)) {
-    throw new CounterfoilError("file_not_found", `there is no folder ${root}; name the watched folder with --dir`);
-  }
-  return { ok: true, receipt, record: record.value, root };
+  return { ok: true, receipt, record: record.value };
 }

@@ -1,4 +1,5 @@
-import { couldNot, type Finding } from "@counterfoil/core";
+import { existsSync } from "node:fs";
+import { CounterfoilError, couldNot, type Finding, realLocation } from "@counterfoil/core";
 import { apply } from "./apply.js";
 import { openUndoable } from "./open.js";
 import { type RawPath, readable } from "./paths.js";
@@ -25,13 +26,17 @@ export interface UndoResult {
 
 /** Puts back what a run receipt's work changed out of scope. Running it again finishes an interrupted undo. */
 export function undoReceipt(receiptPath: string, { dir, all = false, dryRun = false }: UndoOptions = {}): UndoResult {
-  const opened = openUndoable(receiptPath, dir);
+  const opened = openUndoable(receiptPath);
   if (!opened.ok) return { ok: false, dry_run: dryRun, undone: [], findings: [opened.finding] };
+  const root = realLocation(dir ?? opened.record.root);
+  if (!existsSync(root)) {
+    throw new CounterfoilError("file_not_found", `there is no folder ${root}; name the watched folder with --dir`);
+  }
   const steps = stepsFor(opened.receipt, opened.record, all);
   const byPath = new Map<RawPath, Step[]>();
   for (const step of steps) byPath.set(step.path, [...(byPath.get(step.path) ?? []), step]);
 
-  const disk = new Disk(opened.root);
+  const disk = new Disk(root);
   const undone: UndoResult["undone"] = [];
   const findings: Finding[] = [];
   for (const step of steps) {
@@ -45,7 +50,7 @@ export function undoReceipt(receiptPath: string, { dir, all = false, dryRun = fa
         continue;
       }
       if (dryRun) disk.pretend(step.path, step.wanted);
-      const replaced = dryRun ? undefined : apply(opened.root, step);
+      const replaced = dryRun ? undefined : apply(root, step);
       const action = !step.wanted ? "removed" : sameContent(step.left, step.wanted) ? "mode_restored" : "restored";
       undone.push({ path, action, ...(replaced && { replaced }) });
     } catch (error) {

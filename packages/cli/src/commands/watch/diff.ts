@@ -6,13 +6,10 @@ import { REDACT_FLAG } from "./watch-flags.js";
 
 export default defineCommand({
   operands: ["RECEIPT", "PATH?"],
-  flags: {
-    dir: { value: "DIR", help: "Where counterfoil.json is read (default: the folder that was watched)" },
-    ...REDACT_FLAG,
-  },
+  flags: REDACT_FLAG,
   example: "diff receipts/20260908T121251Z-4f2c9a1b.json app/payments.py",
   run({ flags, operands: [receipt, path] }) {
-    const result = diffReceipt(receipt, { path, dir: flags.dir, redact: flags.redact });
+    const result = diffReceipt(receipt, { path, redact: flags.redact });
     return {
       exit: result.ok ? EXIT.ok : EXIT.fail,
       json: result,
