@@ -1,8 +1,5 @@
 import { createMatcher, type Matcher } from "./matcher.js";
 
-/** Keeps a widened pattern well within the matcher's own limit. */
-const MAX_LENGTH = 1000;
-
 /** A wider pattern that the user may have meant. */
 export interface NearMiss {
   matches: Matcher;
@@ -36,10 +33,14 @@ function widened(
   widen: (pattern: string) => string[],
   advise: (wider: string, pattern: string) => string,
 ): NearMiss[] {
-  // With a tail added, an empty choice as in `{a,}` would spell an absolute pattern.
-  return patterns
-    .filter((pattern) => pattern.length <= MAX_LENGTH && !/[{,][,}]/.test(pattern))
-    .flatMap((pattern) =>
-      widen(pattern).map((wider) => ({ matches: createMatcher([wider]), advice: advise(wider, pattern) })),
-    );
+  return patterns.flatMap((pattern) =>
+    widen(pattern).flatMap((wider) => {
+      try {
+        return [{ matches: createMatcher([wider]), advice: advise(wider, pattern) }];
+      } catch {
+        // A pattern that we would refuse is no advice.
+        return [];
+      }
+    }),
+  );
 }

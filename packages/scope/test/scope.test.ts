@@ -87,3 +87,7 @@ describe("a scope", () => {
     expect(scope.hint("app/x.js")).toBeUndefined();
   });
 });
+
+it("gives no advice that it would itself refuse", () => {
+  expect(createScope({ deny: ["~", "{a,}", "x".repeat(4096)] }).hint("b")).toBeUndefined();
+});
