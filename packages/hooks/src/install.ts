@@ -43,7 +43,7 @@ export function installHooks(agent: Agent, { dir = ".", dryRun = false, ...how }
     removeOurs(settings, agent);
     if (agent === "cursor" && settings.value.version === undefined) settings.set(["version"], 1);
     for (const [event, moment] of Object.entries(events)) {
-      if (!Array.isArray(settings.hooks[event] ?? [])) {
+      if (event in settings.hooks && !Array.isArray(settings.hooks[event])) {
         throw new CounterfoilError("invalid_settings", `${path}: hooks.${event} must be a list. It was not changed`);
       }
       settings.set(["hooks", event, -1], entry(command, moment === "before_tool" ? matcher : undefined));

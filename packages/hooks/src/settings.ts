@@ -1,6 +1,15 @@
 import { existsSync } from "node:fs";
 import { CounterfoilError, decodeText, isJsonObject, readBounded } from "@counterfoil/core";
-import { applyEdits, type JSONPath, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import {
+  applyEdits,
+  findNodeAtLocation,
+  type JSONPath,
+  modify,
+  type ParseError,
+  parse,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import type { Agent } from "./agents.js";
 
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -30,8 +39,11 @@ export class Settings {
       const line = this.text.slice(0, errors[0].offset).split("\n").length;
       throw refuse(`:${line}`, `not valid JSON (${printParseErrorCode(errors[0].error)})`);
     }
-    if (!isJsonObject(value) || !isJsonObject(value.hooks ?? {}))
+    if (!isJsonObject(value) || ("hooks" in value && !isJsonObject(value.hooks))) {
       throw refuse("", 'it and its "hooks" must be objects');
+    }
+    const repeated = repeatedKey(this.text);
+    if (repeated !== undefined) throw refuse("", `the key "${repeated}" is there twice`);
   }
 
   get value(): Record<string, unknown> {
@@ -65,4 +77,13 @@ export class Settings {
       }),
     );
   }
+}
+
+/** Among the keys that we edit. An edit goes to the first of two, while an agent reads the last. */
+function repeatedKey(text: string): string | undefined {
+  const root = parseTree(text, [], { allowTrailingComma: true });
+  const keysAt = (path: JSONPath): string[] =>
+    (root && findNodeAtLocation(root, path)?.children?.map(({ children }) => children?.[0]?.value)) ?? [];
+  const twice = (keys: string[]) => keys.find((key, index) => keys.indexOf(key) < index);
+  return twice(keysAt([]).filter((key) => key === "hooks")) ?? twice(keysAt(["hooks"]));
 }

@@ -46,7 +46,16 @@ it.each([
   expect(readFileSync(join(dir, ".claude/settings.json"), "utf8")).toBe(text);
 });
 
-it.each(['{"a": ', "[]", '{"hooks": []}', '{"hooks": {"Stop": {}}}'])("leaves the settings %j alone", (text) => {
+it.each([
+  '{"a": ',
+  "[]",
+  '{"hooks": []}',
+  '{"hooks": {"Stop": {}}}',
+  '{"hooks": null}',
+  '{"hooks": {"Stop": null}}',
+  '{"hooks": {}, "hooks": {}}',
+  '{"hooks": {"Stop": [], "Stop": []}}',
+])("leaves the settings %j alone", (text) => {
   const dir = tempFolder({ ".claude/settings.json": text });
   expect(() => installHooks("claude", { dir })).toThrow(expect.objectContaining({ code: "invalid_settings" }));
   expect(readFileSync(join(dir, ".claude/settings.json"), "utf8")).toBe(text);
