@@ -59,8 +59,19 @@ function hookState(agent: Agent, dir: string): [Check["state"], string] {
   const { settingsFile, events } = PROTOCOLS[agent];
   const hooks = new Settings(join(dir, settingsFile)).installed(agent);
   if (!hooks[0]) return ["absent", `not in ${settingsFile}`];
+  const switchedOff = agent === "claude" ? fileThatDisablesHooks(dir) : undefined;
+  if (switchedOff) return ["broken", `${switchedOff} sets disableAllHooks, so none of them runs`];
   const missing = Object.keys(events).filter((name) => !hooks.some(({ event }) => event === name));
   const problem = hooks.map(({ command }) => launchProblem(command, dir)).find(Boolean);
   const fault = problem ?? (missing.length > 0 ? `no hook for ${missing.join(", ")}` : undefined);
   return fault ? ["broken", `${fault}; run "counterfoil hook install ${agent}" again`] : ["ok", hooks[0].command];
+}
+
+/** Claude Code's local settings outrank the shared ones. */
+function fileThatDisablesHooks(dir: string): string | undefined {
+  for (const file of [".claude/settings.local.json", PROTOCOLS.claude.settingsFile]) {
+    const { disableAllHooks } = new Settings(join(dir, file)).value;
+    if (disableAllHooks !== undefined) return disableAllHooks === true ? file : undefined;
+  }
+  return undefined;
 }

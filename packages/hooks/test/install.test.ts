@@ -69,3 +69,10 @@ it("doctor notices when the installed command has gone", () => {
   sh(dir, "rm -r node_modules");
   expect(diagnose({ dir }).checks).toContainEqual(expect.objectContaining({ name: "claude hooks", state: "broken" }));
 });
+
+it.each(["settings.json", "settings.local.json"])("doctor notices that %s switches all hooks off", (file) => {
+  const dir = tempFolder({ [`.claude/${file}`]: '{ "disableAllHooks": true }' });
+  installHooks("claude", { dir });
+  const { state, message } = diagnose({ dir }).checks.find(({ name }) => name === "claude hooks");
+  expect([state, message]).toEqual(["broken", `.claude/${file} sets disableAllHooks, so none of them runs`]);
+});
