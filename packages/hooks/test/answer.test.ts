@@ -200,3 +200,13 @@ it.each(["", "{", "[]", "null", '{"hook_event_name": "Other"}', '{"hook_event_na
     expect(readdirSync(dir)).toEqual([]);
   },
 );
+
+it.each(["mkdir", "mkfifo"])("a turn closes, and the scope holds, after %s counterfoil.json", async (make) => {
+  const work = project();
+  await work.prompt();
+  sh(work.dir, `rm counterfoil.json; ${make} counterfoil.json`);
+  for (const _ of [1, 2, 3]) expect(await work.stop()).toBeDefined();
+  expect(await work.stop()).toBeUndefined();
+  await work.prompt();
+  expect(await work.edit("b")).toBeDefined();
+});

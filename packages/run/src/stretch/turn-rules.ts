@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import { readBounded, sha256Hex } from "@counterfoil/core";
 import { type OpenWork, readConfig } from "@counterfoil/receipts";
@@ -24,7 +24,12 @@ export function readTurn(root: string): TurnRecord | undefined {
 
 export function configDigest(root: string): string | null {
   const path = join(root, "counterfoil.json");
-  return existsSync(path) ? sha256Hex(readBounded(path, 2 ** 30)) : null;
+  try {
+    return statSync(path).isFile() ? sha256Hex(readBounded(path, 2 ** 30)) : null;
+  } catch {
+    // Whatever the agent made of it, the turn must still close.
+    return null;
+  }
 }
 
 export function rulesFromConfig(root: string): Rules {
