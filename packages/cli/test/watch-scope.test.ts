@@ -173,3 +173,12 @@ it("says when a breach is the file that its output was redirected to", () => {
   const { stderr } = spawnSync("sh", ["-c", line, process.execPath, cliPath], { cwd: tempFolder(), encoding: "utf8" });
   expect(stderr).toMatch(/undeclared file\(s\): log\nhint: the command's output was redirected/);
 });
+
+it.each([
+  [["--out", ""], "--out takes a path, and was given an empty one"],
+  [["--dir="], "--dir takes a path, and was given an empty one"],
+  [["--declare", "a.py", "b.py"], 'unexpected argument "b.py"; quote a value with spaces or wildcards'],
+])("names the slip of the shell in %j", (flags, message) => {
+  const result = counterfoil(["run", "--json", ...flags, "--", "true"], { cwd: tempFolder() });
+  expect(result).toMatchObject({ status: 2, json: { message } });
+});

@@ -30,10 +30,14 @@ export function readArguments(definition: Command, args: string[], wrapped: stri
     if (flag.value && (token.value === undefined || (!token.inlineValue && /^--[\w-]+(=|$)/.test(token.value)))) {
       throw misuse(`${token.rawName} needs a value: ${token.rawName} ${flag.value}`);
     }
+    // An unset shell variable must not come to mean the current folder.
+    if (token.value === "" && /^(DIR|FILE|PATH|\w+\.\w+)$/.test(flag.value ?? "")) {
+      throw misuse(`${token.rawName} takes a path, and was given an empty one`);
+    }
   }
   // With no command to wrap, `--` only ends the flags.
   const operands = definition.wraps ? positionals : [...positionals, ...wrapped];
-  checkOperands(definition, operands);
+  checkOperands(definition, operands, wrapped.length > 0);
   for (const [name, flag] of Object.entries(known)) {
     if (flag.required && values[name] === undefined) throw misuse(`--${name} ${flag.value} is required`);
   }
@@ -41,12 +45,13 @@ export function readArguments(definition: Command, args: string[], wrapped: stri
   return { flags: values, operands, command: definition.wraps ? wrapped : [] };
 }
 
-function checkOperands({ operands: names = [], wraps }: Command, operands: string[]): void {
+function checkOperands({ operands: names = [], wraps }: Command, operands: string[], hasCommand: boolean): void {
   const missing = names[operands.length];
   if (missing !== undefined && !missing.endsWith("?")) throw misuse(`missing ${missing.replace("...", "")}`);
   const extra = operands[names.length];
   if (extra !== undefined && !names.at(-1)?.endsWith("...")) {
-    throw misuse(`unexpected argument "${extra}"${wraps ? "; the command to run goes after --" : ""}`);
+    const advice = wraps && !hasCommand ? "the command to run goes after --" : "quote a value with spaces or wildcards";
+    throw misuse(`unexpected argument "${extra}"; ${advice}`);
   }
 }
 

@@ -11,7 +11,7 @@ export default defineCommand({
       const line = `watching ${work.dir}; "counterfoil status" gives the verdict so far, and "counterfoil end" the receipt`;
       return { exit: EXIT.ok, json: work, stderr: [line] };
     }
-    const open = `"${work.task}", begun at ${work.started_at}`;
+    const open = `${work.task && `"${work.task}", `}begun at ${work.started_at}`;
     const message = `work is already open on ${work.dir}: ${open}; close it with "counterfoil end"`;
     return {
       exit: EXIT.fail,
