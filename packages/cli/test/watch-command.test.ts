@@ -149,6 +149,11 @@ describe.skipIf(lacks("tmux", "-V"))("in a terminal", () => {
     expect(receipt.limitations.map(({ code }) => code)).toContain("output_not_captured");
   });
 
+  it.skipIf(lacks("bwrap", "--dev-bind", "/", "/", "true"))("--tty exits 130 for a confined child too", async () => {
+    const { screen } = await pressCtrlC("--tty --confine", "echo ready; exec sleep 60");
+    expect(screen).toContain("exit 130");
+  });
+
   it("--tty exits 130 when Ctrl-C ends the child", async () => {
     expect((await pressCtrlC("--tty", "echo ready; exec sleep 60")).screen).toContain("exit 130");
   });

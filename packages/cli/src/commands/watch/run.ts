@@ -35,9 +35,11 @@ export default defineCommand({
       echo: flags.quiet ? undefined : { stdout: flags.json ? process.stderr : process.stdout, stderr: process.stderr },
       signal: interruption({ leaveKeysToChild: sharesTerminal }),
     });
-    const cancelled = sharesTerminal && receipt.signal === "SIGINT";
+    const byCtrlC = 128 + constants.signals.SIGINT;
+    // The sandbox reports a signal as an exit code.
+    const cancelled = receipt.signal === "SIGINT" || (receipt.settings.confine && receipt.exit_code === byCtrlC);
     return {
-      exit: cancelled ? 128 + constants.signals.SIGINT : exitFor(receipt, flags["ignore-exit-code"]),
+      exit: sharesTerminal && cancelled ? byCtrlC : exitFor(receipt, flags["ignore-exit-code"]),
       json: receipt,
       stderr: [
         ...(endsMidLine(receipt, flags.quiet) ? [""] : []),
