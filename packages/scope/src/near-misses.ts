@@ -16,7 +16,8 @@ export function nearDeclared(patterns: readonly string[]): NearMiss[] {
 export function nearDenied(patterns: readonly string[]): NearMiss[] {
   const widen = (pattern: string) => {
     const bare = pattern.trim().replace(/\/$/, "");
-    const anywhere = bare.includes("/") ? [] : [`**/${bare}`, `**/${bare}/**`];
+    // With an empty choice, as in `{a,}`, the form for any depth would match everything.
+    const anywhere = /\/|[{,][,}]/.test(bare) ? [] : [`**/${bare}`, `**/${bare}/**`];
     return bare === "" ? [] : [...inSubfolders(pattern), `${bare}/**`, ...anywhere];
   };
   return widened(patterns, widen, (wider, pattern) => `to deny that too, write ${wider} for ${pattern}`);
