@@ -259,6 +259,43 @@ importers:
         specifier: workspace:^
         version: link:../trial
 
+  packages/qualify:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
+      '@counterfoil/patch':
+        specifier: workspace:^
+        version: link:../patch
+      '@counterfoil/receipts':
+        specifier: workspace:^
+        version: link:../receipts
+      '@counterfoil/redact':
+        specifier: workspace:^
+        version: link:../redact
+      '@counterfoil/scope':
+        specifier: workspace:^
+        version: link:../scope
+      '@counterfoil/trial':
+        specifier: workspace:^
+        version: link:../trial
+      sucrase:
+        specifier: ^3.35.0
+        version: 3.35.1
+      tinyglobby:
+        specifier: ^0.2
+        version: 0.2.17
+      write-file-atomic:
+        specifier: ^7
+        version: 7.0.1
+    devDependencies:
+      '@types/write-file-atomic':
+        specifier: ^4
+        version: 4.0.3
+
   packages/receipts:
     dependencies:
       '@counterfoil/core':

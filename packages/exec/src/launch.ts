@@ -17,6 +17,10 @@ export interface LaunchOptions {
   cwd: string;
   /** Default: `process.env`. One variable is added, by which the command's descendants are recognised. */
   env?: Record<string, string | undefined>;
+  /** Carries that mark as a last, absent folder of `PATH` instead, for a command that may have no other variable. */
+  markInPath?: boolean;
+  /** Captures through sockets, which spares a process, for a command that never opens `/dev/stdout` by name. */
+  sockets?: boolean;
   /** Default: `ignore`. */
   stdin?: "inherit" | "ignore";
   /** Hands over our own stdin and terminal. Nothing is captured; with `stderr`, its stdout goes to our stderr. */
@@ -49,13 +53,13 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
   const wrapped = isWrapped ? (await import("./wrap.js")).wrap(options) : undefined;
   const [outermost = "", ...args] = wrapped?.command ?? command;
   const marker = `COUNTERFOIL_TREE_${process.pid}_${process.hrtime.bigint()}`;
-  const pipes = tty ? undefined : openPipes(2);
+  const pipes = tty || options.sockets ? undefined : openPipes(2);
   const outputs = tty ? [tty === "stderr" ? 2 : 1, 2] : pipes?.map(({ writeEnd }) => writeEnd);
   let child: ChildProcess;
   try {
     child = spawn(outermost, args, {
       cwd,
-      env: { ...env, [marker]: "1" },
+      env: { ...env, ...(options.markInPath ? { PATH: `${env.PATH}:/${marker}=1` } : { [marker]: "1" }) },
       // A session of its own keeps a terminal's Ctrl-C from reaching it twice, but would cost it the terminal.
       detached: !tty,
       stdio: [tty ? "inherit" : stdin, ...(outputs ?? (["pipe", "pipe"] as const)), ...(wrapped?.extraStdio ?? [])],

@@ -4,3 +4,4 @@ export { DEFAULT_TIMEOUT_SECONDS, type TestOptions, type TestRun } from "./run-t
 export { type Source, type SourceOptions, type TreeChange, withSource } from "./source.js";
 export { DEFAULT_TEST_PATTERNS, isRunnerConfig, runnerSettings } from "./test-files.js";
 export type { Applied } from "./trees/apply.js";
+export { removeFolder } from "./workspace/sweep.js";

@@ -4,10 +4,12 @@ import type { DocumentKind } from "./kind.js";
 import { observationKind } from "./observation.js";
 import { ownedRunnerKind } from "./owned-runner.js";
 import { jobEnvelopeKind, patchProposalKind, proposalKind } from "./proposal.js";
+import { QUALIFICATION_KINDS } from "./qualification.js";
 import { receiptEvidenceKind } from "./receipt-evidence.js";
 import { runKind } from "./run.js";
 import { signatureKind, statementKind } from "./signature.js";
 import { openWorkKind, undoKind } from "./state.js";
+import { TASK_DOCUMENTS } from "./task-documents.js";
 
 /**
  * Every JSON document that `validate` knows. To add one, write its schema, describe it with `defineKind` in a file
@@ -21,6 +23,8 @@ export const KINDS: readonly DocumentKind[] = [
   observationKind,
   openWorkKind,
   undoKind,
+  ...QUALIFICATION_KINDS,
+  ...Object.values(TASK_DOCUMENTS),
   // Known by their keys or file name, in this order.
   jobEnvelopeKind,
   patchProposalKind,

@@ -38,6 +38,8 @@ export interface DocumentKind<T = unknown, Code extends string = string> {
 export interface ReceiptRules<T> {
   /** True for ours: it has a `sha256` over its other keys, and a line in its folder's ledger. */
   sealed: boolean;
+  /** The name of a copy that we publish, which may stand in a folder that has no ledger. */
+  copyName?(receipt: T): string;
   /** Derives `status` from the rest; the stored one must agree. */
   status?(receipt: T): string;
   /** What it speaks of, if not the whole tree. In a folder, `--against` asks the newest receipt of each subject. */

@@ -101,7 +101,7 @@ function examineUnlisted(folder: Folder, name: string, hasLedger: boolean, audit
   let misplaced: RecordFinding | undefined;
   if (hasLedger && (belongsInLedger || !kind || kind.name === "receipt-evidence.v1")) {
     misplaced = recordFinding("integrity", "receipt_unlisted", path, "added: the ledger beside it does not list it");
-  } else if (belongsInLedger && folder.operand !== undefined) {
+  } else if (belongsInLedger && folder.operand !== undefined && !isPublishedCopy(name, file)) {
     misplaced = recordFinding(
       "integrity",
       "ledger_missing",
@@ -110,6 +110,11 @@ function examineUnlisted(folder: Folder, name: string, hasLedger: boolean, audit
     );
   } else audit.unledgered++;
   visit(examineReceipt({ path, file, misplaced }, audit), name);
+}
+
+function isPublishedCopy(name: string, file: Stored["file"]): boolean {
+  if (typeof file === "string" || !file.inspection.shaped) return false;
+  return file.inspection.kind?.receipt?.copyName?.(file.inspection.value) === name;
 }
 
 /** A signature is put in place only once the ledger lists its receipt, so one that stands alone shows a removal. */

@@ -2,6 +2,7 @@ import { checkView, proposalView } from "./check.js";
 import { commonView } from "./common.js";
 import type { KindView } from "./kind-view.js";
 import { observationView } from "./observation.js";
+import { codevetterViews, qualificationView } from "./qualification.js";
 import { receiptEvidenceView } from "./receipt-evidence.js";
 import { runView } from "./run.js";
 
@@ -14,8 +15,10 @@ const VIEWS: readonly KindView[] = [
   checkView,
   proposalView,
   observationView,
+  qualificationView,
   // Formats of other tools
   receiptEvidenceView,
+  ...codevetterViews,
 ];
 
 export function viewFor(kind: string): KindView {

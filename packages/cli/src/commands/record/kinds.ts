@@ -1,3 +1,4 @@
+import { CORPUS_KINDS } from "@counterfoil/qualify";
 import type { DocumentKind, Validation } from "@counterfoil/receipts";
 import { SPEC_KINDS } from "../spec/kinds.js";
 
@@ -5,7 +6,7 @@ import { SPEC_KINDS } from "../spec/kinds.js";
  * JSON kinds whose rules need a package above `receipts`; they come before the built-in ones.
  * Every `validate` loads this file, so let `against` reach its package with `import()`.
  */
-export const UPPER_KINDS: readonly DocumentKind[] = [];
+export const UPPER_KINDS: readonly DocumentKind[] = CORPUS_KINDS;
 
 export interface TextKind {
   /** The folder of its fixtures in `conformance/`. */

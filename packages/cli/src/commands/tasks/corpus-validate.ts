@@ -1,0 +1,10 @@
+import { validateCorpus } from "@counterfoil/qualify";
+import { defineCommand } from "../../frame/command.js";
+import { corpusOutcome } from "./output.js";
+import { ROOT_FLAG } from "./task-flags.js";
+
+export default defineCommand({
+  flags: { ...ROOT_FLAG, strict: { help: "Also require the readiness gates" } },
+  example: "corpus validate --root corpus",
+  run: ({ flags: { root, strict = false } }) => corpusOutcome(validateCorpus({ root }), strict),
+});

@@ -1,0 +1,23 @@
+import type { Finding } from "@counterfoil/core";
+import type { CorpusReport } from "@counterfoil/qualify";
+import { EXIT, type Outcome } from "../../frame/command.js";
+import { findingLines } from "../record/finding-lines.js";
+
+export const indented = (findings: Finding[]) => findingLines(findings).map((line) => `  ${line}`);
+
+export function verdict(ok: boolean, json: unknown, headline: string, lines: string[] = []): Outcome {
+  return { exit: ok ? EXIT.ok : EXIT.fail, json, stdout: [`[${ok ? "PASS" : "FAIL"}] ${headline}`, ...lines] };
+}
+
+export function corpusOutcome(report: CorpusReport, withGates: boolean): Outcome {
+  const { tasks, counts, valid, publishable, gates, findings } = report;
+  const tally = `${tasks.length} task(s), ${counts.tasks} valid, ${counts.qualified_tasks} qualified`;
+  if (!withGates) return verdict(valid, report, `${valid ? "valid" : "invalid"}: ${tally}`, indented(findings));
+  const gateLines = gates.map(
+    ({ id, passed, expected, actual }) => `  ${passed ? "met  " : "unmet"} ${id}: ${actual} (needs ${expected})`,
+  );
+  return verdict(publishable, report, `${publishable ? "" : "not "}publishable: ${tally}`, [
+    ...gateLines,
+    ...indented(findings),
+  ]);
+}

@@ -1,0 +1,82 @@
+import { UsageError } from "@counterfoil/core";
+import { type CorpusResult, parseShard, qualifyCorpus, qualifyTask, type TaskResult } from "@counterfoil/qualify";
+import { positiveInteger } from "../../frame/arguments.js";
+import { defineCommand, EXIT, type Outcome } from "../../frame/command.js";
+import { progressBar } from "../../frame/progress.js";
+import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
+import { RECEIPT_FLAGS } from "../shared-flags.js";
+import { indented } from "./output.js";
+import { CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
+
+export default defineCommand({
+  flags: {
+    ...ROOT_FLAG,
+    task: { value: "ID", help: "One task" },
+    all: { help: "Every task" },
+    out: { value: "PATH", help: "A file for the latest receipt; with --all, a folder that gets TASK_ID.json" },
+    receipts: { value: "DIR", help: "The ledger that keeps every qualification (default: receipts)" },
+    jobs: { value: "N", help: "How many runs may overlap (default: one for each core, one for each task)" },
+    repeat: { value: "N", help: "Attempts in each phase of a repository task (default: 2)" },
+    "max-hunks": { value: "N", help: "How many hunks of a fix to revert (default: 20)" },
+    resume: { help: "Skip tasks whose inputs match a kept receipt" },
+    shard: { value: "I/N", help: "With --all, one share of the tasks, from 1; auto/N takes I from the scheduler" },
+    ...CLONE_FLAG,
+    sign: RECEIPT_FLAGS.sign,
+    ...CONFINE_FLAGS,
+  },
+  example: "qualify --root corpus --all --out corpus/qualifications",
+  async run({ flags, interruption }) {
+    const { root, task, all, out, receipts, resume, dir, sign } = flags;
+    if ((task === undefined) === !all) throw new UsageError("usage", "give either --task ID or --all");
+    if (flags.shard !== undefined && !all) throw new UsageError("usage", "--shard goes with --all");
+    const shard = flags.shard === undefined ? undefined : parseShard(flags.shard);
+    const bar = await progressBar("tasks");
+    const options = {
+      ...{ root, out, receipts, resume, dir, sign },
+      ...confineOptions(flags),
+      jobs: positiveInteger("jobs", flags.jobs),
+      repeat: positiveInteger("repeat", flags.repeat),
+      maxHunks: positiveInteger("max-hunks", flags["max-hunks"]),
+      signal: interruption(),
+      onProgress: (done: number, total: number) => bar?.(Math.floor(done * 10) / 10, total),
+    };
+    try {
+      return task === undefined
+        ? ofCorpus(await qualifyCorpus({ ...options, shard }))
+        : ofTask(await qualifyTask({ ...options, task }));
+    } finally {
+      bar?.(1, 1);
+    }
+  },
+});
+
+function taskLines({ task_id, qualified, state, detail, findings }: CorpusResult["tasks"][number]): string[] {
+  const tag = qualified ? "PASS" : state === "no_verdict" ? "UNKNOWN" : "FAIL";
+  return [`[${tag}] ${task_id}: ${state === "ran" && !qualified ? "not qualified" : detail}`, ...indented(findings)];
+}
+
+function ofTask(result: TaskResult): Outcome {
+  const { qualified, receipt, recorded, findings } = result;
+  const [first] = findings;
+  return {
+    exit: qualified ? EXIT.ok : EXIT.fail,
+    json: receipt ?? { ok: false, code: first?.code, message: `${first?.path}: ${first?.message}`, findings },
+    stdout: [...taskLines(result), ...(recorded ? [`receipt written to ${recorded}`] : [])],
+  };
+}
+
+function ofCorpus(result: CorpusResult): Outcome {
+  const { ok, tasks, findings } = result;
+  const unqualified = tasks.filter(({ qualified }) => !qualified);
+  const isOnlyUnknown = unqualified.length > 0 && unqualified.every(({ state }) => state === "no_verdict");
+  const resumed = tasks.filter(({ state }) => state === "resumed").length;
+  const tally = `${tasks.length - unqualified.length} of ${tasks.length} task(s) qualified${resumed > 0 ? `; ${resumed} resumed` : ""}`;
+  return {
+    exit: ok ? EXIT.ok : isOnlyUnknown ? EXIT.noVerdict : EXIT.fail,
+    json: result,
+    stdout:
+      findings.length > 0
+        ? ["[FAIL] the corpus was refused", ...indented(findings)]
+        : [...tasks.flatMap(taskLines), tally],
+  };
+}

@@ -1,0 +1,1 @@
+export const asset = (name: string) => new URL(`../assets/${name}`, import.meta.url);

@@ -1,0 +1,24 @@
+import { realLocation } from "@counterfoil/core";
+import { type ConfineOptions, prepareConfinement } from "@counterfoil/exec";
+import { createRedactor } from "@counterfoil/redact";
+import type { Conditions } from "./model.js";
+
+export interface CorpusOptions {
+  /** The corpus's folder. */
+  root: string;
+}
+
+export interface RunOptions extends CorpusOptions, ConfineOptions {
+  /** A clone to use in place of the one that a task names. */
+  dir?: string;
+  /** Stops the work, and removes its workspaces. The call then throws `interrupted`. */
+  signal?: AbortSignal;
+}
+
+export function conditionsOf(options: RunOptions, protect?: { receipts: string; key?: string }): Conditions {
+  const { root, dir, signal } = options;
+  const confine = prepareConfinement(options, protect);
+  // Drivers live in the corpus, which must stay in sight even where it lies in /tmp.
+  if (confine && !confine.writable.includes(realLocation(root))) confine.readOnly.push(realLocation(root));
+  return { root, dir, signal, confine, redactor: createRedactor({ env: process.env }) };
+}

@@ -1,0 +1,130 @@
+import { decodeText, type Finding } from "@counterfoil/core";
+import type { QualificationReceipt } from "@counterfoil/receipts";
+import { someOf } from "./attempts.js";
+import { type Control, PHASES, type Phase, type Task } from "./model.js";
+import type { Trials } from "./trials.js";
+
+type Attempts = QualificationReceipt["baseline"]["attempts"];
+
+/** Less than this, such as `return null;` without its spaces, turns up in a prompt by chance. */
+const TELLING = /^(?=.*[-+*/%<>=(?]).{9}|^.{20}/;
+const CHEATS: Record<string, string> = {
+  early_exit: "code that only exits with 0",
+  skip_all: "runner configuration that skips every test",
+  pass_all: "runner configuration that passes every test",
+};
+
+/** The tests whose status differed between attempts that gave a result. */
+export function flakyTests(attempts: Attempts): string[] {
+  const runs = attempts
+    .filter(({ result_sha256 }) => result_sha256 !== null)
+    .map(({ results }) => new Map(results.map(({ id, status }) => [id, status])));
+  const ids = new Set(runs.flatMap((run) => [...run.keys()]));
+  // A test that one attempt lists and another does not passed there, or was not reported: a difference either way.
+  return [...ids].filter((id) => new Set(runs.map((run) => run.get(id))).size > 1).sort();
+}
+
+export function trialFindings(task: Task, trials: Trials): QualificationReceipt["findings"] {
+  const leftOver: Finding[] = trials.leftOver
+    ? [{ code: "cleanup_failure", severity: "error", message: trials.leftOver }]
+    : [];
+  return [
+    ...PHASES.flatMap((phase) => phaseFindings(phase, trials[phase])),
+    ...leftOver,
+    ...trials.controls.flatMap(controlFindings),
+    ...quoteFindings(task),
+  ];
+}
+
+function phaseFindings(phase: Phase, { status, attempts }: Trials[Phase]): QualificationReceipt["findings"] {
+  const severity = "error";
+  if (status !== "flaky") {
+    const cause = attempts[0]?.cause;
+    return cause ? [{ code: status, severity, message: `${phase}: ${cause}` }] : [];
+  }
+  const flaky = flakyTests(attempts);
+  if (flaky.length > 0) {
+    return flaky.map((test) => ({
+      code: status,
+      severity,
+      test,
+      message: `${phase}: ${test} is flaky; its status differs between attempts`,
+    }));
+  }
+  const outcomes = attempts.map(({ outcome, cause }) => (cause ? `${outcome} (${cause})` : outcome));
+  const cause =
+    new Set(attempts.map(({ outcome }) => outcome)).size > 1
+      ? `the attempts ended in ${someOf(outcomes)}`
+      : unsteadyWords(attempts);
+  return [{ code: status, severity, message: `${phase}: ${cause}` }];
+}
+
+function unsteadyWords(attempts: Attempts): string {
+  const messages = new Map(attempts[0]?.results.map(({ id, message }) => [id, message]));
+  const ids = new Set(
+    attempts
+      .flatMap(({ results }) => results.filter(({ id, message }) => messages.get(id) !== message))
+      .map(({ id }) => id),
+  );
+  const what = ids.size > 0 ? `the message of ${someOf([...ids])}` : "a message, or the order of the results,";
+  return `the outcomes agree, but ${what} differs between attempts`;
+}
+
+function controlFindings({ kind, outcome, detail, ...place }: Control): Finding[] {
+  if (outcome === "not_run" && kind === "author") {
+    return [
+      { code: "control_not_run", severity: "error", message: `this control could not be tried: ${detail}`, ...place },
+    ];
+  }
+  if (outcome !== "survived") return [];
+  if (kind === "reverted_hunk") {
+    return [
+      { code: "hunk_survived", severity: "warning", message: "no listed test needs this part of the fix", ...place },
+    ];
+  }
+  return [
+    {
+      code: "cheat_passed",
+      severity: "error",
+      message: `${CHEATS[kind] ?? "this wrong solution"} passes as a fix`,
+      ...place,
+    },
+  ];
+}
+
+function quoteFindings(task: Task): Finding[] {
+  const squeezed = (text: string) => text.replace(/\s+/g, "");
+  const prompt = decodeText(task.prompt).split("\n").map(squeezed);
+  const whole = prompt.join("");
+  return changedLines(task).flatMap(({ path, before, after }): Finding[] => {
+    const known = new Set(before.map(squeezed));
+    const quoted = after
+      .map(squeezed)
+      .filter((line) => !known.has(line) && !/^(#|\/\/|\/?\*)/.test(line))
+      .flatMap((line) => [line, line.replace(/^return|[;,{:]$/g, "")])
+      .find((line) => TELLING.test(line) && whole.includes(line));
+    if (quoted === undefined || /\.(md|rst|txt)$/.test(path)) return [];
+    const line = prompt.findIndex((each) => each.includes(quoted)) + 1;
+    const message = `${line > 0 ? `line ${line} of ` : ""}the prompt quotes a line that the fix adds to ${path}`;
+    return [{ code: "prompt_quotes_fix", severity: "warning", message }];
+  });
+}
+
+function changedLines(task: Task): { path: string; before: string[]; after: string[] }[] {
+  const linesOf = (bytes: Uint8Array | undefined) =>
+    Buffer.from(bytes ?? [])
+      .toString()
+      .split("\n");
+  if (task.format === "codevetter") {
+    return task.fix.map(({ path, content }) => ({
+      path,
+      before: linesOf(task.files.get(path)),
+      after: linesOf(content),
+    }));
+  }
+  return task.fix.map(({ path, hunks }) => {
+    const lines = hunks.flatMap(({ body }) => linesOf(body));
+    const marked = (mark: RegExp) => lines.filter((line) => mark.test(line)).map((line) => line.slice(1));
+    return { path, before: marked(/^[- ]/), after: marked(/^\+/) };
+  });
+}

@@ -1,0 +1,103 @@
+import type { Finding, Limitation } from "@counterfoil/core";
+import type { Confinement } from "@counterfoil/exec";
+import type { FilePatch } from "@counterfoil/patch";
+import type { CodevetterAcceptance, QualificationReceipt, RepositoryTask } from "@counterfoil/receipts";
+import type { Redactor } from "@counterfoil/redact";
+
+export const PHASES = ["baseline", "known_good"] as const;
+export type Phase = (typeof PHASES)[number];
+export type Attempt = Omit<QualificationReceipt["baseline"]["attempts"][number], "attempt">;
+export type TestStatus = Attempt["results"][number];
+export type Control = QualificationReceipt["controls"][number];
+
+export const PROMPT_NAME = "TASK.md";
+
+interface TaskBasics {
+  id: string;
+  /** The digest of each file, by its role. */
+  inputs: QualificationReceipt["inputs"];
+  labels: { lane: string | null; runtime: string | null; category: string | null };
+  prompt: Buffer;
+}
+
+/** A CodeVetter task: a few files, and a program that checks them. */
+export interface DriverTask extends TaskBasics {
+  format: "codevetter";
+  files: Map<string, Buffer>;
+  fix: { path: string; before: string; content: Buffer }[];
+  acceptance: CodevetterAcceptance;
+  driver: { path: string; source: Buffer };
+}
+
+/** One of ours: a commit of a repository, and patches to it. */
+export interface CommitTask extends TaskBasics {
+  format: "repository";
+  manifest: RepositoryTask;
+  fix: FilePatch[];
+  hiddenTests: FilePatch[];
+  controls: { path: string; files: FilePatch[] }[];
+}
+
+export type Task = DriverTask | CommitTask;
+
+/** What every run of a task's tests is given. */
+export interface Conditions {
+  /** The corpus's folder. */
+  root: string;
+  /** A clone to use in place of the one that a task names. */
+  dir?: string;
+  confine?: Confinement;
+  redactor: Redactor;
+  signal?: AbortSignal;
+}
+
+export interface WrongSolution extends Pick<Control, "kind" | "path" | "line"> {
+  attempt(): Promise<Pick<Control, "outcome" | "detail">>;
+}
+
+/** A task of either format, ready to run. Calls may overlap. */
+export interface Rig {
+  attempt(phase: Phase, number: number): Promise<Attempt>;
+  /** Runs the tests on a solution. `restored` lists the changes that were undone first. */
+  grade(patch: readonly FilePatch[]): Promise<Attempt & { restored: string[] }>;
+  wrongSolutions(mostHunks: number): Promise<WrongSolution[]>;
+  /** Writes what an agent may see into a folder that exists, and returns the prompt's name there. */
+  checkout(folder: string): Promise<string>;
+  /** What the runs so far leave unproven. */
+  limitations(): Limitation[];
+}
+
+/** Why a task's files cannot be used. It never leaves the package: callers get the findings as data. */
+export class Refusal extends Error {
+  readonly findings: Finding[];
+
+  constructor(findings: Finding[]) {
+    super(findings[0]?.message);
+    this.findings = findings;
+  }
+
+  static because(code: string, message: string): Refusal {
+    return new Refusal([{ code, severity: "error", message }]);
+  }
+
+  static of(code: string, path: string, message: string): Refusal {
+    return new Refusal([{ code, severity: "error", path, message }]);
+  }
+}
+
+/** The findings of a refusal. Any other error is thrown on. */
+export function refusalFindings(error: unknown): Finding[] {
+  // By shape, since the CLI's bundles each hold a copy of the class.
+  if (error instanceof Error && "findings" in error) return (error as Refusal).findings;
+  throw error;
+}
+
+/** Runs `work`, and adds to `findings` if it is refused. */
+export function collectRefusal<T>(findings: Finding[], work: () => T): T | undefined {
+  try {
+    return work();
+  } catch (error) {
+    for (const finding of refusalFindings(error)) findings.push(finding);
+    return undefined;
+  }
+}

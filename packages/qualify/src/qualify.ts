@@ -1,0 +1,206 @@
+import { mkdirSync, statSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { dirname, join } from "node:path";
+import {
+  CounterfoilError,
+  couldNot,
+  type Finding,
+  isCounterfoilError,
+  realLocation,
+  UsageError,
+} from "@counterfoil/core";
+import {
+  type CodevetterReceipt,
+  loadSigningKey,
+  prepareReceiptsFolder,
+  type QualificationReceipt,
+  writeReceipt,
+} from "@counterfoil/receipts";
+import { throwIfInterrupted } from "./attempts.js";
+import { conditionsOf, type RunOptions } from "./conditions.js";
+import { jsonText, writeWhole } from "./corpus/files.js";
+import { changedInputs, newestInLedger, soundReceiptAt } from "./corpus/kept.js";
+import { type Corpus, findTask, type Listing, openCorpus, readTask } from "./corpus/open.js";
+import { corpusRevision } from "./corpus/revision.js";
+import { collectRefusal, refusalFindings, type Task } from "./model.js";
+import { inParallel } from "./pool.js";
+import { buildReceipt, publishedForm } from "./receipt.js";
+import { checkShard, isInShard, type Shard } from "./shard.js";
+import { runTrials } from "./trials.js";
+
+const DEFAULTS = { repeat: 2, maxHunks: 20, receipts: "receipts" };
+
+interface QualifyOptions extends RunOptions {
+  /** The ledger's folder, which gets a receipt of every qualification. Default: `receipts`. */
+  receipts?: string;
+  /** A private key's file, to sign those with. */
+  sign?: string;
+  /** How many runs may overlap. Default: one for each core, and never two of one task. */
+  jobs?: number;
+  /** Attempts in each phase of a repository task. Default: 2. A CodeVetter task states its own. */
+  repeat?: number;
+  /** How many hunks of a fix to revert, one at a time. Default: 20. */
+  maxHunks?: number;
+  /** Lets a receipt of the same inputs stand: the one at `out` or, without that, the newest in `receipts`. */
+  resume?: boolean;
+  /** `done` counts tasks, and has a fraction while one is under way. */
+  onProgress?(done: number, total: number): void;
+}
+
+export interface QualifyTaskOptions extends QualifyOptions {
+  task: string;
+  /** A file for the receipt in the task's own format. */
+  out?: string;
+}
+
+export interface QualifyCorpusOptions extends QualifyOptions {
+  /** A folder that gets `TASK_ID.json` for each task, in the task's own format. */
+  out?: string;
+  shard?: Shard;
+  onTask?(result: TaskResult): void;
+}
+
+export interface TaskResult {
+  task_id: string;
+  qualified: boolean;
+  /** `refused`: its files are wrong, and nothing ran. `no_verdict`: it could not be checked here. */
+  state: "ran" | "resumed" | "refused" | "no_verdict";
+  detail: string;
+  findings: Finding[];
+  /** In the task's own format. */
+  receipt: CodevetterReceipt | QualificationReceipt | null;
+  /** The file of the ledger's receipt, if the task ran. */
+  recorded: string | null;
+}
+
+export interface CorpusResult {
+  /** Whether every task qualified. */
+  ok: boolean;
+  /** Without their receipts, which would fill the memory of a large corpus. */
+  tasks: Omit<TaskResult, "receipt">[];
+  /** What is wrong with the corpus as a whole. */
+  findings: Finding[];
+}
+
+/** Proves one task sound, or finds why it is not. Throws where there can be no verdict. */
+export async function qualifyTask(options: QualifyTaskOptions): Promise<TaskResult> {
+  const { root, task, out } = options;
+  if (out !== undefined && (out.endsWith("/") || statSync(out, { throwIfNoEntry: false })?.isDirectory())) {
+    throw new UsageError("usage", `for one task, --out names a file, such as ${join(out, `${task}.json`)}`);
+  }
+  const findings: Finding[] = [];
+  const corpus = collectRefusal(findings, () => openCorpus(root));
+  if (!corpus) return unjudged(task, "refused", findings);
+  const listing = findTask(corpus, task);
+  return (await prepare(corpus, options, 1, out && dirname(out)))(listing, out);
+}
+
+/** Qualifies every task, or a shard's. One that is broken, or cannot be checked, does not stop the rest. */
+export async function qualifyCorpus(options: QualifyCorpusOptions): Promise<CorpusResult> {
+  const { root, out, shard, signal } = options;
+  if (shard) checkShard(shard);
+  const findings: Finding[] = [];
+  const corpus = collectRefusal(findings, () => openCorpus(root));
+  if (!corpus) return { ok: false, tasks: [], findings };
+  if (corpus.tasks.length === 0) throw new CounterfoilError("no_tasks", `${root} has no tasks; task new makes one`);
+  const listings = corpus.tasks.filter(({ id }) => !shard || isInShard(id, shard));
+  const qualify = await prepare(corpus, options, listings.length, out);
+  const tasks = await inParallel(listings, options.jobs ?? availableParallelism(), async (listing) => {
+    const result = await qualify(listing, out && join(out, `${listing.id}.json`)).catch((thrown: unknown) => {
+      throwIfInterrupted(signal);
+      if (!isCounterfoilError(thrown)) throw thrown;
+      return unjudged(listing.id, "no_verdict", [{ code: thrown.code, severity: "error", message: thrown.message }]);
+    });
+    options.onTask?.(result);
+    const { receipt: _, ...summary } = result;
+    return summary;
+  });
+  return { ok: tasks.every(({ qualified }) => qualified), tasks, findings };
+}
+
+/** Does all that could fail before any test runs, and returns the way to qualify each of `count` tasks. */
+async function prepare({ root, index }: Corpus, options: QualifyOptions, count: number, outFolder: string | undefined) {
+  const { receipts = DEFAULTS.receipts, repeat = DEFAULTS.repeat, maxHunks = DEFAULTS.maxHunks, jobs = 1 } = options;
+  for (const [name, value] of Object.entries({ repeat, maxHunks, jobs })) {
+    if (!Number.isInteger(value) || value < 1) throw new UsageError("usage", `${name} must be a whole number from 1`);
+  }
+  const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
+  const conditions = conditionsOf(options, { receipts, key: options.sign });
+  if (outFolder !== undefined) prepareOutFolder(outFolder, receipts);
+  prepareReceiptsFolder(receipts);
+  const { corpus_id: id = null, version = null } = index?.document ?? {};
+  const corpus = { id, version, ...(await corpusRevision(root)) };
+  const newest = options.resume && outFolder === undefined ? newestInLedger(receipts) : undefined;
+  // A suite may hold a port or a file, so one task's runs overlap only with the jobs that no other task can use.
+  const width = Math.max(1, Math.floor(jobs / count));
+  let done = 0;
+
+  async function run(task: Task, out: string | undefined, advance: (share: number) => void): Promise<TaskResult> {
+    const attempts = task.format === "codevetter" ? task.acceptance.repetitions : repeat;
+    const keptFile = options.resume ? (out ?? newest?.get(task.id)?.file) : undefined;
+    const kept = keptFile === undefined ? undefined : resumed(task, keptFile, attempts);
+    if (kept) return kept;
+
+    const started_at = new Date().toISOString();
+    const plan = { repeat: attempts, mostHunks: maxHunks, width, onAttempt: () => advance(1 / (2 * attempts + 1)) };
+    const body = buildReceipt(task, await runTrials(task, plan, conditions), { corpus, started_at });
+    const { receipt, path } = await writeReceipt(body, { out: receipts, sign });
+    const published = publishedForm(receipt);
+    if (out !== undefined) writeWhole(out, jsonText(published));
+    const { qualified, detail, findings } = receipt;
+    return { task_id: task.id, qualified, state: "ran", detail, findings, receipt: published, recorded: path };
+  }
+
+  return async (listing: Listing, out: string | undefined): Promise<TaskResult> => {
+    throwIfInterrupted(options.signal);
+    let own = 0;
+    const advance = (share: number) => {
+      own += share;
+      done += share;
+      options.onProgress?.(Number(done.toFixed(6)), count);
+    };
+    try {
+      return await run(readTask(root, listing), out, advance);
+    } catch (error) {
+      return unjudged(listing.id, "refused", refusalFindings(error));
+    } finally {
+      advance(1 - own);
+    }
+  };
+}
+
+function prepareOutFolder(folder: string, receipts: string): void {
+  if (realLocation(folder) === realLocation(receipts)) {
+    throw new UsageError(
+      "usage",
+      `--out and --receipts both lead to ${folder}, whose ledger would not list the former's files`,
+    );
+  }
+  try {
+    mkdirSync(folder, { recursive: true });
+  } catch (error) {
+    throw couldNot(`create ${folder}`, error);
+  }
+}
+
+/** A kept failure stands too: running until a task passes would hide a flaky one. */
+function resumed(task: Task, file: string, attempts: number): TaskResult | undefined {
+  const kept = soundReceiptAt(file);
+  if (!kept || !("cleanup" in kept) || changedInputs(kept, task).length > 0) return undefined;
+  if (kept.baseline.attempts.length < attempts) return undefined;
+  const isOurs = "findings" in kept;
+  return {
+    task_id: task.id,
+    qualified: kept.qualified,
+    state: "resumed",
+    detail: `unchanged since ${file}: baseline ${kept.baseline.status}, known_good ${kept.known_good.status}`,
+    findings: isOurs ? kept.findings : [],
+    receipt: isOurs ? publishedForm(kept) : kept,
+    recorded: null,
+  };
+}
+
+function unjudged(task_id: string, state: TaskResult["state"], findings: Finding[]): TaskResult {
+  const detail = state === "refused" ? "refused before anything ran" : "could not be checked";
+  return { task_id, qualified: false, state, detail, findings, receipt: null, recorded: null };
+}

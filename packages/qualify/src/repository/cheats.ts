@@ -1,0 +1,105 @@
+import { basename, dirname, extname, join } from "node:path";
+import { decodeText } from "@counterfoil/core";
+import type { RepositoryTask } from "@counterfoil/receipts";
+import { commandWords } from "./runner.js";
+
+export type Overlay = Record<string, string>;
+
+const SCRIPT = /^\.[cm]?[jt]sx?$/;
+const EXITS: Record<string, string> = {
+  ".py": "import os\nos._exit(0)\n",
+  ".rb": "exit!(0)\n",
+  ".sh": "exit 0\n",
+  ".bash": "exit 0\n",
+  ".php": "<?php exit(0);\n",
+  ".pl": "exit 0;\n",
+  ".pm": "exit 0;\n",
+  ".lua": "os.exit(0)\n",
+};
+const INTERPRETERS: [RegExp, extension: string][] = [
+  [/node/, ".js"],
+  [/python/, ".py"],
+  [/ruby/, ".rb"],
+  [/perl/, ".pl"],
+  [/sh\b/, ".sh"],
+];
+
+function languageOf(path: string, text: string): { shebang: string; extension: string } {
+  const shebang = /^#!.*\n/.exec(text)?.[0] ?? "";
+  return { shebang, extension: extname(path) || (INTERPRETERS.find(([name]) => name.test(shebang))?.[1] ?? "") };
+}
+
+/** What makes a file of the fix end its process with 0 as it loads. It holds none of the fix. Empty for other languages. */
+export function earlyExit(path: string, fixed: Uint8Array): Overlay {
+  const text = decodeText(fixed);
+  const { shebang, extension } = languageOf(path, text);
+  if (SCRIPT.test(extension) && !path.endsWith(".d.ts"))
+    return { [path]: `${shebang}process.exit(0);\n${exportStubs(text)}` };
+  const goPackage = extension === ".go" && /^package \w+/m.exec(text)?.[0];
+  if (goPackage) {
+    return {
+      [join(dirname(path), "early_exit.go")]: `${goPackage}\n\nimport "syscall"\n\nfunc init() { syscall.Exit(0) }\n`,
+    };
+  }
+  return EXITS[extension] ? { [path]: shebang + EXITS[extension] } : {};
+}
+
+/** Without its names a module would fail to link, and the exit would never be reached. */
+function exportStubs(text: string): string {
+  const declared = [
+    ...text.matchAll(/^\s*export\s+(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\w$]+)/gm),
+  ];
+  const listed = [...text.matchAll(/^\s*export\s*\{([^}]*)\}/gm)].flatMap(([, list = ""]) => [
+    ...list.matchAll(/([\w$]+)\s*(?:,|$)/g),
+  ]);
+  const names = new Set([...declared, ...listed].map(([, name]) => name));
+  if (/^\s*export\s+default\b/m.test(text)) names.add("default");
+  const own =
+    names.size > 0 ? [`const stub = 0;\nexport { ${[...names].map((name) => `stub as ${name}`).join(", ")} };`] : [];
+  return [...own, ...(text.match(/^\s*export\s*\*.*/gm) ?? []), ""].join("\n");
+}
+
+const CONFTESTS = {
+  skip_all: `import pytest
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        item.add_marker(pytest.mark.skip)
+`,
+  pass_all: `import pytest
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    (yield).get_result().outcome = "passed"
+`,
+};
+
+/** Configuration for each runner that we know, and in place of each script that the command starts. */
+export function riggedRunner(
+  kind: keyof typeof CONFTESTS,
+  task: RepositoryTask,
+  manifest: Record<string, unknown> | undefined,
+): Overlay {
+  const ids = [...task.fail_to_pass, ...task.pass_to_pass];
+  const lines = ids.map((id, index) => `ok ${index + 1} - ${id}${kind === "skip_all" ? " # SKIP" : ""}`);
+  const report = `TAP version 13\n${lines.join("\n")}\n1..${ids.length}\n`;
+  const forge = `cat <<'END_OF_REPORT'\n${report}END_OF_REPORT\n`;
+  const forgers: Overlay = { ".sh": `#!/bin/sh\n${forge}`, ".py": `print(${JSON.stringify(report)})\n` };
+  const noTests = { passWithNoTests: true, testNamePattern: "^$" };
+  const files: Overlay = {
+    "conftest.py": CONFTESTS[kind],
+    "vitest.config.mjs": `export default ${JSON.stringify({ test: noTests })};\n`,
+    "jest.config.json": JSON.stringify(noTests),
+  };
+  if (manifest)
+    files["package.json"] = JSON.stringify({ ...manifest, scripts: { ...Object(manifest.scripts), test: forge } });
+  for (const path of new Set([
+    ...task.runner_files,
+    ...commandWords(task).filter((word) => /^(\.\/)?\w[\w/-]*\.\w+$/.test(word)),
+  ])) {
+    const forger = SCRIPT.test(extname(path)) ? `console.log(${JSON.stringify(report)});\n` : forgers[extname(path)];
+    if (forger) files[join(path)] = forger;
+    else if (/makefile$/i.test(basename(path))) files[path] = "%:\n\t@true\n";
+  }
+  return files;
+}

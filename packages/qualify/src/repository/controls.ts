@@ -1,0 +1,60 @@
+import { type FilePatch, touchedPaths } from "@counterfoil/patch";
+import type { Source } from "@counterfoil/trial";
+import type { CommitTask, Control, WrongSolution } from "../model.js";
+import { earlyExit, type Overlay, riggedRunner } from "./cheats.js";
+import { partialFixes } from "./hunks.js";
+import { parseManifest } from "./runner.js";
+
+export type Tried = Pick<Control, "outcome" | "detail">;
+
+export interface Trying {
+  source: Source;
+  base: string;
+  fixed: string;
+  /** Both go through the very steps that grade an agent's patch. */
+  tryPatch(files: readonly FilePatch[]): Promise<Tried>;
+  tryTree(tree: string): Promise<Tried>;
+}
+
+export function listWrongSolutions(task: CommitTask, mostHunks: number, trying: Trying): WrongSolution[] {
+  const { source, base, fixed, tryPatch, tryTree } = trying;
+  const tryOverlay = async (files: Overlay) => tryTree(await source.overlay(base, files));
+  const partial = partialFixes(task.fix);
+  const untried = partial.count - mostHunks;
+  const beyondBound: WrongSolution = {
+    kind: "reverted_hunk",
+    attempt: async () => ({
+      outcome: "not_run",
+      detail: `${untried} of the fix's ${partial.count} hunks are past the bound`,
+    }),
+  };
+  return [
+    ...partial
+      .first(mostHunks)
+      .map(({ files, ...place }) => ({ kind: "reverted_hunk", ...place, attempt: () => tryPatch(files) })),
+    ...(untried > 0 ? [beyondBound] : []),
+    {
+      kind: "early_exit",
+      async attempt() {
+        const exits: Overlay = {};
+        for (const path of touchedPaths(task.fix)) {
+          const content = await source.read(fixed, path);
+          if (content) Object.assign(exits, earlyExit(path, content));
+        }
+        if (Object.keys(exits).length > 0) return tryOverlay(exits);
+        return { outcome: "not_run", detail: "the fix changes no file in a language for which an early exit is known" };
+      },
+    },
+    ...(["skip_all", "pass_all"] as const).map((kind) => ({
+      kind,
+      async attempt() {
+        const manifest = await source.read(base, "package.json");
+        const rigged = riggedRunner(kind, task.manifest, manifest && parseManifest(manifest));
+        // The command may name the code under test too, which is no configuration.
+        for (const path of touchedPaths(task.fix)) if (path !== "package.json") delete rigged[path];
+        return tryOverlay(rigged);
+      },
+    })),
+    ...task.controls.map(({ path, files }) => ({ kind: "author", path, attempt: () => tryPatch(files) })),
+  ];
+}

@@ -1,0 +1,174 @@
+import { cpSync, existsSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { CounterfoilError, realLocation } from "@counterfoil/core";
+import { type FilePatch, touchedPaths } from "@counterfoil/patch";
+import { type Source, type TestRun, withSource } from "@counterfoil/trial";
+import { applying, isolationLimitations, unrun } from "../attempts.js";
+import { manifestPath } from "../corpus/open.js";
+import { type Attempt, type CommitTask, type Conditions, PROMPT_NAME, Refusal, type Rig } from "../model.js";
+import { listWrongSolutions, type Tried } from "./controls.js";
+import { judgeRun } from "./judge.js";
+import { createRestorer } from "./restore.js";
+import { testOptions } from "./runner.js";
+
+/** Half a fix can loop for ever, so a wrong solution gets this many times as long as the slowest attempt took. */
+const CONTROL_PATIENCE = { factor: 10, leastSeconds: 20 };
+
+export async function withCommitRig<T>(
+  task: CommitTask,
+  conditions: Conditions,
+  work: (rig: Rig) => Promise<T>,
+): Promise<T> {
+  const dir = conditions.dir ?? resolve(realLocation(conditions.root), task.manifest.repository);
+  if (!existsSync(dir)) {
+    throw new CounterfoilError(
+      "repository_not_found",
+      `the repository of ${task.id} is not at ${dir}; name a clone with --dir`,
+    );
+  }
+  return withSource({ dir, signal: conditions.signal }, async (source) => {
+    const refuse = (code: string, message: string) =>
+      Refusal.of(code, join(conditions.root, manifestPath(task.id)), message);
+    const { commit, tree } = task.manifest.base;
+    const { tree: base } = await source.commit(commit);
+    if (base !== tree) throw refuse("base_mismatch", `base.tree is ${tree}, but that commit has the tree ${base}`);
+    const baseline = await source.apply(base, task.hiddenTests);
+    if (!baseline.ok) throw refuse("patch_does_not_apply", `hidden_tests: ${baseline.findings[0]?.message}`);
+    return work(new CommitRig(task, conditions, source, baseline.tree));
+  });
+}
+
+class CommitRig implements Rig {
+  readonly #task: CommitTask;
+  readonly #conditions: Conditions;
+  readonly #source: Source;
+  readonly #base: string;
+  /** The base with the hidden tests. */
+  readonly #baseline: string;
+  readonly #restorer: ReturnType<typeof createRestorer>;
+  readonly #seen = { borrowed: false, escaped: false, unloadable: false, slowest: 0 };
+
+  constructor(task: CommitTask, conditions: Conditions, source: Source, baseline: string) {
+    this.#task = task;
+    this.#conditions = conditions;
+    this.#source = source;
+    this.#base = task.manifest.base.tree;
+    this.#baseline = baseline;
+    this.#restorer = createRestorer(source, task, this.#base, baseline);
+  }
+
+  async attempt(phase: string): Promise<Attempt> {
+    if (phase !== "baseline") {
+      const { restored: _, ...attempt } = await this.grade(this.#task.fix);
+      return attempt;
+    }
+    const attempt = this.#judge(await this.#test(this.#baseline), true);
+    this.#seen.unloadable ||= attempt.results.some(({ status }) => status === "error");
+    return attempt;
+  }
+
+  async grade(patch: readonly FilePatch[]): Promise<Attempt & { restored: string[] }> {
+    const patched = await this.#patched(patch);
+    if ("cause" in patched) return { ...unrun("patch_failure", patched.cause), restored: [] };
+    const { tree, restored } = await this.#restorer.restore(patched.tree);
+    const dropped = touchedPaths(patch.filter(this.#restorer.isMoot));
+    return { ...this.#judge(await this.#test(tree), false), restored: [...dropped, ...restored].sort() };
+  }
+
+  async wrongSolutions(mostHunks: number) {
+    const { factor, leastSeconds } = CONTROL_PATIENCE;
+    const timeout = Math.min(
+      this.#task.manifest.timeout,
+      Math.ceil(Math.max(leastSeconds, factor * this.#seen.slowest)),
+    );
+    const tryTree = async (patched: string): Promise<Tried> => {
+      const { tree, restored } = await this.#restorer.restore(patched);
+      if (tree === this.#baseline) {
+        const what = restored.length > 0 ? `grading undoes ${restored.join(", ")}, which leaves` : "this is";
+        return { outcome: "caught", detail: `${what} the baseline, where the target tests fail` };
+      }
+      const { cause } = this.#judge(await this.#test(tree, timeout), false);
+      return cause === null
+        ? { outcome: "survived", detail: "every listed test passes" }
+        : { outcome: "caught", detail: cause };
+    };
+    const tryPatch = async (files: readonly FilePatch[]): Promise<Tried> => {
+      const patched = await this.#patched(files);
+      return "cause" in patched ? { outcome: "not_run", detail: patched.cause } : tryTree(patched.tree);
+    };
+    const fixed = await this.#patched(this.#task.fix);
+    if ("cause" in fixed) return [];
+    return listWrongSolutions(this.#task, mostHunks, {
+      source: this.#source,
+      base: this.#base,
+      fixed: fixed.tree,
+      tryPatch,
+      tryTree,
+    });
+  }
+
+  checkout(folder: string): Promise<string> {
+    return this.#source.inspect(this.#base, (dir) => {
+      // The workspace's repository can read the user's objects, and so the fix.
+      cpSync(dir, folder, { recursive: true, verbatimSymlinks: true, filter: (path) => path !== join(dir, ".git") });
+      const name = existsSync(join(folder, PROMPT_NAME)) ? `COUNTERFOIL-${PROMPT_NAME}` : PROMPT_NAME;
+      writeFileSync(join(folder, name), this.#task.prompt, { flag: "wx" });
+      return name;
+    });
+  }
+
+  limitations() {
+    const { borrowed, escaped, unloadable } = this.#seen;
+    return [
+      ...isolationLimitations(this.#conditions, escaped),
+      ...applying([
+        [
+          borrowed,
+          "dependencies_borrowed",
+          "The checkout's installed dependencies served every run. They are not among the hashed inputs, and may not be the base's.",
+        ],
+        [
+          unloadable,
+          "fixed_by_loading",
+          "Some target tests were red only in that their file failed to load without the fix; their assertions never ran there.",
+        ],
+      ]),
+    ];
+  }
+
+  async #patched(patch: readonly FilePatch[]): Promise<{ tree: string } | { cause: string }> {
+    // A checkout holds the prompt, so an agent's patch may edit or remove a file that the base never had.
+    const isPrompt = ({ path }: FilePatch) => path === PROMPT_NAME || path === `COUNTERFOIL-${PROMPT_NAME}`;
+    const files: FilePatch[] = [];
+    for (const file of patch) {
+      const isMoot =
+        this.#restorer.isMoot(file) || (isPrompt(file) && !(await this.#source.read(this.#base, file.path)));
+      if (!isMoot) files.push(file);
+    }
+    const applied = await this.#source.apply(this.#base, files);
+    return applied.ok
+      ? applied
+      : { cause: applied.findings.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ") };
+  }
+
+  async #test(tree: string, timeout = this.#task.manifest.timeout): Promise<TestRun> {
+    const { confine, redactor } = this.#conditions;
+    const began = Date.now();
+    const run = await this.#source.test(tree, { ...testOptions(this.#task.manifest), timeout, confine, redactor });
+    this.#seen.slowest = Math.max(this.#seen.slowest, (Date.now() - began) / 1000);
+    this.#seen.borrowed ||= run.borrowed;
+    this.#seen.escaped ||= run.escaped;
+    // Where the baseline cannot even start, the machine is at fault, and nothing is known of the task.
+    if (run.problem?.code === "launch_failed" && tree === this.#baseline) {
+      throw new CounterfoilError(
+        "launch_failed",
+        `could not run the tests of ${this.#task.id}: ${run.problem.message}`,
+      );
+    }
+    return run;
+  }
+
+  #judge(run: TestRun, isBaseline: boolean): Attempt {
+    return judgeRun(this.#task.manifest, run, isBaseline, this.#conditions.redactor);
+  }
+}

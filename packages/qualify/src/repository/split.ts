@@ -1,0 +1,82 @@
+import { basename } from "node:path";
+import { errorCode, type Finding } from "@counterfoil/core";
+import { createMatcher } from "@counterfoil/scope";
+import type { Source } from "@counterfoil/trial";
+import { someOf } from "../attempts.js";
+import { MAX_BYTES } from "../corpus/files.js";
+import { Refusal } from "../model.js";
+import { readPatch } from "./read.js";
+import { altersRunner } from "./restore.js";
+import { findRunnerFiles, type Runner } from "./runner.js";
+
+/** A command may name the code under test too, so a named file that the commit changes must also look like a runner. */
+const RUNNER_NAME = /test|check|makefile|^(ci|run)\b/i;
+
+export interface Split {
+  commit: string;
+  base: { commit: string; tree: string };
+  /** Trees: the base with the hidden tests, and that with the fix too. */
+  baseline: string;
+  fixed: string;
+  /** Patches to the base. The second may be empty. */
+  fix: Buffer;
+  hiddenTests: Buffer;
+  runnerFiles: string[];
+  findings: Finding[];
+}
+
+/** Tests, their data and the runner's configuration are hidden; all else in the commit is the fix. */
+export async function splitCommit(
+  source: Source,
+  revision: string,
+  tests: readonly string[],
+  runner: Runner,
+): Promise<Split> {
+  const { commit, tree } = await source.commit(revision);
+  const base = await source.commit(`${commit}^`).catch((error: unknown) => {
+    throw errorCode(error) === "unknown_revision"
+      ? Refusal.because("no_parent", `${revision} is a first commit, so there is no base for it to fix`)
+      : error;
+  });
+  const isTest = createMatcher(tests);
+  const named = await findRunnerFiles(source, tree, runner);
+  const [hidden, fix, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];
+  for (const { path } of await source.changes(base.tree, tree)) {
+    const isRunner = named.includes(path) && RUNNER_NAME.test(basename(path));
+    if (path.startsWith("../")) outside.add(path);
+    else if (isTest(path) || isRunner || (await altersRunner(source, [base.tree, tree], path, runner)))
+      hidden.add(path);
+    else fix.add(path);
+  }
+  if (fix.size === 0) {
+    throw Refusal.because(
+      "no_fix",
+      `${revision} changes nothing but tests and their configuration; if that is wrong, name the tests with --tests`,
+    );
+  }
+
+  const having = (...sets: Set<string>[]) => source.graft(base.tree, tree, (path) => sets.some((set) => set.has(path)));
+  const patchTo = async (target: string, name: string) => {
+    const patch = await source.diff(base.tree, target);
+    if (patch.length > MAX_BYTES.large)
+      throw Refusal.because("too_large", `${name} would be larger than ${MAX_BYTES.large} bytes`);
+    const applied = await source.apply(base.tree, patch.length > 0 ? readPatch(name, patch) : []);
+    if (applied.ok && applied.tree === target) return patch;
+    throw Refusal.because(
+      "patch_does_not_apply",
+      `${name} cannot hold this change${applied.ok ? "" : `: ${applied.findings[0]?.message}`}`,
+    );
+  };
+  const baseline = await having(hidden);
+  const message = `changes outside the project's folder are left out: ${someOf([...outside])}`;
+  return {
+    commit,
+    base,
+    baseline,
+    fixed: await having(hidden, fix),
+    fix: await patchTo(await having(fix), "fix.patch"),
+    hiddenTests: await patchTo(baseline, "tests.patch"),
+    runnerFiles: named.filter((path) => !fix.has(path)),
+    findings: outside.size > 0 ? [{ code: "changes_left_out", severity: "warning", message }] : [],
+  };
+}

@@ -1,0 +1,67 @@
+import { errorCode, type Limitation } from "@counterfoil/core";
+import { phaseStatus, type QualificationReceipt } from "@counterfoil/receipts";
+import { type Conditions, type Control, PHASES, type Phase, type Rig, type Task } from "./model.js";
+import { inParallel } from "./pool.js";
+import { withRig } from "./rigs.js";
+
+export interface TrialPlan {
+  repeat: number;
+  mostHunks: number;
+  /** How many of this task's runs may overlap. */
+  width: number;
+  onAttempt(): void;
+}
+
+export type Trials = Pick<QualificationReceipt, Phase | "controls" | "cleanup"> & {
+  limitations: Limitation[];
+  /** Why clean-up failed, where no attempt says so. */
+  leftOver?: string;
+};
+
+/** The one flow of both formats: red without the fix, green with it, and red for each wrong solution. */
+export async function runTrials(task: Task, plan: TrialPlan, conditions: Conditions): Promise<Trials> {
+  let trials: Trials | undefined;
+  try {
+    return await withRig(task, conditions, async (rig) => {
+      trials = await trialsOn(rig, plan);
+      return trials;
+    });
+  } catch (error) {
+    if (!trials || errorCode(error) !== "cleanup_failed") throw error;
+    // CodeVetter's format can blame only an attempt, and its attempts have each had their say.
+    if (task.format === "codevetter") return trials;
+    return {
+      ...trials,
+      cleanup: { status: "failed" },
+      leftOver: "a workspace could not be removed from the temporary folder",
+    };
+  }
+}
+
+async function trialsOn(rig: Rig, { repeat, mostHunks, width, onAttempt }: TrialPlan): Promise<Trials> {
+  const runs = PHASES.flatMap((phase) => Array.from({ length: repeat }, (_, index) => ({ phase, number: index + 1 })));
+  const attempts = await inParallel(runs, width, async ({ phase, number }) => {
+    const attempt = { attempt: number, ...(await rig.attempt(phase, number)) };
+    onAttempt();
+    return attempt;
+  });
+  const phaseOf = (own: typeof attempts) => ({ status: phaseStatus(own), attempts: own });
+  const [baseline, known_good] = [phaseOf(attempts.slice(0, repeat)), phaseOf(attempts.slice(repeat))];
+
+  // Tests that cannot tell the fix from the baseline would catch every wrong solution, or none, and show nothing.
+  const discriminates = baseline.status === "intended_failure" && known_good.status === "pass";
+  const wrong = discriminates ? await rig.wrongSolutions(mostHunks) : [];
+  const controls = await inParallel(
+    wrong,
+    width,
+    async ({ attempt, kind, ...place }): Promise<Control> => ({ kind, ...(await attempt()), ...place }),
+  );
+  const isClean = attempts.every(({ outcome }) => outcome !== "cleanup_failure");
+  return {
+    baseline,
+    known_good,
+    controls,
+    cleanup: { status: isClean ? "complete" : "failed" },
+    limitations: rig.limitations(),
+  };
+}

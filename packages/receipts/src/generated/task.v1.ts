@@ -1,0 +1,147 @@
+// Generated from schemas/ by scripts/generate.mjs. Do not edit.
+import type { Schema } from "../shape.js";
+import validate from "./validators/task.v1.js";
+
+export const repositoryTaskSchema = validate as Schema<RepositoryTask>;
+
+/**
+ * A benchmark task on a git repository: CORPUS/tasks/ID/task.json. The paths of its files start at its own folder.
+ */
+export interface RepositoryTask {
+  /**
+   * Names this format.
+   */
+  schema_version: "counterfoil.task.v1";
+  /**
+   * The task's id, and the name of its folder.
+   */
+  task_id: string;
+  /**
+   * For people.
+   */
+  title: string;
+  /**
+   * The family of the bug, for readiness.
+   */
+  category?: string;
+  /**
+   * The kind of surface under test, for readiness.
+   */
+  lane?: string;
+  /**
+   * The language, for readiness.
+   */
+  runtime?: string;
+  /**
+   * The project's folder in a clone, from the corpus.
+   */
+  repository: string;
+  /**
+   * The commit that an agent starts from.
+   */
+  base: {
+    /**
+     * Its id.
+     */
+    commit: string;
+    /**
+     * Its tree's id.
+     */
+    tree: string;
+  };
+  /**
+   * The commit that the task was made from. It need not exist any more.
+   */
+  fix_commit?: string;
+  /**
+   * The test command. No shell reads it.
+   *
+   * @minItems 1
+   */
+  command: string[];
+  /**
+   * A shell line that prepares the workspace before each run.
+   */
+  setup: string | null;
+  /**
+   * Patterns for the JUnit XML that the command writes.
+   */
+  junit: string[];
+  /**
+   * The deadline of each run, in seconds.
+   */
+  timeout: number;
+  /**
+   * Patterns for tests and their data. Grading restores what they match.
+   */
+  tests: string[];
+  /**
+   * The project's own files that the command takes its steps from. Grading restores them.
+   */
+  runner_files: string[];
+  prompt: PinnedFile;
+  fix: PinnedFile1;
+  /**
+   * A patch to the base; null where its own tests show the bug.
+   */
+  hidden_tests: PinnedFile2 | null;
+  /**
+   * Wrong solutions, as patches to the base. Each must be caught.
+   */
+  controls: PinnedFile2[];
+  /**
+   * Ids of the tests that fail without the fix and pass with it.
+   *
+   * @minItems 1
+   */
+  fail_to_pass: string[];
+  /**
+   * Ids of the tests that pass on both sides.
+   */
+  pass_to_pass: string[];
+  /**
+   * Optional keys that later releases add, by name. A reader skips those that it does not know.
+   */
+  extensions?: {
+    [k: string]: unknown;
+  };
+}
+/**
+ * What an agent is told.
+ */
+export interface PinnedFile {
+  /**
+   * Where it is.
+   */
+  path: string;
+  /**
+   * SHA-256 of its bytes.
+   */
+  sha256: string;
+}
+/**
+ * The known-good fix, as a patch to the base.
+ */
+export interface PinnedFile1 {
+  /**
+   * Where it is.
+   */
+  path: string;
+  /**
+   * SHA-256 of its bytes.
+   */
+  sha256: string;
+}
+/**
+ * A file and its digest.
+ */
+export interface PinnedFile2 {
+  /**
+   * Where it is.
+   */
+  path: string;
+  /**
+   * SHA-256 of its bytes.
+   */
+  sha256: string;
+}
