@@ -59,7 +59,8 @@ describe("vitest", () => {
       const dir = tempFolder({
         "package.json": '{"type": "module", "scripts": {"test": "vitest"}}',
         "a.test.js": `import { describe, it } from "vitest";
-          describe("group", () => { it("ok", () => {}); it("bad", () => { throw new Error(); }); it.todo("todo"); });`,
+          describe("group", () => { it("ok", () => {}); it("bad", () => { throw new Error(); }); it.todo("todo"); });
+          it.fails("known", () => { throw new Error(); });`,
         "b.test.js": 'import "./missing.js";',
       });
       symlinkSync(join(repoRoot, "node_modules"), join(dir, "node_modules"));
@@ -68,6 +69,7 @@ describe("vitest", () => {
         "a.test.js::group > ok": "passed",
         "a.test.js::group > bad": "failed",
         "a.test.js::group > todo": "skipped",
+        "a.test.js::known": "skipped",
         "b.test.js": "failed",
       });
       expect(run.borrowed).toBe(true);

@@ -24,7 +24,8 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
 }
 
 function oneTest({ type, data }: Ending, names: string[]): ReportedTest | undefined {
-  const isSkipped = [data.skip, data.todo].some((reason) => reason !== undefined && reason !== false);
+  const expectFailure = type === "test:pass" && "expectFailure" in data && data.expectFailure;
+  const isSkipped = [data.skip, data.todo, expectFailure].some((reason) => reason !== undefined && reason !== false);
   const outcome = isSkipped ? "skipped" : type === "test:pass" ? "passed" : "failed";
   if (data.details.type !== "suite") return { file: data.file, names, outcome };
   const error = "error" in data.details ? data.details.error : undefined;

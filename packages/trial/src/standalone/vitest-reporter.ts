@@ -5,6 +5,7 @@ import type { ReportedTest } from "../reports/model.js";
 interface Task {
   name: string;
   mode: string;
+  fails?: boolean;
   filepath?: string;
   projectName?: string;
   tasks?: Task[];
@@ -15,7 +16,8 @@ function* testsOf(file: Task, task: Task, names: string[]): Generator<ReportedTe
   const state = task.result?.state;
   const test = { file: file.filepath, project: file.projectName || undefined, names };
   if (!task.tasks) {
-    yield { ...test, outcome: state === "pass" ? "passed" : state === "fail" ? "failed" : "skipped" };
+    // Vitest calls a test passed when it fails as `test.fails` said it would.
+    yield { ...test, outcome: state === "pass" && !task.fails ? "passed" : state === "fail" ? "failed" : "skipped" };
     return;
   }
   // A file or a group has errors of its own when it fails to load, or a hook fails.
