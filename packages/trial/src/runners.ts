@@ -70,7 +70,9 @@ export async function instrumentRunners(
       COUNTERFOIL_NODE_REPORTER: asset("generated/node-test-reporter.mjs").href,
     },
     async readReport() {
-      const paths = [...oldestFirst(reports), ...ownReports()];
+      const ours = oldestFirst(reports);
+      const hookCopied = ours.some((path) => /^pytest-\d/.test(basename(path)));
+      const paths = hookCopied ? ours : [...ours, ...ownReports()];
       if (paths.length > 0) return readReports(paths, (path) => dirname(path) === reports);
       const isPytest = /^(sh -c )?(\S*\/)?(python[\d.]* (-\w+ )*-m ?)?py\.?test( |$)/.test(command.join(" "));
       return isPytest ? { tests: [], fault: "pytest stopped before it had written its report" } : undefined;
@@ -85,7 +87,7 @@ function oldestFirst(folder: string): string[] {
   return paths.sort((a, b) => statSync(a).mtimeMs - statSync(b).mtimeMs);
 }
 
-/** pytest writes one report, so a path in its arguments, or in a package script, takes the place of ours. */
+/** Where pytest is told to write its one report. Needed only for a Python that does not load our hook, which copies it. */
 function pytestReportPaths({ dir }: Workspace, command: string[]): string[] {
   const manifest = join(dir, "package.json");
   const text = [...command, existsSync(manifest) ? readFileSync(manifest, "utf8") : ""].join("\n");

@@ -91,11 +91,15 @@ def test_bad(leaky): assert False, "\\x1b[31m\\x00"
 @pytest.mark.xfail
 def test_known(): assert False
 `,
+    "ci.sh": `${PYTHON} -m pytest --junit-xml=old.xml`,
+    "old.xml": '<testsuite><testcase name="left over"/></testsuite>',
   };
 
   it.each([
     [[PYTHON, "-m", "pytest", "-q"]],
     [[PYTHON, "-m", "pytest", "--junitxml", "out/own.xml"]],
+    [[PYTHON, "-E", "-m", "pytest", "--junitxml=own.xml"]],
+    [["sh", "ci.sh"]],
     [["sh", "-c", `PYTHONPATH=src ${PYTHON} -m pytest`]],
   ])("reports each test of %j by its node id", async (command) => {
     expect(outcomes(await runIn(tempFolder(files), command))).toEqual({

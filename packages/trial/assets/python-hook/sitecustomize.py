@@ -54,6 +54,29 @@ def name_pytest_report():
         reports = None
     own = reports and os.path.join(reports, "pytest-%d.xml" % os.getpid())
     os.environ["COUNTERFOIL_PYTEST_REPORT"] = own or os.devnull
+    if own:
+        follow_named_report(own)
+
+
+def follow_named_report(own):
+    """pytest writes one report, so a path in its arguments takes the place of ours. It is copied on the way out."""
+    arguments = [part for each in getattr(sys, "argv", []) for part in each.split("=", 1)]
+    paths = [path for flag, path in zip(arguments, arguments[1:]) if flag in ("--junitxml", "--junit-xml")]
+    if not paths:
+        return
+    named = os.path.abspath(os.path.expanduser(os.path.expandvars(paths[-1])))
+
+    def written_at():
+        return os.stat(named).st_ctime_ns if os.path.isfile(named) else None
+
+    def copy(earlier):
+        if "_pytest.junitxml" in sys.modules and written_at() not in (None, earlier):
+            with open(named, "rb") as source, open(own, "wb") as target:
+                target.write(source.read())
+
+    import atexit
+
+    atexit.register(copy, written_at())
 
 
 def run_shadowed_hook():
