@@ -10,6 +10,7 @@ import { type Role, redactSettings, type TrialSettings } from "./settings.js";
 import {
   fixFindings,
   headFindings,
+  hiddenByWaiver,
   originalFailures,
   originalsFailUnnamed,
   perTest,
@@ -67,6 +68,7 @@ export async function judgeTests(trial: Trial): Promise<Judgement> {
   const findings = [
     ...regressionFindings(lists, waived),
     ...headFindings(runs.head, lists, waived),
+    ...hiddenByWaiver(runs.head, waived, trial.command),
     ...fixFindings(runs, lists, settings),
     ...(await tamperingFindings(
       trial,

@@ -1,3 +1,4 @@
+import { stripVTControlCharacters } from "node:util";
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { TestRun } from "@counterfoil/trial";
 import type { TrialSettings } from "./settings.js";
@@ -51,6 +52,26 @@ export function headFindings(head: TestRun, lists: TestLists, waived: ReadonlySe
   }
   const nonePassed = head.tests?.every(({ outcome }) => outcome !== "passed");
   return nonePassed ? error("no_test_passed", "with the change, no test passes") : [];
+}
+
+const STOPPED_EARLY = /^!+ (stopping after \d+ failures|Interrupted: .*|xdist\S*Interrupted: .*) !+$/m;
+const BAIL_FLAG = /(^|\s)(--bail|--?fail-?fast)(?![= ](0|false)\b)([=\s]|$)/m;
+
+/** A runner that stops at a waived failure never reaches the tests after it, on either side, so none shows as lost. */
+export function hiddenByWaiver(
+  head: TestRun,
+  waived: ReadonlySet<string>,
+  command: readonly string[],
+): ReceiptFinding[] {
+  const failures = [...idsWhere(head, ({ outcome }) => outcome === "failed")];
+  if (failures.length === 0 || failures.some((id) => !waived.has(id))) return [];
+  const output = stripVTControlCharacters(head.stdout.text);
+  // A package manager echoes the script that it runs.
+  const commands = [command.join(" "), ...(output.match(/^[>$] .*/gm) ?? [])];
+  if (!STOPPED_EARLY.test(output) && !commands.some((each) => BAIL_FLAG.test(each))) return [];
+  const message =
+    "the runner stops at a waived failure, so later tests may not have run; drop -x, --maxfail or --bail, or give pytest --continue-on-collection-errors";
+  return [{ code: "tests_failed", severity: "error", message }];
 }
 
 export function fixFindings({ head }: Runs, { fixed }: TestLists, settings: TrialSettings): ReceiptFinding[] {

@@ -107,6 +107,16 @@ describe.skipIf(lacks("/usr/bin/python3", "-m", "pytest", "--version"))("with py
   const command = ["/usr/bin/python3", "-m", "pytest", "-q"];
   const base = { "lib.py": "one = 1\n", "tests/test_a.py": "from lib import *\ndef test_one(): assert one == 1\n" };
 
+  it("lets no waived failure hide the tests that the runner then never reached", async () => {
+    const files = {
+      ...base,
+      "tests/test_0.py": "def test_fine(): pass\ndef test_known(): assert False",
+      "pytest.ini": "[pytest]\naddopts = -x",
+    };
+    const receipt = await checkEdits(files, { "lib.py": "one = 2\n" }, { command, allowTests: ["test_known"] });
+    expect([receipt.status, codes(receipt)]).toEqual(["fail", ["test_waived", "tests_failed"]]);
+  });
+
   it("counts the test of a new function as fixed, though its file could not load, and reads its data", async () => {
     const edits = {
       "lib.py": "one = 1\ntwo = 2\n",
