@@ -106,6 +106,38 @@ describe("one obligation", () => {
     expect((await observe()).receipt.observations).toMatchObject([{ observation: "CONFIRMED" }]);
   });
 
+  it.skipIf(lacks("/usr/bin/python3", "-m", "pytest", "--version"))(
+    "runs one whose pytest has its root in a subfolder",
+    async () => {
+      const { observe } = project({
+        ...checkedBy("api/tests/test_total.py"),
+        ...evaluator("api", "/usr/bin/python3", "-m", "pytest"),
+        "api/pytest.ini": "[pytest]",
+        "cart.py": "total = sum\n",
+        "api/tests/test_total.py": "from cart import total\ndef test_adds():\n    assert total([2, 3]) == 5\n",
+        "minus.patch": patchTo("total = max", "cart.py", "total = sum\n"),
+      });
+      expect((await observe()).receipt.observations).toMatchObject([{ observation: "CONFIRMED" }]);
+    },
+  );
+
+  it.each([
+    ["shop.TotalTest$Inner", "CONFIRMED"],
+    ["A cart", "CONFIRMED"],
+    ["shop.OtherTest", "INCONCLUSIVE"],
+  ])("takes a JUnit case of the class %s as %s", async (classname, observation) => {
+    const { observe } = project({
+      ...checkedBy("src/shop/TotalTest.java"),
+      "counterfoil.json": JSON.stringify({ evaluators: [{ match: "src", command: ["sh", "run.sh"], junit: "r.xml" }] }),
+      "src/shop/TotalTest.java": "",
+      "src/shop/OtherTest.java": "",
+      "run.sh": `grep -q 'a + b' cart.mjs || mark='<failure/>'
+        echo '<testsuite><testcase classname="${classname}" name="adds">'"$mark</testcase></testsuite>" > r.xml
+        test -z "$mark"`,
+    });
+    expect((await observe()).receipt.observations).toMatchObject([{ observation }]);
+  });
+
   it("passes the spec's text as one path, never as a flag or a command", async () => {
     const name = "--version; $(touch x).test.mjs";
     const { receipt } = await project({

@@ -6,6 +6,7 @@ import type { Obligation } from "../document/model.js";
 import { abridged } from "../wording.js";
 import type { Evaluator } from "./evaluators.js";
 import { falsify, isAtOrUnder, type Observed, type Obstacle, treePath } from "./falsifier.js";
+import { oracleOwns } from "./ownership.js";
 
 export type Observation = ObservationReceipt["observations"][number];
 type OracleRun = NonNullable<Observation["oracle"]["run"]>;
@@ -35,7 +36,7 @@ export async function observeObligation(
 ): Promise<{ observation: Observation; explanation: string; runs: TestRun[] }> {
   const ref = treePath(obligation.oracle.evaluator_ref);
   const trial = await runTrial(bench, obligation, ref);
-  const record = (run?: TestRun) => (run ? recordRun(run, ref, bench.redactor) : null);
+  const record = (run?: TestRun) => (run ? recordRun(run, ref, bench) : null);
   const [oracle, falsified] = [record(trial.oracle), record(trial.falsified)];
   const verdict = judgeOracle(oracle, falsified);
   const withOutput = (kept: OracleRun | null, run?: TestRun) =>
@@ -87,15 +88,16 @@ async function runTrial(bench: Bench, obligation: ReadyObligation, ref: string):
 
   const oracle = bench.oracleRuns.get(ref) ?? (await run(bench.tree));
   bench.oracleRuns.set(ref, oracle);
-  if (judgeOracle(recordRun(oracle, ref, redactor), null).cause !== "falsifier_not_run") return { evaluator, oracle };
+  if (judgeOracle(recordRun(oracle, ref, bench), null).cause !== "falsifier_not_run") return { evaluator, oracle };
   const fault = await falsify(bench, obligation.falsifier, ref);
   if ("cause" in fault) return { evaluator, oracle, obstacle: fault };
   return { evaluator, oracle, falsified: await run(fault.tree, fault.fixture) };
 }
 
 /** A command may run a whole suite. Tests that the report places in another file are no evidence for this oracle. */
-function recordRun({ exitCode, problem, seconds, tests }: TestRun, ref: string, redactor: Redactor): OracleRun {
-  const own = tests?.filter(({ file }) => file === undefined || isAtOrUnder(file, ref));
+function recordRun({ exitCode, problem, seconds, tests }: TestRun, ref: string, { paths, redactor }: Bench): OracleRun {
+  const owns = oracleOwns(ref, paths);
+  const own = tests?.filter(({ file }) => owns(file));
   return {
     exit_code: exitCode,
     problem: problem?.code ?? null,
