@@ -31,6 +31,8 @@ export interface GateResult {
 
 const STALE_CODES = new Set(["subject_document_digest_mismatch", "observation_stale"]);
 
+const UNREAD_CODES = new Set(["criterion_not_read", "fenced_criterion_unused"]);
+
 const blocker = (code: string, message: string): Finding => ({ code, severity: "error", message });
 
 /** Checks every AssuranceSpec under the root. It can block; it admits and releases nothing. */
@@ -97,7 +99,10 @@ function subjectFaults(spec: OpenSpec, subject: SubjectFile): Finding[] {
   const listed = new Set(criterion_refs);
   const omitted = reading.spec.criteria.map(({ id }) => id).filter((id) => !listed.has(id));
   const message = `the subject leaves out ${abridged(omitted)} of ${path}; run "counterfoil spec rebind ${spec.path}"`;
-  return omitted.length > 0 ? [blocker("subject_criteria_omitted", message)] : [];
+  const unread = reading.warnings
+    .filter(({ code }) => UNREAD_CODES.has(code))
+    .map(({ line, ...warning }) => ({ ...warning, message: `${path}:${line}: ${warning.message}` }));
+  return omitted.length > 0 ? [blocker("subject_criteria_omitted", message), ...unread] : unread;
 }
 
 function shortfall(obligation: Obligation, evidence: Evidence): Diagnostic[] {

@@ -253,3 +253,9 @@ describe("the evidence", () => {
     });
   });
 });
+
+it("has the gate warn of a criterion that got no obligation", () => {
+  const product = PRODUCT.replace("## Success Metrics", "**AC-2:** Refunds add up.\n\n## Success Metrics");
+  const { root } = project({ [SUBJECT]: product, [SPEC]: designedSpec(undefined, product) });
+  expect(gateAssuranceSpecs({ root }).findings).toMatchObject([{ code: "criterion_not_read", severity: "warning" }]);
+});

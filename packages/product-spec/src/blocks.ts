@@ -11,6 +11,8 @@ interface BlockRule {
   fault(item: Fields): string | undefined;
 }
 
+const CRITERIA_BLOCK = "productspec-acceptance-criteria";
+
 const CRITERIA: BlockRule = {
   code: "invalid_acceptance_criterion",
   required: ["id", "criterion"],
@@ -68,6 +70,10 @@ export function readBlocks(sections: OutlineSection[], proseIds: string[], fault
       .flatMap(({ body }) => readItems(body, (line, message) => faults.error(rule.code, line, message)))
       .filter((item) => checkItem(item, rule, faults));
 
+  for (const { name, line } of fences.filter((fence) => fence.name !== CRITERIA_BLOCK)) {
+    if (!closestName(name.toLowerCase(), [CRITERIA_BLOCK]) || !/accept|criteri/i.test(name)) continue;
+    faults.warn("criterion_not_read", line, `the block "${name}" is not read; did you mean "${CRITERIA_BLOCK}"?`);
+  }
   for (const { body } of named("scope")) {
     readFields(body, (line, message) => faults.warn("invalid_structured_scope", line, message));
   }

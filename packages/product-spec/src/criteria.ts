@@ -36,6 +36,24 @@ export function chooseCriteria(prose: ProseCriteria, fenced: Criterion[], faults
   return prose.identified;
 }
 
+/** What the author may take for a criterion, or for part of one, though it will get no obligation. */
+export function warnOfUnread({ labels, cutOff }: ProseCriteria, itemIds: string[], faults: Faults): void {
+  const known = new Set(itemIds);
+  const familyOf = (id: string) => id.slice(0, id.indexOf("-"));
+  const families = new Set(["AC", ...itemIds.map(familyOf)]);
+  for (const { id, line } of labels.filter(({ id }) => !known.has(id) && families.has(familyOf(id)))) {
+    const message = `${id} gets no obligation; if it is a criterion, make it an item of its own, as in "- **${id}:** …"`;
+    faults.warn("criterion_not_read", line, message);
+  }
+  for (const line of cutOff) {
+    faults.warn(
+      "criterion_not_read",
+      line,
+      "this line is no part of the criterion above it; indent it if it should be",
+    );
+  }
+}
+
 /** Ids in the author's own numbering, for messages to suggest. */
 function* unusedIds(prose: Criterion[], fenced: Criterion[]): Generator<string, never> {
   const used = new Set([...prose, ...fenced].map(({ id }) => id));

@@ -1,5 +1,5 @@
 import { readBlocks } from "./blocks.js";
-import { chooseCriteria } from "./criteria.js";
+import { chooseCriteria, warnOfUnread } from "./criteria.js";
 import { readFrontmatter } from "./frontmatter.js";
 import { Faults, type ProductSpecReading } from "./model.js";
 import { type OutlineSection, readOutline } from "./outline.js";
@@ -20,7 +20,7 @@ export function readProductSpec(source: string | Uint8Array): ProductSpecReading
   for (const section of outline.sections) checkBlocksClosed(section, format);
 
   const criteriaSection = outline.sections[sections.findIndex(({ id }) => id === "acceptance_criteria")];
-  const prose = criteriaSection ? readProseCriteria(criteriaSection) : { identified: [], unidentified: [] };
+  const prose = readProseCriteria(criteriaSection ?? { label: "", line: 0, body: [], fences: [] });
   const proseIds = prose.identified.map(({ id }) => id);
   const blocks = readBlocks(outline.sections, proseIds, format);
 
@@ -34,6 +34,7 @@ export function readProductSpec(source: string | Uint8Array): ProductSpecReading
     );
   }
   const criteria = chooseCriteria(prose, blocks.criteria, execution);
+  warnOfUnread(prose, blocks.itemIds, execution);
   if (isValid && criteria.length + prose.unidentified.length === 0) {
     execution.error("missing_acceptance_criteria", criteriaSection?.line ?? 1, NO_CRITERIA);
   }

@@ -57,6 +57,33 @@ describe("prose criteria", () => {
     expect(places(readProductSpec(productSpec(body)).executionErrors)).toEqual([place]);
   });
 
+  it.each([
+    ["a comment", "<!-- Such as:\n- AC-9: Old.\n- one per line\n-->\n- AC-1: One.\n<!-- x -->\n- AC-2: Two."],
+    ["groups", "- Cart\n  - AC-1: One.\n- **Checkout**\n  - AC-2: Two."],
+  ])("reads a list with %s", (_, body) => {
+    const { executable, warnings } = readProductSpec(productSpec(body));
+    expect([executable, warnings, criteriaOf(body).join()]).toEqual([true, [], "AC-1,One.,AC-2,Two."]);
+  });
+
+  it("misses an id within a group", () => {
+    expect(places(readProductSpec(productSpec("- Cart\n  - AC-1: One.\n  - Two.")).executionErrors)).toEqual([
+      "31 missing_acceptance_criterion_id",
+    ]);
+  });
+
+  it.each([
+    "  - **AC-2:** Nested.",
+    "**AC-2:** A paragraph.",
+    "### AC-2 A heading",
+    "| AC-2 | A row |",
+    "> - AC-2: Quoted.",
+    "charge twice.",
+    "```productspec-acceptance-criterias\n- id: AC-2\n```",
+  ])("warns that %j gets no obligation", (more) => {
+    const { warnings } = readProductSpec(productSpec(`- AC-1: Never\n${more}`));
+    expect(places(warnings)).toEqual(["30 criterion_not_read"]);
+  });
+
   it("skips lists and headings inside a fence, and is not misled by a fence that never closes", () => {
     expect(
       criteriaOf("- AC-1: One.\n\n````md\n```\n- AC-2: No.\n## Scope\n```\n````\n\n```\n\n- AC-3: Three."),
