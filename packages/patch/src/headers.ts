@@ -1,5 +1,14 @@
 import type { FilePatch } from "./model.js";
-import { commonName, decodeName, MAX_HEADER_BYTES, namePairs, sideName, unquote, withoutPrefix } from "./names.js";
+import {
+  commonName,
+  decodeName,
+  MAX_HEADER_BYTES,
+  namePairs,
+  sideName,
+  unquote,
+  withoutPrefix,
+  writtenName,
+} from "./names.js";
 import type { PatchReader } from "./reader.js";
 
 const EXTENDED_HEADER =
@@ -27,11 +36,13 @@ function reportConflict(reader: PatchReader, line: number, names: (string | null
 /** A section that opens with `---` and `+++`, as `diff -u` writes it. */
 export function readPlainHeader(reader: PatchReader): FilePatch {
   const line = reader.lineNumber;
-  const [oldName, newName] = takeSides(reader);
+  const [oldLine, newLine] = [takeHeaderLine(reader), takeHeaderLine(reader)];
+  const [oldName, newName] = [sideName(oldLine), sideName(newLine)];
   const lone = (newName ?? oldName ?? "/dev/null").replace(/^[ab]\//, "");
   const name =
     oldName === null || newName === null
-      ? lone
+      ? // `diff -N` still names the missing side, which shows what the prefixes are.
+        (commonName(writtenName(oldLine), writtenName(newLine)) ?? lone)
       : (commonName(oldName, newName) ?? commonName(oldName.replace(BACKUP_SUFFIX, ""), newName));
   if (name === undefined) reportConflict(reader, line, [oldName, newName]);
   const kind = oldName === null ? "add" : newName === null ? "delete" : "modify";

@@ -25,10 +25,16 @@ export function quote(path: string): string {
   return `"${escaped}"`;
 }
 
-/** The name on a `---` or `+++` line, or null where the file does not exist on that side. */
-export function sideName(line: string): string | null {
+/** The name on a `---` or `+++` line, without its date. */
+export function writtenName(line: string): string {
   const [field = "", stamp] = line.slice(4).split("\t");
-  const name = unquote(stamp === undefined ? field.replace(TIMESTAMP, "") : field);
+  return unquote(stamp === undefined ? field.replace(TIMESTAMP, "") : field);
+}
+
+/** That name, or null where the file does not exist on that side. */
+export function sideName(line: string): string | null {
+  const stamp = line.split("\t")[1];
+  const name = writtenName(line);
   // `diff -N` dates a missing file at the epoch, in the local time zone.
   const atEpoch = stamp !== undefined && /^19(69|70)-/.test(stamp) && Date.parse(stamp) === 0;
   return name === "/dev/null" || atEpoch ? null : name;

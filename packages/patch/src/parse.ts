@@ -40,6 +40,7 @@ const FOREIGN_LINES: [pattern: RegExp, code: string, message: string][] = [
   [/^diff --(cc|combined) /, "unsupported_diff", "a merge's combined diff cannot be applied; diff against one parent"],
   [/^\*{15}|^\*\*\* (Begin Patch|\w+ File:)/, "unsupported_diff", "this is not the unified format; use git diff"],
   [/^(Binary files .* differ|GIT binary patch)$/, "unsupported_diff", "a binary change needs git's header lines"],
+  [/^Only in \S.*?: ./, "unsupported_diff", "this file's content is not in the diff; make it again with diff -N"],
 ];
 
 /** Text between files is ignored, as git ignores it, unless it looks like a change that would then be lost. */
@@ -51,7 +52,7 @@ function skipProse(reader: PatchReader, followsFile: boolean): void {
     const line = reader.take();
     // A list in a closing remark starts after an empty line or a fence; a mail's message may hold anything.
     if (line === "--" || /^From [0-9a-f]{40}/.test(line)) strayMarks = undefined;
-    else if (strayMarks && (line === "" || line.startsWith("```"))) strayMarks = /^\+/;
+    else if (strayMarks && (line === "" || line.startsWith("```"))) strayMarks = /^(\+|-(?! \S|-*$))/;
     if (reported) continue;
     const foreign = FOREIGN_LINES.find(([pattern]) => pattern.test(line));
     if (foreign) reader.report("error", foreign[1], foreign[2], number);

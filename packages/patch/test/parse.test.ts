@@ -63,3 +63,23 @@ describe("refusals", () => {
     expect([ok, findings.map((finding) => finding.code)]).toEqual([false, expect.arrayContaining([code])]);
   });
 });
+
+describe("no change is lost or misplaced", () => {
+  const [NEVER, NOW] = ["\t1970-01-01 00:00:00.000000000 +0000", "\t2026-01-01 10:00:00.000000000 +0000"];
+
+  it("drops the folders that diff -ruN compared, from added and removed files too", () => {
+    const added = `--- old/src/a${NEVER}\n+++ new/src/a${NOW}\n@@ -0,0 +1 @@\n+a\n`;
+    const removed = `--- old/src/b${NOW}\n+++ new/src/b${NEVER}\n@@ -1 +0,0 @@\n-b\n`;
+    expect(parsePatch(added + removed).files).toMatchObject([
+      { kind: "add", path: "src/a" },
+      { kind: "delete", path: "src/b" },
+    ]);
+  });
+
+  it.each([
+    ["a file that diff -r only mentions", "Only in new/src: y\n", "unsupported_diff"],
+    ["a removal below a line that lost its mark", "def f():\n\n-    gone()\n", "malformed_hunk"],
+  ])("refuses %s", (_, rest, code) => {
+    expect(parsePatch(CANONICAL + rest)).toMatchObject({ ok: false, findings: [{ code }] });
+  });
+});
