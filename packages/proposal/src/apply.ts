@@ -4,7 +4,7 @@ import type { Applied, Source } from "@counterfoil/trial";
 
 /** Applies the patch to a tree, unless that would leave a file with two kinds of line ending where it had one. */
 export async function applyProposal(source: Source, base: string, files: readonly FilePatch[]): Promise<Applied> {
-  const applied = await source.apply(base, files);
+  const applied = await source.apply(base, await withImpliedAdditions(source, base, files));
   if (!applied.ok) return applied;
   const findings: Finding[] = [];
   for (const { path, from = path } of files) {
@@ -14,6 +14,19 @@ export async function applyProposal(source: Source, base: string, files: readonl
     findings.push({ code: "mixed_line_endings", severity: "error", path, message });
   }
   return findings.length === 0 ? applied : { ok: false, findings };
+}
+
+/** Models often name a new file on the `---` line too. Git reads that as an addition where there is no such file. */
+async function withImpliedAdditions(source: Source, base: string, files: readonly FilePatch[]): Promise<FilePatch[]> {
+  const written = new Set<string>();
+  const settled: FilePatch[] = [];
+  for (const file of files) {
+    const { kind, path, hunks } = file;
+    const startsEmpty = kind === "modify" && hunks.length === 1 && hunks[0]?.oldStart === 0 && !written.has(path);
+    settled.push(startsEmpty && !(await source.read(base, path)) ? { ...file, kind: "add" } : file);
+    written.add(path);
+  }
+  return settled;
 }
 
 function hasMixedEndings(bytes: Buffer): boolean {

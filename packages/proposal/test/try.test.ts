@@ -35,6 +35,13 @@ describe("tryProposal", () => {
     expect(await verifyReceipts([receipt.out], { against: dir })).toMatchObject({ status: "pass", findings: [] });
   });
 
+  it("adds a file that the patch names on both sides, and adds to one that exists", async () => {
+    const dir = tempFolder({ "a.txt": "old\n" });
+    const atTop = (path) => add(path).replace("/dev/null", `a/${path}`);
+    expect((await attempt(dir, atTop("a.txt") + atTop("b.txt"), { promote: true })).promoted).toBe(true);
+    expect([read(dir, "a.txt"), read(dir, "b.txt")]).toEqual(["new\nold\n", "new\n"]);
+  });
+
   it("keeps the receipt and drops the patch when tests fail", async () => {
     const dir = tempFolder({ "a.txt": "old\n" });
     const receipt = await attempt(dir, edit("a.txt", "old", "other"), { test_command: TAP, promote: true });
