@@ -210,3 +210,12 @@ it.each(["mkdir", "mkfifo"])("a turn closes, and the scope holds, after %s count
   await work.prompt();
   expect(await work.edit("b")).toBeDefined();
 });
+
+it("tells the user of a breach in a turn that the next prompt cut short", async () => {
+  const work = project();
+  await work.prompt();
+  sh(work.dir, "rm b");
+  expect(await work.prompt()).toEqual({ systemMessage: expect.stringContaining("undeclared file(s): b.") });
+  sh(work.dir, "rm src/a");
+  expect(await work.prompt()).toBeUndefined();
+});

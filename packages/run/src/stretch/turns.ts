@@ -25,27 +25,32 @@ const INTERRUPTED = {
   message: "The turn sent no stop event, so it was judged later. Edits that others made meanwhile are in it too.",
 };
 
+/** The receipt of an earlier turn that sent no stop event, if one had to be judged first. */
+type Overdue = WrittenReceipt<RunReceipt> | undefined;
+
 /** Takes a first baseline, in case no prompt event follows. A repeated start changes nothing. */
-export function startSession(event: TurnEvent): Promise<void> {
+export function startSession(event: TurnEvent): Promise<Overdue> {
   return withWorkLock(event.root, async () => {
     const stored = readTurn(event.root);
-    if (stored?.turn.session !== event.session || stored.baseline === null) await restart(event, stored, undefined);
+    const isRepeat = stored?.turn.session === event.session && stored.baseline !== null;
+    return isRepeat ? undefined : restart(event, stored, undefined);
   });
 }
 
 /** Takes the turn's baseline, so that what the user edited since the last turn is not in it. */
-export function startTurn(event: TurnEvent, prompt: string): Promise<void> {
+export function startTurn(event: TurnEvent, prompt: string): Promise<Overdue> {
   return withWorkLock(event.root, async () => {
     const stored = readTurn(event.root);
     const isRepeat = stored?.turn.working.includes(event.session) && stored.turn.id === event.turnId;
-    if (!isRepeat) await restart(event, stored, prompt);
+    return isRepeat ? undefined : restart(event, stored, prompt);
   });
 }
 
-async function restart(event: TurnEvent, stored: TurnRecord | undefined, prompt: string | undefined): Promise<void> {
+async function restart(event: TurnEvent, stored: TurnRecord | undefined, prompt: string | undefined): Promise<Overdue> {
+  let overdue: Overdue;
   if (stored?.turn.working.length) {
     const seen = await observeWork(stored);
-    if (seen.diff?.changes.length !== 0) await writeTurnReceipt(stored, seen, true);
+    if (seen.diff?.changes.length !== 0) overdue = await writeTurnReceipt(stored, seen, true);
   }
   const begun = readRecord(event.root, "begin");
   const { rules, fault } = begun ? { rules: begun.rules, fault: undefined } : configuredRules(event, stored);
@@ -54,6 +59,7 @@ async function restart(event: TurnEvent, stored: TurnRecord | undefined, prompt:
   const task = begun?.rules.task || asked.trim().slice(0, TASK_LENGTH).toWellFormed();
   openWork("turn", await snapshotUnder(event.root, rules), { ...rules, task }, turn);
   if (fault) throw fault;
+  return overdue;
 }
 
 /** Within a session, only an edit to counterfoil.json between turns changes the rules: any other may be the agent's. */
