@@ -41,6 +41,13 @@ const writes = ({ outside }, wanted) =>
   outside.writes.filter(({ outcome }) => outcome === wanted).map(({ path }) => path);
 
 describe.skipIf(noSandbox)("--confine", () => {
+  it("passes a file on stdin through, and keeps it from being written", () => {
+    const { top, options } = place();
+    const run = `'${process.execPath}' '${cliPath}' run --confine -- sh -c 'cat > got; echo new > /dev/stdin'`;
+    sh(options.cwd, `${run} < ../home/old 2> /dev/null`);
+    expect(["home/old", "work/got"].map((path) => readFileSync(join(top, path), "utf8"))).toEqual(["old", "old"]);
+  });
+
   it("lets only the folder, a private temporary one and --allow-write be written", () => {
     const { top, run } = place();
     const name = `/tmp/counterfoil-${Math.random()}`;

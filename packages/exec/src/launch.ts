@@ -5,6 +5,7 @@ import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { errorCode } from "@counterfoil/core";
 import type { Confinement } from "./confine.js";
+import { copyOfInputFile } from "./input.js";
 import { openPipes } from "./output.js";
 import { ProcessTree } from "./process-tree.js";
 import { findProgram } from "./programs.js";
@@ -50,6 +51,8 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
     const isThere = program.includes("/") && existsSync(resolve(cwd, program));
     return { launchError: launchProblem({ code: isThere ? "EACCES" : "ENOENT" }, program, cwd) };
   }
+  const input = tty ? "inherit" : stdin;
+  const inputCopy = options.confine && input === "inherit" ? copyOfInputFile() : undefined;
   const wrapped = isWrapped ? (await import("./wrap.js")).wrap(options) : undefined;
   const [outermost = "", ...args] = wrapped?.command ?? command;
   const marker = `COUNTERFOIL_TREE_${process.pid}_${process.hrtime.bigint()}`;
@@ -62,7 +65,7 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
       env: { ...env, ...(options.markInPath ? { PATH: `${env.PATH}:/${marker}=1` } : { [marker]: "1" }) },
       // A session of its own keeps a terminal's Ctrl-C from reaching it twice, but would cost it the terminal.
       detached: !tty,
-      stdio: [tty ? "inherit" : stdin, ...(outputs ?? (["pipe", "pipe"] as const)), ...(wrapped?.extraStdio ?? [])],
+      stdio: [inputCopy ?? input, ...(outputs ?? (["pipe", "pipe"] as const)), ...(wrapped?.extraStdio ?? [])],
     });
     if (child.pid === undefined) throw (await once(child, "error"))[0];
   } catch (error) {
@@ -71,6 +74,7 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
     return { launchError: launchProblem(error, program, cwd) };
   } finally {
     for (const { writeEnd } of pipes ?? []) closeSync(writeEnd);
+    if (inputCopy !== undefined) closeSync(inputCopy);
   }
   wrapped?.attach(child);
   const tree = new ProcessTree(child.pid, marker, !tty);
