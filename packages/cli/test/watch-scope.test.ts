@@ -182,3 +182,9 @@ it.each([
   const result = counterfoil(["run", "--json", ...flags, "--", "true"], { cwd: tempFolder() });
   expect(result).toMatchObject({ status: 2, json: { message } });
 });
+
+it.runIf(process.platform === "linux")("does not exit 0 when a full disk swallowed its output", () => {
+  const line = '"$0" "$1" run --json -- true > /dev/full';
+  const result = spawnSync("sh", ["-c", line, process.execPath, cliPath], { cwd: tempFolder(), encoding: "utf8" });
+  expect(result).toMatchObject({ status: 5, stderr: expect.stringContaining("could not write the output") });
+});

@@ -1,6 +1,6 @@
 import { styleText } from "node:util";
-import { type Finding, printable } from "@counterfoil/core";
-import type { Outcome } from "./command.js";
+import { couldNot, errorCode, type Finding, printable } from "@counterfoil/core";
+import { EXIT, type Outcome } from "./command.js";
 
 const TAG_COLOURS: Record<string, "green" | "red" | "yellow"> = { PASS: "green", OK: "green", FAIL: "red" };
 
@@ -20,8 +20,12 @@ export function printLines(name: "stdout" | "stderr", lines: string[]): void {
 }
 
 function write(name: "stdout" | "stderr", text: string): void {
-  // A reader that left early, as `head` does, is not our failure.
-  process[name].once("error", () => {});
+  process[name].once("error", (error) => {
+    // A reader that left early, as `head` does, is not our failure.
+    if (name === "stderr" || !["ENOSPC", "EDQUOT", "EFBIG", "EIO"].includes(errorCode(error) ?? "")) return;
+    printLines("stderr", [`counterfoil: ${couldNot("write the output", error).message}`]);
+    process.exitCode ||= EXIT.noVerdict;
+  });
   process[name].write(text);
 }
 
