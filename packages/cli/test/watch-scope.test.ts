@@ -188,3 +188,8 @@ it.runIf(process.platform === "linux")("does not exit 0 when a full disk swallow
   const result = spawnSync("sh", ["-c", line, process.execPath, cliPath], { cwd: tempFolder(), encoding: "utf8" });
   expect(result).toMatchObject({ status: 5, stderr: expect.stringContaining("could not write the output") });
 });
+
+it("warns when a repository's history is gone", () => {
+  const { receipt } = run(["--declare", "a"], "rm -r .git", { ".git/HEAD": "" });
+  expect(receipt.findings).toMatchObject([{ code: "git_folder_removed", severity: "warning", path: ".git" }]);
+});

@@ -56,7 +56,7 @@ export function lostBaseline(rules: Rules, scopeIsKnown = true): Observation {
   return { findings: [{ code: "baseline_lost", severity, message }], limitations: [] };
 }
 
-function findingsOf({ changes, noted }: SnapshotDiff, { scope: rules }: Rules): Finding[] {
+function findingsOf({ changes, noted, folders }: SnapshotDiff, { scope: rules }: Rules): Finding[] {
   const scope = createScope(rules);
   const describe = (breach: Breach): Finding => {
     const { code, path, path_base64, change } = breach;
@@ -76,7 +76,13 @@ function findingsOf({ changes, noted }: SnapshotDiff, { scope: rules }: Rules): 
     const message = `${path} is denied and was written to, but holds its earlier bytes again`;
     return [{ code: "denied_path_restored", severity: "warning", path, message }];
   });
-  return [...runBreaches({ scope: rules, changes }).map(describe), ...warnings];
+  const lostHistories = folders
+    .filter(({ kind, path }) => kind === "removed" && `/${path}`.endsWith("/.git"))
+    .map(({ path }): Finding => {
+      const message = `${path} was removed or moved; its history is neither judged nor kept for undo`;
+      return { code: "git_folder_removed", severity: "warning", path, message };
+    });
+  return [...runBreaches({ scope: rules, changes }).map(describe), ...lostHistories, ...warnings];
 }
 
 function limitationsOf({ unseen, noted, newCaches, newSkipped }: SnapshotDiff, after: Snapshot): Limitation[] {
