@@ -31,7 +31,7 @@ export function readArguments(definition: Command, args: string[], wrapped: stri
       throw misuse(`${token.rawName} needs a value: ${token.rawName} ${flag.value}`);
     }
     // An unset shell variable must not come to mean the current folder.
-    if (token.value === "" && /^(DIR|FILE|PATH|\w+\.\w+)$/.test(flag.value ?? "")) {
+    if (token.value === "" && /^(DIR|FOLDER|CORPUS|FILE|PATH|PATCH|\w+\.\w+)$/.test(flag.value ?? "")) {
       throw misuse(`${token.rawName} takes a path, and was given an empty one`);
     }
   }
