@@ -193,3 +193,10 @@ it("warns when a repository's history is gone", () => {
   const { receipt } = run(["--declare", "a"], "rm -r .git", { ".git/HEAD": "" });
   expect(receipt.findings).toMatchObject([{ code: "git_folder_removed", severity: "warning", path: ".git" }]);
 });
+
+it("does not start an undoable command when there is nowhere to keep the bytes", () => {
+  const cwd = tempFolder({ a: "dear" });
+  const env = { XDG_STATE_HOME: join(tempFolder({ file: "" }), "file") };
+  expect(counterfoil(["run", "--undoable", "--", "rm", "a"], { cwd, env }).status).toBe(5);
+  expect(readFileSync(join(cwd, "a"), "utf8")).toBe("dear");
+});

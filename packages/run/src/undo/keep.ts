@@ -1,4 +1,4 @@
-import { utimesSync, writeFileSync } from "node:fs";
+import { accessSync, constants, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { couldNot, ensureUserFolder, type Finding } from "@counterfoil/core";
 import type { UndoRecord } from "@counterfoil/receipts";
@@ -12,6 +12,15 @@ type Source = { location: string | Buffer; entry: Entry };
 
 /** Keeps whatever content of the snapshot the store lacks, tool caches aside. */
 export function keepFiles(snapshot: Snapshot, onProgress?: (done: number, total: number) => void): void {
+  // Work that was meant to be undoable must not start without a store.
+  for (const name of [UNDO_FOLDER, "content"]) {
+    const folder = ensureUserFolder("state", name);
+    try {
+      accessSync(folder, constants.W_OK);
+    } catch (error) {
+      throw couldNot(`keep undo data in ${folder}`, error);
+    }
+  }
   keep(
     [...snapshotFiles(snapshot)].filter(({ inCache }) => !inCache),
     onProgress,
