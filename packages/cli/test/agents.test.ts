@@ -64,3 +64,18 @@ it("never exits 2, or prints to stdout, for a fault of its own", () => {
   const results = calls.map(([args, input]) => counterfoil(["hook", ...args], { cwd, input }));
   expect(results.map(({ status, stdout }) => `${status}${stdout}`)).toEqual(["1", "1", "1", "1", "0"]);
 });
+
+it("lets a mended turn supersede its breach in a report, but not a later turn with the same prompt", () => {
+  const cwd = tempFolder({ "counterfoil.json": '{"declare": []}' });
+  const send = (hook_event_name) =>
+    counterfoil(["hook", "claude"], { cwd, input: JSON.stringify({ hook_event_name, cwd, prompt: "continue" }) });
+  const turn = (...scripts) => {
+    send("UserPromptSubmit");
+    for (const script of scripts) {
+      sh(cwd, script);
+      send("Stop");
+    }
+    return counterfoil(["report", "receipts", "--latest"], { cwd }).status;
+  };
+  expect([turn("touch a", "rm a"), turn("touch a"), turn("true")]).toEqual([0, 1, 1]);
+});

@@ -54,7 +54,6 @@ export const PROVIDER_TOKENS: Record<string, string> = {
   "OpenAI, Anthropic, OpenRouter, DeepSeek": "sk-(?:proj|svcacct|admin|ant|or|lf|None)-%u{30,}|sk-%a{20}%u*",
   "Hugging Face": "hf_%a{30,}|api_org_%a{34}",
   Groq: "gsk_%a{40,}",
-  "Weights & Biases": "wandb_v1_%u{60,}",
   xAI: "xai-%a{40}\\w*",
   Perplexity: "pplx-%a{40,}",
   Replicate: "r8_%u{37,}",

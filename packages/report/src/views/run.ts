@@ -7,8 +7,7 @@ const titleOf = ({ task, command, agent }: RunReceipt) => task || (command ? com
 
 export const runView = defineView<RunReceipt>({
   kind: "run.v1",
-  // Stretches of work with neither a task nor a command have nothing in common.
-  task: (receipt) => (receipt.task || receipt.command ? titleOf(receipt) : receipt.sha256),
+  task: taskOf,
   view: (receipt) => ({
     title: titleOf(receipt),
     status: receipt.status,
@@ -32,6 +31,13 @@ export const runView = defineView<RunReceipt>({
     outputs: (["stdout", "stderr"] as const).map((name) => ({ name, text: receipt[name]?.text ?? "" })),
   }),
 });
+
+function taskOf(receipt: RunReceipt): string {
+  // Only a re-check against the same baseline shows that an agent mended its breach; "continue" names many turns.
+  if (receipt.agent) return `${receipt.started_at} ${titleOf(receipt)}`;
+  // Stretches of work with neither a task nor a command have nothing in common.
+  return receipt.task || receipt.command ? titleOf(receipt) : receipt.sha256;
+}
 
 function ending({ timed_out, signal, exit_code }: RunReceipt): string | undefined {
   if (timed_out) return "timed out";
