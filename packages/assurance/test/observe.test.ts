@@ -9,7 +9,7 @@ import {
 import { loadPublicKey, validateFile, writeKeyPair } from "@counterfoil/receipts";
 import { treeDigest } from "@counterfoil/snapshot";
 import { describe, expect, it } from "vitest";
-import { lacks, tempFolder } from "#support";
+import { git, lacks, tempFolder } from "#support";
 import { designedSpec, oracle, PRODUCT, patchTo, project, SPEC, SUBJECT } from "./project.js";
 
 const designed = (fields) => ({ [SPEC]: designedSpec((_, obligation) => Object.assign(obligation, fields)) });
@@ -258,4 +258,15 @@ it("has the gate warn of a criterion that got no obligation", () => {
   const product = PRODUCT.replace("## Success Metrics", "**AC-2:** Refunds add up.\n\n## Success Metrics");
   const { root } = project({ [SUBJECT]: product, [SPEC]: designedSpec(undefined, product) });
   expect(gateAssuranceSpecs({ root }).findings).toMatchObject([{ code: "criterion_not_read", severity: "warning" }]);
+});
+
+it("goes stale when a file changes that git tracks despite a .gitignore", async () => {
+  const { root, write, observe, record } = project({ ".gitignore": "cart.mjs\n" });
+  git(root, "init", "-q");
+  git(root, "add", "--force", "cart.mjs");
+  const status = async () => gateAssuranceSpecs({ root, requireObserved: await record() }).status;
+  await observe();
+  expect(await status()).toBe("pass");
+  write({ "cart.mjs": "export const total = () => 0;" });
+  expect(await status()).toBe("stale");
 });

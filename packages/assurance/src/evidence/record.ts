@@ -10,6 +10,7 @@ import {
 } from "@counterfoil/receipts";
 import { treeDigest } from "@counterfoil/snapshot";
 import type { RootOption } from "../files.js";
+import { digestOfFiles } from "./tracked-ignored.js";
 
 export interface RecordOptions extends RootOption {
   /** Observations then count only if one of these keys signed them. */
@@ -86,6 +87,8 @@ function treeMatcher(folder: string, { root = ".", ignoreAgentRuns }: RecordOpti
   const present = folderWithin(root, folder);
   return async ({ tree, receipts_folder, findings }: ObservationReceipt) => {
     if (findings.some(({ code }) => code === "tree_changed")) return false;
+    const { tracked_ignored: ignored } = tree;
+    if (ignored && ignored.digest !== digestOfFiles(root, ignored.paths)) return false;
     const recorded = ignoreAgentRuns ? tree.without_agent_runs : tree.digest;
     // The folder may have been moved into the tree since, as when CI downloads it.
     return recorded === (await digestWithout(receipts_folder)) || recorded === (await digestWithout(present));

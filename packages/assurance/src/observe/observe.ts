@@ -13,6 +13,7 @@ import { createRedactor, type Redactor } from "@counterfoil/redact";
 import { treeDigest } from "@counterfoil/snapshot";
 import { DEFAULT_TIMEOUT_SECONDS, withSource } from "@counterfoil/trial";
 import { folderWithin, isAgentRun, receiptsFolderOf } from "../evidence/record.js";
+import { digestOfFiles, listTrackedIgnored } from "../evidence/tracked-ignored.js";
 import { AssuranceError } from "../failure.js";
 import type { OpenSpec } from "../open.js";
 import { obligationsByCriterion } from "../reports/obligations.js";
@@ -68,6 +69,10 @@ export async function observeAssuranceSpec(
   const started_at = new Date().toISOString();
   const digest = await treeDigest(root, { receiptsFolder: out });
   const without_agent_runs = await treeDigest(root, { receiptsFolder: out, omit: isAgentRun });
+  const ignored = listTrackedIgnored(root).filter(
+    (path) => !isAgentRun(path) && !(receiptsFolder && isAtOrUnder(path, receiptsFolder)),
+  );
+  const tracked_ignored = { paths: ignored, digest: digestOfFiles(root, ignored) };
   const results = await withSource({ dir: root, signal: options.signal }, async (source) => {
     const tree = await source.workingTree();
     const paths = (await source.list(tree)).map(({ path }) => path);
@@ -92,7 +97,7 @@ export async function observeAssuranceSpec(
     ended_at: new Date().toISOString(),
     assurance_spec: { path: spec.path, id, revision, document_digest: spec.digest },
     subject: { path: subject.file.path, revision: subject.product.revision, document_digest: subject.file.digest },
-    tree: { digest, without_agent_runs },
+    tree: { digest, without_agent_runs, ...(ignored.length > 0 && { tracked_ignored }) },
     receipts_folder: receiptsFolder,
     settings: { timeout },
     criteria: criteriaOf(spec, subject.product, redactor),

@@ -53,7 +53,7 @@ export function limitationsOf(obligations: Obligation[], observations: Observati
     [
       true,
       "outside_digest",
-      "files outside the root, and those that a .gitignore excludes, can change without making this stale",
+      "files outside the root, and untracked ones that a .gitignore excludes, can change without making this stale",
     ],
     [
       runs.some(({ borrowed }) => borrowed),

@@ -75,6 +75,19 @@ export interface ObservationReceipt {
      */
     digest: string;
     /**
+     * Present if git tracks files that the tree digest leaves out. The observation is stale once they change.
+     */
+    tracked_ignored?: {
+      /**
+       * Those files, from the root.
+       */
+      paths: string[];
+      /**
+       * Hex SHA-256 of one LF-ended line per path: the hex SHA-256 of its content or link text, or nothing if it has neither.
+       */
+      digest: string;
+    };
+    /**
      * The same, leaving out files named *.agent-run.json, so that a report written afterwards can be set beside this receipt.
      */
     without_agent_runs: string;
