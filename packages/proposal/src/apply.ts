@@ -2,13 +2,30 @@ import type { Finding } from "@counterfoil/core";
 import type { FilePatch } from "@counterfoil/patch";
 import type { Applied, Source } from "@counterfoil/trial";
 
-/** Applies the patch to a tree, unless that would leave a file with two kinds of line ending where it had one. */
+/** Applies the patch to a tree, unless that would run two lines together, or mix the line endings of a file. */
 export async function applyProposal(source: Source, base: string, files: readonly FilePatch[]): Promise<Applied> {
   const applied = await source.apply(base, await withImpliedAdditions(source, base, files));
   if (!applied.ok) return applied;
   const findings: Finding[] = [];
-  for (const { path, from = path } of files) {
+  const growth = new Map<string, number>();
+  for (const { path, hunks } of files) {
+    growth.set(
+      path,
+      hunks.reduce((sum, { oldLines, newLines }) => sum + newLines - oldLines, growth.get(path) ?? 0),
+    );
+  }
+  const moves = files.filter(({ from }) => from !== undefined);
+  for (const file of files) {
+    const { path, from = path } = file;
     const [before, after] = await Promise.all([source.read(base, from), source.read(applied.tree, path)]);
+    // Where another section moves the file too, its earlier length is not that of `before`.
+    const isPlain = moves.every(
+      (other) => other === file || ![other.from, other.path].some((end) => end === path || end === from),
+    );
+    if (isPlain && after && countLines(after) < countLines(before) + (growth.get(path) ?? 0)) {
+      const message = `the patch does not apply: it would run two lines of ${path} together; "\\ No newline at end of file" must follow a last line that has no newline, and no other`;
+      findings.push({ code: "patch_does_not_apply", severity: "error", path, message });
+    }
     if (!before || !after || hasMixedEndings(before) || !hasMixedEndings(after)) continue;
     const message = `the patch would mix CRLF and LF line endings in ${path}; end its new lines as the file does`;
     findings.push({ code: "mixed_line_endings", severity: "error", path, message });
@@ -27,6 +44,12 @@ async function withImpliedAdditions(source: Source, base: string, files: readonl
     written.add(path);
   }
   return settled;
+}
+
+function countLines(bytes: Buffer | undefined): number {
+  let lines = 0;
+  for (let at = 0; bytes && at < bytes.length; at = bytes.indexOf(10, at) + 1 || bytes.length) lines++;
+  return lines;
 }
 
 function hasMixedEndings(bytes: Buffer): boolean {

@@ -42,6 +42,14 @@ describe("tryProposal", () => {
     expect([read(dir, "a.txt"), read(dir, "b.txt")]).toEqual(["new\nold\n", "new\n"]);
   });
 
+  it.each([
+    ["adds a line after one with no newline", "old", "@@ -1,0 +2 @@\n+new\n"],
+    ["ends the file in its middle", "old\nlast\n", "@@ -1 +1,2 @@\n old\n+new\n\\ No newline at end of file\n"],
+  ])("rejects a patch that %s, which git would apply by joining two lines", async (_, content, hunk) => {
+    const receipt = await attempt(tempFolder({ "a.txt": content }), `--- a/a.txt\n+++ b/a.txt\n${hunk}`);
+    expect([receipt.action, codes(receipt)]).toEqual(["reject", ["patch_does_not_apply"]]);
+  });
+
   it("keeps the receipt and drops the patch when tests fail", async () => {
     const dir = tempFolder({ "a.txt": "old\n" });
     const receipt = await attempt(dir, edit("a.txt", "old", "other"), { test_command: TAP, promote: true });
