@@ -174,3 +174,8 @@ it.each(JSON.parse(corpus("vectors/review-binding.json")).cases)(
     });
   },
 );
+
+it("says how to keep a section of one's own, even if its name is near a required one", () => {
+  const { errors } = validateAssuranceSpec(`${designedSpec()}\n## Notes\n\nMine.\n`);
+  expect(errors[0].message).toContain('"## custom-notes"');
+});

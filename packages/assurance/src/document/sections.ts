@@ -48,7 +48,8 @@ function customName(label: string): string {
 function unsupported(label: string): string {
   const labels = MANDATORY_SECTIONS.map((rule) => rule.label);
   const near = closestName(label, labels);
-  const fix = near ? `did you mean "## ${near}"?` : `use ### for a subsection, or put "## ${customName(label)}" last`;
+  const own = `use ### for a subsection, or put "## ${customName(label)}" last`;
+  const fix = near ? `did you mean "## ${near}"? If not, ${own}` : own;
   return `"## ${label}" is not a section of an AssuranceSpec; ${fix}`;
 }
 
