@@ -1,8 +1,8 @@
 // What the root's npm scripts call. It needs only node and npm: pnpm comes through npx, at the pinned version.
 import { spawnSync } from "node:child_process";
-import { lstatSync, mkdirSync, realpathSync, unlinkSync } from "node:fs";
+import { lstatSync, mkdirSync, readdirSync, realpathSync, statSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { readJson, root } from "./lib/workspace.mjs";
+import { packages, readJson, root } from "./lib/workspace.mjs";
 
 const [goal, ...args] = process.argv.slice(2);
 const manifest = readJson(join(root, "package.json"));
@@ -28,6 +28,20 @@ function installAndBuild() {
   node("scripts/build-cli.mjs");
 }
 
+/** Whether the CLI was built after the last edit to anything that goes into it. */
+function isBuilt() {
+  const changedAt = (path) => statSync(join(root, path), { throwIfNoEntry: false })?.ctimeMs ?? 0;
+  const folders = [
+    "schemas",
+    "scripts",
+    ...packages.flatMap(({ name }) => [`packages/${name}/src`, `packages/${name}/assets`]),
+  ];
+  const within = (folder) => (changedAt(folder) ? readdirSync(join(root, folder), { recursive: true }) : []);
+  const inputs = folders.flatMap((folder) => [folder, ...within(folder).map((name) => join(folder, name))]);
+  const builtAt = changedAt("packages/cli/dist/THIRD-PARTY-LICENCES.txt");
+  return ["pnpm-lock.yaml", "packages/cli/package.json", ...inputs].every((path) => changedAt(path) < builtAt);
+}
+
 /** `npm install -g git+URL` links the global folder to this temporary clone, then deletes the clone. */
 function repairGlobalLink() {
   const prefix = process.env.npm_config_global_prefix;
@@ -47,7 +61,7 @@ const goals = {
     if (!process.env._PACOTE_NO_PREPARE_) installAndBuild();
   },
   start() {
-    installAndBuild();
+    if (!isBuilt()) installAndBuild();
     if (args.length === 0) node("scripts/demo.mjs", [], {});
     else node(manifest.bin.counterfoil, args, { cwd: process.env.INIT_CWD ?? root });
   },

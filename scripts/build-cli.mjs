@@ -94,7 +94,8 @@ for (let done = 0; done < bundleNames.size; ) {
   inputs.push(...(await bundle(files)));
 }
 writeFileSync(join(dist, "bin/package.json"), '{ "type": "commonjs" }\n');
-writeFileSync(join(dist, "THIRD-PARTY-LICENCES.txt"), bundledLicences(inputs));
 for (const { folder } of packages) {
   if (existsSync(join(folder, "assets"))) cpSync(join(folder, "assets"), join(dist, "assets"), { recursive: true });
 }
+// Last, since `npm start` takes this file for the sign of a finished build.
+writeFileSync(join(dist, "THIRD-PARTY-LICENCES.txt"), bundledLicences(inputs));
