@@ -76,7 +76,7 @@ it.each([
   [2, "qualify --root corpus", "--task ID or --all"],
   [2, "qualify --root corpus --task firts", "did you mean first?"],
   [2, "qualify --root corpus --all --shard 0/2", "count from 1"],
-  [2, "qualify --root corpus --all --out receipts", "--receipts"],
+  [0, "qualify --root corpus --all --out receipts", "1 of 1"],
   [5, "qualify --root nowhere --all", "no corpus"],
   [0, "corpus validate --root corpus", "1 valid"],
   [1, "corpus readiness --root corpus", "unmet task-count"],

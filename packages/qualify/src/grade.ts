@@ -3,7 +3,7 @@ import { parsePatch } from "@counterfoil/patch";
 import { unrun } from "./attempts.js";
 import { conditionsOf, type RunOptions } from "./conditions.js";
 import { readNamedTask } from "./corpus/open.js";
-import { type Attempt, refusalFindings } from "./model.js";
+import { type Attempt, type Rig, refusalFindings } from "./model.js";
 import { withRig } from "./rigs.js";
 
 export interface GradeOptions extends RunOptions {
@@ -51,10 +51,22 @@ export async function gradePatch(options: GradeOptions): Promise<Grade> {
     if (!parsed.ok) return gradeOf(unrun("patch_failure", "the patch cannot be read"), [], []);
     return await withRig(task, conditionsOf(options), async (rig) => {
       const attempt = await rig.grade(parsed.files);
+      if (reachedNoTest(attempt)) await requireWorkingBaseline(rig);
       return gradeOf(attempt, attempt.restored, rig.limitations());
     });
   } catch (error) {
     const faults = refusalFindings(error).map(({ path, message }) => `${path}: ${message}`);
     throw new CounterfoilError("invalid_task", `the task cannot grade anything: ${faults.join("; ")}`);
   }
+}
+
+function reachedNoTest({ outcome, result_sha256 }: Attempt): boolean {
+  return result_sha256 === null && (outcome === "setup_failure" || outcome === "check_error");
+}
+
+/** A patch is not to blame for a missing program or a broken setup. */
+async function requireWorkingBaseline(rig: Rig): Promise<void> {
+  const baseline = await rig.attempt("baseline", 1);
+  if (!reachedNoTest(baseline)) return;
+  throw new CounterfoilError("tests_do_not_run", `the tests do not run here even without the patch: ${baseline.cause}`);
 }

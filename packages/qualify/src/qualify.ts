@@ -92,7 +92,7 @@ export async function qualifyTask(options: QualifyTaskOptions): Promise<TaskResu
   const corpus = collectRefusal(findings, () => openCorpus(root));
   if (!corpus) return unjudged(task, "refused", findings);
   const listing = findTask(corpus, task);
-  return (await prepare(corpus, options, 1, out && dirname(out)))(listing, out);
+  return (await prepare(corpus, options, [listing], out && dirname(out)))(listing, out);
 }
 
 /** Qualifies every task, or a shard's. One that is broken, or cannot be checked, does not stop the rest. */
@@ -104,7 +104,7 @@ export async function qualifyCorpus(options: QualifyCorpusOptions): Promise<Corp
   if (!corpus) return { ok: false, tasks: [], findings };
   if (corpus.tasks.length === 0) throw new CounterfoilError("no_tasks", `${root} has no tasks; task new makes one`);
   const listings = corpus.tasks.filter(({ id }) => !shard || isInShard(id, shard));
-  const qualify = await prepare(corpus, options, listings.length, out);
+  const qualify = await prepare(corpus, options, listings, out);
   const tasks = await inParallel(listings, options.jobs ?? availableParallelism(), async (listing) => {
     const result = await qualify(listing, out && join(out, `${listing.id}.json`)).catch((thrown: unknown) => {
       throwIfInterrupted(signal);
@@ -118,21 +118,26 @@ export async function qualifyCorpus(options: QualifyCorpusOptions): Promise<Corp
   return { ok: tasks.every(({ qualified }) => qualified), tasks, findings };
 }
 
-/** Does all that could fail before any test runs, and returns the way to qualify each of `count` tasks. */
-async function prepare({ root, index }: Corpus, options: QualifyOptions, count: number, outFolder: string | undefined) {
+/** Does all that could fail before any test runs, and returns the way to qualify each of `listings`. */
+async function prepare(
+  { root, index }: Corpus,
+  options: QualifyOptions,
+  listings: readonly Listing[],
+  outFolder: string | undefined,
+) {
   const { receipts = DEFAULTS.receipts, repeat = DEFAULTS.repeat, maxHunks = DEFAULTS.maxHunks, jobs = 1 } = options;
   for (const [name, value] of Object.entries({ repeat, maxHunks, jobs })) {
     if (!Number.isInteger(value) || value < 1) throw new UsageError("usage", `${name} must be a whole number from 1`);
   }
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const conditions = conditionsOf(options, { receipts, key: options.sign });
-  if (outFolder !== undefined) prepareOutFolder(outFolder, receipts);
+  if (outFolder !== undefined) prepareOutFolder(outFolder, receipts, listings);
   prepareReceiptsFolder(receipts);
   const { corpus_id: id = null, version = null } = index?.document ?? {};
   const corpus = { id, version, ...(await corpusRevision(root)) };
   const newest = options.resume && outFolder === undefined ? newestInLedger(receipts) : undefined;
   // A suite may hold a port or a file, so one task's runs overlap only with the jobs that no other task can use.
-  const width = Math.max(1, Math.floor(jobs / count));
+  const width = Math.max(1, Math.floor(jobs / listings.length));
   let done = 0;
 
   async function run(task: Task, out: string | undefined, advance: (share: number) => void): Promise<TaskResult> {
@@ -157,7 +162,7 @@ async function prepare({ root, index }: Corpus, options: QualifyOptions, count: 
     const advance = (share: number) => {
       own += share;
       done += share;
-      options.onProgress?.(Number(done.toFixed(6)), count);
+      options.onProgress?.(Number(done.toFixed(6)), listings.length);
     };
     try {
       return await run(readTask(root, listing), out, advance);
@@ -169,11 +174,13 @@ async function prepare({ root, index }: Corpus, options: QualifyOptions, count: 
   };
 }
 
-function prepareOutFolder(folder: string, receipts: string): void {
-  if (realLocation(folder) === realLocation(receipts)) {
+function prepareOutFolder(folder: string, receipts: string, listings: readonly Listing[]): void {
+  // A copy of one of our sealed receipts beside the ledger would look like a forgery. CodeVetter's may stand there.
+  const writesSealed = listings.some(({ entry, faults }) => !entry && faults.length === 0);
+  if (writesSealed && realLocation(folder) === realLocation(receipts)) {
     throw new UsageError(
       "usage",
-      `--out and --receipts both lead to ${folder}, whose ledger would not list the former's files`,
+      `--out and --receipts both lead to ${folder}, but a ledger needs a folder of its own`,
     );
   }
   try {

@@ -97,6 +97,23 @@ it("runs TypeScript, and shows a driver only PATH and the task's own bytes", asy
   ]);
 });
 
+it("serves TypeScript to a driver's forks, as CommonJS, and beside the driver's own hooks", async () => {
+  const typed = limitTask(true);
+  const files = {
+    ...typed.files,
+    "child.ts": "const code: number = 7; process.exit(code);",
+    "old.cts": "const n: number = 8; module.exports = { n };",
+  };
+  const body = `const child = (await import("node:child_process")).fork(join(workspace, "child.ts"));
+    const seen = [await new Promise((end) => child.on("exit", end)), (await load("old.cts")).default.n];
+    (await import("node:module")).register("data:text/javascript,");
+    ${typed.checks}
+    results[1].message = seen.join();`;
+  const { detail, ours } = await qualify({ ...typed, files, driver: driverOf(body) });
+  expect(detail).toContain("passes with it");
+  expect(ours.known_good.attempts[0].results[1].message).toBe("7,8");
+});
+
 it("times out a driver that ignores TERM and then answers", async () => {
   const late = after(
     'await new Promise((end) => { process.on("SIGTERM", end); setTimeout(end, 9000).unref(); setInterval(() => {}, 99); });',

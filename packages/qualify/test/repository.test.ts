@@ -153,6 +153,20 @@ describe("an agent", () => {
     expect((await gradePatch({ root, task: "t", patch: "I fixed it." })).outcome).toBe("patch_failure");
   });
 
+  it("cannot edit a set-up file that the runner's settings name", async () => {
+    const base = { ...BASE, ".mocharc.yml": "require: ./src/setup.js\n", "src/setup.js": "" };
+    const { grade } = await taskFrom(base, FIX, ["sh", "run.sh"]);
+    expect((await grade({ "src/setup.js": "rigged" })).restored).toEqual(["src/setup.js"]);
+  });
+
+  it("is blamed for a setup that it breaks, but not for one that the machine breaks", async () => {
+    const tools = tempFolder({ tool: "" });
+    const { grade } = await shellTask({}, { setup: `cat ${tools}/tool lib.sh` });
+    expect((await grade({}, "rm lib.sh")).outcome).toBe("setup_failure");
+    sh(tools, "rm tool");
+    await expect(grade(FIX)).rejects.toMatchObject({ code: "tests_do_not_run" });
+  });
+
   it("keeps its part of package.json, but not the test script", async () => {
     const manifest = (type, test = "node --test") =>
       JSON.stringify({ config: {}, imports: { "#n": type }, scripts: { test } });

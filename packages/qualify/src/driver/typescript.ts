@@ -5,6 +5,11 @@ import { asset } from "../assets.js";
 import type { DriverRun } from "./run.js";
 
 const TYPESCRIPT = /\.[cm]?ts$/;
+/**
+ * Node 20's public hooks start a second thread, which doubles the time of a small driver. That line of Node no longer
+ * changes, so there we wrap its loader instead.
+ */
+const IN_THREAD = process.versions.node.startsWith("20.") ? ["--expose-internals"] : [];
 
 /**
  * Strips the types of each distinct file once, and sets up in `folder` the hook that serves them to a driver.
@@ -30,5 +35,5 @@ export async function prepareTypeScript(
   mkdirSync(folder);
   copyFileSync(asset("generated/typescript-hook.cjs"), hook);
   writeFileSync(join(folder, "prepared.json"), JSON.stringify({ stripper, translations }));
-  return { nodeOptions: ["--require", hook], reads: [folder, dirname(stripper)] };
+  return { nodeOptions: [...IN_THREAD, "--require", hook], reads: [folder, dirname(stripper)] };
 }

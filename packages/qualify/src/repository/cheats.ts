@@ -47,16 +47,16 @@ export function earlyExit(path: string, fixed: Uint8Array): Overlay {
 /** Without its names a module would fail to link, and the exit would never be reached. */
 function exportStubs(text: string): string {
   const declared = [
-    ...text.matchAll(/^\s*export\s+(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\w$]+)/gm),
+    ...text.matchAll(/^[ \t]*export\s+(?:async\s+)?(?:function[\s*]+|(?:class|const|let|var|enum)\s+)([\w$]+)/gm),
   ];
-  const listed = [...text.matchAll(/^\s*export\s*\{([^}]*)\}/gm)].flatMap(([, list = ""]) => [
+  const listed = [...text.matchAll(/^[ \t]*export\s*\{([^}]*)\}/gm)].flatMap(([, list = ""]) => [
     ...list.matchAll(/([\w$]+)\s*(?:,|$)/g),
   ]);
   const names = new Set([...declared, ...listed].map(([, name]) => name));
-  if (/^\s*export\s+default\b/m.test(text)) names.add("default");
+  if (/^[ \t]*export\s+default\b/m.test(text)) names.add("default");
   const own =
     names.size > 0 ? [`const stub = 0;\nexport { ${[...names].map((name) => `stub as ${name}`).join(", ")} };`] : [];
-  return [...own, ...(text.match(/^\s*export\s*\*.*/gm) ?? []), ""].join("\n");
+  return [...own, ...(text.match(/^[ \t]*export\s*\*.*/gm) ?? []), ""].join("\n");
 }
 
 const CONFTESTS = {

@@ -1,7 +1,7 @@
 import { basename, normalize } from "node:path";
 import { decodeText, isJsonObject, parseJson } from "@counterfoil/core";
 import type { RepositoryTask } from "@counterfoil/receipts";
-import type { Source, TestOptions } from "@counterfoil/trial";
+import { isRunnerConfig, runnerSettings, type Source, type TestOptions } from "@counterfoil/trial";
 
 export type Runner = Pick<RepositoryTask, "command" | "setup" | "junit" | "timeout">;
 
@@ -56,7 +56,7 @@ export function withRunnerPart(changed: Record<string, unknown>, original: Recor
   };
 }
 
-/** The project's files that the command names, or that its package scripts, shell scripts or Makefile name in turn. */
+/** The project's files that the command names, or that its scripts, Makefile or runner's settings name in turn. */
 export async function findRunnerFiles(source: Source, tree: string, runner: Runner): Promise<string[]> {
   const present = new Set((await source.list(tree)).map(({ path }) => path));
   const typed = commandWords(runner);
@@ -70,6 +70,11 @@ export async function findRunnerFiles(source: Source, tree: string, runner: Runn
     if (!path.endsWith(".sh") && !MAKEFILES.includes(path)) continue;
     const named = filesAmong(wordsOf(decodeText((await source.read(tree, path)) ?? new Uint8Array())));
     for (const each of named) if (/test|check|\.mk$/i.test(each)) found.add(each);
+  }
+  for (const path of [...present].filter((each) => !each.includes("/") && isRunnerConfig(each))) {
+    const settings = runnerSettings(path, decodeText((await source.read(tree, path)) ?? new Uint8Array()));
+    const named = filesAmong(settings.replaceAll("<rootDir>/", "").match(/[\w./-]+/g) ?? []);
+    for (const each of named) if (/setup|teardown|reporter|test/i.test(basename(each))) found.add(each);
   }
   found.delete("package.json");
   return [...found].sort();

@@ -10,7 +10,7 @@ import { altersRunner } from "./restore.js";
 import { findRunnerFiles, type Runner } from "./runner.js";
 
 /** A command may name the code under test too, so a named file that the commit changes must also look like a runner. */
-const RUNNER_NAME = /test|check|makefile|^(ci|run)\b/i;
+const RUNNER_NAME = /test|check|makefile|setup\.[cm]?[jt]s|^(ci|run)\b/i;
 
 export interface Split {
   commit: string;
