@@ -13,6 +13,7 @@ import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
 import { treeDigest } from "@counterfoil/snapshot";
 import { type Source, withSource } from "@counterfoil/trial";
+import { both } from "./both.js";
 import { listChanges, scopeFindings } from "./changes.js";
 import { judgeTests, type Trial, untested } from "./judge-tests.js";
 import { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
@@ -56,9 +57,8 @@ export async function checkChange(options: CheckOptions): Promise<WrittenReceipt
 async function examine(source: Source, options: CheckOptions) {
   const startedAt = new Date().toISOString();
   const command = options.command?.length ? options.command : undefined;
-  const finding = source.commit(options.head ?? "HEAD");
-  const base = await alongside(finding, source.mergeBase(options.base, options.head ?? "HEAD"));
-  const tip = await finding;
+  const revision = options.head ?? "HEAD";
+  const [tip, base] = await both(source.commit(revision), source.mergeBase(options.base, revision));
   // The change cannot alter the rules that judge it.
   const config = await configOf(source, base.tree, options.base);
   const scope = settleScope(options, config);
@@ -72,7 +72,7 @@ async function examine(source: Source, options: CheckOptions) {
 
   const head =
     options.head === undefined
-      ? await alongside(command && source.prepare(base.tree), workingHead(source, tip.tree, folder))
+      ? (await both(command && source.prepare(base.tree), workingHead(source, tip.tree, folder)))[1]
       : { tree: tip.tree, digest: await folder.digestOf(source, tip.tree) };
   const changes = await listChanges(source, base.tree, head.tree);
   const trial = { source, base: base.tree, head: head.tree, settings, redactor, onProgress: options.onProgress };
@@ -119,11 +119,4 @@ async function workingHead(source: Source, tip: string, folder: ReceiptsFolder) 
   // The receipts of earlier checks are not the change's doing, until it commits them.
   const tree = await source.graft(await source.workingTree(), tip, folder.holds);
   return { tree, digest: await treeDigest(source.dir, { receiptsFolder: folder.out }) };
-}
-
-/** Waits for both even if one fails, so that neither is still writing when the workspace is removed. */
-async function alongside<T>(background: Promise<unknown> | undefined, work: Promise<T>): Promise<T> {
-  await Promise.allSettled([background, work]);
-  await background;
-  return work;
 }

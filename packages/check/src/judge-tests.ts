@@ -4,6 +4,7 @@ import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { createMatcher } from "@counterfoil/scope";
 import type { Source, TestRun, TreeChange } from "@counterfoil/trial";
+import { both } from "./both.js";
 import { trialLimitations } from "./limitations.js";
 import { runnerEdits } from "./runner-edits.js";
 import { type Role, redactSettings, type TrialSettings } from "./settings.js";
@@ -106,15 +107,16 @@ async function runAll({ source, base, head, command, settings, redactor, confine
     byTree.set(tree, result);
     return result;
   };
+  const [newTests, oldTests] = await both(source.graft(base, head, isTest), source.graft(head, base, isTest));
   // The base goes first, so that nothing the change's code does can shape it.
   const onBase = await run("base", base);
-  const withTests = await run("base_with_tests", await source.graft(base, head, isTest));
+  const withTests = await run("base_with_tests", newTests);
   const onHead = await run("head", head);
   const { problem } = onHead;
   if (problem && problem.code === onBase.problem?.code && /^(launch|setup)_failed$/.test(problem.code)) {
     throw new CounterfoilError(problem.code, redactor.text(`could not run the tests: ${problem.message}`));
   }
-  const original = await run("head_with_original_tests", await source.graft(head, base, isTest));
+  const original = await run("head_with_original_tests", oldTests);
   return { base: onBase, base_with_tests: withTests, head: onHead, head_with_original_tests: original };
 }
 

@@ -22,6 +22,9 @@ export default function (scratch) {
 
   writeFiles(cwd, { "package0/module0/file0.ts": "changed\n" });
   compare("check on 10,000 files, two runs / git worktree add, twice", check(), worktrees(2), limits);
+  const addAndRemove = "git worktree add -q --detach ../worktree && git worktree remove ../worktree";
+  const andRemoved = { argv: shell(`${addAndRemove} && ${addAndRemove}`), cwd };
+  compare("the same / git worktree add and remove, twice", check(), andRemoved, { runs: 5 });
   writeFiles(cwd, { "test/new.test.ts": "new\n" });
   compare("check on 10,000 files, four runs / git worktree add, four times", check(), worktrees(4), limits);
   run(COMMIT);

@@ -57,10 +57,7 @@ export class Workspace {
       this.#clearFor(entries),
     ]);
     this.entries = entries;
-    await this.#git.run(
-      ["-c", "checkout.workers=2", "checkout-index", "--force", "--index", "-z", "--stdin"],
-      nulTerminated(missing),
-    );
+    await this.#git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], nulTerminated(missing));
     mkdirSync(this.dir, { recursive: true });
     this.#redirectLinks();
     this.#makeRepository(commit);
