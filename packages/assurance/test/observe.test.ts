@@ -138,14 +138,22 @@ describe("one obligation", () => {
     expect((await observe()).receipt.observations).toMatchObject([{ observation }]);
   });
 
-  it("passes the spec's text as one path, never as a flag or a command", async () => {
-    const name = "--version; $(touch x).test.mjs";
+  it("passes the spec's text as one path, never as a command", async () => {
+    const name = "@all; $(touch x).test.mjs";
     const { receipt } = await project({
       ...checkedBy(name),
       [name]: oracle('test("adds", () => assert.equal(total(2, 3), 5));'),
     }).observe();
     expect(receipt.observations).toMatchObject([
       { observation: "CONFIRMED", oracle: { command: ["node", "--test", `./${name}`] } },
+    ]);
+  });
+
+  it("does not run an oracle whose name is a flag", async () => {
+    const name = "--import=oracle.test.mjs";
+    const { receipt } = await project({ ...checkedBy(name), [name]: "" }).observe();
+    expect(receipt.observations).toMatchObject([
+      { observation: "INCONCLUSIVE", cause: "no_evaluator", oracle: { command: null, run: null } },
     ]);
   });
 

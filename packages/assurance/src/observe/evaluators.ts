@@ -10,7 +10,7 @@ export function evaluatorFinder({ evaluators = [], setup }: Config): (ref: strin
   return (ref) => {
     const entry = entries.find(({ matches }) => matches(ref));
     if (!entry) return undefined;
-    const argument = /^[-@+]/.test(ref) ? `./${ref}` : ref;
+    const argument = /^[@+]/.test(ref) ? `./${ref}` : ref;
     const [program = "", ...rest] = entry.command;
     const args = rest.includes("{ref}")
       ? rest.map((each) => (each === "{ref}" ? argument : each))

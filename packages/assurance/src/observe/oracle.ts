@@ -66,6 +66,10 @@ async function runTrial(bench: Bench, obligation: ReadyObligation, ref: string):
   if (!bench.paths.some((path) => isAtOrUnder(path, ref))) {
     return { obstacle: { cause: "oracle_missing", message: `the oracle ${ref} is missing, or git ignores it` } };
   }
+  // A leading ./ is no guard: the test runner of Node 24 drops it, and its child process then sees a flag.
+  if (ref.startsWith("-")) {
+    return { obstacle: { cause: "no_evaluator", message: `a runner would read ${ref} as a flag; rename it` } };
+  }
   const evaluator = bench.evaluatorFor(ref);
   if (!evaluator) {
     const example = JSON.stringify({ evaluators: [{ match: ref, command: ["node", "--test", "{ref}"] }] });
