@@ -2,7 +2,7 @@ export { parseConfig, readConfig } from "./config.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
 export { checkBreaches, checkStatus } from "./kinds/check.js";
-export { type DocumentKind, defineKind, type Fault, type Source, type SourceMatch } from "./kinds/kind.js";
+export type { DocumentKind, Fault, Source, SourceMatch } from "./kinds/kind.js";
 export { judgeOracle, type OracleVerdict, observationStatus } from "./kinds/observation.js";
 export { proposalVerdict } from "./kinds/proposal.js";
 export { QUALIFICATION_KINDS } from "./kinds/qualification.js";
