@@ -36,6 +36,11 @@ type Listing = Pick<Folder, "names" | "subfolders" | "count" | "readable">;
 export function walk(root: string, options: WalkOptions): Walk {
   const found: Walk = { folders: new Map(), rules: new Map(), skipped: [], rows: 0 };
   const waiting: { path: string; outer: SourceRules | undefined }[] = [{ path: "", outer: NO_RULES }];
+  // Under `--out receipts/BRANCH`, other branches' receipts are watched, but a merge of them is no change of source.
+  const isPerBranch = [...options.skip].some(
+    ([path, why]) => why === "receipts_folder" && path.startsWith("receipts/"),
+  );
+  const noSource = isPerBranch ? "receipts" : undefined;
   for (let next = waiting.pop(); next; next = waiting.pop()) {
     const { path, outer } = next;
     const location = path === "" ? root : `${root}/${path}`;
@@ -57,7 +62,7 @@ export function walk(root: string, options: WalkOptions): Walk {
       const isSkipped = SKIPPED_NAMES.includes(name) && !options.watch.includes(name);
       const reason = options.skip.get(inner) ?? (isSkipped ? "skipped_folder" : undefined);
       if (reason) found.skipped.push({ ...publicPath(inner), reason });
-      else waiting.push({ path: inner, outer: rules && rulesWithin(rules, inner) });
+      else waiting.push({ path: inner, outer: rules && inner !== noSource ? rulesWithin(rules, inner) : undefined });
     }
   }
   return found;

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { git, sh, tempFolder, tempRepo, writeFiles } from "#support";
-import { takeSnapshot, treeDigest } from "../src/index.js";
+import { diffSnapshots, takeSnapshot, treeDigest } from "../src/index.js";
 
 it("is that of a fresh clone, whatever git ignores", async () => {
   const rule = fc.constantFrom(
@@ -79,4 +79,22 @@ it("survives files that vanish and change type under it", async () => {
     process.kill(-churn.pid, "SIGKILL");
     await once(churn, "exit");
   }
+});
+
+it.each([
+  ["receipts/fix/a", true],
+  ["receipts-fix/a", false],
+])("with receipts in %s, leaves out the rest of receipts/ (%s), which is still watched", async (out, leftOut) => {
+  const folder = tempFolder({ a: "text", "receipts/main/ledger.jsonl": "1" });
+  const options = { receiptsFolder: join(folder, out) };
+  // A snapshot taken under other rules must not lend its digests.
+  const before = await takeSnapshot(folder, { ...options, previous: await takeSnapshot(folder) });
+  expect(before.digest === (await treeDigest(tempFolder({ a: "text" })))).toBe(leftOut);
+  writeFiles(folder, { "receipts/ledger.jsonl": "2" });
+  const after = await takeSnapshot(folder, { ...options, previous: before });
+  expect([after.digest, await treeDigest(folder, options)].map((each) => each === before.digest)).toEqual([
+    leftOut,
+    leftOut,
+  ]);
+  expect(diffSnapshots(before, after).changes.map(({ path }) => path)).toEqual(["receipts/ledger.jsonl"]);
 });
