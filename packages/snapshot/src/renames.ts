@@ -11,6 +11,8 @@ export function pairRenames(sorted: Difference[]): Map<Difference, Difference> {
     const waiting = new Map<string, Difference[]>();
     for (const removal of sorted.toReversed()) {
       if (removal.kind !== "removed" || !removal.before?.digest || taken.has(removal)) continue;
+      // All empty files are alike, so only a name can tie two of them.
+      if (removal.before.size === 0 && nameOf !== baseName) continue;
       const key = content(removal.before) + nameOf(removal.path);
       if (!waiting.get(key)?.push(removal)) waiting.set(key, [removal]);
     }

@@ -63,6 +63,11 @@ describe("what is judged", () => {
     expect(lines).toEqual(["renamed a/y b/y", "renamed a/x c/x"]);
   });
 
+  it("pairs empty files only by name", async () => {
+    const { lines } = await diffOf({ "a/x": "", "a/y": "" }, "mkdir b; mv a/y b/y; rm a/x; touch b/z");
+    expect(lines).toEqual(["removed a/x", "renamed a/y b/y", "added b/z"]);
+  });
+
   it("sees git's hooks and config, and nothing else of .git", async () => {
     const files = { ".git/config": "", ".git/hooks/a": "", ".git/index": "" };
     const diff = await diffOf(files, "cd .git; for f in config index hooks/a; do echo x >> $f; done");
