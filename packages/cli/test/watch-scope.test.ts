@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { cliPath, counterfoil, sh, tempFolder, tempRepo } from "#support";
+import { cliPath, counterfoil, describeTree, sh, tempFolder, tempRepo } from "#support";
 
 const TAG = "echo 'Signature: 8a477f597d28d172789f06886806bc55' >";
 
@@ -127,6 +127,20 @@ it("lists what it cannot read, and does not pass a write that hides there", () =
     "new",
     "secret",
   ]);
+});
+
+it("undoes work inside read-only folders, and leaves them read-only", () => {
+  const home = tempFolder({ "work/locked/a": "old" });
+  cpSync(dirname(dirname(cliPath)), join(home, "dist"), { recursive: true });
+  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+  sh(home, `chmod 555 work/locked; ${user.uid ? "chown -R 65534 ." : ""}`);
+  const options = { cwd: join(home, "work"), encoding: "utf8", env: { PATH: process.env.PATH, HOME: home }, ...user };
+  const cli = (...args) => spawnSync(process.execPath, [join(home, "dist/bin/counterfoil.js"), ...args], options);
+  const first = describeTree(options.cwd);
+  const script = "echo new > locked/a; mkdir -p new/deep; touch new/deep/b; chmod -R a-w new";
+  const { stderr } = cli("run", "--undoable", "--declare", "", "--out", "../out", "--", "sh", "-c", script);
+  expect(cli("undo", /written to (.*)/.exec(stderr)[1])).toMatchObject({ status: 0 });
+  expect(describeTree(options.cwd)).toEqual(first);
 });
 
 describe("a deny pattern that guards less than it seems to", () => {

@@ -2,6 +2,7 @@ import {
   chmodSync,
   constants,
   copyFileSync,
+  lstatSync,
   mkdirSync,
   readFileSync,
   renameSync,
@@ -11,7 +12,7 @@ import {
   unlinkSync,
   utimesSync,
 } from "node:fs";
-import { CounterfoilError, sha256Hex } from "@counterfoil/core";
+import { CounterfoilError, errorCode, sha256Hex } from "@counterfoil/core";
 import type { Entry } from "@counterfoil/snapshot";
 import { ancestors, locate, type RawPath } from "./paths.js";
 import { sameContent } from "./plan.js";
@@ -19,7 +20,25 @@ import { isFolder, type Step } from "./steps.js";
 import { contentName, contentPath, put, verifiedPath } from "./store.js";
 
 /** Carries out one step. Returns where the content that it replaced can be found. */
-export function apply(root: string, { path, left, wanted }: Step): string | undefined {
+export function apply(root: string, step: Step): string | undefined {
+  try {
+    return change(root, step);
+  } catch (error) {
+    if (errorCode(error) !== "EACCES") throw error;
+    // A read-only folder is opened for this one step.
+    const parent = locate(root, ancestors(step.path).at(-1) ?? ".");
+    const { mode } = lstatSync(parent);
+    if (mode & constants.S_IWUSR) throw error;
+    chmodSync(parent, mode | constants.S_IWUSR);
+    try {
+      return change(root, step);
+    } finally {
+      chmodSync(parent, mode);
+    }
+  }
+}
+
+function change(root: string, { path, left, wanted }: Step): string | undefined {
   const location = locate(root, path);
   if (wanted && sameContent(left, wanted)) {
     chmodSync(location, wanted.mode);
