@@ -97,6 +97,23 @@ describe("a turn", () => {
     expect(statuses(work)).toEqual(["fail", "pass"]);
   });
 
+  it("that removes the earlier receipts says so, also the one that sent it back", async () => {
+    const work = project();
+    const codes = () => work.receipts().map(({ findings }) => findings.map(({ code }) => code));
+    await work.prompt();
+    sh(work.dir, "touch stray");
+    await work.stop();
+    sh(work.dir, "rm -r stray receipts");
+    await work.stop();
+    await work.prompt();
+    await work.stop();
+    expect(codes()).toEqual([["ledger_cut"], []]);
+    await beginWork({ dir: work.dir, out: join(work.dir, "receipts") });
+    sh(work.dir, "rm -r receipts");
+    await endWork({ dir: work.dir });
+    expect(codes()).toEqual([["ledger_cut"]]);
+  });
+
   it("is not blamed for what the user edits before or between turns", async () => {
     const work = project();
     await work.start();

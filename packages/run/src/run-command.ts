@@ -13,7 +13,7 @@ import { prepareGuard } from "./guard.js";
 import { type Observation, observeSince, snapshotUnder } from "./observe.js";
 import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
 import { settleRules, type WatchOptions } from "./rules.js";
-import { explainRedirects, watchLedger } from "./surroundings.js";
+import { explainRedirects, ledgerBytes, ledgerFindings } from "./surroundings.js";
 import { keepFiles } from "./undo/keep.js";
 
 export interface RunOptions
@@ -55,7 +55,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
   for (const _ of [1, 2]) await new Promise(setImmediate);
 
   const [stdout, stderr] = [redactor.capture(), redactor.capture()];
-  const ledgerFindings = watchLedger(rules.out);
+  const ledgerBefore = ledgerBytes(rules.out);
   const ran = await execute({
     ...{ command, env, stdin, tty, echo, signal },
     ...guard?.start(before.root),
@@ -66,7 +66,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
   });
   const launchError = ran.launchError && redactor.text(ran.launchError);
   const seen = await observeSince(before, rules, { onProgress });
-  seen.findings = [...explainRedirects(seen.findings, before.root), ...ledgerFindings()];
+  seen.findings = [...explainRedirects(seen.findings, before.root), ...ledgerFindings(rules.out, ledgerBefore)];
   return conclude(seen, {
     ...accountOf({ ...ran, launchError }, timeout, Boolean(tty)),
     beyond: guard?.conclude(ran),

@@ -14,12 +14,12 @@ function statsOf(target: string | number): Stats | undefined {
   }
 }
 
+export const ledgerBytes = (out: string) => statsOf(join(out, "ledger.jsonl"))?.size ?? 0;
+
 /** The receipts folder is not watched, but `git clean` can empty it, and the new record would then verify. */
-export function watchLedger(out: string): () => Finding[] {
-  const size = () => statsOf(join(out, "ledger.jsonl"))?.size ?? 0;
-  const before = size();
-  const message = "the ledger of earlier receipts was removed or cut while the command ran";
-  return () => (size() < before ? [{ code: "ledger_cut", severity: "warning", message }] : []);
+export function ledgerFindings(out: string, bytesBefore: number): Finding[] {
+  const message = "the ledger of earlier receipts was removed or cut during the work";
+  return ledgerBytes(out) < bytesBefore ? [{ code: "ledger_cut", severity: "warning", message }] : [];
 }
 
 /** `> log.txt` is a change like any other, but its cause is easily missed. */

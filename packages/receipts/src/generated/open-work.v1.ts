@@ -25,6 +25,10 @@ export interface OpenWork {
    */
   baseline: string | null;
   /**
+   * The size of the receipts folder's ledger when it was last seen whole.
+   */
+  ledger_bytes?: number;
+  /**
    * The settings as they stood when the work began.
    */
   rules: {

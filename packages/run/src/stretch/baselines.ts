@@ -5,6 +5,7 @@ import type { OpenWork } from "@counterfoil/receipts";
 import { decodeSnapshot, encodeSnapshot, type Snapshot } from "@counterfoil/snapshot";
 import { lostBaseline, type Observation, observeSince, type Progress } from "../observe.js";
 import type { Rules } from "../rules.js";
+import { ledgerBytes, ledgerFindings } from "../surroundings.js";
 import { keepFiles } from "../undo/keep.js";
 import { readRecord, type Slot, workFolder, writeRecord } from "./records.js";
 
@@ -16,8 +17,8 @@ export function openWork(slot: Slot, snapshot: Snapshot, rules: Rules, turn?: Op
     for (const part of encodeSnapshot(snapshot))
       appendFileSync(join(workFolder(root), baseline), part, { mode: 0o600 });
     if (rules.undoable) keepFiles(snapshot);
-    const started_at = new Date().toISOString();
-    const record: OpenWork = { schema_version: "counterfoil.open-work.v1", root, started_at, baseline, rules, turn };
+    const start = { started_at: new Date().toISOString(), baseline, ledger_bytes: ledgerBytes(rules.out) };
+    const record: OpenWork = { schema_version: "counterfoil.open-work.v1", root, ...start, rules, turn };
     writeRecord(slot, record);
     return record;
   } catch (error) {
@@ -44,8 +45,10 @@ export function readBaseline(path: string): Snapshot | undefined {
   }
 }
 
-export async function observeWork({ root, baseline, rules }: OpenWork, onProgress?: Progress): Promise<Observation> {
+export async function observeWork(work: OpenWork, onProgress?: Progress): Promise<Observation> {
+  const { root, baseline, rules, ledger_bytes = 0 } = work;
   const before = baseline === null ? undefined : readBaseline(join(workFolder(root), baseline));
   if (before?.root !== root) return lostBaseline(rules);
-  return observeSince(before, rules, { restoringIsAllowed: true, onProgress });
+  const seen = await observeSince(before, rules, { restoringIsAllowed: true, onProgress });
+  return { ...seen, findings: [...seen.findings, ...ledgerFindings(rules.out, ledger_bytes)] };
 }

@@ -4,6 +4,7 @@ import { createRedactor } from "@counterfoil/redact";
 import { type Observation, snapshotUnder } from "../observe.js";
 import { draftReceipt, storeReceipt } from "../receipt.js";
 import type { Rules } from "../rules.js";
+import { ledgerBytes } from "../surroundings.js";
 import { observeWork, openWork } from "./baselines.js";
 import { readRecord, withWorkLock, writeRecord } from "./records.js";
 import {
@@ -101,7 +102,8 @@ export function endTurn(event: TurnEvent, how: "stopped" | "aborted" | "left"): 
     const others = turn.working.filter((each) => each !== session);
     if (sendBack) {
       const sent = { blocks: turn.blocks + 1, sent_back: breached.slice(0, MAX_SENT_BACK) };
-      writeRecord("turn", { ...record, turn: { ...turn, ...sent, working: [...others, session] } });
+      const ledger_bytes = ledgerBytes(record.rules.out);
+      writeRecord("turn", { ...record, ledger_bytes, turn: { ...turn, ...sent, working: [...others, session] } });
     } else {
       const ended = { ...turn, working: others, judged: true, sent_back: [], config_sha256: configDigest(root) };
       openWork("turn", seen.after ?? (await snapshotUnder(root, record.rules)), record.rules, ended);
