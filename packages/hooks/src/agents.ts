@@ -52,6 +52,8 @@ export const PROTOCOLS: Record<Agent, Protocol> = {
     matcher: "Edit|Write|MultiEdit|NotebookEdit|Bash",
     projectVariable: "CLAUDE_PROJECT_DIR",
     tell: (systemMessage) => ({ systemMessage }),
+    afterInstall:
+      'A permission that you save in a turn changes .claude/settings.local.json, and counts as the agent\'s work unless counterfoil.json lists that file under "ignore".',
   },
   codex: {
     ...CLAUDE_STYLE,

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { couldNot, ensureUserFolder } from "@counterfoil/core";
 import { readConfig } from "@counterfoil/receipts";
 import { AGENTS, type Agent, PROTOCOLS } from "./agents.js";
+import { requireFolder } from "./install.js";
 import { launchProblem, onLastingPath } from "./programs.js";
 import { Settings } from "./settings.js";
 
@@ -23,6 +24,7 @@ type Check = Diagnosis["checks"][number];
 
 /** Checks a project's hooks and configuration, our own folders, and which optional programs are present. */
 export function diagnose({ dir = "." }: { dir?: string } = {}): Diagnosis {
+  requireFolder(dir);
   const checks = [
     attempt("counterfoil.json", () => {
       const keys = Object.keys(readConfig(dir));

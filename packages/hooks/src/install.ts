@@ -69,7 +69,12 @@ export function uninstallHooks(
 }
 
 function settingsPath(dir: string, file: string): string {
-  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return join(dir, file);
+  requireFolder(dir);
+  return join(dir, file);
+}
+
+export function requireFolder(dir: string): void {
+  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return;
   throw new CounterfoilError("file_not_found", `there is no folder ${dir}`);
 }
 

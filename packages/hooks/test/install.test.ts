@@ -76,3 +76,7 @@ it.each(["settings.json", "settings.local.json"])("doctor notices that %s switch
   const { state, message } = diagnose({ dir }).checks.find(({ name }) => name === "claude hooks");
   expect([state, message]).toEqual(["broken", `.claude/${file} sets disableAllHooks, so none of them runs`]);
 });
+
+it("doctor has no verdict on a folder that is not there", () => {
+  expect(() => diagnose({ dir: join(tempFolder(), "typo") })).toThrow(/there is no folder/);
+});
