@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { cliPath, commit, counterfoil, git, tempFolder, tempRepo } from "#support";
+import { cliPath, commit, counterfoil, git, tempFolder, tempRepo, writeFiles } from "#support";
 import { agentRun, RUN } from "../../agent-run/test/runs.js";
 import { PRODUCT, project, SPEC, SUBJECT } from "../../assurance/test/project.js";
 import { productSpec } from "../../product-spec/test/documents.js";
@@ -30,6 +30,15 @@ it("writes a starter kit whose gate passes, on a fresh clone too", () => {
     { cwd: clone },
   );
   expect(JSON.parse(runner).blocking_verdict).toBe("pass");
+});
+
+it("says what a counterfoil.json that was there first still needs for the example", () => {
+  const cwd = tempFolder({ "counterfoil.json": '{ "deny": [".env"] }' });
+  const cli = inFolder(cwd);
+  const [, entry] = /Add to "evaluators" in counterfoil.json: (.*)/.exec(cli("spec init").stdout);
+  writeFiles(cwd, { "counterfoil.json": `{ "evaluators": [${entry}] }` });
+  expect(cli("spec init").stdout).not.toContain("evaluators");
+  expect(cli("spec observe assurance/example.assurance-spec.md").status).toBe(0);
 });
 
 it("never replaces the user's files", () => {

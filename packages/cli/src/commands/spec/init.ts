@@ -13,6 +13,9 @@ export default defineSpecCommand({
     const stdout = [
       ...kit.written.map((path) => `wrote ${path}`),
       ...kit.kept.map((path) => `kept ${path}`),
+      ...(kit.needs_evaluator
+        ? [`Add to "evaluators" in counterfoil.json: ${JSON.stringify(kit.needs_evaluator)}`]
+        : []),
       'Next: "counterfoil spec observe assurance/example.assurance-spec.md", then "counterfoil spec gate --require-observed".',
       "Point your agents to assurance/AGENTS.md.",
     ];
