@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname, resolve } from "node:path";
 import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts";
 import type { Claims, Entry, Report, Task, Verdict, View } from "./model.js";
 import { viewFor } from "./views/index.js";
@@ -27,7 +27,8 @@ export async function buildReport(
     const document = documents.get(receipt);
     const kindView = document === undefined || receipt.kind === null ? undefined : viewFor(receipt.kind);
     // A receipt that does not verify stands alone, so that it can neither hide a failure nor be hidden.
-    const key = kindView && holds(receipt) ? `${receipt.kind} ${kindView.task(document)}` : receipt.path;
+    const folder = resolve(dirname(receipt.path));
+    const key = kindView && holds(receipt) ? `${receipt.kind} ${kindView.task(document, folder)}` : receipt.path;
     const task = attempts.get(key) ?? { entries: [] };
     const previous = task.entries.at(-1);
     if (latest && previous) previous.decides = false;

@@ -9,8 +9,8 @@ const comparison = ({ base, head }: CheckReceipt) => `${head.revision ?? "the wo
 
 export const checkView = defineView<CheckReceipt>({
   kind: "check.v1",
-  // A pass under another command or scope is no later attempt at the same check.
-  task: (receipt) => JSON.stringify([comparison(receipt), receipt.command, receipt.scope]),
+  // A pass under another command or scope is no later attempt, and nor is one in another branch's folder.
+  task: (receipt, folder) => JSON.stringify([folder, comparison(receipt), receipt.command, receipt.scope]),
   view: (receipt) => ({
     ...trialView(receipt),
     title: comparison(receipt),

@@ -6,8 +6,8 @@ export { commandLine } from "@counterfoil/core";
 export interface KindView<T = unknown> {
   /** The name of its schema, such as `run.v1`. */
   kind: string;
-  /** Equal for the receipts that are attempts at one task. */
-  task(receipt: T): string;
+  /** Equal for the receipts that are attempts at one task. `folder` holds the receipt. */
+  task(receipt: T, folder: string): string;
   /** `earlier` is the attempt before this one, if the report holds one of the same kind. */
   view(receipt: T, earlier: T | undefined, claims: readonly Claims[]): View;
 }
