@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { cliPath, counterfoil, git, tempFolder, tempRepo, writeFiles } from "#support";
+import { cliPath, counterfoil, git, sh, tempFolder, tempRepo, writeFiles } from "#support";
 
 const DIFF = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\n";
 
@@ -33,6 +33,18 @@ describe("check", () => {
   });
 });
 
+it("keeps branches apart when each has a receipts folder", () => {
+  const cwd = tempRepo({ "a.txt": "old\n" });
+  const status = (line) => counterfoil(line.split(" "), { cwd }).status;
+  const check = (branch) => status(`check --base main --declare a.txt --out receipts/${branch}`);
+  writeFiles(cwd, { stray: "" });
+  expect(check("one")).toBe(1);
+  sh(cwd, "rm stray");
+  expect([check("two"), status("report receipts --latest")]).toEqual([0, 1]);
+  expect([check("one"), status("report receipts --latest")]).toEqual([0, 0]);
+  expect(status("verify receipts/two --against .")).toBe(0);
+});
+
 describe("proposal", () => {
   const INIT = ["proposal", "init", "--task", "Renew it", "--declare", "a.txt", "--", "grep -q new a.txt"];
 
@@ -52,6 +64,24 @@ describe("proposal", () => {
       counterfoil(["verify", "receipts", "--key", join(keys, "k.pub.pem"), "--against", "."], { cwd }).status,
     ).toBe(0);
     expect(counterfoil(["report", "receipts"], { cwd }).stdout).toContain("[PASS] proposal for");
+  });
+
+  it("reads --declare and --deny as every other command does", () => {
+    const cwd = tempFolder({ "src/a": "", "a.txt": "", "counterfoil.json": '{ "deny": ["src/keys"] }' });
+    const scope = ["--declare", "src,a.txt,new,src/*,.", "--deny", ".env"];
+    const { json } = counterfoil(["proposal", "init", "--task", "Mend", ...scope, "--json", "--", "true"], { cwd });
+    expect(json).toMatchObject({
+      allowlist: ["src/", "a.txt", "new", "src/*", "./"],
+      constraints: { must_not_touch: ["src/keys", ".env"] },
+    });
+  });
+
+  it("says how to allow a folder that the allowlist names as one path", () => {
+    const cwd = tempFolder();
+    counterfoil(INIT.with(5, "new"), { cwd });
+    const input = DIFF.replaceAll("a.txt", "new/a.txt");
+    const { stderr } = counterfoil(["proposal", "pack", "job_envelope.json", "--patch", "-"], { cwd, input });
+    expect(stderr).toContain('new/a.txt is not in the allowlist; "new" is one path, and "new/" all beneath it');
   });
 
   it("tells a rejection from misuse, and never overwrites an envelope", () => {

@@ -1,8 +1,10 @@
 import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { commandLine, decodeText, type Finding, hasErrors } from "@counterfoil/core";
 import { parsePatch, touchedPaths } from "@counterfoil/patch";
-import type { JobEnvelope, PatchProposal } from "@counterfoil/receipts";
+import { type JobEnvelope, type PatchProposal, readConfig } from "@counterfoil/receipts";
 import { isPattern, readEnvelope, withoutDotSlash } from "./envelope.js";
 import { checkProposal } from "./gate.js";
 
@@ -18,17 +20,21 @@ export interface EnvelopeOptions {
   /** Default: today's date and eight random digits. */
   jobId?: string;
   language?: string;
+  /** The project's folder. An entry that names a folder in it then covers all beneath, and its `deny` list is added. */
+  dir?: string;
 }
 
 export function createEnvelope(options: EnvelopeOptions): Authored<JobEnvelope> {
-  const { task, allowlist, testCommand, mustNotTouch = [], language } = options;
+  const { task, allowlist, testCommand, mustNotTouch = [], language, dir } = options;
+  const denied = new Set([...((dir === undefined ? undefined : readConfig(dir).deny) ?? []), ...mustNotTouch]);
+  const isFolder = (entry: string) => dir !== undefined && !isPattern(entry) && existsSync(join(dir, entry, "/"));
   const value: JobEnvelope = {
     job_id: options.jobId ?? `${new Date().toISOString().slice(0, 10)}-${randomUUID().slice(0, 8)}`,
     task,
     ...(language && { language }),
-    allowlist: [...allowlist],
+    allowlist: allowlist.map((entry) => (entry && isFolder(entry) ? `${entry}/` : entry)),
     test_command: typeof testCommand === "string" ? testCommand : commandLine(testCommand),
-    constraints: { must_not_touch: [...mustNotTouch], patch_format: "unified_diff", result_must_be: "proposal" },
+    constraints: { must_not_touch: [...denied], patch_format: "unified_diff", result_must_be: "proposal" },
   };
   const { ok, findings } = readEnvelope(JSON.stringify(value));
   return ok ? { ok, value, findings } : { ok, findings };

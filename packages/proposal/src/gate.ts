@@ -108,7 +108,7 @@ function listFindings(files: unknown, touched: readonly string[] | undefined): F
 }
 
 function* scopeFindings(
-  { allows, forbids, maxFiles }: Terms,
+  { envelope, allows, forbids, maxFiles }: Terms,
   files: readonly FilePatch[],
   claimed: readonly string[],
 ): Generator<Finding> {
@@ -121,7 +121,11 @@ function* scopeFindings(
   for (const path of claimed) {
     if (unsafePathReason(path) !== undefined) continue;
     if (forbids(path)) yield error("denied_change", `${path} is under must_not_touch`, { path });
-    else if (!allows(path)) yield error("undeclared_change", `${path} is not in the allowlist`, { path });
+    else if (!allows(path)) {
+      const folder = envelope.allowlist.find((entry) => path.startsWith(`${withoutDotSlash(entry)}/`));
+      const hint = folder === undefined ? "" : `; "${folder}" is one path, and "${folder}/" all beneath it`;
+      yield error("undeclared_change", `${path} is not in the allowlist${hint}`, { path });
+    }
   }
   for (const { kind, from: path } of files) {
     if (kind !== "copy" || path === undefined || !forbids(path)) continue;

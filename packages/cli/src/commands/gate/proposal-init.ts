@@ -24,6 +24,7 @@ export default defineCommand({
       testCommand: command.length === 1 ? command.join("") : command,
       jobId: flags["job-id"],
       language: flags.language,
+      dir: ".",
     });
     if (!result.ok || file === "-") return authoredOutcome(result);
     try {
