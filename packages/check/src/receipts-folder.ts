@@ -19,7 +19,7 @@ export interface ReceiptsFolder {
 
 /** Settles the folder and checks that it can be written, before any test runs. `dir` is a real path. */
 export function openReceiptsFolder(dir: string, given: string | undefined, config: Config): ReceiptsFolder {
-  const out = given ?? (config.out ? resolve(dir, config.out) : "receipts");
+  const out = given ?? (config.out ? relative(".", resolve(dir, config.out)) || "." : "receipts");
   prepareReceiptsFolder(out);
   const real = realLocation(out);
   const folders = [real, join(dir, config.out ?? "receipts")];

@@ -94,3 +94,10 @@ describe("proposal", () => {
     ]);
   });
 });
+
+it("tells someone who would undo a check what undo takes", () => {
+  const cwd = tempRepo({ "counterfoil.json": '{ "out": "audit" }' });
+  const [, path] = /written to (audit.*)/.exec(counterfoil(["check", "--base", "main"], { cwd }).stdout);
+  expect(counterfoil(["undo", path], { cwd }).stderr).toContain("only run, end and the hooks keep earlier bytes");
+  expect(counterfoil(["undo", path, path], { cwd }).stderr).toContain("this command takes only one RECEIPT");
+});

@@ -81,3 +81,12 @@ it.each([
 ])("fails `%s` as JSON", (line, status, code) => {
   expect(inFolder(project().root)(`${line} --json`)).toMatchObject({ status, json: { ok: false, code } });
 });
+
+it("calls a changed ProductSpec stale in observe, as the gate does", () => {
+  const { root } = project();
+  writeFiles(root, { [SUBJECT]: `${PRODUCT}\nMore.\n` });
+  expect(inFolder(root)(`spec observe ${SPEC}`)).toMatchObject({
+    status: 3,
+    stderr: expect.stringMatching(/^\[STALE\]/),
+  });
+});

@@ -37,7 +37,8 @@ export function readArguments(definition: Command, args: string[], wrapped: stri
   }
   // With no command to wrap, `--` only ends the flags.
   const operands = definition.wraps ? positionals : [...positionals, ...wrapped];
-  checkOperands(definition, operands, wrapped.length > 0);
+  const hasValues = tokens.some((token) => token.kind === "option" && token.value !== undefined);
+  checkOperands(definition, operands, wrapped.length > 0, hasValues);
   for (const [name, flag] of Object.entries(known)) {
     if (flag.required && values[name] === undefined) throw misuse(`--${name} ${flag.value} is required`);
   }
@@ -45,12 +46,19 @@ export function readArguments(definition: Command, args: string[], wrapped: stri
   return { flags: values, operands, command: definition.wraps ? wrapped : [] };
 }
 
-function checkOperands({ operands: names = [], wraps }: Command, operands: string[], hasCommand: boolean): void {
+function checkOperands(
+  { operands: names = [], wraps }: Command,
+  operands: string[],
+  hasCommand: boolean,
+  hasValues: boolean,
+): void {
   const missing = names[operands.length];
   if (missing !== undefined && !missing.endsWith("?")) throw misuse(`missing ${missing.replace("...", "")}`);
   const extra = operands[names.length];
   if (extra !== undefined && !names.at(-1)?.endsWith("...")) {
-    const advice = wraps && !hasCommand ? "the command to run goes after --" : "quote a value with spaces or wildcards";
+    const taken = names.length > 0 ? `one ${names.join(" and one ").replaceAll("?", "")}` : "flags";
+    const otherwise = hasValues ? "quote a value with spaces or wildcards" : `this command takes only ${taken}`;
+    const advice = wraps && !hasCommand ? "the command to run goes after --" : otherwise;
     throw misuse(`unexpected argument "${extra}"; ${advice}`);
   }
 }

@@ -24,7 +24,11 @@ export function openUndoable(path: string): Opened {
     finding: { code, severity: "error", message: `${path} ${message}` },
   });
   const parsed = parseDocument(runReceiptSchema, readBounded(path, MAX_RECEIPT_BYTES));
-  if (!parsed.ok) return refuse("invalid_receipt", `is not a run receipt: ${parsed.findings[0]?.message}`);
+  if (!parsed.ok) {
+    const isOtherKind = parsed.findings.some(({ pointer }) => pointer === "/schema_version");
+    const cause = isOtherKind ? "only run, end and the hooks keep earlier bytes" : parsed.findings[0]?.message;
+    return refuse("invalid_receipt", `is not a run receipt: ${cause}`);
+  }
   const receipt = parsed.value;
   if (receiptDigest(receipt) !== receipt.sha256) return refuse("digest_mismatch", "was altered after it was written");
   if (!receipt.settings.undoable) {

@@ -33,10 +33,11 @@ export function defineSpecCommand<const F extends Flags, const O extends readonl
 
 export function refusal(failure: Failure): Outcome {
   const { code, message, path, errors = [] } = failure;
+  const exit = EXITS[code] ?? EXIT.fail;
   return {
-    exit: EXITS[code] ?? EXIT.fail,
+    exit,
     json: failure,
-    stderr: [`[FAIL] ${message} [${code}]`, ...faultLines(errors, path)],
+    stderr: [`[${exit === EXIT.stale ? "STALE" : "FAIL"}] ${message} [${code}]`, ...faultLines(errors, path)],
   };
 }
 
