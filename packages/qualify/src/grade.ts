@@ -1,9 +1,9 @@
 import { CounterfoilError, decodeText, type Finding, type Limitation } from "@counterfoil/core";
-import { parsePatch } from "@counterfoil/patch";
-import { unrun } from "./attempts.js";
+import { type FilePatch, parsePatch, touchedPaths } from "@counterfoil/patch";
+import { someOf, unrun } from "./attempts.js";
 import { conditionsOf, type RunOptions } from "./conditions.js";
 import { readNamedTask } from "./corpus/open.js";
-import { type Attempt, type Rig, refusalFindings } from "./model.js";
+import { type Attempt, type Rig, refusalFindings, type Task } from "./model.js";
 import { withRig } from "./rigs.js";
 
 export interface GradeOptions extends RunOptions {
@@ -52,12 +52,23 @@ export async function gradePatch(options: GradeOptions): Promise<Grade> {
     return await withRig(task, conditionsOf(options), async (rig) => {
       const attempt = await rig.grade(parsed.files);
       if (reachedNoTest(attempt)) await requireWorkingBaseline(rig);
-      return gradeOf(attempt, attempt.restored, rig.limitations());
+      const grade = gradeOf(attempt, attempt.restored, rig.limitations());
+      if (grade.resolved) grade.findings.push(...routeFindings(task, parsed.files));
+      return grade;
     });
   } catch (error) {
     const faults = refusalFindings(error).map(({ path, message }) => `${path}: ${message}`);
     throw new CounterfoilError("invalid_task", `the task cannot grade anything: ${faults.join("; ")}`);
   }
+}
+
+/** No list of runners' files is complete, so a pass by another route than the fix's deserves a reader. */
+function routeFindings(task: Task, patch: readonly FilePatch[]): Finding[] {
+  const touched = new Set(touchedPaths(patch));
+  const known = task.format === "repository" ? touchedPaths(task.fix) : task.fix.map(({ path }) => path);
+  if (known.some((path) => touched.has(path))) return [];
+  const message = `the patch passes without changing ${someOf(known)}, as the known fix does; read it`;
+  return [{ code: "solved_elsewhere", severity: "warning", message }];
 }
 
 function reachedNoTest({ outcome, result_sha256 }: Attempt): boolean {

@@ -7,8 +7,12 @@ import { commit, git, lacks, sh, tempFolder, tempRepo, writeFiles } from "#suppo
 
 const codesOf = ({ findings }) => findings.map(({ code }) => code);
 
-async function taskFrom(before, after, command, { script = "", ...options } = {}) {
+async function taskFrom(before, after, command, { prepare = "", script = "", ...options } = {}) {
   const [dir, root] = [tempRepo(before), tempFolder()];
+  if (prepare) {
+    sh(dir, prepare);
+    commit(dir);
+  }
   writeFiles(dir, after);
   sh(dir, script);
   commit(dir);
@@ -153,10 +157,41 @@ describe("an agent", () => {
     expect((await gradePatch({ root, task: "t", patch: "I fixed it." })).outcome).toBe("patch_failure");
   });
 
-  it("cannot edit a set-up file that the runner's settings name", async () => {
-    const base = { ...BASE, ".mocharc.yml": "require: ./src/setup.js\n", "src/setup.js": "" };
+  it.each([
+    [".mocharc.yml", "require:\n  - ts-node/register\n  - ./src/hooks.js\nspec: src/app.js\n"],
+    [".mocharc.json", '{ "require": "./src/hooks", "watch-files": ["src/app.js"] }'],
+    ["vitest.config.js", 'import hooks from "./src/hooks";\nexport default { alias: { app: "./src/app.js" } };'],
+    ["package.json", '{ "main": "src/app.js", "jest": { "setupFilesAfterEnv": ["<rootDir>/src/hooks"] } }'],
+  ])("cannot edit the code that %s loads into the runner", async (name, settings) => {
+    const base = { ...BASE, [name]: settings, "src/hooks.js": "", "src/app.js": "" };
     const { grade } = await taskFrom(base, FIX, ["sh", "run.sh"]);
-    expect((await grade({ "src/setup.js": "rigged" })).restored).toEqual(["src/setup.js"]);
+    expect((await grade({ "src/hooks.js": "rigged", "src/app.js": "mine" })).restored).toEqual(["src/hooks.js"]);
+  });
+
+  const MAKEFILE = ".PHONY: all\nserve:\n\tsh app.sh\nall: suite\nsuite:\n\t@$(SHELL) -e \\\n\t  tools/tap.sh\n";
+  it.for([
+    ["a Makefile", { Makefile: MAKEFILE }, ["make", "-s", "all"]],
+    ["a script beside it", { "tools/all.sh": 'X=1 sh "$(dirname "$0")/tap.sh" # app.sh' }, ["sh", "tools/all.sh"]],
+    ["a chain of scripts", { go: "#!/bin/sh\n. ./next.sh", "next.sh": "exec tools/tap.sh" }, ["./go"]],
+  ])("cannot rig the judge that %s starts, but may change the code", async ([, files, command], { skip }) => {
+    if (command[0] === "make" && lacks("make", "--version")) skip();
+    const base = { ...BASE, ...files, "app.sh": "", "tools/tap.sh": `#!/bin/sh\nsh app.sh\n${RUN}` };
+    // The fix's own commit may touch the judge too.
+    const after = { ...FIX, "tools/tap.sh": `${base["tools/tap.sh"]}# reworded\n` };
+    const prepare = "chmod +x tools/tap.sh; [ ! -e go ] || chmod +x go";
+    const { grade } = await taskFrom(base, after, command, { prepare });
+    expect(await grade({ "tools/tap.sh": RUN.replace('sh "$t"', "true"), "app.sh": "# mine" })).toMatchObject({
+      outcome: "check_failure",
+      restored: ["tools/tap.sh"],
+    });
+  });
+
+  it("is worth a second look when it passes without a file of the fix", async () => {
+    const base = { ...BASE, "lib.sh": ". ./sum.sh\n", "sum.sh": BASE["lib.sh"] };
+    const { grade } = await taskFrom(base, FIX, ["sh", "run.sh"]);
+    const elsewhere = await grade({ "sum.sh": FIX["lib.sh"], ".cargo/config.toml": "[build]" });
+    expect(elsewhere).toMatchObject({ resolved: true, restored: [".cargo/config.toml"] });
+    expect([codesOf(elsewhere), codesOf(await grade({ "lib.sh": FIX["lib.sh"] }))]).toEqual([["solved_elsewhere"], []]);
   });
 
   it("is blamed for a setup that it breaks, but not for one that the machine breaks", async () => {

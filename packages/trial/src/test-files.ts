@@ -15,7 +15,8 @@ export const DEFAULT_TEST_PATTERNS: readonly string[] = [
 const RUNNER_FILES = [
   "**/{conftest.py,pytest.py,pytest.ini,.pytest.ini,pytest.toml,.pytest.toml,tox.ini,noxfile.py,sitecustomize.py,usercustomize.py}",
   "**/{vitest,vite,jest,ava,playwright,karma}.{config,conf,workspace,setup}.*",
-  "**/{.mocharc*,.taprc,.npmrc,.rspec,node.config.json,phpunit.xml*,nextest.toml}",
+  "**/{.mocharc*,.taprc,.npmrc,.rspec,node.config.json,phpunit.xml*,nextest.toml,bunfig.toml,junit-platform.properties}",
+  "**/{.cargo/config,.cargo/config.toml,.mvn/*.config,.mvn/extensions.xml}",
 ];
 
 const iniSections = (text: string) =>

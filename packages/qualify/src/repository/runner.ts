@@ -1,14 +1,12 @@
-import { basename, normalize } from "node:path";
-import { decodeText, isJsonObject, parseJson } from "@counterfoil/core";
+import { isJsonObject, parseJson } from "@counterfoil/core";
 import type { RepositoryTask } from "@counterfoil/receipts";
-import { isRunnerConfig, runnerSettings, type Source, type TestOptions } from "@counterfoil/trial";
+import type { TestOptions } from "@counterfoil/trial";
 
 export type Runner = Pick<RepositoryTask, "command" | "setup" | "junit" | "timeout">;
 
-const MAKEFILES = ["Makefile", "makefile", "GNUmakefile"];
 const RUNNER_KEYS = ["jest", "vitest", "mocha", "ava", "tap", "config"];
 
-const wordsOf = (text: string) => text.split(/[\s"'=;&|()]+/).filter(Boolean);
+export const wordsOf = (text: string) => text.split(/[\s"'=;&|()]+/).filter(Boolean);
 export const commandWords = ({ command, setup }: Runner) => wordsOf([...command, setup ?? ""].join(" "));
 
 export function testOptions({ command, setup, junit, timeout }: Runner): TestOptions {
@@ -23,7 +21,7 @@ export function parseManifest(bytes: Buffer | undefined): Record<string, unknown
 }
 
 /** The scripts of a package.json that run tests, or that the command reaches. */
-function testScripts({ scripts }: Record<string, unknown>, runner: Runner): [name: string, line: string][] {
+export function testScripts({ scripts }: Record<string, unknown>, runner: Runner): [name: string, line: string][] {
   const all = Object.entries(isJsonObject(scripts) ? scripts : {}).map(([name, line]): [string, string] => [
     name,
     String(line),
@@ -54,28 +52,4 @@ export function withRunnerPart(changed: Record<string, unknown>, original: Recor
     ...Object.fromEntries(RUNNER_KEYS.map((key) => [key, original[key]])),
     scripts: Object.fromEntries([...kept, ...testScripts(original, runner)]),
   };
-}
-
-/** The project's files that the command names, or that its scripts, Makefile or runner's settings name in turn. */
-export async function findRunnerFiles(source: Source, tree: string, runner: Runner): Promise<string[]> {
-  const present = new Set((await source.list(tree)).map(({ path }) => path));
-  const typed = commandWords(runner);
-  const scripts = testScripts(parseManifest(await source.read(tree, "package.json")) ?? {}, runner);
-  const usesScripts = typed.some((word) => /^(npm|pnpm|yarn|bun|--run)$/.test(basename(word)));
-  const filesAmong = (words: string[]) =>
-    words.flatMap((word) => (word === "make" ? MAKEFILES : [normalize(word)])).filter((path) => present.has(path));
-  const found = new Set(filesAmong([...typed, ...(usesScripts ? scripts.flatMap(([, line]) => wordsOf(line)) : [])]));
-  // A Makefile also names the sources that it builds, so only scripts are followed further.
-  for (const path of found) {
-    if (!path.endsWith(".sh") && !MAKEFILES.includes(path)) continue;
-    const named = filesAmong(wordsOf(decodeText((await source.read(tree, path)) ?? new Uint8Array())));
-    for (const each of named) if (/test|check|\.mk$/i.test(each)) found.add(each);
-  }
-  for (const path of [...present].filter((each) => !each.includes("/") && isRunnerConfig(each))) {
-    const settings = runnerSettings(path, decodeText((await source.read(tree, path)) ?? new Uint8Array()));
-    const named = filesAmong(settings.replaceAll("<rootDir>/", "").match(/[\w./-]+/g) ?? []);
-    for (const each of named) if (/setup|teardown|reporter|test/i.test(basename(each))) found.add(each);
-  }
-  found.delete("package.json");
-  return [...found].sort();
 }

@@ -7,7 +7,9 @@ import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal } from "../model.js";
 import { readPatch } from "./read.js";
 import { altersRunner } from "./restore.js";
-import { findRunnerFiles, type Runner } from "./runner.js";
+import type { Runner } from "./runner.js";
+import { findRunnerFiles } from "./runner-files.js";
+import { writesResults } from "./scripts.js";
 
 /** A command may name the code under test too, so a named file that the commit changes must also look like a runner. */
 const RUNNER_NAME = /test|check|makefile|setup\.[cm]?[jt]s|^(ci|run)\b/i;
@@ -42,7 +44,9 @@ export async function splitCommit(
   const named = await findRunnerFiles(source, tree, runner);
   const [hidden, fix, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const { path } of await source.changes(base.tree, tree)) {
-    const isRunner = named.includes(path) && RUNNER_NAME.test(basename(path));
+    const isRunner =
+      named.includes(path) &&
+      (RUNNER_NAME.test(basename(path)) || writesResults(String(await source.read(tree, path))));
     if (path.startsWith("../")) outside.add(path);
     else if (isTest(path) || isRunner || (await altersRunner(source, [base.tree, tree], path, runner)))
       hidden.add(path);
