@@ -53,6 +53,8 @@ export interface TestRun {
   /** The setup's, if that failed. */
   stdout: CapturedText;
   stderr: CapturedText;
+  /** The line of `stderr` most likely to say what went wrong. */
+  complaint: string;
   /** Whether the user's `node_modules` or Python environment served the run. */
   borrowed: boolean;
   /** Whether a process may have outlived the run. */
@@ -76,7 +78,8 @@ export async function runTests(workspace: Workspace, options: TestOptions, signa
   const borrowedActive = borrowActiveEnv(workspace, callers);
   const prepared = setup ? await prepare(launcher, setup, environment()) : undefined;
   if (prepared && (prepared.exitCode !== 0 || prepared.timedOut)) {
-    const cause = problemOf(prepared, timeout)?.message ?? `it exited with ${prepared.exitCode}${lastWords(prepared)}`;
+    const cause =
+      problemOf(prepared, timeout)?.message ?? `it exited with ${prepared.exitCode}${withComplaint(prepared)}`;
     return toRun(prepared, null, { code: "setup_failed", message: `the setup command failed: ${cause}` }, false);
   }
   const [borrowedPackages, borrowedPython] = [
@@ -166,19 +169,23 @@ function problemOf(ended: Ended, timeout: number, report?: Report): TestRun["pro
   if (ended.timedOut) return { code: "timed_out", message: `it timed out after ${timeout} second(s) and was stopped` };
   if (ended.signal) return { code: "killed", message: `it was killed by ${ended.signal}` };
   if (ended.exitCode === SHELL_FOUND_NOTHING && !report?.tests.length) {
-    return { code: "launch_failed", message: `a program was not found${lastWords(ended)}` };
+    return { code: "launch_failed", message: `a program was not found${withComplaint(ended)}` };
   }
-  return report?.fault ? { code: "bad_report", message: report.fault + lastWords(ended) } : undefined;
+  return report?.fault ? { code: "bad_report", message: report.fault + withComplaint(ended) } : undefined;
 }
 
-function lastWords({ stderr }: Ended): string {
-  const line = stderr.text.trim().split("\n").at(-1);
-  return line ? ` (${line.slice(0, 200)})` : "";
+/** Node and npm end with a version or a log's path, long after the cause. */
+function complaintOf({ stderr }: Ended): string {
+  const lines = stderr.text.trim().split("\n");
+  return (lines.find((line) => /^(npm )?\W*\w*error\b/i.test(line)) ?? lines.at(-1) ?? "").trim().slice(0, 200);
 }
+
+const withComplaint = (ended: Ended) => (complaintOf(ended) ? ` (${complaintOf(ended)})` : "");
 
 function toRun(ended: Ended, tests: TestRun["tests"], problem: TestRun["problem"], borrowed: boolean): TestRun {
   const { exitCode, signal, seconds, stdout, stderr, escaped } = ended;
   const has = (outcome: string) => tests?.some((test) => test.outcome === outcome);
   const passed = exitCode === 0 && !problem && (tests === null || (has("passed") === true && !has("failed")));
-  return { passed, tests, ...(problem && { problem }), exitCode, signal, seconds, stdout, stderr, borrowed, escaped };
+  const output = { stdout, stderr, complaint: complaintOf(ended) };
+  return { passed, tests, ...(problem && { problem }), exitCode, signal, seconds, ...output, borrowed, escaped };
 }

@@ -163,4 +163,12 @@ describe("any other command", () => {
   ])("names the problem %s", async (code, command, options) => {
     expect(await runIn(tempFolder(), command, options)).toMatchObject({ passed: false, problem: { code } });
   });
+
+  it.each([
+    [`node -e 'throw new TypeError("no build")'`, "TypeError: no build"],
+    ["echo starting >&2; echo no disk >&2; false", "no disk"],
+  ])("quotes the cause when the setup is %s", async (setup, cause) => {
+    const { problem } = await runIn(tempFolder(), ["true"], { setup });
+    expect(problem.message).toBe(`the setup command failed: it exited with 1 (${cause})`);
+  });
 });

@@ -139,7 +139,7 @@ async function observe(source: Source, { baseline, fixed }: Split, runner: Runne
     if (problem)
       throw Refusal.because(problem.code, `the tests ${side} the fix did not run through: ${problem.message}`);
     if (result.tests === null)
-      throw Refusal.because("no_test_report", `${side} the fix, ${NO_REPORT}${lastLine(result)}`);
+      throw Refusal.because("no_test_report", `${side} the fix, ${NO_REPORT}${howItEnded(result)}`);
     return result;
   };
   const after = await run(fixed, "with");
@@ -162,8 +162,8 @@ async function observe(source: Source, { baseline, fixed }: Split, runner: Runne
   return { fail_to_pass, pass_to_pass, findings };
 }
 
-function lastLine({ exitCode, stderr }: TestRun): string {
-  return exitCode === 0 ? "" : ` (it exited with ${exitCode}: ${stderr.text.trim().split("\n").at(-1)?.slice(0, 200)})`;
+function howItEnded({ exitCode, complaint }: TestRun): string {
+  return exitCode === 0 ? "" : ` (it exited with ${exitCode}${complaint && `: ${complaint}`})`;
 }
 
 function writeFolder(folder: string, files: ReadonlyMap<string, Buffer>): void {

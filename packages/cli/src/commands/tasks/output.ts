@@ -9,15 +9,16 @@ export function verdict(ok: boolean, json: unknown, headline: string, lines: str
   return { exit: ok ? EXIT.ok : EXIT.fail, json, stdout: [`[${ok ? "PASS" : "FAIL"}] ${headline}`, ...lines] };
 }
 
+const WHAT_COUNTS =
+  "  note: only receipts in the corpus count; keep them with qualify --all --out CORPUS/qualifications, then task seal --all";
+
 export function corpusOutcome(report: CorpusReport, withGates: boolean): Outcome {
   const { tasks, counts, valid, publishable, gates, findings } = report;
   const tally = `${tasks.length} task(s), ${counts.tasks} valid, ${counts.qualified_tasks} qualified`;
-  if (!withGates) return verdict(valid, report, `${valid ? "valid" : "invalid"}: ${tally}`, indented(findings));
+  const notes = [...indented(findings), ...(counts.tasks > 0 && counts.qualified_tasks === 0 ? [WHAT_COUNTS] : [])];
+  if (!withGates) return verdict(valid, report, `${valid ? "valid" : "invalid"}: ${tally}`, notes);
   const gateLines = gates.map(
     ({ id, passed, expected, actual }) => `  ${passed ? "met  " : "unmet"} ${id}: ${actual} (needs ${expected})`,
   );
-  return verdict(publishable, report, `${publishable ? "" : "not "}publishable: ${tally}`, [
-    ...gateLines,
-    ...indented(findings),
-  ]);
+  return verdict(publishable, report, `${publishable ? "" : "not "}publishable: ${tally}`, [...gateLines, ...notes]);
 }
