@@ -180,7 +180,10 @@ function complaintOf({ stderr }: Ended): string {
   return (lines.find((line) => /^(npm )?\W*\w*error\b/i.test(line)) ?? lines.at(-1) ?? "").trim().slice(0, 200);
 }
 
-const withComplaint = (ended: Ended) => (complaintOf(ended) ? ` (${complaintOf(ended)})` : "");
+function withComplaint(ended: Ended): string {
+  const complaint = complaintOf(ended);
+  return complaint && ` (${complaint})`;
+}
 
 function toRun(ended: Ended, tests: TestRun["tests"], problem: TestRun["problem"], borrowed: boolean): TestRun {
   const { exitCode, signal, seconds, stdout, stderr, escaped } = ended;

@@ -12,10 +12,14 @@ const PATHS = /[\w./-]+/g;
 const LOADS =
   /(?:\b(?:require|import|from|file|loader|preload|reporters?|setupFiles\w*|globalSetup|globalTeardown|(?:test)?(?:runner|environment))\b|\s-r\b)["']?[ \t]*[:=(]?\s*(\[[^\]]{0,4000}\]|(?:-\s+\S+\s*)+|["']?[\w./-]+)/gi;
 
+/** Empty where the tree has no such file. */
+export async function readText(source: Source, tree: string, path: string): Promise<string> {
+  return decodeText((await source.read(tree, path)) ?? new Uint8Array());
+}
+
 /** The project's files that the command names, or that its scripts, Makefile or runner's settings name in turn. */
 export async function findRunnerFiles(source: Source, tree: string, runner: Runner): Promise<string[]> {
   const modes = new Map((await source.list(tree)).map(({ path, mode }) => [path, mode]));
-  const textOf = async (path: string) => decodeText((await source.read(tree, path)) ?? new Uint8Array());
   const filesAmong = (words: string[], folder = ".") =>
     words
       .flatMap((word) => (word === "make" ? MAKEFILES : [join(".", word), join(folder, word)]))
@@ -39,7 +43,7 @@ export async function findRunnerFiles(source: Source, tree: string, runner: Runn
   };
 
   for (const path of found) {
-    const [text, folder] = [await textOf(path), dirname(path)];
+    const [text, folder] = [await readText(source, tree, path), dirname(path)];
     const isMakefile = MAKEFILES.includes(path) || path.endsWith(".mk");
     if (!isMakefile && !/\.(ba)?sh$/.test(path) && !/^#!.*\b(ba|da|z)?sh\b/.test(text)) continue;
     // It names the sources that it builds too, so a mere mention counts only for a telling name.
@@ -56,7 +60,7 @@ export async function findRunnerFiles(source: Source, tree: string, runner: Runn
   const isSettings = (path: string) =>
     found.has(path) ? isRunnerConfig(path) || /config|\.(json|ya?ml)$/.test(basename(path)) : isRootConfig(path);
   for (const path of [...modes.keys()].filter(isSettings)) {
-    const settings = runnerSettings(path, await textOf(path)).replaceAll("<rootDir>/", "");
+    const settings = runnerSettings(path, await readText(source, tree, path)).replaceAll("<rootDir>/", "");
     add(filesAmong(settings.match(PATHS) ?? []).filter((each) => /setup|teardown|reporter|test/i.test(basename(each))));
     // A conftest.py imports the code under test.
     if (!path.endsWith(".py")) add(loadedBy(settings, dirname(path)));

@@ -8,7 +8,7 @@ import { Refusal } from "../model.js";
 import { readPatch } from "./read.js";
 import { altersRunner } from "./restore.js";
 import type { Runner } from "./runner.js";
-import { findRunnerFiles } from "./runner-files.js";
+import { findRunnerFiles, readText } from "./runner-files.js";
 import { writesResults } from "./scripts.js";
 
 /** A command may name the code under test too, so a named file that the commit changes must also look like a runner. */
@@ -45,8 +45,7 @@ export async function splitCommit(
   const [hidden, fix, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const { path } of await source.changes(base.tree, tree)) {
     const isRunner =
-      named.includes(path) &&
-      (RUNNER_NAME.test(basename(path)) || writesResults(String(await source.read(tree, path))));
+      named.includes(path) && (RUNNER_NAME.test(basename(path)) || writesResults(await readText(source, tree, path)));
     if (path.startsWith("../")) outside.add(path);
     else if (isTest(path) || isRunner || (await altersRunner(source, [base.tree, tree], path, runner)))
       hidden.add(path);
