@@ -3,3 +3,10 @@ packages:
 engineStrict: true
 ignoredBuiltDependencies:
   - esbuild
+  # Only the grammars' .wasm files are used, so their native parts are neither built nor needed.
+  - tree-sitter-bash
+  - tree-sitter-go
+  - tree-sitter-javascript
+  - tree-sitter-python
+  - tree-sitter-rust
+  - tree-sitter-typescript

@@ -41,7 +41,9 @@ const separateBundles = {
         !importer.includes("node_modules") && (path.startsWith("./validators/") ? VALIDATOR : ON_FIRST_CALL[path]);
       if (isBuiltin(path) || (kind !== "dynamic-import" && !standIn)) return undefined;
 
-      const found = await resolve(path, { kind: "import-statement", resolveDir, importer, pluginData: "resolving" });
+      // The parser's ES module declares a `require` of its own, which would hide the bundle's.
+      const manner = path === "web-tree-sitter" ? "require-call" : "import-statement";
+      const found = await resolve(path, { kind: manner, resolveDir, importer, pluginData: "resolving" });
       if (found.errors.length > 0) return { errors: found.errors };
       const suffix = createHash("sha256").update(relative(root, found.path)).digest("hex").slice(0, 6);
       bundleNames.set(found.path, `${parse(found.path).name}-${suffix}`);

@@ -5,6 +5,7 @@ import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { build } from "esbuild";
+import { shipGrammars } from "./lib/grammars.mjs";
 import { holds, libraries, readJson, root, writeIfChanged } from "./lib/workspace.mjs";
 
 const checking = process.argv.includes("--check");
@@ -69,4 +70,5 @@ function shipSchemas() {
 
 await generateFromSchemas();
 shipSchemas();
+shipGrammars();
 await bundleStandalonePrograms();

@@ -1,0 +1,23 @@
+import type { SyntaxNode } from "./node.js";
+import type { Parsed } from "./parser.js";
+
+/** A test, as a language's folder finds it. */
+export interface TestSite {
+  node: SyntaxNode;
+  names: string[];
+  titlePattern?: RegExp;
+  /** The node that holds the title, which is left out of an enclosing test's fingerprint. */
+  title?: SyntaxNode;
+  /** What makes it this test and no other. */
+  substance: (SyntaxNode | string)[];
+  skipped: boolean;
+}
+
+export interface Language {
+  name: string;
+  /** The grammar for each file extension. */
+  grammars: Record<string, string>;
+  tests(file: Parsed): TestSite[];
+  /** For a language that keeps tests inside source files. */
+  graft?(code: Parsed, testsFrom: Parsed, texts: { code: string; testsFrom: string }): string;
+}

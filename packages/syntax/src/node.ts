@@ -1,0 +1,57 @@
+/** A node of a syntax tree. Plain data, so it needs no freeing. Comments are not among the children. */
+export class SyntaxNode {
+  readonly children: SyntaxNode[] = [];
+
+  /** @internal */
+  constructor(
+    private readonly source: string,
+    /** The grammar's name for the node, or the token itself where it has none. */
+    readonly type: string,
+    readonly named: boolean,
+    /** The part that it plays in its parent, such as `condition`. */
+    readonly role: string | undefined,
+    /** Offsets in the text, as `slice` takes them. */
+    readonly start: number,
+    readonly end: number,
+    /** From 1. */
+    readonly line: number,
+    readonly endLine: number,
+    readonly parent: SyntaxNode | undefined,
+  ) {}
+
+  get text(): string {
+    return this.source.slice(this.start, this.end);
+  }
+
+  /** The children that are not keywords or punctuation. */
+  get parts(): SyntaxNode[] {
+    return this.children.filter((child) => child.named);
+  }
+
+  child(role: string): SyntaxNode | undefined {
+    return this.children.find((child) => child.role === role);
+  }
+
+  /** This node and all below it, in the order of the text. `enter` may keep the walk out of a node's children. */
+  walk(enter?: (node: SyntaxNode) => boolean): SyntaxNode[] {
+    const found: SyntaxNode[] = [];
+    const waiting: SyntaxNode[] = [this];
+    for (let node = waiting.pop(); node; node = waiting.pop()) {
+      found.push(node);
+      if (node !== this && enter && !enter(node)) continue;
+      for (const child of node.children.toReversed()) waiting.push(child);
+    }
+    return found;
+  }
+
+  /** From the parent outwards. */
+  ancestors(): SyntaxNode[] {
+    const found: SyntaxNode[] = [];
+    for (let node = this.parent; node; node = node.parent) found.push(node);
+    return found;
+  }
+
+  contains(other: SyntaxNode): boolean {
+    return this.start <= other.start && other.end <= this.end;
+  }
+}

@@ -1,0 +1,89 @@
+import { readFile } from "node:fs/promises";
+import type { Parser, Tree } from "web-tree-sitter";
+import { SyntaxNode } from "./node.js";
+
+/** Longer text is generated, and parsing it would take seconds. */
+const MAX_LENGTH = 2_000_000;
+/** Deeper trees would overflow the stack of whatever reads them recursively. */
+const MAX_DEPTH = 1000;
+
+export interface Parsed {
+  root: SyntaxNode;
+  comments: SyntaxNode[];
+  /** Part of the text did not fit the grammar. The rest is still read. */
+  hasErrors: boolean;
+}
+
+const wasm = (name: string) => readFile(new URL(`../assets/generated/grammars/${name}.wasm`, import.meta.url));
+
+async function loadRuntime() {
+  const [runtime, wasmBinary] = await Promise.all([import("web-tree-sitter"), wasm("web-tree-sitter")]);
+  await runtime.Parser.init({ wasmBinary, locateFile: (name: string) => name });
+  return runtime;
+}
+
+let runtime: ReturnType<typeof loadRuntime> | undefined;
+let lastLoad: Promise<unknown> = Promise.resolve();
+const parsers = new Map<string, Promise<Parser>>();
+
+async function loadParser(grammar: string): Promise<Parser> {
+  runtime ??= loadRuntime();
+  const { Language, Parser } = await runtime;
+  return new Parser().setLanguage(await Language.load(await wasm(`tree-sitter-${grammar}`)));
+}
+
+function parserFor(grammar: string): Promise<Parser> {
+  // Grammars are linked into one runtime, which can take only one at a time.
+  const parser = parsers.get(grammar) ?? lastLoad.then(() => loadParser(grammar));
+  parsers.set(grammar, parser);
+  lastLoad = Promise.allSettled([lastLoad, parser]).then(() => undefined);
+  return parser;
+}
+
+function copyOut(tree: Tree, text: string): Parsed | undefined {
+  const cursor = tree.walk();
+  const comments: SyntaxNode[] = [];
+  const current = (parent?: SyntaxNode) =>
+    new SyntaxNode(
+      text,
+      cursor.nodeType,
+      cursor.nodeIsNamed,
+      cursor.currentFieldName ?? undefined,
+      cursor.startIndex,
+      cursor.endIndex,
+      cursor.startPosition.row + 1,
+      cursor.endPosition.row + 1,
+      parent,
+    );
+  const copyChildren = (parent: SyntaxNode, depth: number): boolean => {
+    if (!cursor.gotoFirstChild()) return true;
+    if (depth > MAX_DEPTH) return false;
+    do {
+      const node = current(parent);
+      if (node.named && node.type.endsWith("comment")) comments.push(node);
+      else if (node.type !== "line_continuation") {
+        parent.children.push(node);
+        if (!copyChildren(node, depth + 1)) return false;
+      }
+    } while (cursor.gotoNextSibling());
+    return cursor.gotoParent();
+  };
+  try {
+    const root = current();
+    return copyChildren(root, 0) ? { root, comments, hasErrors: tree.rootNode.hasError } : undefined;
+  } finally {
+    cursor.delete();
+  }
+}
+
+/** Undefined for text past the limits of length and depth. */
+export async function parseWith(grammar: string, text: string): Promise<Parsed | undefined> {
+  if (text.length > MAX_LENGTH) return undefined;
+  const tree = (await parserFor(grammar)).parse(text);
+  if (!tree) return undefined;
+  try {
+    return copyOut(tree, text);
+  } finally {
+    tree.delete();
+  }
+}
