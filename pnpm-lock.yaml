@@ -177,13 +177,6 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
-      write-file-atomic:
-        specifier: ^7.0.0
-        version: 7.0.1
-    devDependencies:
-      '@types/write-file-atomic':
-        specifier: ^4.0.3
-        version: 4.0.3
 
   packages/mcp:
     dependencies:
@@ -372,6 +365,9 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
       ignore:
         specifier: ^7.0.5
         version: 7.0.18

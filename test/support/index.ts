@@ -79,3 +79,29 @@ export function lacks(program, ...probeArgs) {
 export function sh(cwd, script) {
   return execFileSync("sh", ["-ec", script], { cwd, encoding: "utf8", stdio: "pipe" });
 }
+
+/** Goes before a command so that permission bits hold for it, even under root. */
+export const UNPRIVILEGED =
+  process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search,-chown", "--inh-caps=-all"] : [];
+
+/**
+ * Runs the built CLI once for each of these system calls that it makes, and kills it just before that call.
+ * `prepare` returns the arguments and options of one run; `examine` gets that, and is called after each kill.
+ * Returns how many kills there were.
+ */
+export function killAtEvery(calls, prepare, examine) {
+  let kills = 0;
+  for (const call of calls) {
+    for (let when = 1; ; when++, kills++) {
+      const run = prepare();
+      const only = (run.onlyAt ?? []).flatMap((path) => ["-P", path]);
+      const inject = ["-e", `trace=${call}`, "-e", `inject=${call}:signal=KILL:when=${when}`, ...only];
+      const args = ["-o", "/dev/null", ...inject, process.execPath, cliPath, ...run.args];
+      const { signal, status, stderr } = spawnSync("strace", args, { cwd: run.cwd, encoding: "utf8" });
+      if (signal === null && status !== 0) throw new Error(`the run that was not killed failed: ${stderr}`);
+      if (signal === null) break;
+      examine(run);
+    }
+  }
+  return kills;
+}

@@ -1,6 +1,14 @@
 import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { couldNot, readBounded, realLocation, relativeInside, resolveInside, sha256Hex } from "@counterfoil/core";
+import {
+  couldNot,
+  plainText,
+  readBounded,
+  realLocation,
+  relativeInside,
+  resolveInside,
+  sha256Hex,
+} from "@counterfoil/core";
 import { AssuranceError } from "./failure.js";
 
 /** Some 30,000 designed obligations. */
@@ -43,10 +51,7 @@ export function readInside(root: string, path: string): ConfinedFile {
 /** Whether the bytes would have the pinned digest, had a checkout or an editor not changed line endings or a BOM. */
 export function differsOnlyInLineEndings(bytes: Buffer, pinned: string): boolean {
   if (digestOf(bytes) === pinned) return false;
-  const unix = bytes
-    .toString()
-    .replace(/^\ufeff/, "")
-    .replace(/\r\n?/g, "\n");
+  const unix = plainText(bytes).replaceAll("\r", "\n");
   const forms = [unix, unix.replaceAll("\n", "\r\n")].flatMap((text) => [text, `\ufeff${text}`]);
   return forms.some((text) => digestOf(text) === pinned);
 }

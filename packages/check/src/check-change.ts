@@ -11,13 +11,13 @@ import {
 } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
-import { treeDigest } from "@counterfoil/snapshot";
 import { type Source, withSource } from "@counterfoil/trial";
 import { both } from "./both.js";
 import { listChanges, scopeFindings } from "./changes.js";
 import { judgeTests, type Trial, untested } from "./judge-tests.js";
 import { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
 import { settleTrial, type TrialOptions } from "./settings.js";
+import { unseenFindings } from "./unseen.js";
 import { summarize } from "./wording.js";
 
 export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress"> {
@@ -58,7 +58,7 @@ async function examine(source: Source, options: CheckOptions) {
   const startedAt = new Date().toISOString();
   const command = options.command?.length ? options.command : undefined;
   const revision = options.head ?? "HEAD";
-  const [tip, base] = await both(source.commit(revision), source.mergeBase(options.base, revision));
+  const [tip, base] = await both(source.commit(revision), source.mergeBase(options.base, options.head));
   // The change cannot alter the rules that judge it.
   const config = await configOf(source, base.tree, options.base);
   const scope = settleScope(options, config);
@@ -72,9 +72,11 @@ async function examine(source: Source, options: CheckOptions) {
 
   const head =
     options.head === undefined
-      ? (await both(command && source.prepare(base.tree), workingHead(source, tip.tree, folder)))[1]
-      : { tree: tip.tree, digest: await folder.digestOf(source, tip.tree) };
+      ? (await both(command && source.prepare(base.tree), workingHead(source, base.tree, tip.tree, folder)))[1]
+      : { tree: tip.tree, ...(await folder.stateOf(source, tip.tree)) };
   const changes = await listChanges(source, base.tree, head.tree);
+  const isOnDisk = options.head === undefined;
+  const unseen = await unseenFindings({ source, base: base.tree, head: head.tree, scope, changes, isOnDisk });
   const trial = { source, base: base.tree, head: head.tree, settings, redactor, onProgress: options.onProgress };
   const judged = command ? await judgeTests({ ...trial, command, confine }) : untested(settings, redactor);
   const evidence = {
@@ -88,7 +90,8 @@ async function examine(source: Source, options: CheckOptions) {
     tree: { after: head.digest },
     changes,
     ...judged,
-    findings: [...scopeFindings({ scope, changes }), ...judged.findings],
+    findings: [...scopeFindings({ scope, changes }), ...unseen, ...judged.findings],
+    extensions: { tracked_ignored: { after: head.trackedIgnored ?? [] } },
     limitations: [
       ...judged.limitations,
       ...(createScope(scope).promised ? [] : [NO_SCOPE]),
@@ -115,8 +118,9 @@ function settleScope(options: CheckOptions, config: Config): CheckReceipt["scope
   return scope;
 }
 
-async function workingHead(source: Source, tip: string, folder: ReceiptsFolder) {
-  // The receipts of earlier checks are not the change's doing, until it commits them.
-  const tree = await source.graft(await source.workingTree(), tip, folder.holds);
-  return { tree, digest: await treeDigest(source.dir, { receiptsFolder: folder.out }) };
+async function workingHead(source: Source, base: string, tip: string, folder: ReceiptsFolder) {
+  const [working, state] = await both(source.workingTree(), folder.stateOf(source));
+  // The receipts of earlier checks are not the change's doing, until it commits them. Nor are those that a merge brings.
+  const ours = new Set((await source.changes(base, working)).map(({ path }) => path).filter(folder.holds));
+  return { tree: await source.graft(working, tip, (path) => ours.has(path)), ...state };
 }

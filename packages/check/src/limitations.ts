@@ -53,7 +53,7 @@ export function trialLimitations(
     [
       hasSubmodules,
       "submodules_pinned",
-      "Each submodule held its pinned commit, or nothing where that is not checked out. Uncommitted edits in one were not seen.",
+      "Each submodule held its pinned commit with any uncommitted edits, or nothing where it is not checked out.",
     ],
     [
       Object.values(runs).some(({ escaped }) => escaped),

@@ -14,7 +14,7 @@ export type ParsedJson =
  * The engine's parser does the work; positions are looked for only when there is a fault to place.
  */
 export function parseJson(input: string | Uint8Array): ParsedJson {
-  const text = typeof input === "string" ? input.replace(/^\ufeff/, "") : decodeText(input);
+  const text = decodeText(input);
   const { keys, tooDeep } = outline(text);
   if (tooDeep) {
     const message = `the JSON is nested deeper than the limit of ${MAX_DEPTH} levels`;

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, readlinkSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
-import { hostname } from "node:os";
+import { existsSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
 import { CounterfoilError, couldNot, errorCode } from "./errors.js";
+import { attempt, pidSpace, startOf } from "./process-identity.js";
 
 const WAIT_MS = 120_000;
 /** An owner on another machine or in another container cannot be asked whether it lives. */
@@ -44,24 +44,4 @@ function isAbandoned(path: string): boolean {
   if (space !== pidSpace()) return age > (space ? FOREIGN_STALE_MS : UNSIGNED_STALE_MS);
   // An owner that let go and ended just now is dead too, but the file is then another's.
   return startOf(Number(pid)) !== start && read() === owner;
-}
-
-/** Tells a live process from a dead one, and on Linux from a later one with the same id. */
-function startOf(pid: number): string | undefined {
-  if (process.platform !== "linux") return attempt(() => String(process.kill(pid, 0)));
-  const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, "utf8"));
-  const fields = stat?.slice(stat.lastIndexOf(")") + 2).split(" ");
-  return fields?.[0] === "Z" ? undefined : fields?.[19];
-}
-
-function pidSpace(): string {
-  return encodeURIComponent(`${hostname()}/${attempt(() => readlinkSync("/proc/self/ns/pid"))}`);
-}
-
-function attempt(read: () => string): string | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

@@ -4,6 +4,7 @@ import {
   couldNot,
   type Limitation,
   realLocation,
+  relativeInside,
   UsageError,
   userFolderPath,
 } from "@counterfoil/core";
@@ -64,9 +65,12 @@ export function prepareConfinement(
       return [];
     }
   });
+  const writable = allowWrite.map(realLocation);
+  const needsGuard = (folder: string) =>
+    existsSync(folder) || writable.some((each) => relativeInside(each, realLocation(folder)) !== undefined);
   return {
-    writable: allowWrite.map(realLocation),
-    readOnly: protect.receipts === undefined ? [] : [created(protect.receipts)],
+    writable,
+    readOnly: protect.receipts !== undefined && needsGuard(protect.receipts) ? [created(protect.receipts)] : [],
     hidden: [...ours, ...(protect.key === undefined ? [] : [realLocation(protect.key)])],
     network: !noNetwork,
     limitations: [READS_AND_SOCKETS, ...(noNetwork ? [] : [NETWORK_OPEN])],

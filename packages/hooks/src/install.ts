@@ -1,7 +1,6 @@
-import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { CounterfoilError, couldNot, UsageError } from "@counterfoil/core";
-import writeFileAtomic from "write-file-atomic";
+import { CounterfoilError, clearDraft, couldNot, errorCode, replaceFile, UsageError } from "@counterfoil/core";
 import { type Agent, PROTOCOLS } from "./agents.js";
 import { launcher } from "./programs.js";
 import { Settings } from "./settings.js";
@@ -89,15 +88,25 @@ function removeOurs(settings: Settings, agent: Agent): void {
 function save(path: string, before: string | undefined, text: string | undefined, dryRun: boolean, notes: string[]) {
   const changed = text !== before;
   try {
+    if (!dryRun) clearDraft(path);
     if (changed && !dryRun && text !== undefined) {
       mkdirSync(dirname(path), { recursive: true });
-      writeFileAtomic.sync(path, text);
+      replaceFile(path, existsSync(path) ? encodeLike(readFileSync(path), text) : text);
     } else if (changed && !dryRun) {
       rmSync(path);
       if (readdirSync(dirname(path)).length === 0 && lstatSync(dirname(path)).isDirectory()) rmdirSync(dirname(path));
     }
   } catch (error) {
-    throw couldNot(`write ${path}`, error);
+    const failure = couldNot(`write ${path}`, error);
+    if (errorCode(error) !== "attributes_not_kept") throw failure;
+    throw new CounterfoilError(failure.code, `${path} was left as it is: ${failure.message}`);
   }
   return { ok: true, path, changed, dry_run: dryRun, text: text ?? null, notes } as const;
+}
+
+/** In the encoding, and with the byte order mark, that the file had. */
+function encodeLike(original: Buffer, text: string): Buffer {
+  const marked = `\ufeff${text}`;
+  const forms = [Buffer.from(marked), Buffer.from(marked, "utf16le"), Buffer.from(marked, "utf16le").swap16()];
+  return forms.find((form) => original.subarray(0, 2).equals(form.subarray(0, 2))) ?? Buffer.from(text);
 }

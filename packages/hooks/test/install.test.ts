@@ -26,7 +26,7 @@ it("writes each agent's own shape and unit of time", () => {
   const settings = (agent) => JSON.parse(installHooks(agent, { dir: tempFolder(), command: "counterfoil" }).text);
   expect(settings("cursor")).toMatchObject({ version: 1, hooks: { stop: [{ command: "counterfoil hook cursor" }] } });
   expect(settings("gemini").hooks.BeforeTool[0]).toMatchObject({
-    matcher: /write_file/,
+    matcher: expect.stringMatching(/write_file/),
     hooks: [{ timeout: 600_000 }],
   });
   expect(settings("codex").hooks.Stop).toEqual([

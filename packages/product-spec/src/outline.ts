@@ -36,7 +36,7 @@ const SPEC_BLOCK = /^(product|assurance)spec-/;
 
 /** Cuts a spec into its frontmatter, `##` sections and code fences, whatever its line endings. */
 export function readOutline(source: string | Uint8Array): Outline {
-  const whole = typeof source === "string" ? source.replace(/^\ufeff/, "") : decodeText(source);
+  const whole = decodeText(source);
   const lines = whole.split(/\r\n?|\n/).map((text, index) => ({ text, number: index + 1 }));
   const isRule = (line: Line | undefined) => line?.text.trimEnd() === "---";
   const opening = lines.findIndex(({ text }) => text.trim() !== "");

@@ -132,7 +132,7 @@ async function prepare(
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const conditions = conditionsOf(options, { receipts, key: options.sign });
   if (outFolder !== undefined) prepareOutFolder(outFolder, receipts, listings);
-  prepareReceiptsFolder(receipts);
+  prepareReceiptsFolder(receipts, { create: false });
   const { corpus_id: id = null, version = null } = index?.document ?? {};
   const corpus = { id, version, ...(await corpusRevision(root)) };
   const newest = options.resume && outFolder === undefined ? newestInLedger(receipts) : undefined;

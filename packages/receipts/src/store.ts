@@ -5,10 +5,11 @@ import {
   mkdirSync,
   readFileSync,
   renameSync,
+  rmdirSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { couldNot, sha256Hex, withLock } from "@counterfoil/core";
 import type { SigningKey } from "./keys.js";
 import { appendToLedger, LEDGER_NAME, readLedgerTail } from "./ledger.js";
@@ -36,10 +37,13 @@ export interface WrittenReceipt<Receipt> {
   path: string;
 }
 
-/** Creates the folder and checks that it can be written, so that work is refused before it starts. */
-export function prepareReceiptsFolder(out: string): void {
+/**
+ * Creates the folder and checks that it can be written, so that work is refused before it starts.
+ * With `create: false` a missing folder stays missing, so that work which is cut short leaves none behind.
+ */
+export function prepareReceiptsFolder(out: string, { create = true } = {}): void {
   try {
-    mkdirSync(out, { recursive: true });
+    const first = mkdirSync(resolve(out), { recursive: true });
     accessSync(out, constants.W_OK | constants.X_OK);
     // Permission bits say nothing of a full disk, or of a file system such as /proc.
     const probe = join(out, `${LOCK_NAME}.${process.pid}`);
@@ -50,8 +54,17 @@ export function prepareReceiptsFolder(out: string): void {
     }
     if (existsSync(join(out, LEDGER_NAME))) accessSync(join(out, LEDGER_NAME), constants.R_OK | constants.W_OK);
     readLedgerTail(out);
+    if (first !== undefined && !create) removeEmptyFolders(resolve(out), first);
   } catch (error) {
     throw couldNot(`write receipts to ${out}`, error);
+  }
+}
+
+function removeEmptyFolders(innermost: string, outermost: string): void {
+  try {
+    for (let folder = innermost; folder.length >= outermost.length; folder = dirname(folder)) rmdirSync(folder);
+  } catch {
+    // Another process has begun to use it.
   }
 }
 

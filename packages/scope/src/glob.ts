@@ -40,3 +40,13 @@ export function matchSteps(steps: readonly Step[], names: readonly string[]): bo
   }
   return steps.slice(step).every((each) => each === ANY_FOLDERS);
 }
+
+/** Whether the folder with these names, or anything beneath it, could match. */
+export function couldMatchWithin(steps: readonly Step[], names: readonly string[]): boolean {
+  for (const [index, name] of names.entries()) {
+    const wanted = steps[index];
+    if (wanted === ANY_FOLDERS) return true;
+    if (typeof wanted === "string" ? wanted !== name : !wanted?.test(name)) return false;
+  }
+  return true;
+}

@@ -1,5 +1,5 @@
 import { expandBraces, trimPattern } from "./braces.js";
-import { ANY_FOLDERS, compileStep, matchSteps, type Step } from "./glob.js";
+import { ANY_FOLDERS, compileStep, couldMatchWithin, matchSteps, type Step } from "./glob.js";
 import { refusal } from "./refusal.js";
 
 const MAX_LENGTH = 4096;
@@ -12,13 +12,22 @@ export type Matcher = (path: string) => boolean;
  * Throws a `UsageError` with the code `invalid_pattern`.
  */
 export function createMatcher(patterns: readonly string[], { exact = false }: { exact?: boolean } = {}): Matcher {
+  return matchAny(patterns, exact, matchSteps);
+}
+
+/** Takes a folder, and says whether a pattern could match it or anything beneath it. */
+export function createReach(patterns: readonly string[]): Matcher {
+  return matchAny(patterns, false, couldMatchWithin);
+}
+
+function matchAny(patterns: readonly string[], exact: boolean, test: typeof matchSteps): Matcher {
   const compiled = patterns
     .map(trimPattern)
     .filter((pattern) => pattern !== "")
     .flatMap((pattern) => compile(pattern, exact));
   return (path) => {
     const names = path === "." ? [] : path.split("/");
-    return compiled.some((steps) => matchSteps(steps, names));
+    return compiled.some((steps) => test(steps, names));
   };
 }
 

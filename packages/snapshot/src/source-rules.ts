@@ -2,7 +2,7 @@ import { decodeText, sha256Hex } from "@counterfoil/core";
 import ignore, { type Ignore } from "ignore";
 import { baseName } from "./names.js";
 
-const NEVER_SOURCE = new Set([".git", "node_modules", ".venv", "__pycache__"]);
+export const NEVER_SOURCE = new Set([".git", "node_modules", ".venv", "__pycache__"]);
 const AS_GIT_DOES = { ignorecase: false, allowRelativePaths: true };
 
 /** What the tree's own `.gitignore` files say about one folder. */

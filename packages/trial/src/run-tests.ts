@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname } from "node:path";
 import { type Confinement, type Execution, execute } from "@counterfoil/exec";
 import { type CapturedText, createRedactor, type Redactor } from "@counterfoil/redact";
 import { identify } from "./reports/ids.js";
@@ -8,7 +7,7 @@ import { TapReader } from "./reports/tap.js";
 import { expectJunit, instrumentRunners } from "./runners.js";
 import { type Environment, throwIfInterrupted } from "./trees/git.js";
 import { redirectPaths, replaceFolder, workspaceEnvironment } from "./workspace/environment.js";
-import { borrowNodeModules, mirrorPackages } from "./workspace/node-modules.js";
+import { borrowNodeModules } from "./workspace/node-modules.js";
 import {
   activateVirtualEnv,
   BORROWED_PYTHON,
@@ -17,7 +16,7 @@ import {
   keepPythonHook,
   withPythonHook,
 } from "./workspace/python.js";
-import { removeFolder } from "./workspace/sweep.js";
+import { withPackagesLent } from "./workspace/setup.js";
 import type { Workspace } from "./workspace/workspace.js";
 
 export const DEFAULT_TIMEOUT_SECONDS = 1800;
@@ -154,14 +153,9 @@ async function launch(
   return { ...execution, stdout: portable(stdout.end()), stderr: portable(stderr.end()) };
 }
 
-/** The user's packages stand one folder up meanwhile, where a build finds them and an install cannot touch them. */
-async function prepare(launcher: Launcher, setup: string, env: Environment): Promise<Ended> {
-  const { workspace } = launcher;
-  const [installed, above] = [join(workspace.origin.root, "node_modules"), join(workspace.root, "../node_modules")];
-  if (existsSync(installed)) mirrorPackages(workspace, installed, above);
-  const ended = await launch(launcher, ["sh", "-c", redirectPaths(workspace, setup)], env);
-  removeFolder(above);
-  return ended;
+function prepare(launcher: Launcher, setup: string, env: Environment): Promise<Ended> {
+  const command = ["sh", "-c", redirectPaths(launcher.workspace, setup)];
+  return withPackagesLent(launcher.workspace, env, (lent) => launch(launcher, command, lent));
 }
 
 function problemOf(ended: Ended, timeout: number, report?: Report): TestRun["problem"] {

@@ -1,28 +1,31 @@
 import { isUtf8 } from "node:buffer";
-import { mkdtempSync, realpathSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
-import { CounterfoilError, couldNot, UsageError } from "@counterfoil/core";
+import { CounterfoilError, couldNot, makeScratchFolder, UsageError } from "@counterfoil/core";
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
 import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { fromBytes, toBytes } from "./trees/git.js";
+import { storeIndex } from "./trees/index-tree.js";
 import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
 import { ABSENT, type Entry, type EntryChange, Store } from "./trees/store.js";
-import { storeWorkingTree } from "./trees/working-tree.js";
+import { withSubmodules } from "./trees/submodules.js";
+import { type Gap, storeWorkingTree } from "./trees/working-tree.js";
 import { findVirtualEnvs } from "./workspace/python.js";
-import { thinOut } from "./workspace/remove-in-parallel.js";
+import { removeInParallel } from "./workspace/remove-in-parallel.js";
 import { removeFolder } from "./workspace/sweep.js";
-import { type Origin, Workspace } from "./workspace/workspace.js";
-
-/** From here on, starting processes to remove a workspace saves time. */
-const MANY_FILES = 2000;
+import { MANY_FILES, type Origin, Workspace } from "./workspace/workspace.js";
 
 export interface SourceOptions {
   /** The project's folder: in a git repository, or a plain folder. */
   dir: string;
   /** Takes `dir` as a plain folder even if a repository holds it. */
   plain?: boolean;
+  /**
+   * A folder, outside the project, that takes the objects of new trees and is left in place. A later call with the
+   * same folder can open those trees. The caller removes it.
+   */
+  store?: string;
   /** Stops whatever is running. The call in progress then throws `interrupted`. */
   signal?: AbortSignal;
 }
@@ -45,13 +48,13 @@ export interface TreeChange {
 export async function withSource<T>(options: SourceOptions, work: (source: Source) => Promise<T>): Promise<T> {
   const dir = realFolder(options.dir);
   const repository = options.plain ? undefined : await findRepository(dir, options.signal);
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "counterfoil-trial-")));
+  const scratch = makeScratchFolder("trial", removeFolder);
   let source: Source | undefined;
   try {
-    source = new Source(dir, repository, scratch, options.signal);
+    source = new Source(dir, repository, scratch, options.signal, options.store);
     return await work(source);
   } finally {
-    await source?.thinOut();
+    await source?.close().catch(() => {});
     removeFolder(scratch);
   }
 }
@@ -76,14 +79,21 @@ export class Source {
   readonly #signal: AbortSignal | undefined;
   readonly #idle: Workspace[] = [];
   #workspaces = 0;
+  #gaps: Gap[] = [];
 
-  constructor(dir: string, repository: Repository | undefined, scratch: string, signal: AbortSignal | undefined) {
+  constructor(
+    dir: string,
+    repository: Repository | undefined,
+    scratch: string,
+    signal: AbortSignal | undefined,
+    store?: string,
+  ) {
     const root = repository?.root ?? dir;
     const prefix = relative(root, dir);
     this.dir = dir;
     this.#repository = repository;
     this.#origin = { root, prefix, virtualEnvs: findVirtualEnvs(root, prefix) };
-    this.#store = new Store(join(scratch, "store"), repository, signal);
+    this.#store = new Store(join(scratch, "store"), repository, signal, store);
     this.#scratch = scratch;
     this.#signal = signal;
   }
@@ -97,14 +107,45 @@ export class Source {
     return resolveCommit(this.#requireRepository(), revision);
   }
 
-  /** The commit where two revisions parted. Also throws `no_merge_base`. */
-  async mergeBase(one: string, other: string): Promise<Commit> {
+  /**
+   * The commit where two revisions parted. Also throws `no_merge_base`.
+   * Without `other`, that is the uncommitted work: HEAD, with all that is being merged into it.
+   */
+  async mergeBase(one: string, other?: string): Promise<Commit> {
     return mergeBase(this.#requireRepository(), one, other);
   }
 
   /** The files as they are on disk, less untracked ones that a .gitignore excludes or an installer made. */
-  workingTree(): Promise<string> {
-    return storeWorkingTree(this.#store, this.#origin.root, this.#repository, this.#origin.virtualEnvs);
+  async workingTree(): Promise<string> {
+    const { root, virtualEnvs } = this.#origin;
+    const { tree, gaps } = await storeWorkingTree(this.#store, root, this.#repository, virtualEnvs);
+    this.#gaps = gaps.map(({ path, reason }) => ({ path: this.#pathOf(toBytes(path)) || ".", reason }));
+    return tree;
+  }
+
+  /** What the latest `workingTree` could not read, or found uncommitted in a submodule. */
+  get gaps(): readonly Gap[] {
+    return this.#gaps;
+  }
+
+  /** The files as they are staged, in the index that a calling git hook was given. Throws `unmerged_index`. */
+  async indexTree(): Promise<string> {
+    return storeIndex(this.#store, this.#requireRepository());
+  }
+
+  /** `tree`, with its files in place of each submodule whose pinned commit is at hand. */
+  async withSubmodules(tree: string): Promise<string> {
+    return (await withSubmodules(this.#store, this.#origin.root, tree)).tree;
+  }
+
+  /** The folders above the project's, up to the repository's top, as `..`, `../..` and so on. */
+  get foldersAbove(): string[] {
+    const steps = this.#origin.prefix ? this.#origin.prefix.split("/") : [];
+    return steps.map((_, index) =>
+      Array(index + 1)
+        .fill("..")
+        .join("/"),
+    );
   }
 
   /** Every file and link in a tree, with git's mode. */
@@ -173,8 +214,12 @@ export class Source {
   }
 
   /** @internal */
-  async thinOut(): Promise<void> {
-    for (const { root, entries } of this.#idle) if (entries.length >= MANY_FILES) await thinOut(dirname(root));
+  async close(): Promise<void> {
+    await this.#store.close();
+    for (const workspace of this.#idle) {
+      const isBig = workspace.entries.length >= MANY_FILES;
+      if (isBig && !workspace.keepForLater()) await removeInParallel(dirname(workspace.root));
+    }
   }
 
   async #inWorkspace<T>(tree: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {

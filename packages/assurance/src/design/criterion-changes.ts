@@ -1,10 +1,10 @@
+import { Git } from "@counterfoil/exec";
 import { type Criterion, readProductSpec } from "@counterfoil/product-spec";
 import type { Obligation } from "../document/model.js";
 import { attempt, isFailure } from "../failure.js";
 import { differsOnlyInLineEndings, digestOf } from "../files.js";
 import type { OpenSpec } from "../open.js";
 import { obligationsByCriterion } from "../reports/obligations.js";
-import { git } from "./git.js";
 
 const COMMITS_SEARCHED = 50;
 
@@ -46,9 +46,11 @@ function quotedText(obligations: Obligation[], now: string): string {
 /** The criteria of the pinned ProductSpec, if a recent commit holds it. */
 function committedCriteria({ root, document }: OpenSpec): Criterion[] {
   const { path, document_digest: digest } = document.subject.product_spec;
-  const log = attempt(() => git(root, ["rev-list", `-${COMMITS_SEARCHED}`, "HEAD", "--", `:(literal)${path}`]));
+  const log = attempt(() =>
+    new Git(root).askSync(["rev-list", `-${COMMITS_SEARCHED}`, "HEAD", "--", `:(literal)${path}`]),
+  );
   for (const commit of isFailure(log) ? [] : (log?.toString().match(/\w+/g) ?? [])) {
-    const bytes = git(root, ["cat-file", "blob", `${commit}:./${path}`]);
+    const bytes = new Git(root).askSync(["cat-file", "blob", `${commit}:./${path}`]);
     const isPinned = bytes && (digestOf(bytes) === digest || differsOnlyInLineEndings(bytes, digest));
     if (isPinned) return readProductSpec(bytes).spec.criteria;
   }

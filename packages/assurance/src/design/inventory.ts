@@ -1,8 +1,8 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { isJsonObject, parseJson, realLocation, relativeInside } from "@counterfoil/core";
+import { Git } from "@counterfoil/exec";
 import type { RepositoryInventory } from "../document/model.js";
-import { git } from "./git.js";
 import { emptyInventory, sealInventory } from "./inventory-record.js";
 
 const LIMITS = { candidates: 400, manifests: 250, manifestBytes: 512_000, scripts: 2000 };
@@ -29,15 +29,15 @@ export function inventoryRepository(folder: string, { confineTo }: InventoryOpti
   const empty = (state: RepositoryInventory["state"], cause: string) => emptyInventory(state, labelOf(folder), cause);
   if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory())
     return empty("unavailable", "repository_unavailable");
-  if (!git(folder, ["rev-parse", "--git-dir"])) return empty("not_git", "repository_not_git");
-  const repository = git(folder, ["rev-parse", "--show-toplevel"])?.toString().replace(/\n$/, "");
+  if (!new Git(folder).askSync(["rev-parse", "--git-dir"])) return empty("not_git", "repository_not_git");
+  const repository = new Git(folder).askSync(["rev-parse", "--show-toplevel"])?.toString().replace(/\n$/, "");
   if (!repository) return empty("unavailable", "repository_root_unavailable");
   const reachesOut = confineTo !== undefined && relativeInside(realLocation(confineTo), repository) === undefined;
   const top = reachesOut ? folder : repository;
 
-  const [head, tree] = git(top, ["rev-parse", "HEAD", "HEAD^{tree}"])?.toString().split("\n") ?? [];
-  const listing = head && git(top, ["ls-tree", "-r", "-l", "-z", head]);
-  const changes = listing && git(top, ["status", "--porcelain", "--untracked-files=no", "--", "."]);
+  const [head, tree] = new Git(top).askSync(["rev-parse", "HEAD", "HEAD^{tree}"])?.toString().split("\n") ?? [];
+  const listing = head && new Git(top).askSync(["ls-tree", "-r", "-l", "-z", head]);
+  const changes = listing && new Git(top).askSync(["status", "--porcelain", "--untracked-files=no", "--", "."]);
   if (!listing || !changes) return emptyInventory("unavailable", labelOf(top), "repository_snapshot_unavailable");
 
   const files = trackedFiles(listing);
@@ -80,7 +80,7 @@ function trackedFiles(listing: Buffer): TrackedFile[] {
 function readScripts(top: string, manifests: TrackedFile[]) {
   const readable = manifests.filter(({ size }) => size <= LIMITS.manifestBytes);
   // With an empty format, each blob comes between two line feeds.
-  const blobs = git(top, ["cat-file", "--batch="], readable.map(({ object }) => `${object}\n`).join(""));
+  const blobs = new Git(top).askSync(["cat-file", "--batch="], readable.map(({ object }) => `${object}\n`).join(""));
   let offset = 1;
   let hasInvalid = false;
   const scripts = readable.flatMap(({ path, size }) => {

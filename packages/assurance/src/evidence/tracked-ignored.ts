@@ -1,12 +1,12 @@
 import { lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { resolveInside, sha256Hex } from "@counterfoil/core";
-import { git } from "../design/git.js";
+import { Git } from "@counterfoil/exec";
 
 /** Files that git tracks though an ignore rule fits them. An oracle runs with them, and the tree digest leaves them out. */
 export function listTrackedIgnored(root: string): string[] {
   const rules = ["--exclude-per-directory=.gitignore", "--exclude=node_modules", "--exclude=.venv"];
-  const listed = git(root, ["ls-files", "-z", "--cached", "--ignored", ...rules])?.toString() ?? "";
+  const listed = new Git(root).askSync(["ls-files", "-z", "--cached", "--ignored", ...rules])?.toString() ?? "";
   return listed.split("\0").filter(Boolean);
 }
 

@@ -63,7 +63,7 @@ export async function observeAssuranceSpec(
   const redactor = createRedactor({ patterns: config.redact });
   const settings = { evaluatorFor: evaluatorFinder(config), timeout, redactor };
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
-  prepareReceiptsFolder(out);
+  prepareReceiptsFolder(out, { create: false });
   const confine = prepareConfinement(options, { receipts: out, key: options.sign });
 
   const started_at = new Date().toISOString();

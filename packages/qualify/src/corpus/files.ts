@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { couldNot, type Finding, parseJson, relativeInside, sha256Hex } from "@counterfoil/core";
+import { couldNot, type Finding, parseJson, plainText, relativeInside, sha256Hex } from "@counterfoil/core";
 import { checkShape, type DocumentKind } from "@counterfoil/receipts";
 import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../model.js";
@@ -39,7 +39,7 @@ export function readPinned(folder: string, { path, sha256 }: Pin, maxBytes: numb
   const bytes = readInside(folder, path, maxBytes);
   const found = sha256Hex(bytes);
   if (found === sha256) return bytes;
-  const isConverted = sha256Hex(Buffer.from(bytes.toString("latin1").replaceAll("\r\n", "\n"), "latin1")) === sha256;
+  const isConverted = bytes.includes("\r\n") && sha256Hex(plainText(bytes)) === sha256;
   const advice = isConverted
     ? 'its line endings became CRLF; restore them, and put "* -text" in the corpus\'s .gitattributes'
     : "if the edit was meant, run task seal";

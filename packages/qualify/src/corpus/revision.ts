@@ -1,24 +1,8 @@
-import { execute } from "@counterfoil/exec";
-
-/** What git prints in `cwd`, or undefined if it fails. A hook's variables must not lead it to another repository. */
-export async function askGit(cwd: string, args: string[], signal?: AbortSignal): Promise<string | undefined> {
-  const env = { ...process.env, GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
-  const chunks: Buffer[] = [];
-  const command = ["git", "--no-optional-locks", ...args];
-  const { exitCode } = await execute({
-    command,
-    cwd,
-    env,
-    signal,
-    sockets: true,
-    onStdout: (chunk) => chunks.push(chunk),
-  });
-  return exitCode === 0 ? Buffer.concat(chunks).toString() : undefined;
-}
+import { Git } from "@counterfoil/exec";
 
 /** The commit that a corpus stands on, and whether its tasks differ from it. */
 export async function corpusRevision(root: string): Promise<{ revision: string | null; dirty: boolean | null }> {
-  const status = await askGit(root, [
+  const status = await new Git(root).ask([
     "status",
     "--porcelain=v2",
     "--branch",

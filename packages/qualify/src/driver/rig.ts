@@ -1,7 +1,6 @@
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { couldNot, sha256Hex } from "@counterfoil/core";
+import { couldNot, makeScratchFolder, sha256Hex } from "@counterfoil/core";
 import { removeFolder } from "@counterfoil/trial";
 import { applying, isolationLimitations, unrun } from "../attempts.js";
 import { type Attempt, type Conditions, type DriverTask, PROMPT_NAME, type Rig } from "../model.js";
@@ -16,7 +15,7 @@ export async function withDriverRig<T>(
   conditions: Conditions,
   work: (rig: Rig) => Promise<T>,
 ): Promise<T> {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "counterfoil-task-")));
+  const scratch = makeScratchFolder("task", removeFolder);
   try {
     const fixes = task.fix.map(({ path, content }) => [path, content] as const);
     const hook = await prepareTypeScript(join(scratch, "types"), [...task.files, ...fixes], task.driver.source);

@@ -9,6 +9,7 @@ import {
   sha256Hex,
   UsageError,
 } from "@counterfoil/core";
+import { Git } from "@counterfoil/exec";
 import { type RepositoryTask, readConfig, TASK_DOCUMENTS } from "@counterfoil/receipts";
 import {
   compareRuns,
@@ -21,7 +22,6 @@ import {
 import { someOf } from "../attempts.js";
 import { faultsOf, jsonText, MAX_BYTES, writeWhole } from "../corpus/files.js";
 import { isPresent, manifestPath } from "../corpus/open.js";
-import { askGit } from "../corpus/revision.js";
 import { Refusal, refusalFindings } from "../model.js";
 import { NO_REPORT } from "./judge.js";
 import { readPatch } from "./read.js";
@@ -96,11 +96,14 @@ export async function createTask(options: NewTaskOptions): Promise<NewTask> {
     const { task, findings } = await withSource({ dir, signal }, async (source) => {
       const split = await splitCommit(source, options.fromCommit, tests, runner);
       const { findings, ...lists } = await observe(source, split, runner);
-      const log = await askGit(
-        dir,
-        ["log", "-1", "--no-show-signature", "--encoding=UTF-8", "--format=%B", split.commit],
-        signal,
-      );
+      const log = await new Git(dir, { signal }).ask([
+        "log",
+        "-1",
+        "--no-show-signature",
+        "--encoding=UTF-8",
+        "--format=%B",
+        split.commit,
+      ]);
       const message = log?.replace(TRAILER, "").trim() || id;
       const task: RepositoryTask = {
         schema_version: "counterfoil.task.v1",

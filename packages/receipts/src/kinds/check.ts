@@ -1,7 +1,7 @@
 import { hasErrors } from "@counterfoil/core";
 import { createScope } from "@counterfoil/scope";
 import { type CheckReceipt, checkReceiptSchema } from "../generated/check.v1.js";
-import { defineKind, type Fault } from "./kind.js";
+import { defineKind, type Fault, trackedIgnoredIn } from "./kind.js";
 
 /** Every changed path that the scope does not allow. No pattern can declare a path outside the project's folder. */
 export function checkBreaches({ scope: rules, changes }: Pick<CheckReceipt, "scope" | "changes">) {
@@ -52,6 +52,7 @@ export const checkKind = defineKind({
   receipt: {
     sealed: true,
     status: checkStatus,
-    against: ({ tree, receipts_folder }, source) => source.matchTree(tree.after, receipts_folder),
+    against: (receipt, source) =>
+      source.matchTree(receipt.tree.after, receipt.receipts_folder, trackedIgnoredIn(receipt, "after")),
   },
 });

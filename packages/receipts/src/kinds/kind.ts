@@ -1,4 +1,4 @@
-import type { Finding } from "@counterfoil/core";
+import { type Finding, isJsonObject } from "@counterfoil/core";
 import type { Schema } from "../shape.js";
 
 /** A way in which a well-shaped document contradicts itself. */
@@ -13,7 +13,13 @@ export interface Fault<Code extends string = string> {
 export interface Source {
   dir: string;
   /** Compares the folder's tree digest with one that a receipt recorded; null means that it recorded none. */
-  matchTree(digest: string | null, receiptsFolder: string | null): Promise<SourceMatch>;
+  matchTree(digest: string | null, receiptsFolder: string | null, trackedIgnored?: unknown): Promise<SourceMatch>;
+}
+
+/** One side of a receipt's `tracked_ignored` extension, unchecked. Receipts of the first release have none. */
+export function trackedIgnoredIn({ extensions }: { extensions?: object }, side: "before" | "after"): unknown {
+  const sides = isJsonObject(extensions) ? extensions.tracked_ignored : undefined;
+  return isJsonObject(sides) ? sides[side] : undefined;
 }
 
 export type SourceMatch = { answer: "pass" } | { answer: "stale" | "unknown"; message: string };

@@ -3,7 +3,7 @@ import { jobEnvelopeSchema } from "../generated/job-envelope.v1.js";
 import { patchProposalSchema } from "../generated/patch-proposal.v1.js";
 import { type ProposalReceipt, proposalReceiptSchema } from "../generated/proposal.v1.js";
 import { RUN_CODES, runFaults, testsBackChange } from "./check.js";
-import { defineKind, type Fault } from "./kind.js";
+import { defineKind, type Fault, trackedIgnoredIn } from "./kind.js";
 
 type Evidence = Pick<ProposalReceipt, "runs" | "tests" | "waived" | "settings" | "findings">;
 
@@ -30,10 +30,12 @@ export const proposalKind = defineKind({
   receipt: {
     sealed: true,
     status: (receipt) => proposalVerdict(receipt).status,
-    async against({ tree, promoted, receipts_folder }, source) {
-      const patched = await source.matchTree(tree.after, receipts_folder);
+    async against(receipt, source) {
+      const match = (side: "before" | "after") =>
+        source.matchTree(receipt.tree[side], receipt.receipts_folder, trackedIgnoredIn(receipt, side));
+      const patched = await match("after");
       // A patch that was only tried leaves the source at its base.
-      return promoted || patched.answer === "pass" ? patched : source.matchTree(tree.before, receipts_folder);
+      return receipt.promoted || patched.answer === "pass" ? patched : match("before");
     },
   },
 });

@@ -1,5 +1,5 @@
 import { type RunReceipt, runReceiptSchema } from "../generated/run.v1.js";
-import { defineKind, type Fault } from "./kind.js";
+import { defineKind, type Fault, trackedIgnoredIn } from "./kind.js";
 import { runBreaches, runStatus } from "./run-status.js";
 
 export const runKind = defineKind({
@@ -15,7 +15,8 @@ export const runKind = defineKind({
   receipt: {
     sealed: true,
     status: runStatus,
-    against: ({ tree, receipts_folder }, source) => source.matchTree(tree.after, receipts_folder),
+    against: (receipt, source) =>
+      source.matchTree(receipt.tree.after, receipt.receipts_folder, trackedIgnoredIn(receipt, "after")),
   },
 });
 

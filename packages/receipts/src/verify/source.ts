@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError } from "@counterfoil/core";
+import { CounterfoilError, isJsonObject } from "@counterfoil/core";
+import type { TrackedIgnored } from "@counterfoil/snapshot";
 import type { Source, SourceMatch } from "../kinds/kind.js";
 import { type Audit, type Examined, recordFinding } from "./model.js";
 
@@ -13,18 +14,36 @@ export function openSource(dir: string): Source {
   const digests = new Map<string | null, string>();
   return {
     dir,
-    async matchTree(recorded, receiptsFolder) {
+    async matchTree(recorded, receiptsFolder, trackedIgnored) {
       if (recorded === null) return NO_SOURCE;
       const { treeDigest } = await import("@counterfoil/snapshot");
-      const present =
-        digests.get(receiptsFolder) ??
-        (await treeDigest(dir, { receiptsFolder: receiptsFolder === null ? undefined : join(dir, receiptsFolder) }));
+      const ours = receiptsFolder === null ? undefined : join(dir, receiptsFolder);
+      const present = digests.get(receiptsFolder) ?? (await treeDigest(dir, { receiptsFolder: ours }));
       digests.set(receiptsFolder, present);
-      if (present === recorded) return { answer: "pass" };
+      if (present === recorded) return matchTrackedIgnored(dir, trackedIgnored, ours);
       const message = `the source has moved on: it ended on the tree ${recorded.slice(0, 12)}, and ${dir} is now ${present.slice(0, 12)}`;
       return { answer: "stale", message };
     },
   };
+}
+
+async function matchTrackedIgnored(dir: string, recorded: unknown, ours: string | undefined): Promise<SourceMatch> {
+  if (recorded === undefined) return { answer: "pass" };
+  if (!Array.isArray(recorded) || !recorded.every(isTrackedIgnored)) {
+    return { answer: "unknown", message: "its list of tracked files that a .gitignore names is malformed" };
+  }
+  const { movedTrackedIgnored } = await import("@counterfoil/snapshot");
+  const moved = await movedTrackedIgnored(dir, recorded, ours);
+  if (moved === undefined) return { answer: "pass" };
+  return { answer: "stale", message: `the source has moved on: ${moved}, which git tracks, has changed` };
+}
+
+function isTrackedIgnored(file: unknown): file is TrackedIgnored {
+  if (!isJsonObject(file)) return false;
+  const { path, path_base64 = "", content } = file;
+  return (
+    typeof path === "string" && typeof path_base64 === "string" && (content === null || typeof content === "string")
+  );
 }
 
 export async function examineSource({ receipt, content }: Examined, source: Source, audit: Audit): Promise<void> {

@@ -1,9 +1,7 @@
-import { existsSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, errorCode, readBounded } from "@counterfoil/core";
+import { CounterfoilError, errorCode, makeScratchFolder, plainText, readBounded } from "@counterfoil/core";
 import { type RecordFinding, recordFinding } from "./model.js";
-import { asWritten } from "./stored-file.js";
 
 const NAMESPACE = "receipt-ledger";
 const MAX_BYTES = 16 * 1024 * 1024;
@@ -14,18 +12,18 @@ export async function ledgerSigner(
   ledger: Buffer,
   allowedSigners: string,
 ): Promise<string | RecordFinding> {
-  const allowed = asWritten(readBounded(allowedSigners, MAX_BYTES));
+  const allowed = plainText(readBounded(allowedSigners, MAX_BYTES));
   if (!existsSync(`${path}.sig`)) {
     return recordFinding("signer", "signature_missing", path, "not signed: there is no file ledger.jsonl.sig");
   }
-  const folder = mkdtempSync(join(tmpdir(), "counterfoil-signers-"));
+  const folder = makeScratchFolder("signers", remove);
   try {
     // ssh-keygen takes a BOM or a CR for part of a name, so it gets clean copies.
     writeFileSync(join(folder, "allowed"), allowed);
-    writeFileSync(join(folder, "signature"), asWritten(readBounded(`${path}.sig`, MAX_BYTES)));
+    writeFileSync(join(folder, "signature"), plainText(readBounded(`${path}.sig`, MAX_BYTES)));
     const names = (await sshKeygen(folder, ["find-principals"]))?.split("\n").filter(Boolean) ?? [];
     for (const name of names) {
-      for (const input of [ledger, asWritten(ledger)]) {
+      for (const input of [ledger, plainText(ledger)]) {
         if ((await sshKeygen(folder, ["verify", "-I", name, "-n", NAMESPACE], input)) !== undefined) return name;
       }
     }
@@ -38,9 +36,11 @@ export async function ledgerSigner(
         )
       : recordFinding("signer", "signature_invalid", path, `its signature is by no key in ${allowedSigners}`);
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    remove(folder);
   }
 }
+
+const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
 
 /** What it printed, or undefined if it said no. */
 async function sshKeygen(cwd: string, args: string[], input: string | Buffer = ""): Promise<string | undefined> {

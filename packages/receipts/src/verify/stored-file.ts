@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
-import { couldNot, decodeText, errorCode, readBounded, sha256Hex } from "@counterfoil/core";
+import { couldNot, errorCode, plainText, readBounded, sha256Hex } from "@counterfoil/core";
 import { MAX_DOCUMENT_BYTES } from "../size-limit.js";
 
 export type Unread = "missing" | "not_a_file" | "too_large";
@@ -38,13 +38,8 @@ export function readStored(path: string): Buffer | Unread {
   }
 }
 
-/** The text as it was before an editor or git gave it a BOM, UTF-16 or CRLF. */
-export function asWritten(bytes: Uint8Array): string {
-  return decodeText(bytes).replaceAll("\r\n", "\n");
-}
-
 /** The digests that a file may go by: that of its bytes, and, unless that is `expected`, that of its text as written. */
 export function digestsOf(bytes: Uint8Array, expected: string | undefined): string[] {
   const exact = sha256Hex(bytes);
-  return exact === expected ? [exact] : [exact, sha256Hex(asWritten(bytes))];
+  return exact === expected ? [exact] : [exact, sha256Hex(plainText(bytes))];
 }

@@ -1,5 +1,8 @@
-import { CounterfoilError } from "@counterfoil/core";
-import { Git, gitFailure, withoutGitVariables } from "./git.js";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { CounterfoilError, readBounded } from "@counterfoil/core";
+import { Git } from "@counterfoil/exec";
+import { fromBytes, nulSeparated } from "./git.js";
 
 /** The user's repository. It is only ever read. */
 export interface Repository {
@@ -7,24 +10,38 @@ export interface Repository {
   git: Git;
   root: string;
   gitDir: string;
+  /** What all of its worktrees share. */
+  commonDir: string;
   objects: string;
   objectFormat: string;
   isShallow: boolean;
+  /** Those that bear on how a checkout writes a file, by lower-case name. */
+  settings(): Promise<Map<string, string>>;
 }
 
-const USER_SETTINGS = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH|CEILING_DIRECTORIES)$/;
+const CHECKOUT_SETTINGS = "^(core\\.(autocrlf|eol|attributesfile)|lfs\\.storage)$";
+const MAX_MERGE_HEAD_BYTES = 65_536;
 
 /** Undefined where `dir` is in no repository, or is a folder that its repository ignores. */
 export async function findRepository(dir: string, signal: AbortSignal | undefined): Promise<Repository | undefined> {
-  const git = new Git(dir, withoutGitVariables(process.env, USER_SETTINGS), signal);
-  const paths = ["--path-format=absolute", "--show-toplevel", "--git-dir", "--git-path", "objects"];
+  const git = new Git(dir, { signal });
+  const paths = ["--path-format=absolute", "--show-toplevel", "--git-dir", "--git-common-dir", "--git-path", "objects"];
   const found = await git.attempt(["rev-parse", "--show-object-format", "--is-shallow-repository", ...paths]);
   if (found.stderr.includes("not a git repository")) return undefined;
-  if (!found.ok) throw gitFailure(found);
+  if (!found.ok) throw Git.failure(found);
   const answers = Buffer.from(found.stdout, "latin1").toString().split("\n");
-  const [objectFormat = "", shallow, root = "", gitDir = "", objects = ""] = answers;
+  const [objectFormat = "", shallow, root = "", gitDir = "", commonDir = "", objects = ""] = answers;
   if (root !== dir && (await git.attempt(["-c", "core.excludesFile=", "check-ignore", "-q", "."])).ok) return undefined;
-  return { git: git.with({}, root), root, gitDir, objects, objectFormat, isShallow: shallow === "true" };
+  let read: Promise<Map<string, string>> | undefined;
+  const settings = () => (read ??= checkoutSettings(git));
+  const isShallow = shallow === "true";
+  return { git: git.with({}, root), root, gitDir, commonDir, objects, objectFormat, isShallow, settings };
+}
+
+async function checkoutSettings(git: Git): Promise<Map<string, string>> {
+  const { stdout } = await git.attempt(["config", "-z", "--get-regexp", CHECKOUT_SETTINGS]);
+  const pairs = nulSeparated(stdout).map((record) => fromBytes(record).split("\n"));
+  return new Map(pairs.map(([name = "", value = "true"]) => [name, value]));
 }
 
 const DEEPEN = "fetch the history with git fetch --unshallow (on GitHub Actions, set fetch-depth: 0)";
@@ -47,12 +64,19 @@ export async function resolveCommit({ git, isShallow }: Repository, revision: st
   throw new CounterfoilError("unknown_revision", `unknown revision "${revision}"; ${advice}`);
 }
 
-export async function mergeBase(repository: Repository, one: string, other: string): Promise<Commit> {
-  const ends = await Promise.all([one, other].map((revision) => resolveCommit(repository, revision)));
+/** Without `other`, the commit that would be made now: it descends from HEAD, and from all that is being merged in. */
+export async function mergeBase(repository: Repository, one: string, other: string | undefined): Promise<Commit> {
+  const revisions = other === undefined ? [one, "HEAD", ...beingMerged(repository)] : [one, other];
+  const ends = await Promise.all(revisions.map((revision) => resolveCommit(repository, revision)));
   const found = await repository.git.attempt(["merge-base", ...ends.map(({ commit }) => commit)]);
   const shared = found.stdout.trim();
   if (found.ok) return ends.find(({ commit }) => commit === shared) ?? resolveCommit(repository, shared);
-  const cause = `"${one}" and "${other}" have no common ancestor`;
+  const cause = `"${one}" and "${other ?? "HEAD"}" have no common ancestor`;
   if (repository.isShallow) throw new CounterfoilError("shallow_clone", `${cause} in this shallow clone; ${DEEPEN}`);
   throw new CounterfoilError("no_merge_base", `${cause}; name a base that the change grew from`);
+}
+
+function beingMerged({ gitDir }: Repository): string[] {
+  const path = join(gitDir, "MERGE_HEAD");
+  return (existsSync(path) && String(readBounded(path, MAX_MERGE_HEAD_BYTES)).match(/^[0-9a-f]{40,64}$/gm)) || [];
 }

@@ -1,6 +1,8 @@
-import { appendFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
-import { Git, nulSeparated, nulTerminated, withoutGitVariables } from "./git.js";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Git } from "@counterfoil/exec";
+import { BlobReader } from "./blobs.js";
+import { nulSeparated, nulTerminated, toBytes } from "./git.js";
 import { findRepository, type Repository } from "./repository.js";
 
 /** A file in a tree. `name` runs from the repository's top, one character per byte. */
@@ -18,6 +20,23 @@ export interface EntryChange {
 
 export const [ABSENT, LINK, SUBMODULE] = ["000000", "120000", "160000"];
 
+const LISTINGS_HELD = 4;
+const ISOLATED = {
+  GIT_CONFIG_GLOBAL: "/dev/null",
+  GIT_CONFIG_NOSYSTEM: "1",
+  GIT_ATTR_NOSYSTEM: "1",
+  GIT_CONFIG_COUNT: "1",
+  GIT_CONFIG_KEY_0: "core.attributesFile",
+  GIT_CONFIG_VALUE_0: "/dev/null",
+};
+const AUTHOR = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "Counterfoil"],
+    [`GIT_${role}_EMAIL`, "counterfoil@localhost"],
+    [`GIT_${role}_DATE`, "2000-01-01T00:00:00Z"],
+  ]),
+);
+
 /** The fewest files that git takes for a repository, borrowing the objects of another. */
 export function writeGitFolder(folder: string, objectFormat: string, lender: string | undefined, head: string): void {
   for (const each of ["objects/info", "refs", "info"]) mkdirSync(join(folder, each), { recursive: true });
@@ -30,61 +49,90 @@ export function writeGitFolder(folder: string, objectFormat: string, lender: str
 /** A private repository that reads the user's objects and takes every new one. No user's setting reaches it. */
 export class Store {
   readonly git: Git;
+  readonly repository: Repository | undefined;
   readonly objects: string;
   readonly objectFormat: string;
   readonly #folder: string;
   readonly #signal: AbortSignal | undefined;
-  readonly #lenders = new Map<string, Promise<void>>();
+  readonly #lenders = new Map<string, Promise<Repository | undefined>>();
+  readonly #listings = new Map<string, Promise<readonly Entry[]>>();
+  #blobs: BlobReader | undefined;
   #indexes = 0;
 
-  constructor(folder: string, repository: Repository | undefined, signal: AbortSignal | undefined) {
+  /** New objects go to `kept`, if given, which outlives `folder` and may serve several processes at once. */
+  constructor(folder: string, repository: Repository | undefined, signal: AbortSignal | undefined, kept?: string) {
     this.#folder = folder;
     this.#signal = signal;
-    this.objects = join(folder, "objects");
+    this.repository = repository;
+    this.objects = join(kept === undefined ? folder : resolve(kept), "objects");
     this.objectFormat = repository?.objectFormat ?? "sha1";
-    writeGitFolder(folder, this.objectFormat, repository?.objects, "ref: refs/heads/none");
+    writeGitFolder(folder, this.objectFormat, undefined, "ref: refs/heads/none");
+    mkdirSync(join(this.objects, "info"), { recursive: true, mode: 0o700 });
+    if (repository) this.#readFrom(repository);
     // Outside a repository, attributes have never converted anything: the bytes on disk are the source.
-    if (!repository) writeFileSync(join(folder, "info/attributes"), "* -text -ident -working-tree-encoding\n");
-    const isolation = { GIT_DIR: folder, GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
-    this.git = new Git(folder, { ...withoutGitVariables(process.env, /^GIT_EXEC_PATH$/), ...isolation }, signal);
+    else writeFileSync(join(folder, "info/attributes"), "* -text -ident -working-tree-encoding\n");
+    this.git = new Git(folder, { env: { ...ISOLATED, GIT_DIR: folder, GIT_OBJECT_DIRECTORY: this.objects }, signal });
   }
 
-  /** Makes the objects of the repository at `folder` readable here too. */
-  borrowObjects(folder: string): Promise<void> {
+  /** Makes the objects of the repository whose top is `folder` readable here too. Undefined if there is none. */
+  borrowObjects(folder: string): Promise<Repository | undefined> {
     const borrow = async () => {
       const lender = await findRepository(folder, this.#signal);
-      if (lender) appendFileSync(join(this.objects, "info/alternates"), `${lender.objects}\n`);
+      if (lender?.root !== folder || lender.objectFormat !== this.objectFormat) return undefined;
+      this.#readFrom(lender);
+      return lender;
     };
     const borrowed = this.#lenders.get(folder) ?? borrow();
     this.#lenders.set(folder, borrowed);
     return borrowed;
   }
 
+  /** The user's repository, and those within it that have been looked into. */
+  async lenders(): Promise<Repository[]> {
+    return [this.repository, ...(await Promise.all(this.#lenders.values()))].filter((each) => each !== undefined);
+  }
+
   /** Lends `work` an empty index of its own, so that calls may overlap. */
-  async withIndex<T>(git: Git, work: (git: Git) => Promise<T>): Promise<T> {
+  async withIndex<T>(git: Git, work: (git: Git, index: string) => Promise<T>): Promise<T> {
     const index = join(this.#folder, `index-${this.#indexes++}`);
     try {
-      return await work(git.with({ GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: this.objects }));
+      return await work(git.with({ GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: this.objects }), index);
     } finally {
       rmSync(index, { force: true });
     }
   }
 
-  async list(tree: string): Promise<Entry[]> {
-    return nulSeparated(await this.git.run(["ls-tree", "-r", "-z", tree])).map((record) => {
-      const tab = record.indexOf("\t");
-      const [mode = "", , id = ""] = record.slice(0, tab).split(" ");
-      return { name: record.slice(tab + 1), mode, id };
-    });
+  /** A commit of `tree` with no parent. The same tree always gives the same commit. */
+  commit(tree: string): Promise<string> {
+    return this.git.with(AUTHOR).line(["commit-tree", "-m", "Trial", tree]);
+  }
+
+  /** In the order of their names. */
+  list(tree: string): Promise<readonly Entry[]> {
+    const listing = this.#listings.get(tree) ?? this.git.run(["ls-tree", "-r", "-z", tree]).then(parseListing);
+    this.#listings.delete(tree);
+    this.#listings.set(tree, listing);
+    for (const oldest of [...this.#listings.keys()].slice(0, -LISTINGS_HELD)) this.#listings.delete(oldest);
+    return listing;
   }
 
   /** Undefined where `tree` has no file at `path`. The user's git, if given, converts it as a checkout would. */
   async read(tree: string, path: string, user?: Git): Promise<Buffer | undefined> {
-    const listed = await this.git.run(["--literal-pathspecs", "ls-tree", "-z", tree, "--", path]);
-    const [, id] = /^\d+ blob (\w+)\t/.exec(listed) ?? [];
-    if (id === undefined) return undefined;
-    const converted = user?.run(["cat-file", "--filters", `--path=${path}`, id]);
-    return Buffer.from(await (converted ?? this.git.run(["cat-file", "blob", id])), "latin1");
+    const entry = findEntry(await this.list(tree), toBytes(path));
+    if (!entry || entry.mode === SUBMODULE) return undefined;
+    if (user) return Buffer.from(await user.run(["cat-file", "--filters", `--path=${path}`, entry.id]), "latin1");
+    this.#blobs ??= new BlobReader(this.git);
+    return this.#blobs.read(entry.id);
+  }
+
+  async close(): Promise<void> {
+    await this.#blobs?.close();
+  }
+
+  #readFrom({ objects }: Repository): void {
+    const list = join(this.objects, "info/alternates");
+    const listed = existsSync(list) ? readFileSync(list, "utf8").split("\n") : [];
+    if (!listed.includes(objects)) appendFileSync(list, `${objects}\n`);
   }
 
   async diff(from: string, to: string): Promise<EntryChange[]> {
@@ -108,4 +156,22 @@ export class Store {
       return git.line(["write-tree"]);
     });
   }
+}
+
+function parseListing(output: string): Entry[] {
+  return nulSeparated(output).map((record) => {
+    const tab = record.indexOf("\t");
+    const [mode = "", , id = ""] = record.slice(0, tab).split(" ");
+    return { name: record.slice(tab + 1), mode, id };
+  });
+}
+
+function findEntry(sorted: readonly Entry[], name: string): Entry | undefined {
+  let [low, high] = [0, sorted.length];
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if ((sorted[middle]?.name ?? name) < name) low = middle + 1;
+    else high = middle;
+  }
+  return sorted[low]?.name === name ? sorted[low] : undefined;
 }

@@ -8,13 +8,12 @@ export async function withSubmodules(
   store: Store,
   root: string,
   tree: string,
-): Promise<{ tree: string; entries: Entry[] }> {
+): Promise<{ tree: string; entries: readonly Entry[] }> {
   const entries = await store.list(tree);
   const filled: Entry[] = [];
   for (const submodule of entries.filter(({ mode }) => mode === SUBMODULE)) {
     const folder = join(root, fromBytes(submodule.name));
-    if (!existsSync(join(folder, ".git"))) continue;
-    await store.borrowObjects(folder);
+    if (existsSync(join(folder, ".git"))) await store.borrowObjects(folder);
     if (!(await store.git.attempt(["cat-file", "-e", submodule.id])).ok) continue;
     filled.push({ ...submodule, mode: ABSENT });
     for (const entry of await store.list(submodule.id))

@@ -1,4 +1,13 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from "node:fs";
+import {
+  cpSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  symlinkSync,
+} from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { realLocation, relativeInside } from "@counterfoil/core";
 import { fromBytes } from "../trees/git.js";
@@ -7,36 +16,60 @@ import type { Workspace } from "./workspace.js";
 /** Tools write to these, and what they hold was built from the user's tree. */
 const CACHES = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
 
+/** What an installer keeps for itself, such as pnpm's store. Through a link, it would write to the user's. */
+const INSTALLER_STATE = /^\.(?!bin\/)/;
+
 /** Fills in each `node_modules` that the user's tree has and the workspace lacks. Returns whether there was one. */
 export function borrowNodeModules(workspace: Workspace): boolean {
-  const { root, prefix } = workspace.origin;
-  const manifests = workspace.entries.filter(({ name }) => name.endsWith("/package.json"));
-  const projects = new Set([".", prefix || ".", ...manifests.map(({ name }) => dirname(fromBytes(name)))]);
-  const missing = [...projects]
-    .map((project) => join(project, "node_modules"))
-    .filter((path) => existsSync(join(root, path)) && !existsSync(join(workspace.root, path)));
-  for (const path of missing) mirrorPackages(workspace, join(root, path), join(workspace.root, path));
-  return missing.length > 0;
+  const missing = installedFolders(workspace);
+  for (const path of missing) mirrorPackages(workspace, join(workspace.origin.root, path), join(workspace.root, path));
+  return missing.length > 0 || workspace.borrowedForSetup;
 }
 
-/** Links each package on its own, so that those which are the project's own code can lead into the workspace. */
-export function mirrorPackages(workspace: Workspace, installed: string, mirror: string): void {
-  const packages = entriesOf(installed).map((name) => {
+/** Each `node_modules`, from the top, that the user's tree has and in which the workspace has no package. */
+export function installedFolders({ origin, root, entries }: Workspace): string[] {
+  const manifests = entries.filter(({ name }) => name.endsWith("/package.json"));
+  const projects = new Set([".", origin.prefix || ".", ...manifests.map(({ name }) => dirname(fromBytes(name)))]);
+  return [...projects]
+    .map((project) => join(project, "node_modules"))
+    .filter((path) => existsSync(join(origin.root, path, "/")) && !holdsPackages(join(root, path)));
+}
+
+/** A build may have made the folder for its cache alone. */
+export function holdsPackages(folder: string): boolean {
+  if (!existsSync(`${folder}/`)) return lstatSync(folder, { throwIfNoEntry: false }) !== undefined;
+  return readdirSync(folder).some((name) => /^(\.pnpm$|\.bin$|\.package-lock\.json$|[^.])/.test(name));
+}
+
+/**
+ * Links each package on its own, so that those which are the project's own code can lead into the workspace.
+ * Returns the paths that it made. With `copy`, a package that is a real folder is copied.
+ */
+export function mirrorPackages(
+  workspace: Workspace,
+  installed: string,
+  mirror: string,
+  { forInstaller = false, copy = false } = {},
+): string[] {
+  const names = entriesOf(installed).filter((name) => !(forInstaller && INSTALLER_STATE.test(name)));
+  const packages = names.map((name) => {
     const real = realLocation(join(installed, name));
     const inner = relativeInside(workspace.origin.root, real);
     const isOwn = inner !== undefined && !inner.split("/").includes("node_modules");
     return { name, real, own: isOwn ? workspace.counterpart(real) : undefined };
   });
   const ownNames = packages.filter(({ own }) => own).map(({ name }) => JSON.stringify(name));
-  for (const { name, real, own } of packages) {
+  return packages.flatMap(({ name, real, own }) => {
     const path = join(mirror, name);
+    if (lstatSync(path, { throwIfNoEntry: false })) return [];
     mkdirSync(dirname(path), { recursive: true });
     if (name.startsWith(".bin/")) symlinkSync(programTarget(workspace, join(installed, name)), path);
     // From its real place, a plugin would find the user's copy of the package that it extends.
-    else if (!own && real === join(installed, name) && mentions(real, ownNames))
-      cpSync(real, path, { recursive: true });
+    else if (!own && real === join(installed, name) && (copy || mentions(real, ownNames)))
+      cpSync(real, path, { recursive: true, verbatimSymlinks: copy });
     else symlinkSync(own ?? real, path);
-  }
+    return path;
+  });
 }
 
 function entriesOf(installed: string): string[] {

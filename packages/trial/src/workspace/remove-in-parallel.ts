@@ -11,7 +11,7 @@ const MAX_PROCESSES = 4;
  * Takes the bulk of a big folder away on every core, since to remove files costs nearly as much as to write them.
  * Whatever this fails to remove is left for `removeFolder`, which checks.
  */
-export async function thinOut(folder: string): Promise<void> {
+export async function removeInParallel(folder: string): Promise<void> {
   const folders = [folder];
   while (folders.length > 0 && folders.length < SUBFOLDERS) folders.push(...subfoldersOf(folders.shift() ?? folder));
   const shares = Math.min(MAX_PROCESSES, availableParallelism(), folders.length);

@@ -2,18 +2,31 @@ import { chmodSync, existsSync, lstatSync, readdirSync, rmdirSync, unlinkSync } 
 import { CounterfoilError } from "@counterfoil/core";
 import { toBytes } from "../trees/git.js";
 
-const onDisk = (bytes: string) => (/[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1") : bytes);
+export const onDisk = (bytes: string) => (/[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1") : bytes);
+
+/** The files that a sweep leaves, if nothing has touched them. Names have one character per byte. */
+export interface Wanted {
+  files: ReadonlySet<string>;
+  /** A file is untouched if its content and permissions are older than this, */
+  since: number;
+  /** and its folder, named with a final slash, still has this inode. */
+  folders: Record<string, number>;
+}
 
 /**
- * Empties `root`, but for the `wanted` files whose content and permissions are older than `since`, and returns those.
- * Names have one character per byte. Links are never followed, and a read-only folder is opened first.
+ * Empties `root`, but for the wanted files, and returns those with their size in all.
+ * Links are never followed or spared, and a read-only folder is opened first.
  */
-export function sweep(root: string, wanted: ReadonlySet<string> = new Set(), since = 0): Set<string> {
+export function sweep(root: string, wanted?: Wanted): { spared: Set<string>; bytes: number } {
   const top = toBytes(root);
   const spared = new Set<string>();
+  const usualMode = lstatSync(root).mode | 0o700;
+  let bytes = 0;
   const visit = (prefix: string): void => {
     const folder = onDisk(`${top}/${prefix}`);
-    if ((lstatSync(folder).mode & 0o700) !== 0o700) chmodSync(folder, 0o755);
+    const { mode, ino } = lstatSync(folder);
+    if (mode !== usualMode && (wanted || (mode & 0o700) !== 0o700)) chmodSync(folder, usualMode);
+    const here = wanted?.folders[prefix] === ino ? wanted : undefined;
     for (const entry of readdirSync(folder, { withFileTypes: true, encoding: "latin1" })) {
       const name = prefix + entry.name;
       const path = onDisk(`${top}/${name}`);
@@ -21,12 +34,17 @@ export function sweep(root: string, wanted: ReadonlySet<string> = new Set(), sin
         const before = spared.size;
         visit(`${name}/`);
         if (spared.size === before) rmdirSync(path);
-      } else if (wanted.has(name) && lstatSync(path).ctimeMs < since) spared.add(name);
-      else unlinkSync(path);
+        continue;
+      }
+      const stats = entry.isFile() && here?.files.has(name) ? lstatSync(path) : undefined;
+      if (here && stats && stats.ctimeMs < here.since) {
+        spared.add(name);
+        bytes += stats.size;
+      } else unlinkSync(path);
     }
   };
   visit("");
-  return spared;
+  return { spared, bytes };
 }
 
 /** Throws `cleanup_failed` unless the folder is gone afterwards. */

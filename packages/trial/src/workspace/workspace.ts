@@ -1,12 +1,16 @@
 import { copyFileSync, lstatSync, mkdirSync, readlinkSync, symlinkSync, unlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { relativeInside } from "@counterfoil/core";
-import { fromBytes, type Git, nulTerminated, toBytes } from "../trees/git.js";
+import { fromBytes, toBytes } from "../trees/git.js";
 import { type Entry, LINK, type Store, writeGitFolder } from "../trees/store.js";
 import { withSubmodules } from "../trees/submodules.js";
-import { removeFolder, sweep } from "./sweep.js";
+import { checkOutFiles, conversionSettings } from "./conversions.js";
+import { canKeep, type Held, keep, takeKept } from "./kept.js";
+import { onDisk, removeFolder, sweep } from "./sweep.js";
 
-const AUTHOR = ["-c", "user.name=Counterfoil", "-c", "user.email=counterfoil@localhost"];
+/** From here on, to keep a workspace saves more time than it costs. */
+export const MANY_FILES = 2000;
+const NOTHING: Held = { settings: "", entries: [], readyAt: 0, folders: {} };
 
 /** Where the user's files are. */
 export interface Origin {
@@ -27,53 +31,62 @@ export class Workspace {
   readonly dir: string;
   /** Beside the tree, for what one run needs; emptied with each checkout. */
   readonly aside: string;
-  entries: Entry[] = [];
   /** The tree that is checked out, until it is lent to anyone. */
   untouchedTree: string | undefined;
+  /** Whether packages that were lent to this run's setup still stand. */
+  borrowedForSetup = false;
+  readonly #folder: string;
   readonly #store: Store;
-  readonly #git: Git;
   readonly #index: string;
-  /** When the last checkout ended, by the file system's clock. */
-  #readyAt = 0;
+  #held: Held;
+  #isConverted = false;
 
   constructor(folder: string, store: Store, origin: Origin) {
     this.origin = origin;
     this.root = join(folder, "tree", basename(origin.root) || "root");
     this.dir = join(this.root, origin.prefix);
     this.aside = join(folder, "aside");
+    this.#folder = folder;
     this.#store = store;
     this.#index = join(folder, "index");
-    this.#git = store.git.with({ GIT_WORK_TREE: this.root, GIT_INDEX_FILE: this.#index }, this.root);
+    this.#held = (store.repository && takeKept(origin.root, folder)) ?? NOTHING;
+  }
+
+  get entries(): readonly Entry[] {
+    return this.#held.entries;
   }
 
   /** Leaves exactly `wanted` here, whatever an earlier run did. */
   async checkout(wanted: string): Promise<void> {
     if (this.untouchedTree === wanted) return;
-    const { tree, entries } = await withSubmodules(this.#store, this.origin.root, wanted);
+    const [{ tree, entries }, settings] = await Promise.all([
+      withSubmodules(this.#store, this.origin.root, wanted),
+      conversionSettings(this.#store.repository),
+    ]);
     mkdirSync(dirname(this.root), { recursive: true });
     const [commit, , missing] = await Promise.all([
-      this.#store.git.line([...AUTHOR, "commit-tree", "-m", "Trial", tree]),
+      this.#store.commit(tree),
       this.#store.git.with({ GIT_INDEX_FILE: this.#index }).run(["read-tree", tree]),
-      this.#clearFor(entries),
+      this.#clearFor(entries, settings),
     ]);
-    this.entries = entries;
-    await this.#git.run(["checkout-index", "--force", "--index", "-z", "--stdin"], nulTerminated(missing));
+    if (await checkOutFiles(this.#store, { root: this.root, index: this.#index }, missing)) this.#isConverted = true;
     mkdirSync(this.dir, { recursive: true });
-    this.#redirectLinks();
+    this.#redirectLinks(entries);
     this.#makeRepository(commit);
-    this.#readyAt = lstatSync(join(this.root, ".git")).ctimeMs;
+    const readyAt = lstatSync(join(this.root, ".git")).ctimeMs;
+    this.#held = { settings, entries, readyAt, folders: this.#folderInodes(entries) };
     this.untouchedTree = wanted;
+    this.borrowedForSetup = false;
   }
 
-  /** Removes all but the files that are already as `entries` has them, and returns the names that are then missing. */
-  async #clearFor(entries: readonly Entry[]): Promise<string[]> {
-    const top = `${toBytes(basename(this.root))}/`;
-    // Attributes decide how every other file is written.
-    const same = attributesOf(entries) === attributesOf(this.entries) ? inBoth(this.entries, entries) : [];
-    const spared = sweep(dirname(this.root), new Set(same.map(({ name }) => top + name)), this.#readyAt);
-    removeFolder(this.aside);
-    for (const folder of [this.aside, this.root]) mkdirSync(folder, { recursive: true });
-    return entries.map(({ name }) => name).filter((name) => !spared.has(top + name));
+  /** Moves a big workspace to the user's cache, less all that a run left in it. Returns whether it did. */
+  keepForLater(): boolean {
+    // What a filter wrote may be a secret, or differ next time.
+    const isWorthIt = this.#store.repository && this.entries.length >= MANY_FILES && !this.#isConverted;
+    if (!isWorthIt || !canKeep(this.#folder)) return false;
+    const { bytes } = this.#sweep(this.entries);
+    for (const each of [this.aside, this.#index]) removeFolder(each);
+    return keep(this.origin.root, this.#folder, this.#held, bytes);
   }
 
   /** The place here that stands for an absolute path in the user's tree. */
@@ -82,8 +95,37 @@ export class Workspace {
     return inner === undefined ? undefined : join(this.root, inner);
   }
 
-  #redirectLinks(): void {
-    for (const { name, mode } of this.entries) {
+  get #top(): string {
+    return `${toBytes(basename(this.root))}/`;
+  }
+
+  /** Removes all but the files that are already as `entries` has them, and returns the names that are then missing. */
+  async #clearFor(entries: readonly Entry[], settings: string): Promise<string[]> {
+    // Attributes decide how every other file is written.
+    const isAlike = settings === this.#held.settings && attributesOf(entries) === attributesOf(this.entries);
+    const { spared } = this.#sweep(isAlike ? inBoth(this.entries, entries) : []);
+    removeFolder(this.aside);
+    for (const folder of [this.aside, this.root]) mkdirSync(folder, { recursive: true });
+    const top = this.#top;
+    return entries.map(({ name }) => name).filter((name) => !spared.has(top + name));
+  }
+
+  #sweep(wanted: readonly Entry[]) {
+    const top = this.#top;
+    const files = new Set(wanted.map(({ name }) => top + name));
+    return sweep(dirname(this.root), { files, since: this.#held.readyAt, folders: this.#held.folders });
+  }
+
+  #folderInodes(entries: readonly Entry[]): Record<string, number> {
+    const [parent, top] = [toBytes(dirname(this.root)), this.#top];
+    const folders = new Set(entries.map(({ name }) => name.slice(0, name.lastIndexOf("/") + 1)));
+    return Object.fromEntries(
+      [...folders].map((name) => [top + name, lstatSync(onDisk(`${parent}/${top}${name}`)).ino]),
+    );
+  }
+
+  #redirectLinks(entries: readonly Entry[]): void {
+    for (const { name, mode } of entries) {
       const link = mode === LINK ? join(this.root, fromBytes(name)) : undefined;
       const target = link && lstatSync(link, { throwIfNoEntry: false }) && this.counterpart(readlinkSync(link));
       if (!link || !target) continue;

@@ -1,6 +1,10 @@
 import { pruneCache } from "@counterfoil/run";
+import { pruneWorkspaces } from "@counterfoil/trial";
 import { positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
+
+const DEFAULT_DAYS = 30;
+const DAY_MS = 24 * 60 * 60 * 1000;
 
 const inMiB = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 
@@ -11,7 +15,9 @@ export default defineCommand({
   },
   example: "cache prune --days 7",
   run({ flags }) {
-    const result = pruneCache({ days: flags.all ? 0 : positiveNumber("days", flags.days) });
+    const days = flags.all ? 0 : (positiveNumber("days", flags.days) ?? DEFAULT_DAYS);
+    const result = pruneCache({ days });
+    result.freed_bytes += pruneWorkspaces(days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS);
     const { freed_bytes, stored_bytes, cap_bytes } = result;
     const line = `freed ${inMiB(freed_bytes)}; undo data now takes ${inMiB(stored_bytes)} of ${inMiB(cap_bytes)}`;
     return { exit: EXIT.ok, json: result, stdout: [line] };
