@@ -206,6 +206,15 @@ importers:
         specifier: ^2.6.0
         version: 2.6.0
 
+  packages/mutate:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/syntax':
+        specifier: workspace:^
+        version: link:../syntax
+
   packages/patch:
     dependencies:
       '@counterfoil/core':

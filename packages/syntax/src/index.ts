@@ -1,2 +1,20 @@
 export { languageOf } from "./languages.js";
+export { type Literal, literalOf } from "./literals.js";
+export type { Kind, SyntaxNode } from "./node.js";
+export {
+  argumentsOf,
+  bare,
+  conditionOf,
+  consequenceOf,
+  functionAround,
+  nameOf,
+  operatorOf,
+  parametersOf,
+  receiverOf,
+  resultsOf,
+  sidesOf,
+  statementsOf,
+} from "./shapes.js";
+export { parseShell, parseSource, type SourceFile } from "./source-file.js";
 export { findTests, graftInlineTests, type TestDefinition } from "./tests.js";
+export { signatureOf } from "./tokens.js";

@@ -1,4 +1,4 @@
-import type { SyntaxNode } from "./node.js";
+import type { Kinds, SyntaxNode } from "./node.js";
 import type { Parsed } from "./parser.js";
 
 /** A test, as a language's folder finds it. */
@@ -17,6 +17,11 @@ export interface Language {
   name: string;
   /** The grammar for each file extension. */
   grammars: Record<string, string>;
+  kinds: Kinds;
+  /** Text of the same length in which the parser can see more. */
+  standIn?(text: string): string;
+  /** The stretches of a source file that only tests use. */
+  testOnly?(file: Parsed, text: string): { start: number; end: number }[];
   tests(file: Parsed): TestSite[];
   /** For a language that keeps tests inside source files. */
   graft?(code: Parsed, testsFrom: Parsed, texts: { code: string; testsFrom: string }): string;

@@ -1,3 +1,38 @@
+/** What a node is, in words that hold for every language. */
+export type Kind =
+  | "function"
+  | "class"
+  | "block"
+  | "import"
+  | "type"
+  | "annotation"
+  | "statement"
+  | "assignment"
+  | "return"
+  | "throw"
+  | "branch"
+  | "loop"
+  | "switch"
+  | "case"
+  | "handler"
+  | "call"
+  | "member"
+  | "index"
+  | "binary"
+  | "unary"
+  | "brackets"
+  | "collection"
+  | "pair"
+  | "identifier"
+  | "string"
+  | "regex"
+  | "number"
+  | "boolean"
+  | "null";
+
+/** The grammar's types that make up each kind, with spaces between. */
+export type Kinds = Partial<Record<Kind, string>>;
+
 /** A node of a syntax tree. Plain data, so it needs no freeing. Comments are not among the children. */
 export class SyntaxNode {
   readonly children: SyntaxNode[] = [];
@@ -8,6 +43,7 @@ export class SyntaxNode {
     /** The grammar's name for the node, or the token itself where it has none. */
     readonly type: string,
     readonly named: boolean,
+    readonly kind: Kind | undefined,
     /** The part that it plays in its parent, such as `condition`. */
     readonly role: string | undefined,
     /** Offsets in the text, as `slice` takes them. */
@@ -49,6 +85,18 @@ export class SyntaxNode {
     const found: SyntaxNode[] = [];
     for (let node = this.parent; node; node = node.parent) found.push(node);
     return found;
+  }
+
+  /** The nodes of one kind, at this node or below. */
+  all(kind: Kind): SyntaxNode[] {
+    return this.walk().filter((node) => node.kind === kind);
+  }
+
+  /** The nearest ancestor of one kind. */
+  enclosing(kind: Kind): SyntaxNode | undefined {
+    let node = this.parent;
+    while (node && node.kind !== kind) node = node.parent;
+    return node;
   }
 
   contains(other: SyntaxNode): boolean {

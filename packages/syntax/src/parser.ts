@@ -1,6 +1,6 @@
 import { readFile } from "node:fs/promises";
 import type { Parser, Tree } from "web-tree-sitter";
-import { SyntaxNode } from "./node.js";
+import { type Kind, type Kinds, SyntaxNode } from "./node.js";
 
 /** Longer text is generated, and parsing it would take seconds. */
 const MAX_LENGTH = 2_000_000;
@@ -40,14 +40,18 @@ function parserFor(grammar: string): Promise<Parser> {
   return parser;
 }
 
-function copyOut(tree: Tree, text: string): Parsed | undefined {
+function copyOut(tree: Tree, text: string, kinds: Kinds): Parsed | undefined {
+  const kindOf = new Map(
+    Object.entries(kinds).flatMap(([kind, types]) => types.split(/\s+/).map((type) => [type, kind as Kind])),
+  );
   const cursor = tree.walk();
   const comments: SyntaxNode[] = [];
-  const current = (parent?: SyntaxNode) =>
+  const current = (parent?: SyntaxNode, { nodeType, nodeIsNamed } = cursor) =>
     new SyntaxNode(
       text,
-      cursor.nodeType,
-      cursor.nodeIsNamed,
+      nodeType,
+      nodeIsNamed,
+      nodeIsNamed ? kindOf.get(nodeType) : undefined,
       cursor.currentFieldName ?? undefined,
       cursor.startIndex,
       cursor.endIndex,
@@ -76,13 +80,17 @@ function copyOut(tree: Tree, text: string): Parsed | undefined {
   }
 }
 
-/** Undefined for text past the limits of length and depth. */
-export async function parseWith(grammar: string, text: string): Promise<Parsed | undefined> {
+/** Undefined for text past the limits of length and depth. The parser sees `standIn`, whose offsets are the text's. */
+export async function parseWith(
+  grammar: string,
+  text: string,
+  { kinds = {}, standIn = text }: { kinds?: Kinds; standIn?: string } = {},
+): Promise<Parsed | undefined> {
   if (text.length > MAX_LENGTH) return undefined;
-  const tree = (await parserFor(grammar)).parse(text);
+  const tree = (await parserFor(grammar)).parse(standIn);
   if (!tree) return undefined;
   try {
-    return copyOut(tree, text);
+    return copyOut(tree, text, kinds);
   } finally {
     tree.delete();
   }

@@ -23,6 +23,8 @@ function isLayout(node: SyntaxNode, next: SyntaxNode | undefined): boolean {
 }
 
 /** Code as a list of tokens that keeps its structure, and none of its layout, comments or style of quotes. */
+export const signatureOf = (node: SyntaxNode): string => tokensOf(node).join(" ");
+
 export function tokensOf(node: SyntaxNode, omitted?: ReadonlySet<SyntaxNode>, tokens: string[] = []): string[] {
   if (omitted?.has(node)) return tokens;
   if (isString(node)) {

@@ -1,4 +1,35 @@
 import type { Language } from "../language.js";
 import { tests } from "./tests.js";
 
-export const go: Language = { name: "go", grammars: { ".go": "go" }, tests };
+export const go: Language = {
+  name: "go",
+  grammars: { ".go": "go" },
+  kinds: {
+    function: "function_declaration method_declaration func_literal",
+    class: "type_spec",
+    block: "block",
+    import: "import_spec",
+    type: "array_type struct_type interface_type",
+    statement: "expression_statement",
+    assignment: "short_var_declaration assignment_statement var_spec const_spec",
+    return: "return_statement",
+    branch: "if_statement",
+    loop: "for_statement",
+    switch: "expression_switch_statement",
+    case: "expression_case",
+    call: "call_expression",
+    member: "selector_expression",
+    index: "index_expression",
+    binary: "binary_expression",
+    unary: "unary_expression",
+    brackets: "parenthesized_expression literal_element",
+    collection: "literal_value expression_list",
+    pair: "keyed_element",
+    identifier: "identifier field_identifier type_identifier package_identifier",
+    string: "interpreted_string_literal raw_string_literal rune_literal",
+    number: "int_literal float_literal",
+    boolean: "true false",
+    null: "nil",
+  },
+  tests,
+};

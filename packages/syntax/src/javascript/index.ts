@@ -4,5 +4,41 @@ import { tests } from "./tests.js";
 export const javascript: Language = {
   name: "javascript",
   grammars: { ".js": "javascript", ".jsx": "javascript", ".mjs": "javascript", ".cjs": "javascript" },
+  kinds: {
+    function: `function_declaration function_expression arrow_function method_definition
+      generator_function generator_function_declaration`,
+    class: "class_declaration class abstract_class_declaration",
+    block: "statement_block",
+    import: "import_statement",
+    type: `type_annotation type_arguments type_parameters type_alias_declaration interface_declaration
+      ambient_declaration literal_type`,
+    annotation: "decorator",
+    statement: "expression_statement",
+    assignment: `variable_declarator assignment_expression augmented_assignment_expression
+      field_definition public_field_definition`,
+    return: "return_statement",
+    throw: "throw_statement",
+    branch: "if_statement ternary_expression",
+    loop: "for_statement for_in_statement while_statement do_statement",
+    switch: "switch_statement",
+    case: "switch_case",
+    handler: "catch_clause",
+    call: "call_expression new_expression",
+    member: "member_expression",
+    index: "subscript_expression",
+    binary: "binary_expression",
+    unary: "unary_expression",
+    brackets: "parenthesized_expression",
+    collection: "array object",
+    pair: "pair",
+    identifier: `identifier property_identifier private_property_identifier type_identifier
+      shorthand_property_identifier shorthand_property_identifier_pattern`,
+    string: "string template_string",
+    regex: "regex",
+    number: "number",
+    boolean: "true false",
+    null: "null undefined",
+  },
+  testOnly: ({ root }) => root.parts.filter((node) => node.child("condition")?.text === "(import.meta.vitest)"),
   tests,
 };

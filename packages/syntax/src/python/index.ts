@@ -1,4 +1,38 @@
 import type { Language } from "../language.js";
 import { tests } from "./tests.js";
 
-export const python: Language = { name: "python", grammars: { ".py": "python" }, tests };
+export const python: Language = {
+  name: "python",
+  grammars: { ".py": "python" },
+  kinds: {
+    function: "function_definition lambda",
+    class: "class_definition",
+    block: "block",
+    import: "import_statement import_from_statement future_import_statement",
+    type: "type",
+    annotation: "decorator",
+    statement: "expression_statement",
+    assignment: "assignment augmented_assignment named_expression",
+    return: "return_statement",
+    throw: "raise_statement",
+    branch: "if_statement elif_clause conditional_expression",
+    loop: "for_statement while_statement",
+    switch: "match_statement",
+    case: "case_clause",
+    handler: "except_clause",
+    call: "call",
+    member: "attribute",
+    index: "subscript",
+    binary: "binary_operator boolean_operator comparison_operator",
+    unary: "unary_operator not_operator",
+    brackets: "parenthesized_expression",
+    collection: "list tuple set dictionary expression_list",
+    pair: "pair",
+    identifier: "identifier",
+    string: "string",
+    number: "integer float",
+    boolean: "true false",
+    null: "none",
+  },
+  tests,
+};

@@ -10,7 +10,7 @@ const decoratorsOf = ({ parent }: SyntaxNode) =>
   parent?.type === "decorated_definition" ? parent.children.filter(({ type }) => type === "decorator") : [];
 
 /** The statements of a function or class, less its docstring. */
-export function statementsOf(definition: SyntaxNode): SyntaxNode[] {
+function statementsOf(definition: SyntaxNode): SyntaxNode[] {
   return (definition.child("body")?.parts ?? []).filter(
     (statement, at) => at > 0 || statement.type !== "expression_statement" || !statement.parts.every(isString),
   );

@@ -27,7 +27,7 @@ function startWithComments(start: number, text: string, comments: SyntaxNode[]):
   return from;
 }
 
-export function containersOf({ root, comments }: Parsed, text: string): Container[] {
+function containersOf({ root, comments }: Parsed, text: string): Container[] {
   const visit = (list: SyntaxNode, headers: string[]): Container[] => {
     const [start, end] = list === root ? [0, text.length] : [list.start + 1, list.end - 1];
     if (list.parts.some((node) => node.type === "inner_attribute_item" && marksTestOnly(node))) {
@@ -49,6 +49,8 @@ export function containersOf({ root, comments }: Parsed, text: string): Containe
   };
   return visit(root, []);
 }
+
+export const testOnly = (file: Parsed, text: string) => containersOf(file, text).flatMap(({ testItems }) => testItems);
 
 function read(file: Parsed, text: string) {
   const containers = containersOf(file, text);

@@ -1,0 +1,2 @@
+export { applyFault, type Fault, type FaultKind } from "./fault.js";
+export { orderFaults, planFaults } from "./plan.js";

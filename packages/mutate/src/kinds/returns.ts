@@ -1,0 +1,65 @@
+import { resultsOf, type SyntaxNode } from "@counterfoil/syntax";
+import { type Edit, type Planter, quoted } from "../fault.js";
+
+// A returned value is changed and keeps its type, so that only a test that looks at the value can tell.
+
+const PYTHON_NUDGE = `(lambda v: not v if type(v) is bool else v + 1 if type(v) in (int, float) else v + "x" if type(v) is str
+  else v + b"x" if type(v) is bytes else v + (v[-1:] or [0]) if type(v) is list else v[::-1] if type(v) is tuple
+  else v | {"x"} if type(v) is set else {**v, "x": 0} if type(v) is dict else 0 if v is None else v)`;
+
+const SCRIPT_NUDGE = `((v) => typeof v === "boolean" ? !v : typeof v === "number" ? (v + 1 || 1) : typeof v === "string" ? v + "x"
+  : Array.isArray(v) ? [...v, v.length ? v[v.length - 1] : 0] : v == null ? 0 : v.constructor === Object ? { ...v, x: 0 } : v)`;
+
+const oneLine = (code: string) => code.replace(/\n\s*/g, " ");
+
+function inGo(value: string, type: string): string {
+  if (/^(u?int\d*|float\d+|byte|rune|time\.Duration)$/.test(type)) return `(${value}) + 1`;
+  if (type === "string") return `(${value}) + "x"`;
+  if (type === "bool") return `!(${value})`;
+  if (type.startsWith("[]")) return `append(${type}(${value}), *new(${type.slice(2)}))`;
+  if (type === "error" && value === "nil") return "error(struct{ error }{})";
+  return value === "nil" && type.startsWith("*")
+    ? `new(${type.slice(1)})`
+    : `func(${type}) (zero ${type}) { return }(${value})`;
+}
+
+function inRust(value: string, type: string): string {
+  const [, wrapper, inner = ""] = /^(?:\w+::)*(Option|Result)<\s*([^,]*?)\s*[,>]/.exec(type) ?? [];
+  if (/^[iu](\d+|size)$/.test(type)) return `({ let v: ${type} = ${value}; v.wrapping_add(1) })`;
+  if (/^f(32|64)$/.test(type)) return `((${value}) + 1.0)`;
+  if (type === "bool") return `(!(${value}))`;
+  if (type === "String") return `({ let v: String = ${value}; v + "x" })`;
+  if (/^&('\w+ )?str$/.test(type)) return `(if true { "x" } else { ${value} })`;
+  if (type.startsWith("Vec<")) return `({ let mut v: ${type} = ${value}; v.push(Default::default()); v })`;
+  const nudged = wrapper && !/^(None|Err)\b/.test(value) && !/[<&]/.test(inner) && inRust("v", inner);
+  if (nudged && !nudged.includes("Default")) return `({ let r: ${type} = ${value}; r.map(|v| ${nudged}) })`;
+  const filled =
+    wrapper === "Option" ? (value === "None" ? "Some(Default::default())" : "None") : "Ok(Default::default())";
+  return `(if true { ${wrapper ? filled : "Default::default()"} } else { ${value} })`;
+}
+
+function goResults(func: SyntaxNode): [SyntaxNode, string][] {
+  const result = func.child("result");
+  const types = (result?.type === "parameter_list" ? result.parts : result ? [result] : []).flatMap((each) => {
+    if (each.type !== "parameter_declaration") return each.text;
+    return Array<string>(Math.max(1, each.parts.length - 1)).fill(each.child("type")?.text ?? "");
+  });
+  return resultsOf(func)
+    .filter(({ parts }) => parts.length === types.length)
+    .flatMap(({ parts }) => parts.map((node, at): [SyntaxNode, string] => [node, inGo(node.text, types[at] ?? "")]));
+}
+
+function nudges(func: SyntaxNode, language: string): [SyntaxNode, string][] {
+  if (language === "go") return goResults(func);
+  const type = func.child("return_type")?.text;
+  if (language === "rust") return type ? resultsOf(func).map((node) => [node, inRust(node.text, type)]) : [];
+  const script = language === "typescript" ? SCRIPT_NUDGE.replace("(v)", "(v: any): any") : SCRIPT_NUDGE;
+  const nudge = oneLine(language === "python" ? PYTHON_NUDGE : script);
+  return resultsOf(func).map((node) => [node, ` ${nudge}((${node.text}))`]);
+}
+
+export const returns: Planter = (func, { language }) =>
+  (func.kind === "function" ? nudges(func, language) : []).flatMap(([node, replacement]): Edit[] => {
+    const description = `another value is returned in place of ${quoted(node.text)}`;
+    return node.kind !== "function" ? [{ node, kind: "return_value", replacement, description }] : [];
+  });
