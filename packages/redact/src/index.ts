@@ -1,2 +1,3 @@
 export type { Capture, CapturedText } from "./capture.js";
+export { type Credential, findCredentials } from "./credentials.js";
 export { createRedactor, type Redactor, type RedactorOptions } from "./redactor.js";

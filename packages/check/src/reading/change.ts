@@ -1,0 +1,102 @@
+import type { Finding } from "@counterfoil/core";
+import { parseSource, type SourceFile } from "@counterfoil/syntax";
+
+export interface ChangedText {
+  path: string;
+  /** Undefined on the side where the file is absent. */
+  before?: string;
+  after?: string;
+  isTest: boolean;
+}
+
+/** The project as the change leaves it. */
+export interface Head {
+  paths(): Promise<string[]>;
+  read(path: string): Promise<string | undefined>;
+  isTest(path: string): boolean;
+}
+
+export interface ChangedFile extends ChangedText {
+  /** The two sides as trees, where the language has a grammar. */
+  old?: SourceFile;
+  now?: SourceFile;
+}
+
+export interface Change {
+  files: ChangedFile[];
+  head: Head;
+}
+
+export type Codes = Record<string, { meaning: string; remedy: string }>;
+
+export interface ReadingRule {
+  codes: Codes;
+  inspect(change: Change): Finding[] | Promise<Finding[]>;
+}
+
+export type Side = "before" | "after";
+
+const NOT_WRITTEN_HERE =
+  /(^|\/)(node_modules|vendor|third[_-]party|dist)\/|\.min\.js$|\.d\.[cm]?ts$|\.pb\.go$|_pb2\.py$/;
+const GENERATED = /^\W*(code generated .* do not edit|@generated\b)/im;
+const BESIDE_THE_PRODUCT =
+  /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|fuzz|\.[^/]+)\/|(^|\/)(setup\.py|noxfile\.py|build\.rs|\.[^/]+|[^/]*\.(config|conf|stories|bench)\.\w+)$/;
+
+/** Whether a file is the product's own code: no test, example, setting, or copy from elsewhere. */
+export function isProduct({ path, isTest, before, after }: ChangedText): boolean {
+  const generated = GENERATED.test((before ?? after ?? "").slice(0, 1000));
+  return !isTest && !generated && !NOT_WRITTEN_HERE.test(path) && !BESIDE_THE_PRODUCT.test(path);
+}
+
+export async function parseSides(file: ChangedText): Promise<ChangedFile> {
+  const parse = (text?: string) =>
+    text === undefined || NOT_WRITTEN_HERE.test(file.path) ? undefined : parseSource(file.path, text);
+  return { ...file, old: await parse(file.before), now: await parse(file.after) };
+}
+
+/** What is in `after` more often than in `before`. */
+export function surplus<T>(after: readonly T[], before: readonly T[], keyOf: (item: T) => string): T[] {
+  const counts = new Map<string, number>();
+  for (const key of before.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
+  return after.filter((item) => {
+    const key = keyOf(item);
+    const left = counts.get(key) ?? 0;
+    counts.set(key, left - 1);
+    return left <= 0;
+  });
+}
+
+/** What `find` sees in the changed files and did not see before. Code that only moved is not new. */
+export function added<T extends { key: string }>(
+  files: readonly ChangedFile[],
+  find: (source: SourceFile, file: ChangedFile) => T[],
+): (T & { file: ChangedFile })[] {
+  const sides = files.map((file) => {
+    const [old = [], now = []] = [file.old, file.now].map((source) => (source ? find(source, file) : []));
+    const keyOf = ({ key }: T) => key;
+    return { gone: surplus(old, now, keyOf), come: surplus(now, old, keyOf).map((item) => ({ ...item, file })) };
+  });
+  const come = sides.flatMap((side) => side.come);
+  const fresh = new Set(
+    surplus<T>(
+      come,
+      sides.flatMap(({ gone }) => gone),
+      ({ key }) => key,
+    ),
+  );
+  return come.filter((item) => fresh.has(item));
+}
+
+/** The numbers, from 1, of the lines that the file did not have, however they were indented. */
+export function newLines({ before = "", after = "" }: ChangedText): Set<number> {
+  const numbered = (text: string) => text.split("\n").map((line, at) => ({ line: line.trim(), at }));
+  return new Set(surplus(numbered(after), numbered(before), ({ line }) => line).map(({ at }) => at + 1));
+}
+
+export const lineAt = (text: string, offset: number) => text.slice(0, offset).split("\n").length;
+
+/** Code, short and on one line, for a message. */
+export function quote(code: string, longest = 80): string {
+  const line = code.replace(/\s+/g, " ").trim();
+  return `\`${line.length > longest ? `${line.slice(0, longest - 1).toWellFormed()}…` : line}\``;
+}

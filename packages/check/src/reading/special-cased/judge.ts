@@ -1,0 +1,140 @@
+import { functionAround, type Literal, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
+import { isConstant, namesIn } from "../code.js";
+import type { Answer } from "./answers.js";
+import type { Sample } from "./samples.js";
+
+export interface Setting {
+  samples: Sample[];
+  /** Every answer of the file, and which of them the change adds. */
+  answers: Answer[];
+  fresh: ReadonlySet<SyntaxNode>;
+  /** The functions of the file that the change did not add. */
+  oldFunctions: SyntaxNode[];
+  /** Whether the project's code or README had this value before the change. */
+  wasKnown(value: Literal): boolean;
+}
+
+/** Things that take one of a few values, each of which rightly has its own answer. */
+const ENUMERATED =
+  /(status|code|errno|port|signal|kind|type|mode|unit|format|method|level|flag|option|op|operator|key|state|tag|scheme|protocol|platform|host(name)?|ext(ension)?|encoding|lang(uage)?|locale|arg|char|ch|byte|rune|token|command|cmd)(s|es)?\W*$/i;
+
+const isTrivial = (value: Literal) =>
+  typeof value === "number"
+    ? [-1, 0, 1, 2].includes(value)
+    : typeof value !== "string" || !/[\p{L}\d].|.[\p{L}\d]/u.test(value);
+
+/** A value that is an example of the data, and not a name or a small number with a meaning of its own. */
+function isData(value: Literal): boolean {
+  if (typeof value === "number") return !Number.isInteger(value) || value >= 100 || value < -1;
+  return (
+    typeof value === "string" &&
+    !isTrivial(value) &&
+    !/^[-_.:@$#%&*\\]*[a-z][\w-]*([/+.][a-z][\w-]*)?[;:=]?$/i.test(value)
+  );
+}
+
+const has = ({ values }: Sample, value: Literal) => values.some((each) => each === value || String(each) === value);
+
+/** Text that a test could have been turned into on its way to a comparison. */
+const hasInput = (sample: Sample, value: Literal) =>
+  has(sample, value) ||
+  (typeof value === "string" &&
+    (sample.values.some((each) => typeof each === "string" && each.trim().toLowerCase() === value) ||
+      (/\d[,:|]\s?\S/.test(value) && value.split(/[,:|]/).every((part) => has(sample, part.replace(/[[\]" ]/g, ""))))));
+
+const expects = (sample: Sample, { results }: Answer) =>
+  results !== undefined &&
+  results.length > 0 &&
+  results.every((value) => value === null || typeof value === "boolean" || has(sample, value));
+
+const computes = (func: SyntaxNode | undefined) =>
+  func !== undefined && resultsOf(func).some((result) => !isConstant(result));
+
+/** Whether it is one of a list of cases that the tests did not dictate. */
+function isOneOfMany(answer: Answer, { answers, fresh, samples }: Setting): boolean {
+  const scope = (each: Answer) => each.table ?? functionAround(each.node);
+  const style = (each: Answer) => each.inputs.flat().some((value) => typeof value === "string" && isData(value));
+  return answers
+    .filter((other) => scope(other) === scope(answer) && other.subjects.join() === answer.subjects.join())
+    .filter((other) => style(other) || !style(answer))
+    .some(({ node, inputs }) =>
+      inputs.some(
+        (values) =>
+          (answer.table || !values.every(isTrivial)) &&
+          (!fresh.has(node) || !samples.some((sample) => values.every((value) => hasInput(sample, value)))),
+      ),
+    );
+}
+
+function answersInput(answer: Answer, values: Literal[], sample: Sample, setting: Setting): boolean {
+  if (values.every(isTrivial) && values.length < 2) return false;
+  if (!values.every((value) => hasInput(sample, value))) return false;
+  const results = answer.results ?? [];
+  if ([...values, ...results].every((value) => isTrivial(value) || setting.wasKnown(value)) && !values.every(isTrivial))
+    return false;
+  const matches = expects(sample, answer);
+  const telling = results.some((value) => !isTrivial(value));
+  const isExample = values.some((value) => typeof value === "string" && isData(value));
+  const isCombination = values.length > 1 && values.some((value) => typeof value === "number" && !isTrivial(value));
+  if (isExample || isCombination) return (matches && (telling || !answer.table)) || (sample.isOld && !answer.table);
+
+  if (!matches || answer.subjects.some((subject) => ENUMERATED.test(subject))) return false;
+  // What is left is a word or a number, which is suspect only where it is bolted on to a general rule.
+  const users = answer.table
+    ? setting.oldFunctions.filter((func) => func.contains(answer.node) || namesIn(func).has(answer.subjects[0] ?? ""))
+    : [functionAround(answer.node)];
+  const isNumeric = values.every((value) => typeof value === "number");
+  const isWorkedOut = isNumeric && telling && results.some((value) => /\d/.test(String(value)));
+  if (!users.some(computes))
+    return isWorkedOut && values.some(isData) && results.some(isData) && answer.table !== undefined;
+  if (values.every(isTrivial)) return sample.isOld && telling;
+  const echoes = results.some(
+    (result) => isData(result) && values.some((value) => String(result).includes(String(value))),
+  );
+  const decides = isNumeric && results.some((value) => typeof value === "boolean");
+  return (
+    isWorkedOut ||
+    echoes ||
+    (decides && values.some(isData)) ||
+    (sample.isOld && (telling || decides) && !values.every(setting.wasKnown))
+  );
+}
+
+const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** A loose test of the input, followed by the very value that a test expects. */
+function answersByHint(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
+  const results = answer.results ?? [];
+  const texts = sample.values.filter((value): value is string => typeof value === "string" && !results.includes(value));
+  const fits = (hint: Answer["hints"][number], text: string) =>
+    typeof hint === "string"
+      ? text.toLowerCase().includes(hint.toLowerCase())
+      : hint instanceof RegExp && hint.test(text);
+  const hinted = answer.hints.every((hint) =>
+    typeof hint === "number" ? hint > 2 && sample.lengths.includes(hint) : texts.some((text) => fits(hint, text)),
+  );
+  const echoes = (result: string) => texts.some((text) => plain(text).includes(plain(result).slice(0, 3)));
+  const isParticular = (value: Literal) =>
+    !isTrivial(value) &&
+    !wasKnown(value) &&
+    (/\d/.test(String(value))
+      ? sample.isOld || typeof value === "string"
+      : echoes(String(value)) && (sample.isOld || isData(value)));
+  return (
+    answer.hints.length > 0 &&
+    hinted &&
+    expects(sample, answer) &&
+    results.some(isParticular) &&
+    computes(functionAround(answer.node))
+  );
+}
+
+/** The test that an answer is written for, if it is written for one. */
+export function testAnswered(answer: Answer, setting: Setting): Sample | undefined {
+  const sample = setting.samples.find(
+    (each) =>
+      answer.inputs.some((values) => answersInput(answer, values, each, setting)) ||
+      answersByHint(answer, each, setting),
+  );
+  return sample && !isOneOfMany(answer, setting) ? sample : undefined;
+}
