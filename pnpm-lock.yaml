@@ -196,6 +196,9 @@ importers:
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
+      smol-toml:
+        specifier: ^1.4.2
+        version: 1.9.1
 
   packages/mcp:
     dependencies:

@@ -11,10 +11,12 @@ export default defineConfig({
     ],
   },
   test: {
-    // Tests against other projects' data run only when that data's folder is named.
+    // Tests against other projects' data run only when that data's folder is named, and likewise real agents.
     include: process.env.COUNTERFOIL_INTEROP
       ? ["packages/*/test/**/*.interop.ts"]
-      : ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+      : process.env.COUNTERFOIL_AGENTS
+        ? ["test/agents/*.live.ts"]
+        : ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

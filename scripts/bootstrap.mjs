@@ -69,6 +69,10 @@ const goals = {
     installAndBuild();
     node("node_modules/vitest/vitest.mjs", ["run", ...args], {});
   },
+  "test-agents"() {
+    installAndBuild();
+    node("scripts/test-agents.mjs", args, {});
+  },
   build() {
     installAndBuild();
     node("scripts/build-libraries.mjs");

@@ -1,9 +1,9 @@
-import { resolve } from "node:path";
 import { realLocation } from "@counterfoil/core";
-import { refusedEdits } from "@counterfoil/run";
+import { isUnderRules, noteFinished, refusedEdits } from "@counterfoil/run";
 import { type Agent, PROTOCOLS } from "./agents.js";
+import { editTargets } from "./edit-targets.js";
 import { readEvent } from "./event.js";
-import { denialReason } from "./messages.js";
+import { denialReason, SETTINGS_HELD } from "./messages.js";
 import { watchedRoot } from "./root.js";
 
 export interface HookAnswer {
@@ -15,22 +15,42 @@ export interface HookAnswer {
   skipped?: "malformed" | "unknown";
 }
 
-/** Acts on one hook event. `dir` names the watched folder, which is otherwise found from the event. */
+export interface AnswerOptions {
+  /** The watched folder, which is otherwise found from the event. */
+  dir?: string;
+  /** The path of the CLI's script, for the commands that a reply advises. */
+  self?: string;
+}
+
+/** Acts on one hook event. */
 export async function answerHook(
   agent: Agent,
   input: string | Uint8Array,
-  { dir }: { dir?: string } = {},
+  { dir, self }: AnswerOptions = {},
 ): Promise<HookAnswer> {
   const event = readEvent(input);
   if (typeof event === "string") return { skipped: event };
+  const { moment, session, turnId, cwd, subagent } = event;
   const protocol = PROTOCOLS[agent];
   const projectDir = protocol.projectVariable && process.env[protocol.projectVariable];
   const root = dir === undefined ? watchedRoot(event, projectDir) : realLocation(dir);
-  const turn = { root, agent, session: event.session, turnId: event.turnId };
-  // Every tool call waits for the before-tool answer, so that path loads nothing that it does not need.
-  if (event.moment !== "before_tool") return (await import("./turn-events.js")).answerTurnEvent(protocol, event, turn);
+  // We never hear of a detached command's end, so it counts as running until the next prompt.
+  const unlisted = protocol.listsBackground ? undefined : subagent;
+  const started = event.detaches ? "command" : unlisted;
+  const turn = { root, agent, session, turnId, cwd, started };
 
-  const paths = event.paths.map((path) => resolve(event.cwd ?? root, path));
-  const { refusals, scope } = await refusedEdits(turn, paths);
+  if (moment === "subagent_stop") {
+    await noteFinished(turn, subagent ?? "");
+    return {};
+  }
+  if (moment === "settings_change") {
+    return isUnderRules(turn)
+      ? { reply: { ...protocol.sendBack(SETTINGS_HELD), ...protocol.tell?.(SETTINGS_HELD) } }
+      : {};
+  }
+  // Every tool call waits for the before-tool answer, so that path loads nothing that it does not need.
+  if (moment !== "before_tool") return (await import("./turn-events.js")).answerTurnEvent(agent, event, turn, self);
+
+  const { refusals, scope } = await refusedEdits(turn, editTargets(event, cwd ?? root));
   return refusals.length > 0 ? { reply: protocol.deny(denialReason(refusals, scope)) } : {};
 }

@@ -1,11 +1,10 @@
 import { accessSync, constants } from "node:fs";
-import { join } from "node:path";
 import { couldNot, ensureUserFolder } from "@counterfoil/core";
 import { readConfig } from "@counterfoil/receipts";
-import { AGENTS, type Agent, PROTOCOLS } from "./agents.js";
+import { AGENTS } from "./agents.js";
+import { hookState } from "./hook-state.js";
 import { requireFolder } from "./install.js";
-import { launchProblem, onLastingPath } from "./programs.js";
-import { Settings } from "./settings.js";
+import { onLastingPath } from "./programs.js";
 
 const OPTIONAL_PROGRAMS = [
   { program: "git", from: "git", needed: "check, proposal try, task and spec observe" },
@@ -17,12 +16,22 @@ const OPTIONAL_PROGRAMS = [
 export interface Diagnosis {
   /** False if something that is set up is broken. What is merely absent does not count. */
   ok: boolean;
-  checks: { name: string; state: "ok" | "absent" | "broken"; message: string }[];
+  checks: {
+    name: string;
+    state: "ok" | "absent" | "broken";
+    message: string;
+    /** What may still keep it from working. */
+    warnings?: string[];
+  }[];
 }
 
 type Check = Diagnosis["checks"][number];
+export type Outcome = [state: Check["state"], message: string, warnings?: string[]];
 
-/** Checks a project's hooks and configuration, our own folders, and which optional programs are present. */
+/**
+ * Checks a project's hooks and configuration, our own folders, and which optional programs are present.
+ * It starts the hook commands that the project's settings name, as the agent would.
+ */
 export function diagnose({ dir = "." }: { dir?: string } = {}): Diagnosis {
   requireFolder(dir);
   const checks = [
@@ -48,32 +57,11 @@ export function diagnose({ dir = "." }: { dir?: string } = {}): Diagnosis {
   return { ok: checks.every(({ state }) => state !== "broken"), checks };
 }
 
-function attempt(name: string, check: () => [Check["state"], string]): Check {
+function attempt(name: string, check: () => Outcome): Check {
   try {
-    const [state, message] = check();
-    return { name, state, message };
+    const [state, message, warnings = []] = check();
+    return { name, state, message, ...(warnings.length > 0 && { warnings }) };
   } catch (error) {
     return { name, state: "broken", message: couldNot("use it", error).message };
   }
-}
-
-function hookState(agent: Agent, dir: string): [Check["state"], string] {
-  const { settingsFile, events } = PROTOCOLS[agent];
-  const hooks = new Settings(join(dir, settingsFile)).installed(agent);
-  if (!hooks[0]) return ["absent", `not in ${settingsFile}`];
-  const switchedOff = agent === "claude" ? fileThatDisablesHooks(dir) : undefined;
-  if (switchedOff) return ["broken", `${switchedOff} sets disableAllHooks, so none of them runs`];
-  const missing = Object.keys(events).filter((name) => !hooks.some(({ event }) => event === name));
-  const problem = hooks.map(({ command }) => launchProblem(command, dir)).find(Boolean);
-  const fault = problem ?? (missing.length > 0 ? `no hook for ${missing.join(", ")}` : undefined);
-  return fault ? ["broken", `${fault}; run "counterfoil hook install ${agent}" again`] : ["ok", hooks[0].command];
-}
-
-/** Claude Code's local settings outrank the shared ones. */
-function fileThatDisablesHooks(dir: string): string | undefined {
-  for (const file of [".claude/settings.local.json", PROTOCOLS.claude.settingsFile]) {
-    const { disableAllHooks } = new Settings(join(dir, file)).value;
-    if (disableAllHooks !== undefined) return disableAllHooks === true ? file : undefined;
-  }
-  return undefined;
 }

@@ -1,8 +1,8 @@
 import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { CounterfoilError, clearDraft, couldNot, errorCode, replaceFile, UsageError } from "@counterfoil/core";
-import { type Agent, PROTOCOLS } from "./agents.js";
-import { launcher } from "./programs.js";
+import { type Agent, PROTOCOLS, TIMEOUT_SECONDS } from "./agents.js";
+import { hookCommands } from "./launcher.js";
 import { Settings } from "./settings.js";
 
 export interface SettingsEdit {
@@ -28,28 +28,32 @@ export interface InstallOptions {
 
 /** Adds our hooks to an agent's project settings, and keeps all else there. */
 export function installHooks(agent: Agent, { dir = ".", dryRun = false, ...how }: InstallOptions = {}): SettingsEdit {
-  const { settingsFile, events, matcher, entry, afterInstall } = PROTOCOLS[agent];
-  const start = how.command === undefined ? launcher(agent, dir, how.self) : { command: how.command };
-  if (!start.command.includes("counterfoil")) {
+  const { settingsFile, events, matchers, limits, time, entry, afterInstall, settingsVersion } = PROTOCOLS[agent];
+  const { commandAt, warning } =
+    how.command === undefined
+      ? hookCommands(agent, dir, how.self)
+      : { commandAt: () => `${how.command} hook ${agent}`, warning: undefined };
+  if (!(how.command ?? commandAt("stop")).includes("counterfoil")) {
     throw new UsageError("usage", 'the command must hold the word "counterfoil", by which the hooks are found again');
   }
   const path = settingsPath(dir, settingsFile);
   const settings = new Settings(path);
-  const command = `${start.command} hook ${agent}`;
   const installed = settings.installed(agent).map((hook) => `${hook.event} ${hook.command}`);
-  const wanted = Object.keys(events).map((event) => `${event} ${command}`);
+  const wanted = Object.entries(events).map(([event, moment]) => `${event} ${commandAt(moment)}`);
   if (String(installed.sort()) !== String(wanted.sort())) {
     removeOurs(settings, agent);
-    if (agent === "cursor" && settings.value.version === undefined) settings.set(["version"], 1);
+    if (settingsVersion && settings.value.version === undefined) settings.set(["version"], settingsVersion);
     for (const [event, moment] of Object.entries(events)) {
       if (event in settings.hooks && !Array.isArray(settings.hooks[event])) {
         throw new CounterfoilError("invalid_settings", `${path}: hooks.${event} must be a list. It was not changed`);
       }
-      settings.set(["hooks", event, -1], entry(command, moment === "before_tool" ? matcher : undefined));
+      const timeout = Math.round((limits?.[moment] ?? TIMEOUT_SECONDS) / time.unit);
+      settings.set(["hooks", event, -1], entry(commandAt(moment), matchers?.[moment], timeout));
     }
   }
-  const notes = [start.warning, afterInstall].filter((note) => note !== undefined);
-  return save(path, settings.original, settings.text, dryRun, notes);
+  const notes = [warning, afterInstall].filter((note) => note !== undefined);
+  const edit = save(path, settings.original, settings.text, dryRun, notes);
+  return { ...edit, changed: savePlugin(agent, dir, true, dryRun) || edit.changed };
 }
 
 /** Takes our hooks out again, and with them whatever held nothing else. */
@@ -60,11 +64,21 @@ export function uninstallHooks(
   const path = settingsPath(dir, PROTOCOLS[agent].settingsFile);
   const settings = new Settings(path);
   if (settings.installed(agent).length === 0) return save(path, settings.original, settings.original, dryRun, []);
+  savePlugin(agent, dir, false, dryRun);
   removeOurs(settings, agent);
   const isBare = /^\{("hooks":\{\})?,?("version":1)?,?("hooks":\{\})?\}$/.test(settings.text.replace(/\s/g, ""));
   const goes = isBare && !lstatSync(path).isSymbolicLink();
   if (Object.keys(settings.hooks).length === 0) settings.set(["hooks"], undefined);
   return save(path, settings.original, goes ? undefined : settings.text, dryRun, []);
+}
+
+/** Whether that changes anything. */
+function savePlugin(agent: Agent, dir: string, isWanted: boolean, dryRun: boolean): boolean {
+  const { plugin } = PROTOCOLS[agent];
+  if (!plugin) return false;
+  const path = join(dir, plugin.path);
+  const text = isWanted ? readFileSync(new URL(`../assets/${plugin.asset}`, import.meta.url), "utf8") : undefined;
+  return save(path, existsSync(path) ? readFileSync(path, "utf8") : undefined, text, dryRun, []).changed;
 }
 
 function settingsPath(dir: string, file: string): string {
@@ -94,7 +108,7 @@ function save(path: string, before: string | undefined, text: string | undefined
       replaceFile(path, existsSync(path) ? encodeLike(readFileSync(path), text) : text);
     } else if (changed && !dryRun) {
       rmSync(path);
-      if (readdirSync(dirname(path)).length === 0 && lstatSync(dirname(path)).isDirectory()) rmdirSync(dirname(path));
+      removeEmptyFolders(dirname(path));
     }
   } catch (error) {
     const failure = couldNot(`write ${path}`, error);
@@ -109,4 +123,11 @@ function encodeLike(original: Buffer, text: string): Buffer {
   const marked = `\ufeff${text}`;
   const forms = [Buffer.from(marked), Buffer.from(marked, "utf16le"), Buffer.from(marked, "utf16le").swap16()];
   return forms.find((form) => original.subarray(0, 2).equals(form.subarray(0, 2))) ?? Buffer.from(text);
+}
+
+/** Up to the agent's own folder, whose name begins with a dot. */
+function removeEmptyFolders(folder: string): void {
+  if (readdirSync(folder).length > 0 || !lstatSync(folder).isDirectory()) return;
+  rmdirSync(folder);
+  if (!basename(folder).startsWith(".")) removeEmptyFolders(dirname(folder));
 }

@@ -1,9 +1,12 @@
 import { printable } from "@counterfoil/core";
-import type { RunReceipt } from "@counterfoil/receipts";
+import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
 import type { EditRefusal } from "@counterfoil/run";
 
 /** Some agents hand our words back as the next prompt, which must not pass for a new turn. */
-export const SEND_BACK_OPENING = "Counterfoil: this turn went outside its scope.";
+export const SEND_BACK_OPENING = "Counterfoil: this turn ";
+
+export const SETTINGS_HELD =
+  "Counterfoil: settings changed in the middle of a turn. They could switch the hooks off, so they were not loaded.";
 
 /** Claude Code cuts a reason at 10,000 characters, and our advice comes last. */
 const MAX_LIST_LENGTH = 3000;
@@ -38,14 +41,28 @@ export function denialReason(refusals: EditRefusal[], scope: RunReceipt["scope"]
   ].join(" ");
 }
 
-export function sendBackReason({ findings, scope, settings }: RunReceipt, receiptPath: string): string {
-  const breaches = findings.filter(({ severity }) => severity === "error").map(({ message }) => `- ${message}`);
-  const undo = settings.undoable ? ` Running counterfoil undo on ${printable(receiptPath)} does that.` : "";
+const BREACHES = ["undeclared_change", "denied_change", "changed_before_entry"];
+
+/** `remedy` says how to get at the earlier bytes that a receipt has kept. `root` is set for a worktree. */
+export function sendBackReason(
+  written: (WrittenReceipt<RunReceipt> & { root?: string })[],
+  remedy: (receiptPath: string) => string,
+): string {
+  const breached = written.filter(({ receipt }) => receipt.findings.some(({ code }) => BREACHES.includes(code)));
+  const breaches = breached.flatMap(({ receipt, root }) =>
+    receipt.findings
+      .filter(({ severity }) => severity === "error")
+      .map(({ message }) => `- ${root ? `in the worktree ${root}: ` : ""}${message}`),
+  );
+  const remedies = breached
+    .filter(({ receipt }) => receipt.settings.undoable)
+    .map(({ path }) => printable(remedy(path)));
   return [
-    SEND_BACK_OPENING,
+    `${SEND_BACK_OPENING}went outside its scope.`,
     listed(breaches, "\n"),
-    scopeInWords(scope),
-    `Put each path back as it was when the turn began.${undo}`,
+    ...breached.slice(0, 1).map(({ receipt }) => scopeInWords(receipt.scope)),
+    "Put each path back as it was when the turn began.",
+    ...remedies,
     "If you did not make a change, or the task needs it, leave it and tell the user.",
   ].join("\n");
 }

@@ -18,6 +18,10 @@ const MAX_BYTES = 16 * 1024 * 1024;
 export interface InstalledHook {
   event: string;
   command: string;
+  /** In the agent's own unit. */
+  timeout: number | undefined;
+  /** Which entry of the event's list holds it, and where in that entry's group. */
+  position: [entry: number, hook: number];
   /** What to remove so that it goes and nothing else does. */
   at: JSONPath;
 }
@@ -72,7 +76,8 @@ export class Settings {
         return group.flatMap((hook, place) => {
           const command = commandOf(hook);
           const at = ["hooks", event, index, ...(group.length > 1 ? ["hooks", place] : [])];
-          return command ? [{ event, command, at }] : [];
+          const timeout = isJsonObject(hook) && typeof hook.timeout === "number" ? hook.timeout : undefined;
+          return command ? [{ event, command, timeout, position: [index, place], at } satisfies InstalledHook] : [];
         });
       }),
     );

@@ -1,31 +1,48 @@
+import { resolve } from "node:path";
 import { printable } from "@counterfoil/core";
 import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
 import { endTurn, startSession, startTurn, type TurnEvent, verdictLine } from "@counterfoil/run";
-import type { Protocol } from "./agents.js";
+import { type Agent, PROTOCOLS, type Protocol } from "./agents.js";
 import type { HookEvent } from "./event.js";
 import { SEND_BACK_OPENING, sendBackReason } from "./messages.js";
+import { ownCommand } from "./programs.js";
+import { lastMessageIn } from "./transcript.js";
 
 const MAX_NAMES = 10;
+const BACKGROUND_NOTICE = "<task-notification>";
+
+type Written = WrittenReceipt<RunReceipt>;
 
 /** Answers the events that read the tree. */
-export async function answerTurnEvent(protocol: Protocol, event: HookEvent, turn: TurnEvent) {
-  const { moment, prompt, aborted } = event;
-  if (moment === "session_start") return announce(protocol, await startSession(turn));
+export async function answerTurnEvent(agent: Agent, event: HookEvent, turn: TurnEvent, self: string | undefined) {
+  const protocol = PROTOCOLS[agent];
+  const { moment, prompt, aborted, subagent, background, transcript } = event;
+  if (moment === "session_start") return announce(protocol, [await startSession(turn)]);
   if (moment === "prompt") {
-    return prompt.trimStart().startsWith(SEND_BACK_OPENING) ? {} : announce(protocol, await startTurn(turn, prompt));
+    const isNotice = [SEND_BACK_OPENING, BACKGROUND_NOTICE].some((opening) => prompt.trimStart().startsWith(opening));
+    return announce(protocol, [await startTurn(turn, prompt, { continues: isNotice || subagent !== undefined })]);
   }
-  const ended = await endTurn(turn, moment === "session_end" ? "left" : aborted ? "aborted" : "stopped");
+  const how = moment === "session_end" ? "left" : aborted ? "aborted" : "stopped";
+  const logged = agent === "copilot" && transcript !== undefined ? lastMessageIn(transcript) : undefined;
+  const lastMessage = event.lastMessage ?? logged;
+  const ended = await endTurn(turn, how, { background, lastMessage });
   if (!ended) return {};
-  const { receipt, path } = ended;
-  if (ended.sendBack) return { reply: protocol.sendBack(sendBackReason(receipt, path)), receipt: path };
-  return moment === "stop" ? announce(protocol, ended) : { receipt: path };
+  const written = [...(ended.worktrees ?? []), ended];
+  if (!ended.sendBack) return moment === "stop" ? announce(protocol, written) : { receipt: ended.path };
+
+  const remedy = (path: string) =>
+    protocol.isSandboxed
+      ? `To see the earlier lines, run: ${ownCommand(self, "diff", resolve(path))}`
+      : `This command does that: ${ownCommand(self, "undo", resolve(path))}`;
+  return { reply: protocol.sendBack(sendBackReason(written, remedy)), receipt: ended.path };
 }
 
 /** A failure that the agent will not be sent back for must not go by in silence. */
-function announce(protocol: Protocol, written: WrittenReceipt<RunReceipt> | undefined) {
-  if (!written) return {};
-  const { receipt, path } = written;
-  if (receipt.status !== "fail") return { receipt: path };
-  const verdict = printable(`Counterfoil: [FAIL] ${verdictLine(receipt, MAX_NAMES)}. See ${path}`);
-  return { reply: protocol.tell?.(verdict), receipt: path };
+function announce(protocol: Protocol, all: (Written | undefined)[]) {
+  const written = all.filter((each) => each !== undefined);
+  const lines = written
+    .filter(({ receipt }) => receipt.status === "fail")
+    .map(({ receipt, path }) => printable(`Counterfoil: [FAIL] ${verdictLine(receipt, MAX_NAMES)}. See ${path}`));
+  const last = written.at(-1);
+  return { ...(lines.length > 0 && { reply: protocol.tell?.(lines.join("\n")) }), ...(last && { receipt: last.path }) };
 }

@@ -1,64 +1,10 @@
-import { readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { readdirSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { beginWork, endWork } from "@counterfoil/run";
 import { describe, expect, it } from "vitest";
 import { sh, tempFolder, writeFiles } from "#support";
 import { answerHook } from "../src/index.js";
-
-const claudeLike = {
-  events: ["SessionStart", "UserPromptSubmit", "PreToolUse", "Stop"],
-  common: (cwd) => ({ session_id: "s", transcript_path: null, cwd }),
-  denial: (reply) =>
-    reply.hookSpecificOutput.permissionDecision === "deny" && reply.hookSpecificOutput.permissionDecisionReason,
-  block: (reply) => reply?.decision === "block" && reply.reason,
-};
-const AGENTS = {
-  claude: { ...claudeLike, edit: (path, cwd) => ({ tool_name: "Edit", tool_input: { file_path: join(cwd, path) } }) },
-  codex: {
-    ...claudeLike,
-    edit: (path) => ({
-      tool_name: "apply_patch",
-      tool_input: {
-        command: `*** Begin Patch\r\n*** Update File: src/a\r\n*** Move to: ${path}\r\n+*** Add File: no\r\n`,
-      },
-    }),
-  },
-  cursor: {
-    events: ["sessionStart", "beforeSubmitPrompt", "preToolUse", "stop"],
-    common: (cwd) => ({ conversation_id: "s", workspace_roots: [cwd], user_email: "private@example.com" }),
-    edit: (path, cwd) => ({ tool_name: "Write", tool_input: { file_path: join(cwd, path) } }),
-    denial: (reply) => reply.permission === "deny" && reply.agent_message,
-    block: (reply) => reply?.followup_message,
-  },
-  gemini: {
-    events: ["SessionStart", "BeforeAgent", "BeforeTool", "AfterAgent"],
-    common: claudeLike.common,
-    edit: (path) => ({ tool_name: "write_file", tool_input: { file_path: path } }),
-    denial: (reply) => reply.decision === "deny" && reply.reason,
-    block: (reply) => reply?.decision === "deny" && reply.reason,
-  },
-};
-
-function project(agent = "claude", config = { declare: ["src"] }) {
-  const dir = tempFolder({ "src/a": "a", b: "b", ...(config && { "counterfoil.json": JSON.stringify(config) }) });
-  const { events, common, edit, block } = AGENTS[agent];
-  const send = async (hook_event_name, extra) =>
-    (await answerHook(agent, `\ufeff${JSON.stringify({ hook_event_name, ...common(dir), ...extra })}`)).reply;
-  return {
-    dir,
-    send,
-    start: (extra) => send(events[0], extra),
-    prompt: (prompt = "fix it", extra = {}) => send(events[1], { prompt, ...extra }),
-    edit: (path, extra) => send(events[2], { ...edit(path, dir), ...extra }),
-    stop: async (extra) => block(await send(events[3], extra)) || undefined,
-    receipts: () =>
-      readFileSync(join(dir, "receipts/ledger.jsonl"), "utf8")
-        .trim()
-        .split("\n")
-        .map((line) => JSON.parse(readFileSync(join(dir, "receipts", JSON.parse(line).file), "utf8"))),
-  };
-}
-const statuses = (work) => work.receipts().map(({ status }) => status);
+import { AGENTS, project, statuses } from "./support.js";
 
 describe.each(Object.keys(AGENTS))("%s", (agent) => {
   it("denies an edit out of scope, and says nothing to one inside", async () => {
@@ -235,4 +181,26 @@ it("tells the user of a breach in a turn that the next prompt cut short", async 
   expect(await work.prompt()).toEqual({ systemMessage: expect.stringContaining("undeclared file(s): b.") });
   sh(work.dir, "rm src/a");
   expect(await work.prompt()).toBeUndefined();
+});
+
+it("judges Gemini CLI's replace by the file that a short path finds", async () => {
+  const work = project("gemini", { declare: ["src/auth.js"] }, { "src/auth.js": "", "lib/deep/pay.js": "" });
+  const replace = (file_path, old_string = "x") =>
+    work.send("BeforeTool", { tool_name: "replace", tool_input: { file_path, old_string } });
+  await work.prompt();
+  expect(await replace("auth.js")).toBeUndefined();
+  expect((await replace("deep/pay.js")).reason).toContain("lib/deep/pay.js is not declared");
+  expect((await replace("auth.js", "")).reason).toContain(" auth.js is not declared");
+});
+
+it.each([
+  ["claude", "undo"],
+  ["codex", "diff"],
+])("advises %s to run %s, which it can", async (agent, command) => {
+  const work = project(agent, { declare: [], undoable: true });
+  await work.prompt();
+  sh(work.dir, "rm b");
+  expect((await work.stop()).match(/counterfoil \w+ \S+/g)).toEqual([
+    expect.stringContaining(`${command} ${work.dir}/`),
+  ]);
 });

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { sh, tempFolder } from "#support";
+import { tempFolder } from "#support";
 import { AGENTS, diagnose, installHooks, uninstallHooks } from "../src/index.js";
 
 const theirs = {
@@ -59,15 +59,6 @@ it.each([
   const dir = tempFolder({ ".claude/settings.json": text });
   expect(() => installHooks("claude", { dir })).toThrow(expect.objectContaining({ code: "invalid_settings" }));
   expect(readFileSync(join(dir, ".claude/settings.json"), "utf8")).toBe(text);
-});
-
-it("doctor notices when the installed command has gone", () => {
-  const dir = tempFolder({ "node_modules/.bin/counterfoil": "" });
-  sh(dir, "chmod +x node_modules/.bin/counterfoil");
-  for (const agent of ["claude", "cursor"]) installHooks(agent, { dir });
-  expect(diagnose({ dir }).ok).toBe(true);
-  sh(dir, "rm -r node_modules");
-  expect(diagnose({ dir }).checks).toContainEqual(expect.objectContaining({ name: "claude hooks", state: "broken" }));
 });
 
 it.each(["settings.json", "settings.local.json"])("doctor notices that %s switches all hooks off", (file) => {

@@ -1,10 +1,12 @@
 export type { WatchOptions } from "./rules.js";
 export { type RunOptions, runCommand } from "./run-command.js";
 export { beginWork, endWork, workStatus } from "./stretch/begin.js";
-export { type EditRefusal, refusedEdits } from "./stretch/edits.js";
+export { type EditRefusal, noteFinished, refusedEdits } from "./stretch/edits.js";
 export { begunScope, isWatched } from "./stretch/records.js";
-export type { TurnEvent } from "./stretch/turn-rules.js";
-export { endTurn, startSession, startTurn, type TurnEnd } from "./stretch/turns.js";
+export { endTurn, type TurnEnd } from "./stretch/turn-end.js";
+export { isUnderRules, type TurnEvent } from "./stretch/turn-rules.js";
+export { startSession, startTurn } from "./stretch/turn-start.js";
+export type { TestedFolder, TurnTester, TurnTests } from "./stretch/turn-tester.js";
 export { diffReceipt, type FileDiff } from "./undo/line-diff.js";
 export { pruneCache } from "./undo/prune.js";
 export { type UndoResult, undoReceipt } from "./undo/undo.js";

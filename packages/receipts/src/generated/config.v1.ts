@@ -75,6 +75,10 @@ export interface Config {
    */
   setup?: string;
   /**
+   * Agents' hooks end each turn that changed files with check, and send the agent back if it fails.
+   */
+  "check-turns"?: boolean;
+  /**
    * How spec observe runs an oracle's evaluator_ref. The first entry that matches it is used.
    *
    * @maxItems 1000

@@ -5,6 +5,27 @@ import validate from "./validators/open-work.v1.js";
 export const openWorkSchema = validate as Schema<OpenWork>;
 
 /**
+ * The subagents and commands that it started and that are not known to have ended.
+ */
+export type Strings = string[];
+/**
+ * Paths out of scope that changed after the session's last turn and before this one.
+ */
+export type Strings1 = string[];
+/**
+ * The tests that are known to fail on the head.
+ */
+export type Strings2 = string[];
+/**
+ * The tests that earlier turns broke and left.
+ */
+export type Strings3 = string[];
+/**
+ * The warnings for which the agent has been sent back once.
+ */
+export type Strings4 = string[];
+
+/**
  * The record of a stretch of work that begin, or an agent's hook, has opened. It lives in the user's state folder.
  */
 export interface OpenWork {
@@ -114,5 +135,89 @@ export interface OpenWork {
      * The digest of counterfoil.json when the last turn ended, by which an edit between turns is told from the agent's own.
      */
     config_sha256: string | null;
+    /**
+     * Whether the agent has stopped while work that it started still runs. The turn is then not over.
+     */
+    waiting?: boolean;
+    running?: Strings;
+    between?: Strings1;
+    /**
+     * counterfoil.json as it stood when the rules were read, if it sets check-turns.
+     */
+    check_config?: {
+      [k: string]: unknown;
+    };
+    tests?: TurnTests;
+    /**
+     * The git worktrees that the session has made or entered. Each is judged as a root of its own.
+     *
+     * Items: One worktree.
+     */
+    worktrees?: {
+      /**
+       * The real path of the project's folder in it.
+       */
+      root: string;
+      /**
+       * The name of the file beside this one that holds its first snapshot.
+       */
+      baseline: string;
+      /**
+       * The commit that it was made from, if it was made in this turn.
+       */
+      made_from: string | null;
+      tests?: TurnTests;
+    }[];
   };
+}
+/**
+ * Where the check of a turn's tests stands, under check-turns.
+ */
+export interface TurnTests {
+  /**
+   * The git tree that the check starts from, or null if none could be made.
+   */
+  base: string | null;
+  /**
+   * The git tree that findings and failing are about. At first it is the base.
+   */
+  head: string | null;
+  /**
+   * The folder's tree digest when it held that tree.
+   */
+  digest: string;
+  /**
+   * The file name of this turn's latest check receipt, if it has one.
+   */
+  receipt: string | null;
+  /**
+   * What the turn's receipt is to say of the tests.
+   *
+   * Items: As in a run receipt.
+   */
+  findings: {
+    /**
+     * Stable.
+     */
+    code: string;
+    /**
+     * Only an error fails the turn.
+     */
+    severity: "error" | "warning" | "info";
+    /**
+     * The path that it concerns.
+     */
+    path?: string;
+    /**
+     * For people.
+     */
+    message: string;
+    /**
+     * What to do.
+     */
+    hint?: string;
+  }[];
+  failing: Strings2;
+  left: Strings3;
+  raised: Strings4;
 }

@@ -7,30 +7,39 @@ import { lostBaseline, type Observation, observeSince, type Progress } from "../
 import type { Rules } from "../rules.js";
 import { ledgerBytes, ledgerFindings } from "../surroundings.js";
 import { keepFiles } from "../undo/keep.js";
-import { readRecord, type Slot, workFolder, writeRecord } from "./records.js";
+import { readRecord, type Slot, slotsOf, workFolder, writeRecord } from "./records.js";
 
 /** Stores the snapshot under a new name and only then the record, so that a kill leaves the old pair whole. */
 export function openWork(slot: Slot, snapshot: Snapshot, rules: Rules, turn?: OpenWork["turn"]): OpenWork {
   const { root } = snapshot;
-  const baseline = `${Date.now()}-${process.hrtime.bigint()}.snapshot`;
   try {
-    for (const part of encodeSnapshot(snapshot))
-      appendFileSync(join(workFolder(root), baseline), part, { mode: 0o600 });
-    if (rules.undoable) keepFiles(snapshot);
+    const baseline = storeBaseline(root, snapshot, rules);
     const start = { started_at: new Date().toISOString(), baseline, ledger_bytes: ledgerBytes(rules.out) };
     const record: OpenWork = { schema_version: "counterfoil.open-work.v1", root, ...start, rules, turn };
     writeRecord(slot, record);
     return record;
-  } catch (error) {
-    throw couldNot("store the baseline", error);
   } finally {
     dropUnusedBaselines(root);
   }
 }
 
+/** Keeps a snapshot beside the records of `root`, and returns its name. */
+export function storeBaseline(root: string, snapshot: Snapshot, rules: Rules): string {
+  const name = `${Date.now()}-${process.hrtime.bigint()}.snapshot`;
+  try {
+    for (const part of encodeSnapshot(snapshot)) appendFileSync(join(workFolder(root), name), part, { mode: 0o600 });
+    if (rules.undoable) keepFiles(snapshot);
+    return name;
+  } catch (error) {
+    throw couldNot("store the baseline", error);
+  }
+}
+
 /** The caller holds the lock. */
 export function dropUnusedBaselines(root: string): void {
-  const used = [readRecord(root, "begin")?.baseline, readRecord(root, "turn")?.baseline];
+  const used = slotsOf(root)
+    .flatMap((slot) => readRecord(root, slot) ?? [])
+    .flatMap((record) => [record, ...(record.turn?.worktrees ?? [])].map(({ baseline }) => baseline));
   for (const name of readdirSync(workFolder(root))) {
     if (name.endsWith(".snapshot") && !used.includes(name)) rmSync(join(workFolder(root), name));
   }

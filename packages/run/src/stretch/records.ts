@@ -1,10 +1,25 @@
-import { existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { couldNot, ensureUserFolder, sha256Hex, userFolderPath, withLock } from "@counterfoil/core";
 import { type OpenWork, openWorkSchema, parseDocument } from "@counterfoil/receipts";
 
-/** A folder has at most one open `begin`, and beside it one record for its agents' turns. */
-export type Slot = "begin" | "turn";
+/**
+ * A folder has at most one open `begin`, and beside it one record for its agents' turns.
+ * A turn that is still open when another session takes that record is set aside, in a slot of its session's own.
+ */
+export type Slot = "begin" | "turn" | `turn-${string}`;
+
+export const asideSlot = (session: string): Slot => `turn-${sha256Hex(session).slice(0, 16)}`;
+
+/** The slot that holds a session's turn. */
+export const turnSlot = (root: string, session: string): Slot =>
+  hasRecord(root, asideSlot(session)) ? asideSlot(session) : "turn";
+
+/** Every slot that may hold a record, those set aside first. The caller holds the lock. */
+export function slotsOf(root: string): Slot[] {
+  const aside = readdirSync(workFolder(root)).flatMap((name) => /^turn-(\w+)\.json$/.exec(name)?.[1] ?? []);
+  return [...aside.map((id): Slot => `turn-${id}`), "turn", "begin"];
+}
 
 /**
  * The record is kept twice, so that the loss of the state folder is noticed as a lost baseline
@@ -37,8 +52,9 @@ export const hasRecord = (root: string, slot: Slot) => copiesOf(root, slot).some
 /** Whether `begin`, or that session of an agent, has opened work on the folder with this real path. */
 export function isWatched(root: string, session?: string): boolean {
   if (hasRecord(root, "begin")) return true;
-  const turn = readRecord(root, "turn")?.turn;
-  return session !== undefined && turn !== undefined && [turn.session, ...turn.working].includes(session);
+  if (session === undefined) return false;
+  const turn = readRecord(root, turnSlot(root, session))?.turn;
+  return turn !== undefined && [turn.session, ...turn.working].includes(session);
 }
 
 /** The scope of the open `begin` on the folder with this real path, if there is one. */

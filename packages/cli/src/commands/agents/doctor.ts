@@ -9,7 +9,10 @@ export default defineCommand({
   example: "doctor",
   run({ flags: { dir } }) {
     const diagnosis = diagnose({ dir });
-    const stdout = diagnosis.checks.map(({ name, state, message }) => `${TAGS[state]} ${name}: ${message}`);
+    const stdout = diagnosis.checks.flatMap(({ name, state, message, warnings = [] }) => [
+      `${TAGS[state]} ${name}: ${message}`,
+      ...warnings.map((warning) => `[WARN]   ${name}: ${warning}`),
+    ]);
     return { exit: diagnosis.ok ? EXIT.ok : EXIT.fail, json: diagnosis, stdout };
   },
 });

@@ -13,7 +13,7 @@ export default defineCommand({
   errorExits: { usage: EXIT.fail, noVerdict: EXIT.fail },
   async run({ flags: { dir }, operands: [name] }) {
     const agent = oneOf("AGENT", name, AGENTS);
-    const { reply, skipped } = await answerHook(agent, readBounded(0, MAX_EVENT_BYTES), { dir });
+    const { reply, skipped } = await answerHook(agent, readBounded(0, MAX_EVENT_BYTES), { dir, self: process.argv[1] });
     return {
       exit: EXIT.ok,
       json: reply ?? {},
