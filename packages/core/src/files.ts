@@ -1,29 +1,60 @@
-import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
-import { CounterfoilError, couldNot } from "./errors.js";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { CounterfoilError, couldNot, errorCode } from "./errors.js";
 
-/** Reads a file, or an open descriptor such as 0 for stdin. Throws `too_large` past `maxBytes`. */
+/** A pipe that stands where a file was expected may never get a writer. One that the shell hands us has one. */
+const SILENCE_MS = 1000;
+const FROM_THE_SHELL = /^\/(dev\/(stdin|fd\/\d+)|proc\/self\/fd\/\d+)$/;
+const POLL_MS = 2;
+
+/**
+ * Reads a file, or an open descriptor such as 0 for stdin. Throws `too_large` past `maxBytes`, and `not_a_file` for a
+ * named pipe or a device that stays silent.
+ */
 export function readBounded(source: string | number, maxBytes: number): Buffer {
   const name = typeof source === "string" ? source : "the input";
-  const tooLarge = () => new CounterfoilError("too_large", `${name} is larger than the limit of ${maxBytes} bytes`);
   let descriptor: number | undefined;
   try {
-    descriptor = typeof source === "string" ? openSync(source, "r") : source;
+    descriptor = typeof source === "string" ? openSync(source, constants.O_RDONLY | constants.O_NONBLOCK) : source;
     const stats = fstatSync(descriptor);
-    if (stats.size > maxBytes) throw tooLarge();
-    if (stats.isFile()) return readFileSync(descriptor);
-    // A pipe has no size to check beforehand.
-    const chunk = Buffer.allocUnsafe(65_536);
-    const chunks: Buffer[] = [];
-    for (let total = 0; total <= maxBytes; ) {
-      const length = readSync(descriptor, chunk);
-      if (length === 0) return Buffer.concat(chunks);
-      chunks.push(Buffer.from(chunk.subarray(0, length)));
-      total += length;
+    const isNamed = typeof source === "string" && !FROM_THE_SHELL.test(source);
+    const read = (open: number) =>
+      stats.isFile() ? readFileSync(open) : readStream(open, maxBytes, isNamed, isNamed && stats.isFIFO());
+    const bytes = stats.size > maxBytes && !stats.isDirectory() ? null : read(descriptor);
+    if (bytes === undefined) {
+      throw new CounterfoilError("not_a_file", `could not read ${name}: it is a pipe or a device, and stays silent`);
     }
-    throw tooLarge();
+    if (bytes === null || bytes.length > maxBytes) {
+      throw new CounterfoilError("too_large", `${name} is larger than the limit of ${maxBytes} bytes`);
+    }
+    return bytes;
   } catch (error) {
     throw couldNot(`read ${name}`, error);
   } finally {
     if (descriptor !== undefined && descriptor !== source) closeSync(descriptor);
+  }
+}
+
+/** Stops once past `maxBytes`. Undefined if it gave up waiting. A named pipe reads as ended until a writer comes. */
+function readStream(descriptor: number, maxBytes: number, givesUp: boolean, awaitsWriter: boolean): Buffer | undefined {
+  const chunk = Buffer.allocUnsafe(65_536);
+  const chunks: Buffer[] = [];
+  for (let [total, heardAt] = [0, Date.now()]; total <= maxBytes; ) {
+    const length = readIfReady(descriptor, chunk);
+    if (length === 0 && (total > 0 || !awaitsWriter)) break;
+    if (length) {
+      chunks.push(Buffer.from(chunk.subarray(0, length)));
+      [total, heardAt] = [total + length, Date.now()];
+    } else if (givesUp && Date.now() - heardAt > SILENCE_MS) return undefined;
+    else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+  }
+  return Buffer.concat(chunks);
+}
+
+function readIfReady(descriptor: number, chunk: Buffer): number | undefined {
+  try {
+    return readSync(descriptor, chunk);
+  } catch (error) {
+    if (errorCode(error) === "EAGAIN") return undefined;
+    throw error;
   }
 }

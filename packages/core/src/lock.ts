@@ -1,4 +1,4 @@
-import { existsSync, readFileSync, rmSync, statSync, unlinkSync, writeFileSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync, rmSync, unlinkSync, writeFileSync } from "node:fs";
 import { CounterfoilError, couldNot, errorCode } from "./errors.js";
 import { attempt, pidSpace, startOf } from "./process-identity.js";
 
@@ -37,9 +37,12 @@ function acquire(path: string): boolean {
 }
 
 function isAbandoned(path: string): boolean {
-  const read = () => attempt(() => readFileSync(path, "utf8"));
+  const read = () => attempt(() => (lstatSync(path).isFile() ? readFileSync(path, "utf8") : ""));
   const owner = read();
-  const age = Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+  const age = Date.now() - (lstatSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now());
+  if (lstatSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+    throw new CounterfoilError("not_a_file", `${path} is a folder, where a lock file belongs; remove it`);
+  }
   const [pid, start, space] = owner?.split(" ") ?? [];
   if (space !== pidSpace()) return age > (space ? FOREIGN_STALE_MS : UNSIGNED_STALE_MS);
   // An owner that let go and ended just now is dead too, but the file is then another's.

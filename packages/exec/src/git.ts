@@ -1,4 +1,5 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { CounterfoilError, couldNot, errorCode } from "@counterfoil/core";
 
 type Environment = Record<string, string | undefined>;
@@ -14,6 +15,9 @@ export interface GitResult {
 const USER_SETTINGS = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM|COUNT|KEY_\d+|VALUE_\d+)|EXEC_PATH|CEILING_DIRECTORIES)$/;
 const FIXED = { LC_ALL: "C", GIT_NO_REPLACE_OBJECTS: "1", GIT_NO_LAZY_FETCH: "1", GIT_OPTIONAL_LOCKS: "0" };
 const MAX_SYNC_BYTES = 2 ** 28;
+/** No signal handler runs meanwhile, so the wait must end by itself. */
+const MAX_SYNC_MS = 30_000;
+const WATCH_MS = 1000;
 
 /** Settings that would start a program, write beside the user's index, or hide a change. */
 const OVERRIDES = [
@@ -66,9 +70,11 @@ export class Git {
     child.stdout?.on("data", (chunk: Buffer) => stdout.push(chunk));
     child.stderr?.on("data", (chunk: Buffer) => stderr.push(chunk));
     child.stdin?.end(typeof input === "string" ? Buffer.from(input, "latin1") : input);
+    let watch: NodeJS.Timeout | undefined;
     const exitCode = await new Promise((resolve, reject) => {
       child.once("close", resolve).once("error", (error) => reject(launchFailure(error)));
-    });
+      watch = setInterval(() => opensPipe(child.pid) && child.kill("SIGKILL") && reject(stuckOnPipe()), WATCH_MS);
+    }).finally(() => clearInterval(watch));
     this.#throwIfInterrupted();
     if (exitCode === null) throw new CounterfoilError("git_failed", `git was ended by ${child.signalCode}`);
     const complaint = Buffer.concat(stderr).toString().trim();
@@ -96,7 +102,7 @@ export class Git {
 
   /** The output, or undefined if git refuses. */
   askSync(args: readonly string[], input = ""): Buffer | undefined {
-    const options = { ...this.#options(), input, maxBuffer: MAX_SYNC_BYTES };
+    const options = { ...this.#options(), input, maxBuffer: MAX_SYNC_BYTES, timeout: MAX_SYNC_MS };
     const { status, stdout, error } = spawnSync("git", [...OVERRIDES, ...args], options);
     if (error && errorCode(error) === "ENOENT") throw launchFailure(error);
     return status === 0 ? stdout : undefined;
@@ -126,4 +132,18 @@ export class Git {
 function launchFailure(error: Error): CounterfoilError {
   if (errorCode(error) !== "ENOENT") return couldNot("start git", error);
   return new CounterfoilError("program_not_found", "git was not found on PATH; install it and try again");
+}
+
+/** Git waits for ever where a file that it opens is a named pipe. Linux can say so. */
+function opensPipe(pid: number | undefined): boolean {
+  try {
+    return /^(wait_for_partner|fifo_open)/.test(readFileSync(`/proc/${pid}/wchan`, "utf8"));
+  } catch {
+    return false;
+  }
+}
+
+function stuckOnPipe(): CounterfoilError {
+  const cause = "a file that git reads, such as a .gitignore or a .gitattributes, is a named pipe";
+  return new CounterfoilError("not_a_file", `${cause}; find it with find . -type p`);
 }

@@ -6,6 +6,7 @@ import {
   parseJSONRPCMessage,
   type Transport,
 } from "@modelcontextprotocol/server";
+import { Batch, VERSION_WITH_BATCHES } from "./batch.js";
 
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 const LINE_FEED = 10;
@@ -22,6 +23,9 @@ export class LineTransport implements Transport {
   readonly #input: Readable;
   readonly #output: Writable;
   readonly #unanswered = new Set<unknown>();
+  readonly #batches = new Set<Batch>();
+  /** The version that the client asked for. The server agrees to each one that it knows. */
+  #version: unknown;
   #finish = () => {};
   #ended = false;
   #line: Buffer[] = [];
@@ -42,13 +46,13 @@ export class LineTransport implements Transport {
     this.#input.on("end", () => {
       this.#endLine();
       this.#ended = true;
-      this.#settle(undefined);
+      this.#flush();
     });
   }
 
   async send(message: JSONRPCMessage): Promise<void> {
-    this.#write(message);
-    if (!("method" in message)) this.#settle(message.id);
+    if ("method" in message) this.#write(message);
+    else this.#settle(message.id, message);
   }
 
   async close(): Promise<void> {
@@ -72,44 +76,67 @@ export class LineTransport implements Transport {
     const [text, isTooLong] = [decodeText(Buffer.concat(this.#line)), this.#lineBytes > MAX_MESSAGE_BYTES];
     [this.#line, this.#lineBytes] = [[], 0];
     if (isTooLong)
-      this.#refuse(null, ProtocolErrorCode.InvalidRequest, `a message is at most ${MAX_MESSAGE_BYTES} bytes`);
+      this.#write(refusal(null, ProtocolErrorCode.InvalidRequest, `a message is at most ${MAX_MESSAGE_BYTES} bytes`));
     else if (text.trim() !== "") this.#receive(text);
   }
 
   #receive(text: string): void {
     const parsed = parseJson(text);
-    if (!parsed.ok) {
-      this.#refuse(null, ProtocolErrorCode.ParseError, parsed.findings[0]?.message);
-      return;
-    }
-    const message = asMessage(parsed.value);
-    if (!message) {
-      const id = isJsonObject(parsed.value) ? parsed.value.id : null;
-      this.#refuse(id, ProtocolErrorCode.InvalidRequest, 'a request is one object with "jsonrpc": "2.0" and a method');
-      return;
-    }
-    if ("method" in message && "id" in message && message.method !== "subscriptions/listen")
-      this.#unanswered.add(message.id);
-    if ("method" in message && message.method === "notifications/cancelled") this.#settle(message.params?.requestId);
-    this.onmessage?.(message);
+    if (!parsed.ok) this.#write(refusal(null, ProtocolErrorCode.ParseError, parsed.findings[0]?.message));
+    else if (Array.isArray(parsed.value) && parsed.value.length > 0 && this.#version === VERSION_WITH_BATCHES) {
+      const batch = new Batch();
+      this.#batches.add(batch);
+      for (const value of parsed.value) this.#handOn(value, batch);
+      batch.isRead = true;
+      this.#flush();
+    } else this.#handOn(parsed.value);
   }
 
-  #refuse(id: unknown, code: number, message: string | undefined): void {
-    this.#write({
-      jsonrpc: "2.0",
-      id: typeof id === "string" || typeof id === "number" ? id : null,
-      error: { code, message },
-    });
+  #handOn(value: unknown, batch?: Batch): void {
+    const message = asMessage(value);
+    const call = message && "method" in message ? message : undefined;
+    if (!message || (batch && call?.method === "initialize")) {
+      const cause = message
+        ? "initialize cannot be in a batch"
+        : 'a request is one object with "jsonrpc": "2.0" and a method';
+      const answer = refusal(isJsonObject(value) ? value.id : null, ProtocolErrorCode.InvalidRequest, cause);
+      if (batch) batch.answers.push(answer);
+      else this.#write(answer);
+      return;
+    }
+    if (call && "id" in call && call.method !== "subscriptions/listen") {
+      this.#unanswered.add(call.id);
+      batch?.waiting.push(call.id);
+    }
+    if (call?.method === "initialize") this.#version = call.params?.protocolVersion;
+    if (call?.method === "notifications/cancelled") this.#settle(call.params?.requestId);
+    this.onmessage?.(message);
   }
 
   #write(message: object): void {
     this.#output.write(`${JSON.stringify(message)}\n`);
   }
 
-  #settle(id: unknown): void {
+  /** A cancelled request has no answer. */
+  #settle(id: unknown, answer?: object): void {
+    const isBatched = [...this.#batches].some((batch) => batch.settle(id, answer));
+    if (answer && !isBatched) this.#write(answer);
     this.#unanswered.delete(id);
-    if (this.#ended && this.#unanswered.size === 0) this.#finish();
+    this.#flush();
   }
+
+  #flush(): void {
+    for (const batch of this.#batches) {
+      if (!batch.isComplete) continue;
+      this.#batches.delete(batch);
+      if (batch.answers.length > 0) this.#write(batch.answers);
+    }
+    if (this.#ended && this.#unanswered.size === 0 && this.#batches.size === 0) this.#finish();
+  }
+}
+
+function refusal(id: unknown, code: number, message: string | undefined): object {
+  return { jsonrpc: "2.0", id: typeof id === "string" || typeof id === "number" ? id : null, error: { code, message } };
 }
 
 function asMessage(value: unknown): JSONRPCMessage | undefined {

@@ -14,14 +14,17 @@ export async function applyProposal(source: Source, base: string, files: readonl
       hunks.reduce((sum, { oldLines, newLines }) => sum + newLines - oldLines, growth.get(path) ?? 0),
     );
   }
-  const moves = files.filter(({ from }) => from !== undefined);
+  const movesAt = new Map<string, FilePatch[]>();
+  for (const file of files) {
+    for (const end of file.from === undefined ? [] : [file.from, file.path]) {
+      movesAt.set(end, [...(movesAt.get(end) ?? []), file]);
+    }
+  }
   for (const file of files) {
     const { path, from = path } = file;
     const [before, after] = await Promise.all([source.read(base, from), source.read(applied.tree, path)]);
     // Where another section moves the file too, its earlier length is not that of `before`.
-    const isPlain = moves.every(
-      (other) => other === file || ![other.from, other.path].some((end) => end === path || end === from),
-    );
+    const isPlain = [path, from].every((end) => movesAt.get(end)?.every((other) => other === file) ?? true);
     if (isPlain && after && countLines(after) < countLines(before) + (growth.get(path) ?? 0)) {
       const message = `the patch does not apply: it would run two lines of ${path} together; "\\ No newline at end of file" must follow a last line that has no newline, and no other`;
       findings.push({ code: "patch_does_not_apply", severity: "error", path, message });

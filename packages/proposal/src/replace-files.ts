@@ -1,98 +1,141 @@
 import {
-  chmodSync,
-  existsSync,
+  copyFileSync,
+  linkSync,
   lstatSync,
   mkdirSync,
-  mkdtempSync,
-  readdirSync,
   renameSync,
-  rmdirSync,
-  rmSync,
+  type Stats,
+  utimesSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { CounterfoilError, couldNot } from "@counterfoil/core";
+import { couldNot, errorCode, fillDraft, makeDrafts, sha256Hex } from "@counterfoil/core";
+import { closeJournal, earlierOf, type Plan, removeIfEmpty, reverse, stagingIn, writePlan } from "./journal.js";
 
 export interface Replacement {
   path: string;
-  /** Whether a file stands at `path` now. */
-  exists: boolean;
+  /** The bytes of the file that stands at `path` now, if one does. */
+  present?: Uint8Array;
   /** Undefined removes the file. */
-  content: Uint8Array | undefined;
-  executable: boolean;
+  content?: Uint8Array;
+  /** The file whose owner, mode and other attributes the new one takes: itself, or the one that is renamed to it. */
+  like?: string;
+  /** Undefined leaves that as it is. */
+  executable?: boolean;
+}
+
+/** A file that cannot be replaced without a change to one of its attributes. */
+export interface Unkept {
+  path: string;
+  cause: string;
 }
 
 /**
- * Makes every replacement or none. All new content is written aside first, and each step after that can be undone.
- * It never yields, so no signal handler can run in the middle.
+ * Makes every replacement or none. Each is one rename, so a file is wholly old or wholly new at any instant.
+ * It never yields, so no signal handler can run in the middle. Call it under the promotion's lock.
  */
-export function replaceFiles(dir: string, replacements: readonly Replacement[]): void {
-  const undo: (() => void)[] = [];
-  let staging: string | undefined;
+export function replaceFiles(dir: string, replacements: readonly Replacement[]): Unkept[] {
+  const written = replacements.filter(({ content }) => content);
+  // Those with attributes come first, since their drafts are numbered from 0. Removals clear the way for all.
+  const drafted = [...written.filter(({ like }) => like), ...written.filter(({ like }) => !like)];
+  const removed = replacements.filter(({ content, present }) => present && !content);
+  const ordered = [...removed, ...drafted];
+  reverse(dir);
   try {
-    staging = mkdtempSync(join(dir, ".counterfoil-promote-"));
-    swap(dir, staging, replacements, undo);
+    mkdirSync(stagingIn(dir), { mode: 0o700 });
+    const unkept = writeDrafts(dir, drafted);
+    if (unkept.length > 0) {
+      closeJournal(dir);
+      return unkept;
+    }
+    const plan = planFor(dir, ordered);
+    writePlan(dir, plan);
+    for (const [step, { path }] of removed.entries()) renameSync(join(dir, path), earlierOf(dir, step));
+    for (const folder of plan.folders) mkdirSync(join(dir, folder));
+    for (const [draft, { path }] of drafted.entries()) {
+      setAside(join(dir, path), earlierOf(dir, removed.length + draft));
+      renameSync(draftOf(dir, draft), join(dir, path));
+    }
   } catch (error) {
-    rollBack(undo, staging);
-    if (staging) rmSync(staging, { recursive: true, force: true });
-    throw couldNot("promote the patch, and your files are as they were", error);
+    reverse(dir);
+    throw couldNot(`promote the patch, and ${leftAsTheyWere(replacements)}`, error);
   }
-  rmSync(staging, { recursive: true, force: true });
+  closeJournal(dir);
+  for (const { path } of removed) {
+    for (let folder = dirname(path); folder !== "." && removeIfEmpty(join(dir, folder)); ) folder = dirname(folder);
+  }
+  return [];
 }
 
-function swap(dir: string, staging: string, replacements: readonly Replacement[], undo: (() => void)[]): void {
-  const steps = replacements.map((each, index) => ({
-    ...each,
-    target: join(dir, each.path),
-    fresh: join(staging, `new-${index}`),
-    backup: join(staging, `old-${index}`),
-  }));
-  const move = (from: string, to: string) => {
-    renameSync(from, to);
-    undo.push(() => renameSync(to, from));
-  };
-  const makeFolder = (folder: string) => {
-    if (existsSync(folder)) return;
-    makeFolder(dirname(folder));
-    mkdirSync(folder);
-    undo.push(() => rmdirSync(folder));
-  };
-  const pruneFolder = (folder: string) => {
-    if (folder === dir || readdirSync(folder).length > 0) return;
-    const { mode } = lstatSync(folder);
-    rmdirSync(folder);
-    undo.push(() => mkdirSync(folder, { mode }));
-    pruneFolder(dirname(folder));
-  };
+export const leftAsTheyWere = (files: readonly { path: string }[]) =>
+  `these files are as they were (${files.map(({ path }) => path).join(", ")})`;
 
-  for (const { content, exists, executable, target, fresh } of steps) {
-    if (!content) continue;
-    writeFileSync(fresh, content, { mode: executable ? 0o777 : 0o666 });
-    if (exists) chmodSync(fresh, withExecutableBit(lstatSync(target).mode & 0o777, executable));
-  }
-  for (const { exists, target, backup } of steps) if (exists) move(target, backup);
-  for (const { content, target } of steps) {
-    const staysInUse = steps.some((other) => other.content && other.target.startsWith(`${dirname(target)}/`));
-    if (!content && !staysInUse && existsSync(dirname(target))) pruneFolder(dirname(target));
-  }
-  for (const { content, target, fresh } of steps) {
-    if (!content) continue;
-    makeFolder(dirname(target));
-    move(fresh, target);
+const draftOf = (dir: string, index: number) => join(stagingIn(dir), `${index}`);
+
+function writeDrafts(dir: string, drafted: readonly Replacement[]): Unkept[] {
+  const originals = drafted.flatMap(({ like }) => (like ? join(dir, like) : []));
+  const failures = makeDrafts(originals, stagingIn(dir));
+  return drafted.flatMap(({ path, present, content = "", executable }, index) => {
+    const [draft, original, failure] = [draftOf(dir, index), originals[index], failures.get(index)];
+    if (failure) return { path, cause: `its attributes could not be copied (${failure})` };
+    try {
+      if (original === undefined) writeFileSync(draft, content, { mode: executable ? 0o777 : 0o666 });
+      else {
+        const { mode, atimeMs, mtimeMs } = lstatSync(original);
+        const write = () => {
+          writeFileSync(draft, content);
+          if (present && Buffer.from(content).equals(present)) utimesSync(draft, atimeMs / 1000, mtimeMs / 1000);
+        };
+        fillDraft(draft, original, write, withExecutableBit(mode, executable));
+      }
+      return [];
+    } catch (error) {
+      if (errorCode(error) !== "attributes_not_kept") throw error;
+      return { path, cause: couldNot("replace it", error).message };
+    }
+  });
+}
+
+function planFor(dir: string, ordered: readonly Replacement[]): Plan {
+  const folders = new Set<string>();
+  const need = (folder: string) => {
+    if (folder === "." || folders.has(folder) || statOf(join(dir, folder))?.isDirectory()) return;
+    need(dirname(folder));
+    folders.add(folder);
+  };
+  for (const { path, content } of ordered) if (content) need(dirname(path));
+  const digest = (bytes: Uint8Array | undefined) => (bytes ? sha256Hex(bytes) : null);
+  const steps = ordered.map(({ path, present, content }) => ({
+    path,
+    before: digest(present),
+    after: digest(content),
+  }));
+  return { steps, folders: [...folders] };
+}
+
+/** A file gets a second name, so that it never leaves its own. A folder, emptied by now, is moved. */
+function setAside(path: string, earlier: string): void {
+  const stats = statOf(path);
+  if (!stats) return;
+  if (stats.isDirectory()) return void renameSync(path, earlier);
+  try {
+    linkSync(path, earlier);
+  } catch {
+    // Not every file system has hard links.
+    copyFileSync(path, earlier);
   }
 }
 
 /** Keeps a file's other permissions: whoever may read it may run it. */
-function withExecutableBit(mode: number, executable: boolean): number {
-  if (executable === Boolean(mode & 0o100)) return mode;
+function withExecutableBit(mode: number, executable: boolean | undefined): number {
+  if (executable === undefined || executable === Boolean(mode & 0o100)) return mode;
   return executable ? mode | ((mode & 0o444) >> 2) : mode & ~0o111;
 }
 
-function rollBack(undo: (() => void)[], staging: string | undefined): void {
+export function statOf(path: string): Stats | undefined {
   try {
-    for (const step of undo.reverse()) step();
-  } catch (error) {
-    const message = `the promotion failed and could not be undone; the earlier files are in ${staging}`;
-    throw new CounterfoilError("promotion_incomplete", message, { cause: error });
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
   }
 }

@@ -22,10 +22,10 @@ import {
   writeReceipt,
 } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
-import { treeDigest } from "@counterfoil/snapshot";
 import { type Source, withSource } from "@counterfoil/trial";
 import { applyProposal } from "./apply.js";
 import { examineProposal } from "./gate.js";
+import { recoverPromotion } from "./journal.js";
 import { promote } from "./promote.js";
 
 export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress"> {
@@ -46,6 +46,7 @@ export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress"> {
 export async function runProposalTrial(options: TryOptions): Promise<WrittenReceipt<ProposalReceipt>> {
   const { dir = ".", signal } = options;
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
+  await recoverPromotion(dir);
   const { body, out } = await withSource({ dir, signal }, (source) => examine(source, options));
   return writeReceipt(body, { out, sign });
 }
@@ -57,19 +58,20 @@ async function examine(source: Source, options: TryOptions) {
   const rules = { source, settings: settleTrial(options, config), redactor, onProgress: options.onProgress };
   const folder = openReceiptsFolder(source.dir, options.out, config);
   const confine = prepareConfinement(options, { receipts: folder.out, key: options.sign });
-  const digestNow = () => treeDigest(source.dir, { receiptsFolder: folder.out });
-  const before = await digestNow();
+  const before = await folder.stateOf(source);
 
   const gate = examineProposal(options.envelope, options.proposal);
   const { judged, trees } = await testPatch(gate, { ...rules, confine });
   const changes = trees ? await listChanges(source, trees.base, trees.head) : [];
   const envelope = bind(options.envelope, "envelope", trees && folder.out);
   const proposal = bind(options.proposal, "proposal", trees && folder.out);
-  const tried = trees ? await folder.digestOf(source, trees.head) : null;
+  const tried = trees && (await folder.stateOf(source, trees.head));
 
   const isWanted = options.promote && proposalVerdict(judged).action === "promote";
-  const refusals = trees && isWanted ? await promote(source, trees.base, trees.head, folder.holds) : undefined;
+  const refusals =
+    trees && isWanted ? await promote({ source, ...trees, files: gate.files, isOurs: folder.holds }) : undefined;
   const promoted = refusals?.length === 0;
+  const after = promoted ? await folder.stateOf(source) : tried;
   const evidence = { ...judged, findings: [...judged.findings, ...(refusals ?? [])] };
   const body = {
     schema_version: "counterfoil.proposal.v1" as const,
@@ -84,9 +86,10 @@ async function examine(source: Source, options: TryOptions) {
     proposal,
     touched: gate.touched,
     receipts_folder: folder.inside,
-    tree: { before, after: promoted ? await digestNow() : tried },
+    tree: { before: before.digest, after: after?.digest ?? null },
     changes,
     ...evidence,
+    extensions: { tracked_ignored: { before: before.trackedIgnored, after: after?.trackedIgnored } },
   };
   return { body, out: folder.out };
 }

@@ -128,12 +128,12 @@ describe("promotion", () => {
 
   it("puts everything back when a late step fails", () => {
     const dir = tempFolder({ a: "old", "gone/b": "old", "full/c": "" });
-    const content = Buffer.from("new");
+    const [present, content] = [Buffer.from("old"), Buffer.from("new")];
     const steps = [
-      { path: "a", exists: true, content },
-      { path: "gone/b", exists: true },
+      { path: "a", like: "a", present, content },
+      { path: "gone/b", present },
       { path: "new/d", content },
-      { path: "full", content },
+      { path: "x".repeat(300), content },
     ];
     expect(() =>
       replaceFiles(

@@ -1,4 +1,4 @@
-import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, ftruncateSync, openSync, readSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CounterfoilError, sha256Hex } from "@counterfoil/core";
 import type { LedgerEntry } from "./generated/ledger-entry.v1.js";
@@ -25,6 +25,7 @@ export interface LedgerTail {
 export function readLedgerTail(folder: string): LedgerTail {
   const path = join(folder, LEDGER_NAME);
   if (!existsSync(path)) return { lastLine: "", head: FIRST_PREV, endsInNewline: true, size: 0 };
+  if (!statSync(path).isFile()) throw new CounterfoilError("not_a_file", `${path} is not a regular file; remove it`);
   const descriptor = openSync(path, "r");
   try {
     const { size } = fstatSync(descriptor);

@@ -3,18 +3,18 @@ import {
   constants,
   existsSync,
   mkdirSync,
-  readFileSync,
   renameSync,
   rmdirSync,
   unlinkSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { couldNot, sha256Hex, withLock } from "@counterfoil/core";
+import { CounterfoilError, couldNot, readBounded, sha256Hex, withLock } from "@counterfoil/core";
 import type { SigningKey } from "./keys.js";
 import { appendToLedger, LEDGER_NAME, readLedgerTail } from "./ledger.js";
 import { sealReceipt } from "./seal.js";
 import { signatureName, signStatement } from "./signature.js";
+import { MAX_DOCUMENT_BYTES } from "./size-limit.js";
 
 /**
  * A receipt waits under this name until the ledger lists it, so a kill never leaves an unlisted receipt.
@@ -73,20 +73,40 @@ export async function writeReceipt<Body extends { schema_version: string }>(
   body: Body,
   { out, sign }: WriteOptions,
 ): Promise<WrittenReceipt<Body & { sha256: string }>> {
-  const receipt = sealReceipt(body);
+  const { receipt, text } = sealWithinLimit(body);
   try {
     mkdirSync(out, { recursive: true });
-    const file = await withLock(join(out, LOCK_NAME), () => commit(out, receipt, sign));
+    const file = await withLock(join(out, LOCK_NAME), () => commit(out, receipt, text, sign));
     return { receipt, path: join(out, file) };
   } catch (error) {
     throw couldNot(`write the receipt to ${out}`, error);
   }
 }
 
-function commit(out: string, receipt: { schema_version: string; sha256: string }, key?: SigningKey): string {
+/** A receipt that no reader would open would also spoil the ledger that lists it. */
+function sealWithinLimit<Body extends object>(body: Body) {
+  try {
+    const receipt = sealReceipt(body);
+    const text = storedForm(receipt);
+    if (Buffer.byteLength(text) <= MAX_DOCUMENT_BYTES) return { receipt, text };
+  } catch (error) {
+    // The engine has a limit of its own on a string.
+    if (!(error instanceof RangeError)) throw error;
+  }
+  const verdict = "status" in body ? ` (its status was ${body.status})` : "";
+  const cause = `it would be larger than the limit of ${MAX_DOCUMENT_BYTES / 2 ** 20} MiB`;
+  const advice = "leave out what need not be judged, as with --ignore or a .gitignore";
+  throw new CounterfoilError("too_large", `no receipt was written${verdict}: ${cause}; ${advice}`);
+}
+
+function commit(
+  out: string,
+  receipt: { schema_version: string; sha256: string },
+  text: string,
+  key?: SigningKey,
+): string {
   const tail = readLedgerTail(out);
   finishInterrupted(out, tail.lastLine);
-  const text = storedForm(receipt);
   const entry = { file: freeName(out, tail.head + receipt.sha256), prev: tail.head, sha256: sha256Hex(text) };
   const once = { flag: "wx", flush: true };
   try {
@@ -109,7 +129,8 @@ function finishInterrupted(out: string, lastLine: string): void {
   const pending = join(out, PENDING_NAME);
   if (!existsSync(pending)) return;
   const [, file, listed] = /^\{"file": "([\w-]+\.json)", .*"sha256": "(\w+)"\}$/.exec(lastLine) ?? [];
-  const isListed = file && !existsSync(join(out, file)) && sha256Hex(readFileSync(pending)) === listed;
+  const isListed =
+    file && !existsSync(join(out, file)) && sha256Hex(readBounded(pending, MAX_DOCUMENT_BYTES)) === listed;
   if (isListed) publishPending(out, file);
   else discardPending(out);
 }

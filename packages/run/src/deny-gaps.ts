@@ -7,8 +7,11 @@ const MAX_UNSEEN_NAMED = 20;
 type Finding = RunReceipt["findings"][number];
 
 /** Warns where a deny pattern guards less than its author may think, so that a pass is not read for more than it is. */
-export function denyGaps({ changes, unseen }: SnapshotDiff, rules: RunReceipt["scope"]): Finding[] {
-  return rules.deny.length === 0 ? [] : [...nearMisses(changes, rules), ...unwatched(unseen, rules.deny)];
+export function denyGaps({ changes, unseen, doubted }: SnapshotDiff, rules: RunReceipt["scope"]): Finding[] {
+  if (rules.deny.length === 0) return [];
+  // Those in doubt are errors already.
+  const quiet = unseen.filter(({ path }) => !doubted.some((each) => each.path === path));
+  return [...nearMisses(changes, rules), ...unwatched(quiet, rules.deny)];
 }
 
 function nearMisses(changes: SnapshotDiff["changes"], rules: RunReceipt["scope"]): Finding[] {

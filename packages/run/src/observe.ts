@@ -4,6 +4,7 @@ import { createMatcher, createScope } from "@counterfoil/scope";
 import { diffSnapshots, type Snapshot, type SnapshotDiff, takeSnapshot } from "@counterfoil/snapshot";
 import { denyGaps } from "./deny-gaps.js";
 import { isPromised, type Rules, type WatchOptions } from "./rules.js";
+import { unseenFindings } from "./unseen.js";
 import { type Breach, breachName } from "./wording.js";
 
 const MAX_NAMED = 20;
@@ -46,7 +47,11 @@ export async function observeSince(before: Snapshot, rules: Rules, options: Obse
     ignore: createMatcher(rules.scope.ignore),
     insist: (path, reason) => isDenied(path) && !(reason === "same_bytes" && options.restoringIsAllowed),
   });
-  const findings = [...findingsOf(diff, rules), ...denyGaps(diff, rules.scope)];
+  const findings = [
+    ...findingsOf(diff, rules),
+    ...unseenFindings(before.root, diff, rules.scope),
+    ...denyGaps(diff, rules.scope),
+  ];
   return { before, after, diff, findings, limitations: limitationsOf(diff, after) };
 }
 

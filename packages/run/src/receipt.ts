@@ -1,5 +1,6 @@
 import { type Finding, type Limitation, relativeInside } from "@counterfoil/core";
 import { type RunReceipt, runStatus, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
+import { hasIgnoreRules, listTrackedIgnored } from "@counterfoil/snapshot";
 import type { Beyond } from "./guard.js";
 import type { Observation } from "./observe.js";
 import { forCaller, type Rules } from "./rules.js";
@@ -91,7 +92,10 @@ export async function storeReceipt(
   seen: Observation,
   sign?: SigningKey,
 ): Promise<WrittenReceipt<RunReceipt>> {
-  const written = await writeReceipt(draft, { out: rules.out, sign });
+  const { after } = seen;
+  const ignored = after && hasIgnoreRules(after) ? await listTrackedIgnored(after.root, rules.out) : undefined;
+  const body = ignored ? { ...draft, extensions: { ...draft.extensions, tracked_ignored: { after: ignored } } } : draft;
+  const written = await writeReceipt(body, { out: rules.out, sign });
   if (rules.undoable && seen.before && seen.diff)
     keepOutcome(written.receipt.sha256, seen.before.root, seen.diff, rules.redact);
   return { ...written, path: forCaller(written.path) };

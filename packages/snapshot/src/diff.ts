@@ -1,8 +1,9 @@
 import { compare, type Difference, folderPairs } from "./compare.js";
 import { type Entry, entryOf } from "./entries.js";
-import { namesOf, type Snapshot, UNREADABLE, type Unseen } from "./model.js";
-import { baseName, childPath, parentPath, publicPath, sortByBytes } from "./names.js";
+import type { Snapshot, Unseen } from "./model.js";
+import { baseName, parentPath, publicPath, sortByBytes } from "./names.js";
 import { pairRenames } from "./renames.js";
+import { foldersInDoubt, unreadablePaths } from "./unreadable.js";
 
 /** Past this many of one reason, the rest are counted under ".". */
 const MAX_NOTED_PER_REASON = 1000;
@@ -39,6 +40,8 @@ export interface SnapshotDiff {
   folders: Change[];
   noted: Noted[];
   unseen: Unseen[];
+  /** The folders that could not be read, and in which something may have changed. */
+  doubted: { path: string; inCache: boolean }[];
   /** Folders that did not exist before, and whose content is therefore taken on trust: tagged caches, skipped names. */
   newCaches: string[];
   newSkipped: string[];
@@ -73,6 +76,10 @@ export function diffSnapshots(before: Snapshot, after: Snapshot, options: DiffOp
     folders: folderChanges(before, after),
     noted: [...noted.values()],
     unseen: unseenIn([before, after]),
+    doubted: foldersInDoubt(before, after).map((path) => ({
+      path: publicPath(path).path,
+      inCache: enclosingCache(path, before, after) !== undefined,
+    })),
     newCaches: [...newCaches],
     newSkipped: newSkipped.map(({ path }) => path),
   };
@@ -139,15 +146,4 @@ function unseenIn(snapshots: Snapshot[]): Unseen[] {
   ]);
   const distinct = new Map(all.map((each) => [each.path_base64 ?? each.path, each]));
   return sortByBytes([...distinct.values()], ({ path }) => path);
-}
-
-function unreadablePaths({ folders, table }: Snapshot): string[] {
-  const anyFile = table.states.includes(UNREADABLE);
-  return [...folders.values()].flatMap((folder) => {
-    if (!folder.readable) return [folder.path];
-    const names = anyFile
-      ? namesOf(folder).filter((_, index) => table.states[folder.first + index] === UNREADABLE)
-      : [];
-    return names.map((name) => childPath(folder.path, name));
-  });
 }

@@ -5,4 +5,4 @@ export { type Entry, readEntry, snapshotFiles } from "./entries.js";
 export { hardLinkFindings } from "./hard-links.js";
 export type { Snapshot, Unseen } from "./model.js";
 export { type SnapshotOptions, takeSnapshot, treeDigest } from "./take.js";
-export { listTrackedIgnored, movedTrackedIgnored, type TrackedIgnored } from "./tracked-ignored.js";
+export { hasIgnoreRules, listTrackedIgnored, movedTrackedIgnored, type TrackedIgnored } from "./tracked-ignored.js";

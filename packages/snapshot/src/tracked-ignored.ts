@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import { realLocation } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
 import { readEntry } from "./entries.js";
+import type { Snapshot } from "./model.js";
 import { nameFromBytes, onDisk, parentPath, publicPath } from "./names.js";
 import { NEVER_SOURCE } from "./source-rules.js";
 
@@ -11,6 +12,11 @@ export interface TrackedIgnored {
   path_base64?: string;
   /** `KIND DIGEST`, as in a record of the tree digest, or null if nothing that could be read stood there. */
   content: string | null;
+}
+
+/** Without a `.gitignore`, the tree digest leaves no tracked file out, and git need not be asked. */
+export function hasIgnoreRules({ folders }: Snapshot): boolean {
+  return [...folders.values()].some(({ sourceKey }) => sourceKey);
 }
 
 /** Undefined where `dir` is in no repository, or git is missing. */

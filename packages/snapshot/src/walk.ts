@@ -86,7 +86,7 @@ function readFolder(path: string, location: string, first: number, options: Walk
   }
   // A filtered list gets no stamp, so that it is never taken for the whole one.
   const stamp: Folder["stamp"] =
-    stats && !filterFor(path, options) ? [stats.mtimeMs, stats.ctimeMs, stats.ino] : [0, 0, 0];
+    stats && !(listing.readable && filterFor(path, options)) ? [stats.mtimeMs, stats.ctimeMs, stats.ino] : [0, 0, 0];
   const { names, subfolders, count, readable } = listing;
   const mode = stats?.mode ?? 0;
   return {

@@ -1,31 +1,26 @@
-import { constants } from "node:os";
 import { couldNot, errorCode, isCounterfoilError, UsageError } from "@counterfoil/core";
 import { version } from "../../package.json";
 import { didYouMean, readArguments } from "./arguments.js";
 import { type Command, EXIT, type Invocation, type Outcome, type Program } from "./command.js";
+import { Interrupts } from "./interrupts.js";
 import { printOutcome } from "./output.js";
+import { recoverPromotions } from "./recover.js";
 
 /** Routes a command line, prints the outcome and sets the exit code. Nothing else in the product does. */
 export async function main(program: Program, argv: string[]): Promise<void> {
   const split = argv.indexOf("--");
   const [own, wrapped] = split < 0 ? [argv, []] : [argv.slice(0, split), argv.slice(split + 1)];
-  const interrupts = new AbortController();
+  const interrupts = new Interrupts(own);
   const outcome = await dispatch(program, own, wrapped, interrupts).catch((error: unknown) =>
     failure(error, program.name),
   );
   printOutcome(outcome, own.includes("--json"));
-  const signal: NodeJS.Signals | undefined = interrupts.signal.reason;
-  process.exitCode = signal ? 128 + constants.signals[signal] : outcome.exit;
+  process.exitCode = interrupts.exitCode ?? outcome.exit;
   // Once nothing is left to do or to write, Node's orderly teardown would only cost time.
   process.once("beforeExit", () => process.exit());
 }
 
-async function dispatch(
-  program: Program,
-  own: string[],
-  wrapped: string[],
-  interrupts: AbortController,
-): Promise<Outcome> {
+async function dispatch(program: Program, own: string[], wrapped: string[], interrupts: Interrupts): Promise<Outcome> {
   const words = own[0] === "help" ? [...own.slice(1), "--help"] : own;
   const wantsHelp = words.includes("--help") || words.includes("-h");
   const entry = program.groups
@@ -39,14 +34,13 @@ async function dispatch(
     (await import("./help.js")).printCommandHelp(program, entry, command);
     return { exit: EXIT.ok, json: undefined };
   }
-  const interruption = ({ leaveKeysToChild = false } = {}) => {
-    for (const name of ["SIGINT", "SIGQUIT"]) process.on(name, () => leaveKeysToChild || interrupts.abort(name));
-    for (const name of ["SIGTERM", "SIGHUP"]) process.on(name, () => interrupts.abort(name));
-    return interrupts.signal;
-  };
   try {
     const parsed = readArguments(command, words.slice(entry.name.split(" ").length), wrapped);
-    return await command.run({ ...parsed, interruption } as unknown as Invocation<Command["flags"], []>);
+    await recoverPromotions(parsed.flags.dir);
+    return await command.run({ ...parsed, interruption: interrupts.listen } as unknown as Invocation<
+      Command["flags"],
+      []
+    >);
   } catch (error) {
     return failure(error, `${program.name} ${entry.name}`, command.errorExits);
   }

@@ -1,6 +1,7 @@
 import { sha256Hex } from "@counterfoil/core";
 import type { Report } from "../model.js";
 import { type Alert, alertsOf } from "./alerts.js";
+import { lineHashesOf } from "./line-hash.js";
 import { inert, notObserved } from "./selection.js";
 
 /** GitHub keeps no more than this many results of a run. */
@@ -13,6 +14,7 @@ export function renderSarif(report: Report): string {
     ...(alerts.length > kept.length ? [`${alerts.length - kept.length} further results are left out`] : []),
     ...notObserved(report).map(({ message }) => `not observed: ${message}`),
   ];
+  const files = new Map([...new Set(kept.map(({ path }) => path))].map((path) => [path, lineHashesOf(path)]));
   const run = {
     tool: { driver: { name: "Counterfoil", rules: [...new Set(kept.map(({ code }) => code))].map(rule) } },
     invocations: [
@@ -21,7 +23,7 @@ export function renderSarif(report: Report): string {
         toolExecutionNotifications: notes.map((note) => ({ level: "note", message: plain(note) })),
       },
     ],
-    results: kept.map(result),
+    results: kept.map((alert) => result(alert, files.get(alert.path))),
   };
   const log = { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] };
   return `${JSON.stringify(log, null, 2)}\n`;
@@ -37,7 +39,11 @@ function rule(id: string) {
   };
 }
 
-function result({ code, severity, message, path, line = 1, column = 1, title }: Alert) {
+function result(
+  { code, severity, message, path, line = 1, column = 1, title }: Alert,
+  hashOf: ReturnType<typeof lineHashesOf>,
+) {
+  const own = sha256Hex(JSON.stringify([code, path, message, title])).slice(0, 32);
   const uri = path.toWellFormed().split("/").map(encodeURIComponent).join("/");
   const region = { startLine: line, startColumn: column, endLine: line, endColumn: column + 1 };
   return {
@@ -46,7 +52,9 @@ function result({ code, severity, message, path, line = 1, column = 1, title }: 
     message: plain(`${message} (${title})`),
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
     partialFingerprints: {
-      primaryLocationLineHash: sha256Hex(JSON.stringify([code, path, message, title])).slice(0, 32),
+      // GitHub works this out again from the file, and warns if it differs. It has none for a file that is gone.
+      primaryLocationLineHash: hashOf?.(line) ?? `${own.slice(0, 16)}:1`,
+      "counterfoilFinding/v1": own,
     },
   };
 }

@@ -1,55 +1,67 @@
 import {
   chmodSync,
+  closeSync,
   constants,
   copyFileSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readFileSync,
+  readSync,
   renameSync,
   rmdirSync,
-  rmSync,
   symlinkSync,
   unlinkSync,
   utimesSync,
+  writeFileSync,
 } from "node:fs";
+import { join } from "node:path";
 import { CounterfoilError, errorCode, sha256Hex } from "@counterfoil/core";
 import type { Entry } from "@counterfoil/snapshot";
-import { ancestors, locate, type RawPath } from "./paths.js";
+import { Drafts } from "./drafts.js";
+import { withFolderOpen } from "./opened-folder.js";
+import { type Owners, restoreOwner } from "./owners.js";
+import { ancestors, locate, type RawPath, readable } from "./paths.js";
 import { sameContent } from "./plan.js";
 import { isFolder, type Step } from "./steps.js";
 import { contentName, contentPath, put, verifiedPath } from "./store.js";
 
+const BLOCK_BYTES = 1024 * 1024;
+
+/** What all the steps of one undo share. */
+export interface Site {
+  root: string;
+  owners: Owners;
+  /** Undefined where the root cannot be written. */
+  drafts: Drafts | undefined;
+}
+
+const parentOf = (path: RawPath) => ancestors(path).at(-1) ?? ".";
+
 /** Carries out one step. Returns where the content that it replaced can be found. */
-export function apply(root: string, step: Step): string | undefined {
+export function apply(site: Site, step: Step): string | undefined {
   try {
-    return change(root, step);
+    return change(site, step);
   } catch (error) {
-    if (errorCode(error) !== "EACCES") throw error;
-    // A read-only folder is opened for this one step.
-    const parent = locate(root, ancestors(step.path).at(-1) ?? ".");
-    const { mode } = lstatSync(parent);
-    if (mode & constants.S_IWUSR) throw error;
-    chmodSync(parent, mode | constants.S_IWUSR);
-    try {
-      return change(root, step);
-    } finally {
-      chmodSync(parent, mode);
-    }
+    const parent = parentOf(step.path);
+    if (errorCode(error) !== "EACCES" || lstatSync(locate(site.root, parent)).mode & constants.S_IWUSR) throw error;
+    return withFolderOpen(site.root, parent, () => change(site, step));
   }
 }
 
-function change(root: string, { path, left, wanted }: Step): string | undefined {
-  const location = locate(root, path);
+function change(site: Site, { path, left, wanted, after }: Step): string | undefined {
+  if (after !== undefined) site.drafts?.require(after);
+  const location = locate(site.root, path);
   if (wanted && sameContent(left, wanted)) {
     chmodSync(location, wanted.mode);
     return undefined;
   }
   const kept = left?.digest ? keepReplaced(location, left) : undefined;
   if (!wanted) (isFolder(left) ? rmdirSync : unlinkSync)(location);
-  else if (!isFolder(wanted)) restore(root, path, wanted);
   else {
-    mkdirSync(location, { recursive: true, mode: wanted.mode });
-    chmodSync(location, wanted.mode);
+    mkdirSync(locate(site.root, parentOf(path)), { recursive: true });
+    if (left?.type === "file" && wanted.type === "file") replace(site, path, wanted);
+    else if (!site.drafts?.has(path) || !tryDraft(site, site.drafts, path, wanted)) create(site, path, wanted);
   }
   return kept;
 }
@@ -64,21 +76,64 @@ function keepReplaced(location: Buffer, entry: Entry): string {
   return path;
 }
 
-function restore(root: string, path: RawPath, wanted: Entry): void {
-  const parent = ancestors(path).at(-1) ?? ".";
-  mkdirSync(locate(root, parent), { recursive: true });
+/** One file takes the place of another, and keeps its attributes. */
+function replace(site: Site, path: RawPath, wanted: Entry): void {
+  if (site.drafts?.has(path) && tryDraft(site, site.drafts, path, wanted)) return;
+  const beside = new Drafts(join(site.root, readable(parentOf(path))), site.root, [{ path, like: path }]);
+  try {
+    if (!tryDraft(site, beside, path, wanted)) throw new CounterfoilError("io_error", "left as it is: it is mounted");
+  } finally {
+    beside.clear();
+  }
+}
+
+/** False if the draft lies on another file system than its file. */
+function tryDraft({ root, owners }: Site, drafts: Drafts, path: RawPath, wanted: Entry): boolean {
+  const draft = drafts.require(path);
+  chmodSync(draft, 0o600);
+  copyBytes(contentPath(contentName(wanted)), draft);
+  restoreOwner(draft, path, owners);
+  chmodSync(draft, wanted.mode);
+  try {
+    renameSync(draft, locate(root, path));
+    return true;
+  } catch (error) {
+    if (errorCode(error) === "EXDEV") return false;
+    throw error;
+  }
+}
+
+/** Unlike `copyFileSync`, this leaves the owner of `to` alone. */
+function copyBytes(from: string, to: string): void {
+  const [reading, block] = [openSync(from, "r"), Buffer.allocUnsafe(BLOCK_BYTES)];
+  try {
+    for (let flag = "w", length = -1; length !== 0; flag = "a") {
+      length = readSync(reading, block);
+      writeFileSync(to, block.subarray(0, length), { flag });
+    }
+  } finally {
+    closeSync(reading);
+  }
+}
+
+/** Makes a file, a link or a folder under another name, so that it appears whole. */
+function create({ root, owners }: Site, path: RawPath, wanted: Entry): void {
   // The name is the same on every try, so the next one clears what an interrupted one left.
-  const draft = locate(root, `${parent}/.counterfoil-undo-${sha256Hex(path).slice(0, 16)}`);
+  const draft = locate(root, `${parentOf(path)}/.counterfoil-undo-${sha256Hex(path).slice(0, 16)}`);
+  const clear = () => {
+    const stats = lstatSync(draft, { throwIfNoEntry: false });
+    if (stats) (stats.isDirectory() ? rmdirSync : unlinkSync)(draft);
+  };
   const content = contentPath(contentName(wanted));
   try {
-    rmSync(draft, { force: true });
-    if (wanted.type === "symlink") symlinkSync(readFileSync(content), draft);
-    else {
-      copyFileSync(content, draft, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
-      chmodSync(draft, wanted.mode);
-    }
+    clear();
+    if (isFolder(wanted)) mkdirSync(draft, 0o700);
+    else if (wanted.type === "symlink") symlinkSync(readFileSync(content), draft);
+    else copyFileSync(content, draft, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+    restoreOwner(draft, path, owners);
+    if (wanted.type !== "symlink") chmodSync(draft, wanted.mode);
     renameSync(draft, locate(root, path));
   } finally {
-    rmSync(draft, { force: true });
+    clear();
   }
 }

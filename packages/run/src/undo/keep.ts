@@ -3,10 +3,9 @@ import { join } from "node:path";
 import { couldNot, ensureUserFolder, type Finding } from "@counterfoil/core";
 import type { UndoRecord } from "@counterfoil/receipts";
 import { type Change, type Entry, type Snapshot, type SnapshotDiff, snapshotFiles } from "@counterfoil/snapshot";
+import { keepOwners } from "./owners.js";
 import { locate, rawPath } from "./paths.js";
-import { contentName, contentPath, holds, put, sizeInName, storeCapBytes, storedNames } from "./store.js";
-
-export const UNDO_FOLDER = "undo";
+import { contentName, contentPath, holds, put, sizeInName, storeCapBytes, storedNames, UNDO_FOLDER } from "./store.js";
 
 type Source = { location: string | Buffer; entry: Entry };
 
@@ -21,10 +20,13 @@ export function keepFiles(snapshot: Snapshot, onProgress?: (done: number, total:
       throw couldNot(`keep undo data in ${folder}`, error);
     }
   }
-  keep(
-    [...snapshotFiles(snapshot)].filter(({ inCache }) => !inCache),
-    onProgress,
+  const files = [...snapshotFiles(snapshot)].filter(({ inCache }) => !inCache);
+  keepOwners(
+    snapshot.root,
+    snapshot.digest,
+    files.map(({ location }) => location),
   );
+  keep(files, onProgress);
 }
 
 /** Nothing is pushed out to make room: at the cap, the largest files go unkept. */

@@ -41,6 +41,12 @@ export class Disk {
     return undefined;
   }
 
+  /** How many hard links a regular file has; 0 for anything else. */
+  namesOfFile(path: RawPath): number {
+    const stats = lstatSync(locate(this.#root, path), { throwIfNoEntry: false });
+    return stats?.isFile() ? stats.nlink : 0;
+  }
+
   isEmpty(folder: RawPath): boolean {
     const names = readdirSync(locate(this.#root, folder), "latin1");
     return names.every((name) => this.#pretended.get(`${folder}/${name}`) === null);
@@ -76,7 +82,13 @@ export function decide(step: Step, disk: Disk, steps: Map<RawPath, Step[]>): Dec
   if (!left && isFolder(wanted) && isFolder(now)) return "skip";
   if (!same(now, left)) return { code: "changed_since", cause: "it has changed since the receipt was written" };
   if (step.after !== undefined) return wayBack(step.after, disk, steps);
-  if (!wanted || isFolder(wanted) || sameContent(left, wanted) || verifiedPath(wanted)) return "do";
+  if (!wanted || isFolder(wanted) || sameContent(left, wanted)) return "do";
+  const kept = verifiedPath(wanted);
+  if (kept && left?.type === "file" && wanted.type === "file" && disk.namesOfFile(path) > 1) {
+    const cause = `it is a hard link, which replacing it would split; to restore all of its names, write ${kept} into it`;
+    return { code: "attributes_not_kept", cause };
+  }
+  if (kept) return "do";
   const cause = wanted.digest === null ? `a ${wanted.type} cannot be kept` : "its earlier content was not kept";
   return { code: "not_kept", cause };
 }

@@ -4,8 +4,7 @@ import { userFolderPath } from "@counterfoil/core";
 import { pruneSnapshotCache, snapshotFiles } from "@counterfoil/snapshot";
 import { readBaseline } from "../stretch/baselines.js";
 import { WORK_FOLDER } from "../stretch/records.js";
-import { UNDO_FOLDER } from "./keep.js";
-import { contentName, contentPath, sizeInName, storeCapBytes, storedNames } from "./store.js";
+import { contentName, contentPath, sizeInName, storeCapBytes, storedNames, UNDO_FOLDER } from "./store.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

@@ -43,7 +43,7 @@ export function stepsFor(receipt: RunReceipt, record: UndoRecord, all: boolean):
   ];
 }
 
-function changeSteps(receipt: RunReceipt, all: boolean): Step[] {
+export function changeSteps(receipt: RunReceipt, all: boolean): Step[] {
   const breached = new Set(runBreaches(receipt).map(({ path, path_base64 }) => rawPath(path, path_base64)));
   return receipt.changes.flatMap(({ path, path_base64, from, from_base64, before, after }): Step[] => {
     const target = rawPath(path, path_base64);

@@ -14,6 +14,8 @@ import { join } from "node:path";
 import { ensureUserFolder, userFolderPath } from "@counterfoil/core";
 import { type Entry, readEntry } from "@counterfoil/snapshot";
 
+/** Beside the content: what each receipt needs to be undone. */
+export const UNDO_FOLDER = "undo";
 const DEFAULT_CAP_MIB = 2048;
 
 export const storeCapBytes = () => (Number(process.env.COUNTERFOIL_STORE_MIB) || DEFAULT_CAP_MIB) * 1024 * 1024;

@@ -1,10 +1,13 @@
 import { existsSync } from "node:fs";
 import { CounterfoilError, couldNot, type Finding, realLocation } from "@counterfoil/core";
-import { apply } from "./apply.js";
+import { apply, type Site } from "./apply.js";
+import { Drafts, type Likeness } from "./drafts.js";
 import { openUndoable } from "./open.js";
+import { closeOpenedFolder } from "./opened-folder.js";
+import { readOwners } from "./owners.js";
 import { type RawPath, readable } from "./paths.js";
 import { Disk, decide, sameContent } from "./plan.js";
-import { type Step, stepsFor } from "./steps.js";
+import { changeSteps, type Step, stepsFor } from "./steps.js";
 
 export interface UndoOptions {
   /** Default: the folder that was watched. */
@@ -27,12 +30,52 @@ export interface UndoResult {
 /** Puts back what a run receipt's work changed out of scope. Running it again finishes an interrupted undo. */
 export function undoReceipt(receiptPath: string, { dir, all = false, dryRun = false }: UndoOptions = {}): UndoResult {
   const opened = openUndoable(receiptPath);
-  if (!opened.ok) return { ok: false, dry_run: dryRun, undone: [], findings: [opened.finding] };
+  if (!opened.ok) {
+    const { finding, receipt } = opened;
+    const left = (receipt ? changeSteps(receipt, all) : []).map(({ path }) => ({
+      ...finding,
+      path: readable(path),
+      message: "left as it is: there is no undo data for this receipt",
+    }));
+    return { ok: false, dry_run: dryRun, undone: [], findings: [finding, ...left] };
+  }
   const root = realLocation(dir ?? opened.record.root);
   if (!existsSync(root)) {
     throw new CounterfoilError("file_not_found", `there is no folder ${root}; name the watched folder with --dir`);
   }
   const steps = stepsFor(opened.receipt, opened.record, all);
+  if (dryRun) return carryOut(root, steps, undefined);
+  closeOpenedFolder(root);
+  const site = {
+    root,
+    owners: readOwners(opened.record.root, opened.receipt.tree.before),
+    drafts: draftsFor(root, steps),
+  };
+  try {
+    return carryOut(root, steps, site);
+  } finally {
+    site.drafts?.clear();
+  }
+}
+
+function draftsFor(root: string, steps: readonly Step[]): Drafts | undefined {
+  const disk = new Disk(root);
+  const candidates = steps.flatMap(({ path, left, wanted, after }): Likeness[] => {
+    if (left?.type !== "file") return [];
+    if (after !== undefined) return [{ path: after, like: path }];
+    return wanted?.type === "file" && !sameContent(left, wanted) ? [{ path, like: path }] : [];
+  });
+  try {
+    const isFile = ({ like }: Likeness) => !disk.obstacle(like) && disk.namesOfFile(like) === 1;
+    return new Drafts(root, root, candidates.filter(isFile));
+  } catch {
+    // Each step then makes a draft beside its own file.
+    return undefined;
+  }
+}
+
+/** Without a site, it only pretends. */
+function carryOut(root: string, steps: readonly Step[], site: Site | undefined): UndoResult {
   const byPath = new Map<RawPath, Step[]>();
   for (const step of steps) byPath.set(step.path, [...(byPath.get(step.path) ?? []), step]);
 
@@ -49,8 +92,8 @@ export function undoReceipt(receiptPath: string, { dir, all = false, dryRun = fa
         refuse(decision.code, `left as it is: ${decision.cause}`);
         continue;
       }
-      if (dryRun) disk.pretend(step.path, step.wanted);
-      const replaced = dryRun ? undefined : apply(root, step);
+      if (!site) disk.pretend(step.path, step.wanted);
+      const replaced = site && apply(site, step);
       const action = !step.wanted ? "removed" : sameContent(step.left, step.wanted) ? "mode_restored" : "restored";
       undone.push({ path, action, ...(replaced && { replaced }) });
     } catch (error) {
@@ -58,5 +101,5 @@ export function undoReceipt(receiptPath: string, { dir, all = false, dryRun = fa
       refuse(code, message);
     }
   }
-  return { ok: findings.length === 0, dry_run: dryRun, undone, findings };
+  return { ok: findings.length === 0, dry_run: !site, undone, findings };
 }
