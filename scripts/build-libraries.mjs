@@ -25,5 +25,5 @@ for (const { name, folder } of libraries) {
     external: [/^[@a-z]/],
   });
   const own = join(declarations, name, "src");
-  if (existsSync(own)) cpSync(own, outDir, { recursive: true, filter: (path) => path !== join(own, "standalone") });
+  if (existsSync(own)) cpSync(own, outDir, { recursive: true, filter: (path) => !path.endsWith("/standalone") });
 }

@@ -1,9 +1,10 @@
 // Derives types and validators from schemas/, and bundles the programs that packages start on their own
-// (src/standalone/NAME.ts becomes assets/generated/NAME.mjs; NAME.cts and NAME.cjs.ts become NAME.cjs, which starts sooner).
+// (NAME.ts in a `standalone` folder becomes assets/generated/NAME.mjs; NAME.cts and NAME.cjs.ts become NAME.cjs, which
+// starts sooner; a script in another language is copied).
 // With --check, fails if a checked-in file is out of date.
 import { createHash } from "node:crypto";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { shipGrammars } from "./lib/grammars.mjs";
 import { holds, libraries, readJson, root, writeIfChanged } from "./lib/workspace.mjs";
@@ -42,11 +43,16 @@ async function generateFromSchemas() {
 
 async function bundleStandalonePrograms() {
   for (const { folder } of libraries) {
-    const sources = join(folder, "src/standalone");
-    for (const file of existsSync(sources) ? readdirSync(sources) : []) {
+    const sources = readdirSync(join(folder, "src"), { recursive: true });
+    for (const path of sources.filter((each) => /(^|\/)standalone\/[^/]+\.\w+$/.test(each))) {
+      const [source, file] = [join(folder, "src", path), basename(path)];
+      if (!/\.c?ts$/.test(file)) {
+        writeIfChanged(join(folder, "assets/generated", file), readFileSync(source, "utf8"));
+        continue;
+      }
       const commonJs = /\.(cts|cjs\.ts)$/.test(file);
       const { outputFiles } = await build({
-        entryPoints: [join(sources, file)],
+        entryPoints: [source],
         absWorkingDir: root,
         bundle: true,
         platform: "node",

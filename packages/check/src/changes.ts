@@ -1,7 +1,7 @@
 import { type CheckReceipt, checkBreaches } from "@counterfoil/receipts";
 import { createScope } from "@counterfoil/scope";
 import type { Source } from "@counterfoil/trial";
-import type { ReceiptFinding } from "./test-findings.js";
+import type { ReceiptFinding } from "./rules/rule.js";
 
 /** The paths that differ between two trees, as receipts list them. */
 export async function listChanges(source: Source, base: string, head: string): Promise<CheckReceipt["changes"]> {

@@ -1,6 +1,10 @@
 export { listChanges } from "./changes.js";
-export { type CheckOptions, checkChange } from "./check-change.js";
-export { type Judgement, judgeTests, type Trial, untested } from "./judge-tests.js";
+export { checkChange } from "./check-change.js";
+export { findingCodes } from "./codes.js";
+export type { Trial } from "./evidence/evidence.js";
+export { type Judgement, judgeTests, untested } from "./judge-tests.js";
+export type { CheckOptions } from "./options.js";
+export { type Policy, settlePolicy } from "./policy.js";
 export { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
 export { settleTrial, type TrialOptions } from "./settings.js";
 export { summarize } from "./wording.js";

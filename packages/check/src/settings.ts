@@ -3,10 +3,11 @@ import type { ConfineOptions } from "@counterfoil/exec";
 import type { CheckReceipt, Config } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { createMatcher } from "@counterfoil/scope";
-import { DEFAULT_TEST_PATTERNS, DEFAULT_TIMEOUT_SECONDS } from "@counterfoil/trial";
+import { settleSuite } from "@counterfoil/trial";
+import type { PolicyOptions } from "./policy.js";
 
-/** How tests are run and judged. The first four fall back on the base's `counterfoil.json`. */
-export interface TrialOptions extends ConfineOptions {
+/** How tests are run and judged. Each falls back on the base's `counterfoil.json`. */
+export interface TrialOptions extends ConfineOptions, PolicyOptions {
   /** Patterns for tests and their data, in place of the usual ones. */
   tests?: readonly string[];
   /** Patterns for the JUnit XML that the command writes. */
@@ -26,18 +27,15 @@ export type TrialSettings = CheckReceipt["settings"];
 export type Role = CheckReceipt["runs"][number]["roles"][number];
 
 export function settleTrial(options: TrialOptions, config: Config): TrialSettings {
-  const tests = [...(options.tests ?? config.tests ?? DEFAULT_TEST_PATTERNS)];
-  createMatcher(tests);
-  const waivers = (options.allowTests ?? []).map((pattern) => pattern.trim());
+  const suite = settleSuite(options, config);
+  createMatcher(suite.tests);
+  const waivers = [...(config["allow-test"] ?? []), ...(options.allowTests ?? [])].map((pattern) => pattern.trim());
   if (waivers.includes("")) throw new UsageError("invalid_pattern", "a pattern for the tests to waive is empty");
   return {
-    tests,
-    junit: [...(options.junit ?? config.junit ?? [])],
-    setup: options.setup ?? config.setup ?? null,
-    timeout: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
+    ...suite,
     allow_test: waivers,
-    require_fix: options.requireFix ?? false,
-    frozen_tests: options.frozenTests ?? false,
+    require_fix: options.requireFix ?? config["require-fix"] ?? false,
+    frozen_tests: options.frozenTests ?? config["frozen-tests"] ?? false,
   };
 }
 

@@ -5,7 +5,7 @@ const MAX_REASONS = 3;
 
 /** A verdict in one line: its first errors or, with none, what the tests showed. */
 export function summarize(
-  { findings, runs, tests, waived }: Omit<Judgement, "settings" | "limitations">,
+  { findings, runs, tests, waived }: Omit<Judgement, "settings" | "limitations" | "extensions">,
   changes: CheckReceipt["changes"],
 ): string {
   const errors = findings.filter(({ severity }) => severity === "error").map(({ message }) => message);

@@ -21,3 +21,8 @@ export interface Limitation {
 export function hasErrors(findings: readonly { severity: string }[]): boolean {
   return findings.some((finding) => finding.severity === "error");
 }
+
+/** Of these limitations, those whose condition holds. */
+export function applying(candidates: [applies: boolean, code: string, message: string][]): Limitation[] {
+  return candidates.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
+}

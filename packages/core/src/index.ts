@@ -1,11 +1,13 @@
+export { groupBy } from "./collections.js";
 export { canonicalJson, sha256Hex } from "./digest.js";
 export { clearDraft, fillDraft, makeDrafts, replaceFile } from "./drafts.js";
 export { CounterfoilError, couldNot, errorCode, isCounterfoilError, UsageError } from "./errors.js";
 export { readBounded } from "./files.js";
-export { type Finding, hasErrors, type Limitation } from "./findings.js";
+export { applying, type Finding, hasErrors, type Limitation } from "./findings.js";
 export { isJsonObject, jsonPointer, type ParsedJson, parseJson } from "./json.js";
 export { withLock } from "./lock.js";
 export { ensureUserFolder, realLocation, relativeInside, resolveInside, userFolderPath } from "./paths.js";
+export { inParallel } from "./pool.js";
 export { makeScratchFolder } from "./scratch.js";
 export { decodeText, plainText } from "./text.js";
 export { closestName, commandLine, printable } from "./wording.js";

@@ -5,6 +5,7 @@ import {
   judgeTests,
   listChanges,
   openReceiptsFolder,
+  settlePolicy,
   settleTrial,
   summarize,
   type Trial,
@@ -28,7 +29,7 @@ import { examineProposal } from "./gate.js";
 import { recoverPromotion } from "./journal.js";
 import { promote } from "./promote.js";
 
-export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress"> {
+export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep"> {
   /** JSON text. The receipt binds these very bytes. */
   envelope: string | Uint8Array;
   proposal: string | Uint8Array;
@@ -55,7 +56,7 @@ async function examine(source: Source, options: TryOptions) {
   const startedAt = new Date().toISOString();
   const config = readConfig(source.dir);
   const redactor = createRedactor({ patterns: config.redact });
-  const rules = { source, settings: settleTrial(options, config), redactor, onProgress: options.onProgress };
+  const rules = { source, settings: settleTrial(options, config), policy: settlePolicy(options, config), redactor, onProgress: options.onProgress, onStep: options.onStep };
   const folder = openReceiptsFolder(source.dir, options.out, config);
   const confine = prepareConfinement(options, { receipts: folder.out, key: options.sign });
   const before = await folder.stateOf(source);

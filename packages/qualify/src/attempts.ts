@@ -1,5 +1,5 @@
-import { CounterfoilError, type Limitation } from "@counterfoil/core";
-import type { Attempt, Conditions } from "./model.js";
+import { CounterfoilError } from "@counterfoil/core";
+import type { Attempt } from "./model.js";
 
 const NO_OUTPUT = { text: "", bytes: 0, truncated: false };
 const MOST_NAMED = 5;
@@ -17,24 +17,4 @@ export function someOf(names: readonly string[]): string {
 
 export function throwIfInterrupted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new CounterfoilError("interrupted", "interrupted; the finished receipts are kept");
-}
-
-export function applying(candidates: [applies: boolean, code: string, message: string][]): Limitation[] {
-  return candidates.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
-}
-
-/** What no run of either format rules out, given what was really enforced. */
-export function isolationLimitations({ confine }: Conditions, escaped: boolean): Limitation[] {
-  return [
-    ...applying([
-      [
-        true,
-        "tests_not_isolated",
-        "The tests ran in the same process as the code under test, which could forge their report, patch their assertions, or read them and answer only their inputs.",
-      ],
-      [!confine, "unconfined", "The tests ran with the caller's rights, and could reach outside their workspace."],
-      [escaped, "process_escaped", "A process that the tests started could not be ended."],
-    ]),
-    ...(confine?.limitations ?? []),
-  ];
 }

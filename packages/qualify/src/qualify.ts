@@ -1,7 +1,7 @@
 import { mkdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
-import {
+import { inParallel,
   CounterfoilError,
   couldNot,
   type Finding,
@@ -23,7 +23,6 @@ import { changedInputs, newestInLedger, soundReceiptAt } from "./corpus/kept.js"
 import { type Corpus, findTask, type Listing, openCorpus, readTask } from "./corpus/open.js";
 import { corpusRevision } from "./corpus/revision.js";
 import { collectRefusal, refusalFindings, type Task } from "./model.js";
-import { inParallel } from "./pool.js";
 import { buildReceipt, publishedForm } from "./receipt.js";
 import { checkShard, isInShard, type Shard } from "./shard.js";
 import { runTrials } from "./trials.js";

@@ -1,5 +1,5 @@
+import { applying } from "@counterfoil/core";
 import { type CodevetterReceipt, isQualified, type QualificationReceipt } from "@counterfoil/receipts";
-import { applying } from "./attempts.js";
 import { flakyTests, trialFindings } from "./findings.js";
 import { PHASES, type Phase, type Task } from "./model.js";
 import type { Trials } from "./trials.js";

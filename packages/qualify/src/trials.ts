@@ -1,7 +1,6 @@
-import { errorCode, type Limitation } from "@counterfoil/core";
+import { inParallel, errorCode, type Limitation } from "@counterfoil/core";
 import { phaseStatus, type QualificationReceipt } from "@counterfoil/receipts";
 import { type Conditions, type Control, PHASES, type Phase, type Rig, type Task } from "./model.js";
-import { inParallel } from "./pool.js";
 import { withRig } from "./rigs.js";
 
 export interface TrialPlan {

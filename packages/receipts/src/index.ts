@@ -1,7 +1,7 @@
 export { parseConfig, readConfig } from "./config.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
-export { checkBreaches, checkStatus } from "./kinds/check.js";
+export { checkBreaches, checkStatus, needsReview } from "./kinds/check.js";
 export type { DocumentKind, Fault, Source, SourceMatch } from "./kinds/kind.js";
 export { judgeOracle, type OracleVerdict, observationStatus } from "./kinds/observation.js";
 export { proposalVerdict } from "./kinds/proposal.js";

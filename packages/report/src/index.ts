@@ -2,3 +2,4 @@ export { buildReport, type ReportOptions } from "./build.js";
 export { renderJobSummary } from "./formats/github.js";
 export type { Claims, Entry, Report, Task, Verdict } from "./model.js";
 export { REPORT_FORMATS, type ReportFormat, renderReport } from "./render.js";
+export { verdictLines } from "./verdict.js";

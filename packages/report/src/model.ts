@@ -17,6 +17,11 @@ export interface Table {
   rows: { cells: string[]; tone: Tone }[];
 }
 
+export interface ShownFinding extends Finding {
+  /** What to do next. */
+  remedy?: string;
+}
+
 /** One receipt of any kind, as plain text in a few shapes that every format can render. Formats do all escaping. */
 export interface View {
   /** What the work was, such as the task text. */
@@ -29,7 +34,11 @@ export interface View {
   seconds?: number;
   facts?: [label: string, value: string][];
   /** A finding's `path` is in the judged project. An error with the path of a change marks that change as a breach. */
-  findings: Finding[];
+  findings: ShownFinding[];
+  /** The paths that are out of scope, where not every error with a path means that. */
+  breaches?: string[];
+  /** It did not fail, and has warnings that a person should read. */
+  review?: boolean;
   /** What was not observed. */
   limitations: Limitation[];
   changes?: ChangeRow[];

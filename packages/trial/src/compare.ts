@@ -1,8 +1,10 @@
-import type { Outcome, TestResult } from "./reports/model.js";
+import type { TestResult } from "@counterfoil/runners";
+import { alignTests } from "./align.js";
+import { ResultIndex } from "./result-index.js";
 
 /** Lists of test ids, each sorted. */
 export interface Comparison {
-  /** Red before and green after. A test that never ran before is not fixed, unless its file failed to load. */
+  /** Red before and green after. A test that never ran before is not fixed, unless a failure to load hid it. */
   fixed: string[];
   /** Green on both sides. */
   stillPassing: string[];
@@ -11,7 +13,7 @@ export interface Comparison {
   stillFailing: string[];
   /** Reported before and absent after. */
   vanished: string[];
-  /** Ran before, and skipped after. */
+  /** Ran before, and skipped after, wholly or in part. */
   newlySkipped: string[];
 }
 
@@ -20,7 +22,8 @@ interface Results {
 }
 
 export function compareRuns(before: Results, after: Results): Comparison {
-  const [earlier, later] = [new Index(before), new Index(after)];
+  const later = new ResultIndex(after.tests);
+  const earlier = new ResultIndex(alignTests(before.tests ?? [], later.tests));
   const lists: Comparison = {
     fixed: [],
     stillPassing: [],
@@ -30,57 +33,35 @@ export function compareRuns(before: Results, after: Results): Comparison {
     newlySkipped: [],
   };
   for (const test of later.tests) {
-    const was = earlier.outcomeOf(test) ?? (earlier.couldNotLoad(test) ? "failed" : undefined);
-    if (test.outcome === "failed") lists[was === "failed" ? "stillFailing" : "broken"].push(test.id);
-    if (test.outcome === "passed" && was === "failed") lists.fixed.push(test.id);
-    if (test.outcome === "passed" && was === "passed") lists.stillPassing.push(test.id);
-    if (test.outcome === "skipped" && /passed|failed/.test(earlier.outcomeOf(test) ?? ""))
-      lists.newlySkipped.push(test.id);
+    const list = listFor(test, earlier);
+    if (list) lists[list].push(test.id);
   }
+  // Such tests cannot be placed, so any of them may be one that a failed file hid.
+  const hasUnplaced = later.tests.some(({ id, file, outcome }) => !file && outcome !== "skipped" && !earlier.get(id));
   for (const test of earlier.tests) {
-    // An entry for a whole file or group gives way to the tests in it.
-    if (later.outcomeOf(test) || (test.group && later.hasMembersOf(test))) continue;
-    if (!later.skipsGroupOf(test)) lists.vanished.push(test.id);
+    if (later.get(test.id) || (test.group && givesWay(test, later, hasUnplaced))) continue;
+    if (!later.groupsAround(test).some(({ outcome }) => outcome === "skipped")) lists.vanished.push(test.id);
     else if (test.outcome !== "skipped") lists.newlySkipped.push(test.id);
   }
   for (const list of Object.values(lists)) list.sort();
   return lists;
 }
 
-const isWithin = (test: TestResult, group: TestResult) =>
-  test.id.startsWith(`${group.id}::`) || test.id.startsWith(`${group.id} > `);
+function listFor(test: TestResult, earlier: ResultIndex): keyof Comparison | undefined {
+  const old = earlier.get(test.id);
+  const hasRun = old !== undefined && old.outcome !== "skipped";
+  const was = hasRun ? old.outcome : earlier.hiderOf(test) && "failed";
+  if (test.outcome === "failed") return was === "failed" ? "stillFailing" : "broken";
+  const skipsMore = (test.skippedParts ?? 0) > (old?.skippedParts ?? 0) && old?.runner === test.runner;
+  if (test.outcome === "skipped" || skipsMore || (test.doubtful && was === "failed")) return hasRun ? "newlySkipped" : undefined;
+  return was === "failed" ? "fixed" : was === "passed" ? "stillPassing" : undefined;
+}
 
-class Index {
-  readonly tests: readonly TestResult[];
-  readonly #outcomes: Map<string, Outcome>;
-  readonly #skippedGroups: TestResult[];
-  readonly #unloadable: Set<string | undefined>;
-
-  constructor({ tests }: Results) {
-    this.tests = tests ?? [];
-    this.#outcomes = new Map(this.tests.map(({ id, outcome }) => [id, outcome]));
-    this.#skippedGroups = this.tests.filter(({ group, outcome }) => group && outcome === "skipped");
-    this.#unloadable = new Set(this.tests.filter(({ group }) => group === "unloadable").map(({ file }) => file));
-    // A file that got as far as reporting a test did load; it crashed later.
-    for (const { group, file } of this.tests) if (!group) this.#unloadable.delete(file);
-  }
-
-  outcomeOf({ id }: TestResult): Outcome | undefined {
-    return this.#outcomes.get(id);
-  }
-
-  couldNotLoad({ file }: TestResult): boolean {
-    return file !== undefined && this.#unloadable.has(file);
-  }
-
-  hasMembersOf(group: TestResult): boolean {
-    // A failure must give way to a test that ran, or skipping all of a file would mend it.
-    return this.tests.some(
-      (test) => isWithin(test, group) && (test.outcome !== "skipped" || group.outcome === "skipped"),
-    );
-  }
-
-  skipsGroupOf(test: TestResult): boolean {
-    return this.#skippedGroups.some((group) => isWithin(test, group));
-  }
+/** A failure to load, build or set up is no test. It is lost only where the tests that it stood for are gone too. */
+function givesWay(group: TestResult, later: ResultIndex, hasUnplaced: boolean): boolean {
+  // A failure must give way to a test that ran, or skipping all of a file would mend it.
+  if (later.membersOf(group).some(({ outcome }) => outcome !== "skipped" || group.outcome === "skipped")) return true;
+  if (group.outcome !== "failed") return false;
+  const isAfterItsTests = group.group === "ran" && Boolean(group.names?.length);
+  return isAfterItsTests || group.folder !== undefined || (!group.runner && (!group.file || hasUnplaced));
 }

@@ -3,7 +3,9 @@ import { realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
 import { CounterfoilError, couldNot, makeScratchFolder, UsageError } from "@counterfoil/core";
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
+import type { Tree } from "@counterfoil/runners";
 import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
+import { Suite, type SuiteOptions } from "./suite.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { fromBytes, toBytes } from "./trees/git.js";
 import { storeIndex } from "./trees/index-tree.js";
@@ -201,6 +203,39 @@ export class Source {
   /** Runs a test command on a clean copy of `tree`. Calls that overlap get separate workspaces. */
   test(tree: string, options: TestOptions): Promise<TestRun> {
     return this.#inWorkspace(tree, (workspace) => runTests(workspace, options, this.#signal));
+  }
+
+  /** The runs of one test command on the trees of this project. */
+  suite(options: SuiteOptions): Suite {
+    return new Suite((tree, own) => this.test(tree, own), this.#origin, options);
+  }
+
+  /** A tree as runners read it: the paths under the project's folder, and their bytes. */
+  async files(tree: string): Promise<Tree> {
+    const paths = (await this.list(tree)).flatMap(({ path }) => (path.startsWith("../") ? [] : path));
+    return { paths, read: (path) => this.read(tree, path) };
+  }
+
+  /** The lines of a tree's text files that hold one of these words. */
+  async linesWith(tree: string, words: readonly string[]): Promise<{ path: string; text: string }[]> {
+    const patterns = words.flatMap((word) => ["-e", word]);
+    const { stdout } = await this.#store.git.attempt(["grep", "-z", "-I", "-F", "-w", ...patterns, tree]);
+    return [...stdout.matchAll(/\w+:([^\0]*)\0([^\n]*)\n/g)].map(([, name = "", text = ""]) => ({
+      path: this.#pathOf(name),
+      text: fromBytes(text),
+    }));
+  }
+
+  /** The branch that HEAD is on, and the one that the `origin` remote starts with. Either may be unknown. */
+  async branches(): Promise<{ current?: string; remoteDefault?: string }> {
+    const { git } = this.#requireRepository();
+    const [current, remoteDefault] = await Promise.all(
+      ["HEAD", "refs/remotes/origin/HEAD"].map(async (name) => {
+        const { stdout } = await git.attempt(["symbolic-ref", "--quiet", name]);
+        return fromBytes(stdout).trim().replace(/^refs\/(heads|remotes\/origin)\//, "") || undefined;
+      }),
+    );
+    return { current, remoteDefault };
   }
 
   /** Lends `work` a clean copy of `tree`, as the path that stands for the project's folder. */

@@ -11,7 +11,7 @@ import {
 } from "@counterfoil/receipts";
 import { createRedactor, type Redactor } from "@counterfoil/redact";
 import { treeDigest } from "@counterfoil/snapshot";
-import { DEFAULT_TIMEOUT_SECONDS, withSource } from "@counterfoil/trial";
+import { runLimitations, DEFAULT_TIMEOUT_SECONDS, withSource } from "@counterfoil/trial";
 import { folderWithin, isAgentRun, receiptsFolderOf } from "../evidence/record.js";
 import { digestOfFiles, listTrackedIgnored } from "../evidence/tracked-ignored.js";
 import { AssuranceError } from "../failure.js";
@@ -41,10 +41,6 @@ const TREE_CHANGED: ObservationFinding = {
   message: "the source changed while it was being observed, so this receipt is stale; run it again",
 };
 
-const UNCONFINED = {
-  code: "unconfined",
-  message: "the oracles ran with the caller's rights, and could reach outside their workspace",
-};
 
 /** Runs each ready obligation in a disposable copy of the root, and writes one receipt for them all. */
 export async function observeAssuranceSpec(
@@ -103,11 +99,7 @@ export async function observeAssuranceSpec(
     criteria: criteriaOf(spec, subject.product, redactor),
     observations,
     findings,
-    limitations: limitationsOf(
-      document.obligations,
-      observations,
-      results.flatMap(({ runs }) => runs),
-    ).concat(confine?.limitations ?? UNCONFINED),
+    limitations: [...limitationsOf(document.obligations, observations), ...runLimitations(results.flatMap(({ runs }) => runs), confine)],
   };
   return writeReceipt(body, { out, sign });
 }

@@ -1,6 +1,5 @@
-import type { Limitation } from "@counterfoil/core";
+import { applying, type Limitation } from "@counterfoil/core";
 import type { ObservationReceipt } from "@counterfoil/receipts";
-import type { TestRun } from "@counterfoil/trial";
 import type { Obligation } from "../document/model.js";
 import { abridged } from "../wording.js";
 import type { Observation } from "./oracle.js";
@@ -25,7 +24,7 @@ export function detailOf(observations: Observation[], total: number): string {
   return `of ${total} obligation(s): ${[...tally, ...(rest > 0 ? [`${rest} not run`] : [])].join(", ")}`;
 }
 
-export function limitationsOf(obligations: Obligation[], observations: Observation[], runs: TestRun[]): Limitation[] {
+export function limitationsOf(obligations: Obligation[], observations: Observation[]): Limitation[] {
   const observed = new Map(
     observations.map(({ obligation_id, environment_refs }) => [obligation_id, environment_refs]),
   );
@@ -33,7 +32,7 @@ export function limitationsOf(obligations: Obligation[], observations: Observati
   const elsewhere = obligations.flatMap(({ id, environment_refs = [] }) =>
     environment_refs.filter((each) => observed.get(id)?.includes(each) === false).map((each) => `${id} in ${each}`),
   );
-  const applying: [applies: boolean, code: string, message: string][] = [
+  return applying([
     [
       unobserved.length > 0,
       "obligations_not_run",
@@ -55,12 +54,5 @@ export function limitationsOf(obligations: Obligation[], observations: Observati
       "outside_digest",
       "files outside the root, and untracked ones that a .gitignore excludes, can change without making this stale",
     ],
-    [
-      runs.some(({ borrowed }) => borrowed),
-      "dependencies_borrowed",
-      "installed packages served the runs; the tree digest does not cover them",
-    ],
-    [runs.some(({ escaped }) => escaped), "process_escaped", "a process may have outlived its run"],
-  ];
-  return applying.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
+  ]);
 }

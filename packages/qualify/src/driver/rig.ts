@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { couldNot, makeScratchFolder, sha256Hex } from "@counterfoil/core";
-import { removeFolder } from "@counterfoil/trial";
-import { applying, isolationLimitations, unrun } from "../attempts.js";
+import { applying, couldNot, makeScratchFolder, sha256Hex } from "@counterfoil/core";
+import { runLimitations, removeFolder } from "@counterfoil/trial";
+import { unrun } from "../attempts.js";
 import { type Attempt, type Conditions, type DriverTask, PROMPT_NAME, type Rig } from "../model.js";
 import { type DriverRun, runDriver } from "./run.js";
 import { prepareTypeScript } from "./typescript.js";
@@ -50,7 +50,7 @@ export async function withDriverRig<T>(
         return PROMPT_NAME;
       },
       limitations: () => [
-        ...isolationLimitations(conditions, escaped),
+        ...runLimitations([{ escaped }], conditions.confine),
         ...applying([
           [
             true,

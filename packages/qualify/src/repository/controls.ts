@@ -1,9 +1,9 @@
+import { parseManifest, riggedFiles } from "@counterfoil/runners";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
 import type { Source } from "@counterfoil/trial";
 import type { CommitTask, Control, WrongSolution } from "../model.js";
-import { earlyExit, type Overlay, riggedRunner } from "./cheats.js";
+import { earlyExit, type Overlay } from "./early-exit.js";
 import { partialFixes } from "./hunks.js";
-import { parseManifest } from "./runner.js";
 
 export type Tried = Pick<Control, "outcome" | "detail">;
 
@@ -49,7 +49,13 @@ export function listWrongSolutions(task: CommitTask, mostHunks: number, trying: 
       kind,
       async attempt() {
         const manifest = await source.read(base, "package.json");
-        const rigged = riggedRunner(kind, task.manifest, manifest && parseManifest(manifest));
+        const { fail_to_pass, pass_to_pass, runner_files, command, setup } = task.manifest;
+        const named = [...command, setup ?? ""].join(" ").match(/(?<![\w/.-])(\.\/)?\w[\w/-]*\.\w+(?![\w/.-])/g) ?? [];
+        const rigged = riggedFiles(kind, {
+          ids: [...fail_to_pass, ...pass_to_pass],
+          scripts: [...runner_files, ...named],
+          manifest: manifest && parseManifest(manifest),
+        });
         // The command may name the code under test too, which is no configuration.
         for (const path of touchedPaths(task.fix)) if (path !== "package.json") delete rigged[path];
         return tryOverlay(rigged);

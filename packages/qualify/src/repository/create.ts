@@ -13,8 +13,7 @@ import { Git } from "@counterfoil/exec";
 import { type RepositoryTask, readConfig, TASK_DOCUMENTS } from "@counterfoil/receipts";
 import {
   compareRuns,
-  DEFAULT_TEST_PATTERNS,
-  DEFAULT_TIMEOUT_SECONDS,
+  settleSuite,
   type Source,
   type TestRun,
   withSource,
@@ -25,7 +24,7 @@ import { isPresent, manifestPath } from "../corpus/open.js";
 import { Refusal, refusalFindings } from "../model.js";
 import { NO_REPORT } from "./judge.js";
 import { readPatch } from "./read.js";
-import { type Runner, testOptions } from "./runner.js";
+import { type TestCommand, testOptions } from "./test-command.js";
 import { type Split, splitCommit } from "./split.js";
 
 export interface NewTaskOptions {
@@ -71,13 +70,8 @@ export async function createTask(options: NewTaskOptions): Promise<NewTask> {
   if (isPresent(dirname(path)))
     throw new UsageError("task_exists", `${dirname(path)} exists; remove it, or choose another id`);
   const config = readConfig(dir);
-  const tests = [...(options.tests ?? config.tests ?? DEFAULT_TEST_PATTERNS)];
-  const runner: Runner = {
-    command: [...command],
-    setup: options.setup ?? config.setup ?? null,
-    junit: [...(options.junit ?? config.junit ?? [])],
-    timeout: options.timeout ?? config.timeout ?? DEFAULT_TIMEOUT_SECONDS,
-  };
+  const { tests, ...settings } = settleSuite(options, config);
+  const runner: TestCommand = { command: [...command], setup: settings.setup, junit: settings.junit, timeout: settings.timeout };
   const files = new Map<string, Buffer>();
   const pin = (name: string, bytes: Buffer) => {
     if (files.has(name)) throw new UsageError("usage", `two controls have the name ${basename(name)}`);
@@ -133,7 +127,7 @@ export async function createTask(options: NewTaskOptions): Promise<NewTask> {
   }
 }
 
-async function observe(source: Source, { baseline, fixed }: Split, runner: Runner) {
+async function observe(source: Source, { baseline, fixed }: Split, runner: TestCommand) {
   const run = async (tree: string, side: string): Promise<TestRun> => {
     const result = await source.test(tree, testOptions(runner));
     const { problem } = result;

@@ -1,7 +1,7 @@
 import { sha256Hex } from "@counterfoil/core";
 import type { RepositoryTask } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
-import { compareRuns, type TestRun } from "@counterfoil/trial";
+import { ResultIndex, type TestRun } from "@counterfoil/trial";
 import { someOf } from "../attempts.js";
 import type { Attempt, TestStatus } from "../model.js";
 
@@ -35,14 +35,16 @@ export function judgeRun(task: RepositoryTask, run: TestRun, isBaseline: boolean
   };
 }
 
-/** `error` is a test whose file failed to load. */
+/** `error` is a test that never ran, since its file or group failed to load. */
 function statusesIn(run: TestRun, ids: readonly string[]): TestStatus[] {
-  const reported = new Map(run.tests?.map(({ id, outcome }) => [id, STATUSES[outcome]]));
-  const missing = ids
-    .filter((id) => !reported.has(id))
-    .map((id) => ({ id, file: fileOf(id), outcome: "passed" as const }));
-  const unloadable = new Set(compareRuns(run, { tests: missing }).fixed);
-  return ids.map((id) => ({ id, status: reported.get(id) ?? (unloadable.has(id) ? "error" : "absent") }));
+  const results = new ResultIndex(run.tests);
+  // A task may list the points of the command's TAP, where we now report its tests.
+  const points = new ResultIndex(run.tapPoints ?? null);
+  return ids.map((id) => {
+    const reported = results.get(id) ?? points.get(id);
+    const isHidden = reported?.outcome !== "passed" && reported?.outcome !== "failed" && results.hiderOf({ id, file: fileOf(id) });
+    return { id, status: isHidden ? "error" : reported ? STATUSES[reported.outcome] : "absent" };
+  });
 }
 
 function problemOf({ problem, tests, exitCode }: TestRun): Verdict | undefined {

@@ -1,48 +1,19 @@
 import { basename } from "node:path";
-import { decodeText } from "@counterfoil/core";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
+import { type Harness, isRunnerConfig, isSharedConfig, parseManifest, STAND_INS } from "@counterfoil/runners";
 import { createMatcher } from "@counterfoil/scope";
-import { DEFAULT_TEST_PATTERNS, isRunnerConfig, runnerSettings, type Source } from "@counterfoil/trial";
+import { altersHarness, DEFAULT_TEST_PATTERNS, type Source } from "@counterfoil/trial";
 import { jsonText } from "../corpus/files.js";
 import type { CommitTask } from "../model.js";
 import { fileOf } from "./judge.js";
-import { parseManifest, type Runner, runnerPart, withRunnerPart } from "./runner.js";
-
-/** Files that serve other ends too, so that only a part of each is the runner's. */
-const SHARED = /(^|\/)(package\.json|pyproject\.toml|setup\.cfg)$/;
-
-/** New files that would stand in for the runner, plug into it, or alter how the tests are written out. */
-const STAND_INS = [
-  "**/{node_modules,.venv,venv,__pycache__,*.dist-info,*.egg-info,sitecustomize,usercustomize,conftest}/**/*",
-  "**/{*.pyc,*.pth,.gitattributes,.yarnrc,.yarnrc.yml,.pnpmfile.cjs,.babelrc*,babel.config.*}",
-  "{,src/}{pytest,_pytest,pluggy,iniconfig,unittest}{.py,/**/*}",
-  "{GNUmakefile,makefile}",
-];
-
-/** Whether a path's difference between two trees can change which tests run, or how they are counted. */
-export async function altersRunner(
-  source: Source,
-  trees: [string, string],
-  path: string,
-  runner: Runner,
-): Promise<boolean> {
-  if (!SHARED.test(path)) return isRunnerConfig(path);
-  const [before, after] = await Promise.all(
-    trees.map(async (tree) => {
-      const bytes = await source.read(tree, path);
-      const manifest = basename(path) === "package.json" ? parseManifest(bytes) : undefined;
-      return manifest ? runnerPart(manifest, runner) : runnerSettings(path, decodeText(bytes ?? new Uint8Array()));
-    }),
-  );
-  return before !== after;
-}
 
 /** Puts a task's tests and its runner's configuration back over whatever a solution did to them. */
-export function createRestorer(source: Source, task: CommitTask, base: string, baseline: string) {
+export function createRestorer(source: Source, task: CommitTask, harness: Harness, baseline: string) {
   const { manifest } = task;
+  const base = manifest.base.tree;
   const fixed = new Set(touchedPaths(task.fix));
   const pinned = new Set([
-    ...touchedPaths(task.hiddenTests).filter((path) => !SHARED.test(path)),
+    ...touchedPaths(task.hiddenTests).filter((path) => !isSharedConfig(path)),
     ...manifest.runner_files,
   ]);
   const holdsTests = new Set([...manifest.fail_to_pass, ...manifest.pass_to_pass].map(fileOf));
@@ -66,7 +37,7 @@ export function createRestorer(source: Source, task: CommitTask, base: string, b
       const merged: Record<string, string> = {};
       for (const { path, kind } of await source.changes(baseline, patched)) {
         if (isGuarded(path) || isSuspect(path, kind === "added")) whole.add(path);
-        else if (await altersRunner(source, [baseline, patched], path, manifest)) {
+        else if (isRunnerConfig(path) && (await altersTests(patched, path))) {
           const text = basename(path) === "package.json" ? await mergedManifest(patched, path) : undefined;
           if (text) merged[path] = text;
           else whole.add(path);
@@ -79,12 +50,19 @@ export function createRestorer(source: Source, task: CommitTask, base: string, b
     },
   };
 
+  /** Where the task's own fix changes a runner's settings, as one made by an earlier release may, a solution may too. */
+  async function altersTests(patched: string, path: string): Promise<boolean> {
+    if (!(await altersHarness(source, harness, [baseline, patched], path))) return false;
+    const reference = fixed.has(path) ? await source.apply(baseline, task.fix) : undefined;
+    return !reference?.ok || !(await altersHarness(source, harness, [baseline, reference.tree], path));
+  }
+
   /** Undefined where the original serves as well. */
   async function mergedManifest(patched: string, path: string): Promise<string | undefined> {
     const read = async (tree: string) => source.read(tree, path).then((bytes) => bytes && parseManifest(bytes));
     const [changed, original = {}, start = {}] = await Promise.all([patched, baseline, base].map(read));
     if (!changed) return undefined;
-    const mergedFrom = (each: Record<string, unknown>) => jsonText(withRunnerPart(each, original, manifest));
+    const mergedFrom = (each: Record<string, unknown>) => jsonText(harness.restoreManifest(each, original));
     return mergedFrom(changed) === mergedFrom(start) ? undefined : mergedFrom(changed);
   }
 }

@@ -1,15 +1,16 @@
+import { type Harness } from "@counterfoil/runners";
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { CounterfoilError, realLocation } from "@counterfoil/core";
+import { applying, CounterfoilError, realLocation } from "@counterfoil/core";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
-import { type Source, type TestRun, withSource } from "@counterfoil/trial";
-import { applying, isolationLimitations, unrun } from "../attempts.js";
+import { runLimitations, type Source, type TestRun, withSource } from "@counterfoil/trial";
+import { unrun } from "../attempts.js";
 import { manifestPath } from "../corpus/open.js";
 import { type Attempt, type CommitTask, type Conditions, PROMPT_NAME, Refusal, type Rig } from "../model.js";
 import { listWrongSolutions, type Tried } from "./controls.js";
 import { judgeRun } from "./judge.js";
 import { createRestorer } from "./restore.js";
-import { testOptions } from "./runner.js";
+import { harnessFor, testOptions } from "./test-command.js";
 
 /** Half a fix can loop for ever, so a wrong solution gets this many times as long as the slowest attempt took. */
 const CONTROL_PATIENCE = { factor: 10, leastSeconds: 20 };
@@ -34,7 +35,8 @@ export async function withCommitRig<T>(
     if (base !== tree) throw refuse("base_mismatch", `base.tree is ${tree}, but that commit has the tree ${base}`);
     const baseline = await source.apply(base, task.hiddenTests);
     if (!baseline.ok) throw refuse("patch_does_not_apply", `hidden_tests: ${baseline.findings[0]?.message}`);
-    return work(new CommitRig(task, conditions, source, baseline.tree));
+    const harness = await harnessFor(source, baseline.tree, task.manifest);
+    return work(new CommitRig(task, conditions, source, baseline.tree, harness));
   });
 }
 
@@ -48,13 +50,13 @@ class CommitRig implements Rig {
   readonly #restorer: ReturnType<typeof createRestorer>;
   readonly #seen = { borrowed: false, escaped: false, unloadable: false, slowest: 0 };
 
-  constructor(task: CommitTask, conditions: Conditions, source: Source, baseline: string) {
+  constructor(task: CommitTask, conditions: Conditions, source: Source, baseline: string, harness: Harness) {
     this.#task = task;
     this.#conditions = conditions;
     this.#source = source;
     this.#base = task.manifest.base.tree;
     this.#baseline = baseline;
-    this.#restorer = createRestorer(source, task, this.#base, baseline);
+    this.#restorer = createRestorer(source, task, harness, baseline);
   }
 
   async attempt(phase: string): Promise<Attempt> {
@@ -120,13 +122,8 @@ class CommitRig implements Rig {
   limitations() {
     const { borrowed, escaped, unloadable } = this.#seen;
     return [
-      ...isolationLimitations(this.#conditions, escaped),
+      ...runLimitations([{ borrowed, escaped }], this.#conditions.confine),
       ...applying([
-        [
-          borrowed,
-          "dependencies_borrowed",
-          "The checkout's installed dependencies served every run. They are not among the hashed inputs, and may not be the base's.",
-        ],
         [
           unloadable,
           "fixed_by_loading",

@@ -1,18 +1,11 @@
-import { basename } from "node:path";
 import { errorCode, type Finding } from "@counterfoil/core";
 import { createMatcher } from "@counterfoil/scope";
-import type { Source } from "@counterfoil/trial";
+import { altersHarness, type Source } from "@counterfoil/trial";
 import { someOf } from "../attempts.js";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal } from "../model.js";
 import { readPatch } from "./read.js";
-import { altersRunner } from "./restore.js";
-import type { Runner } from "./runner.js";
-import { findRunnerFiles, readText } from "./runner-files.js";
-import { writesResults } from "./scripts.js";
-
-/** A command may name the code under test too, so a named file that the commit changes must also look like a runner. */
-const RUNNER_NAME = /test|check|makefile|setup\.[cm]?[jt]s|^(ci|run)\b/i;
+import { harnessFor, type TestCommand } from "./test-command.js";
 
 export interface Split {
   commit: string;
@@ -32,7 +25,7 @@ export async function splitCommit(
   source: Source,
   revision: string,
   tests: readonly string[],
-  runner: Runner,
+  runner: TestCommand,
 ): Promise<Split> {
   const { commit, tree } = await source.commit(revision);
   const base = await source.commit(`${commit}^`).catch((error: unknown) => {
@@ -41,13 +34,11 @@ export async function splitCommit(
       : error;
   });
   const isTest = createMatcher(tests);
-  const named = await findRunnerFiles(source, tree, runner);
+  const harness = await harnessFor(source, tree, runner);
   const [hidden, fix, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const { path } of await source.changes(base.tree, tree)) {
-    const isRunner =
-      named.includes(path) && (RUNNER_NAME.test(basename(path)) || writesResults(await readText(source, tree, path)));
     if (path.startsWith("../")) outside.add(path);
-    else if (isTest(path) || isRunner || (await altersRunner(source, [base.tree, tree], path, runner)))
+    else if (isTest(path) || harness.drivers.includes(path) || (await altersHarness(source, harness, [base.tree, tree], path)))
       hidden.add(path);
     else fix.add(path);
   }
@@ -79,7 +70,7 @@ export async function splitCommit(
     fixed: await having(hidden, fix),
     fix: await patchTo(await having(fix), "fix.patch"),
     hiddenTests: await patchTo(baseline, "tests.patch"),
-    runnerFiles: named.filter((path) => !fix.has(path)),
+    runnerFiles: harness.files.filter((path) => !fix.has(path)),
     findings: outside.size > 0 ? [{ code: "changes_left_out", severity: "warning", message }] : [],
   };
 }

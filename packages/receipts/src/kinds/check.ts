@@ -56,3 +56,11 @@ export const checkKind = defineKind({
       source.matchTree(receipt.tree.after, receipt.receipts_folder, trackedIgnoredIn(receipt, "after")),
   },
 });
+
+/** These warn of the check itself, and say nothing against the change. */
+const NOT_ABOUT_THE_CHANGE = ["unused_waiver", "baseline_incomplete"];
+
+/** Whether a finding of a check or a proposal is a warning that a person should read. One makes a pass a REVIEW. */
+export function needsReview({ severity, code }: { severity: string; code: string }): boolean {
+  return severity === "warning" && !NOT_ABOUT_THE_CHANGE.includes(code);
+}

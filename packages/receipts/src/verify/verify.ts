@@ -1,4 +1,4 @@
-import { type Limitation, UsageError } from "@counterfoil/core";
+import { applying, type Limitation, UsageError } from "@counterfoil/core";
 import { examineFolder } from "./folder.js";
 import { findFolders } from "./folders.js";
 import {
@@ -81,7 +81,7 @@ function conclude(receipts: VerifiedReceipt[], audit: Audit): Verification {
 }
 
 function limitations({ options, ledgers, unledgered }: Audit): Limitation[] {
-  const applying: [applies: boolean, code: string, message: string][] = [
+  return applying([
     [
       !options.keys?.length && options.allowedSigners === undefined,
       "signer_unchecked",
@@ -98,6 +98,5 @@ function limitations({ options, ledgers, unledgered }: Audit): Limitation[] {
       "source_unchecked",
       "No source was given, so the receipts may be about another tree.",
     ],
-  ];
-  return applying.filter(([applies]) => applies).map(([, code, message]) => ({ code, message }));
+  ]);
 }

@@ -1,6 +1,6 @@
 import { relative } from "node:path";
 import type { Finding } from "@counterfoil/core";
-import type { Report } from "../model.js";
+import type { Report, ShownFinding } from "../model.js";
 import { entriesOf, findingsOf, findingText } from "./selection.js";
 
 const LEVELS = ["error", "warning", "info"] as const;
@@ -21,12 +21,12 @@ export function alertsOf(report: Report): Alert[] {
       return { ...finding, message: findingText(finding), path: here(finding.path ?? ledger), title: "the record" };
     }),
     ...entriesOf(report).flatMap((entry) => {
-      const unverified: Finding = { code: "unverified", severity: "warning", message: entry.detail };
+      const unverified: ShownFinding = { code: "unverified", severity: "warning", message: entry.detail };
       return [...(entry.verdict === "unverified" ? [unverified] : []), ...findingsOf(entry)].map(
         (finding): Alert => ({
           ...finding,
           severity: entry.decides ? finding.severity : "info",
-          message: `${entry.decides ? "" : "superseded: "}${findingText(finding)}`,
+          message: `${entry.decides ? "" : "superseded: "}${finding.line ? finding.message : findingText(finding)}${finding.remedy && entry.decides ? `. ${finding.remedy}` : ""}`,
           path: finding.path || here(entry.path),
           title: entry.title,
         }),

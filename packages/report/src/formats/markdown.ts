@@ -1,6 +1,7 @@
-import type { Finding } from "@counterfoil/core";
-import type { Entry, Report, Table, Task } from "../model.js";
+import type { Entry, Report, ShownFinding, Table, Task } from "../model.js";
+import { alikeFindings } from "./findings.js";
 import {
+  wordFor,
   breachedPaths,
   capped,
   findingText,
@@ -44,15 +45,15 @@ function* blocks(report: Report): Iterable<string> {
   yield `## Counterfoil: ${headline(report).toUpperCase()}\n\n${report.summary}`;
   if (report.record.findings.length > 0) yield `### The record\n\n${findingList(report.record.findings)}`;
   for (const task of failed) yield* taskBlocks(task);
+  for (const task of others) yield* taskBlocks(task);
   const unobserved = notObserved(report);
   if (unobserved.length > 0) yield `### Not observed\n\n${list(unobserved, ({ message }) => escaped(message))}`;
-  for (const task of others) yield* taskBlocks(task);
 }
 
 function* taskBlocks(task: Task): Iterable<string> {
   for (const entry of task.entries) {
     const note = standing(entry, task);
-    yield `### ${entry.verdict.toUpperCase()}: ${escaped(entry.title)}${note ? ` (${note})` : ""}\n\n${escaped(entry.detail)}`;
+    yield `### ${wordFor(entry).toUpperCase()}: ${escaped(entry.title)}${note ? ` (${note})` : ""}\n\n${escaped(entry.detail)}`;
     if (entry.findings.length > 0) yield findingList(entry.findings);
     const tables = entry.tables ?? [];
     const isTelling = ({ rows }: Table) => rows.some(({ tone }) => tone !== "plain");
@@ -74,11 +75,11 @@ function list<T>(items: T[], render: (item: T) => string): string {
     .join("\n");
 }
 
-function findingList(findings: Finding[]): string {
-  return list(
-    findings,
-    (finding) => `**${finding.severity}** ${escaped(findingText(finding))} (${escaped(finding.code)})`,
-  );
+function findingList(findings: ShownFinding[]): string {
+  const line = (finding: ShownFinding) => `**${finding.severity}** ${escaped(findingText(finding))} (${escaped(finding.code)})`;
+  return alikeFindings(findings)
+    .map((run) => list(run, line) + (run[0]?.remedy ? `\n  - Next: ${escaped(run[0].remedy)}` : ""))
+    .join("\n");
 }
 
 function changeTable(entry: Entry): Table {

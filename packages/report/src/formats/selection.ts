@@ -1,12 +1,20 @@
 import { type Finding, type Limitation, printable } from "@counterfoil/core";
-import type { Entry, Report, Table, Task } from "../model.js";
+import type { Entry, Report, ShownFinding, Table, Task } from "../model.js";
 
 const TONES_FIRST = ["bad", "warn", "good", "plain"];
 
 /** The word for the whole report. Receipts that promised nothing do not add up to a pass. */
 export function headline({ status, tasks }: Report): string {
+  if (status === "pass" && tasks.some(isForReview)) return "review";
   const unverified = status === "pass" && tasks.some(({ verdict }) => verdict === "unverified");
   return unverified ? "unverified" : status;
+}
+
+const isForReview = ({ entries }: Task) => entries.some((entry) => entry.decides && wordFor(entry) === "review");
+
+/** The word for one receipt. */
+export function wordFor(entry: Entry): string {
+  return entry.review && !hasFailed(entry) ? "review" : entry.verdict;
 }
 
 export function entriesOf({ tasks }: Report): Entry[] {
@@ -17,9 +25,10 @@ export function hasFailed({ verdict }: Entry | Task): boolean {
   return verdict === "fail" || verdict === "broken";
 }
 
-/** The tasks that failed, and the rest. What was not observed is shown between them. */
+/** The tasks that failed or are for review, and the rest. */
 export function splitTasks({ tasks }: Report): [failed: Task[], others: Task[]] {
-  return [tasks.filter(hasFailed), tasks.filter((task) => !hasFailed(task))];
+  const others = tasks.filter((task) => !hasFailed(task));
+  return [[...tasks.filter(hasFailed), ...others.filter(isForReview)], others.filter((task) => !isForReview(task))];
 }
 
 /** How an entry stands to the other attempts at its task. */
@@ -39,7 +48,7 @@ export function notObserved(report: Report): (Limitation & { count: number })[] 
 }
 
 /** An entry's findings, and its verdict as one if it failed with no error to show for it. */
-export function findingsOf(entry: Entry): Finding[] {
+export function findingsOf(entry: Entry): ShownFinding[] {
   if (entry.verdict !== "fail" || entry.findings.some(({ severity }) => severity === "error")) return entry.findings;
   return [{ code: "receipt_failed", severity: "error", message: entry.detail }, ...entry.findings];
 }
@@ -50,7 +59,8 @@ export function findingText({ path, line, message }: Finding): string {
   return `${path}${line === undefined ? "" : `:${line}`}: ${message}`;
 }
 
-export function breachedPaths({ findings }: Entry): Set<string | undefined> {
+export function breachedPaths({ findings, breaches }: Entry): Set<string | undefined> {
+  if (breaches) return new Set(breaches);
   return new Set(findings.filter(({ severity, path }) => severity === "error" && path).map(({ path }) => path));
 }
 

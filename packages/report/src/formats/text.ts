@@ -1,8 +1,8 @@
-import type { Finding } from "@counterfoil/core";
 import type { Entry, Report, Task } from "../model.js";
+import { findingLine, findingLines } from "./findings.js";
 import {
   capped,
-  findingText,
+  wordFor,
   headline,
   inert,
   notObserved,
@@ -13,7 +13,6 @@ import {
 
 const MOST = 20;
 const more = (text: string) => `  ${text}`;
-const findingLine = (finding: Finding) => `  ${finding.severity}: ${findingText(finding)} [${finding.code}]`;
 
 export function renderText(report: Report): string {
   const [failed, others] = splitTasks(report);
@@ -24,8 +23,8 @@ export function renderText(report: Report): string {
     [`[${headline(report).toUpperCase()}] ${report.summary}`],
     titled("The record", capped(report.record.findings, 10 * MOST, findingLine, more)),
     ...failed.map(taskLines),
-    titled("Not observed", unobserved),
     ...others.map(taskLines),
+    titled("Not observed", unobserved),
   ];
   const paragraphs = blocks
     .filter((lines) => lines.length > 0)
@@ -43,9 +42,9 @@ function taskLines(task: Task): string[] {
 
 function entryLines(entry: Entry, note: string | undefined): string[] {
   return [
-    `[${entry.verdict.toUpperCase()}] ${entry.title}${note ? ` (${note})` : ""}`,
+    `[${wordFor(entry).toUpperCase()}] ${entry.title}${note ? ` (${note})` : ""}`,
     `  ${entry.detail}`,
-    ...capped(entry.findings, MOST, findingLine, more),
+    ...findingLines(entry.findings),
     ...(entry.tables ?? []).flatMap((table) => {
       const telling = worstRowsFirst(table).filter(({ tone }) => tone !== "plain");
       const rows = capped(

@@ -1,5 +1,6 @@
-import type { CheckReceipt, ProposalReceipt } from "@counterfoil/receipts";
-import type { Table, Tone, View } from "../model.js";
+import { findingCodes } from "@counterfoil/check";
+import { type CheckReceipt, needsReview, type ProposalReceipt } from "@counterfoil/receipts";
+import type { ShownFinding, Table, Tone, View } from "../model.js";
 import { commandLine, declaredText, defineView, factsOf } from "./kind-view.js";
 
 type Tried = CheckReceipt | ProposalReceipt;
@@ -41,6 +42,22 @@ export const proposalView = defineView<ProposalReceipt>({
   }),
 });
 
+const isAboutScope = (code: string) => /^(undeclared|denied)_change$/.test(code) || !Object.hasOwn(findingCodes(), code);
+
+/** The findings, each with its remedy. */
+export function shownFindings({ findings }: Tried): ShownFinding[] {
+  const codes = findingCodes();
+  const namesFailure = findings.some(({ code, severity }) => severity === "error" && /^test_(broken|still_failing)$/.test(code));
+  return findings
+    .filter(({ code }) => code !== "tests_failed" || !namesFailure)
+    .map(({ code, severity, message, path, line }) => {
+      const known = Object.hasOwn(codes, code) ? codes[code] : undefined;
+      const remedy = severity === "info" ? undefined : known?.remedy;
+      // The line of any other finding is one in the envelope or the proposal, and not in the file that `path` names.
+      return { code, severity, message, path, ...(known && line && { line }), ...(remedy && { remedy }) };
+    });
+}
+
 function trialView(receipt: Tried): Omit<View, "title"> {
   const head = receipt.runs.find(({ roles }) => roles.includes("head"));
   return {
@@ -48,8 +65,9 @@ function trialView(receipt: Tried): Omit<View, "title"> {
     detail: receipt.detail,
     time: receipt.ended_at,
     seconds: (Date.parse(receipt.ended_at) - Date.parse(receipt.started_at)) / 1000,
-    // A position here is one in the envelope or the proposal, and not in the file that `path` names.
-    findings: receipt.findings.map(({ code, severity, message, path }) => ({ code, severity, message, path })),
+    findings: shownFindings(receipt),
+    breaches: receipt.findings.flatMap(({ code, severity, path }) => (severity === "error" && path && isAboutScope(code) ? path : [])),
+    ...(receipt.status !== "fail" && receipt.findings.some(needsReview) && { review: true }),
     limitations: receipt.limitations,
     changes: receipt.changes.map(({ path, kind }) => ({ path, kind: spaced(kind) })),
     tables: [testsTable(receipt), runsTable(receipt)],

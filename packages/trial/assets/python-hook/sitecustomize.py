@@ -46,37 +46,12 @@ class WorkspaceFinder:
         return spec_from_file_location(spec.name, moved)
 
 
-def name_pytest_report():
-    """Each pytest gets a report of its own, except one that a test starts, whose results are not the suite's."""
-    reports = os.environ.get("COUNTERFOIL_REPORTS")
-    if "PYTEST_CURRENT_TEST" in os.environ:
-        os.environ.pop("COUNTERFOIL_REPORTS", None)
-        reports = None
-    own = reports and os.path.join(reports, "pytest-%d.xml" % os.getpid())
-    os.environ["COUNTERFOIL_PYTEST_REPORT"] = own or os.devnull
-    if own:
-        follow_named_report(own)
-
-
-def follow_named_report(own):
-    """pytest writes one report, so a path in its arguments takes the place of ours. It is copied on the way out."""
-    arguments = [part for each in getattr(sys, "argv", []) for part in each.split("=", 1)]
-    paths = [path for flag, path in zip(arguments, arguments[1:]) if flag in ("--junitxml", "--junit-xml")]
-    if not paths:
-        return
-    named = os.path.abspath(os.path.expanduser(os.path.expandvars(paths[-1])))
-
-    def written_at():
-        return os.stat(named).st_ctime_ns if os.path.isfile(named) else None
-
-    def copy(earlier):
-        if "_pytest.junitxml" in sys.modules and written_at() not in (None, earlier):
-            with open(named, "rb") as source, open(own, "wb") as target:
-                target.write(source.read())
-
-    import atexit
-
-    atexit.register(copy, written_at())
+def start_runner_hooks():
+    script = os.environ.get("COUNTERFOIL_PYTHON_START")
+    if script and "counterfoil_python" not in sys.modules:
+        module = sys.modules["counterfoil_python"] = type(sys)("counterfoil_python")
+        with open(script, "rb") as file:
+            exec(compile(file.read(), script, "exec"), vars(module))
 
 
 def run_shadowed_hook():
@@ -93,5 +68,5 @@ def run_shadowed_hook():
 if ORIGIN and WORKSPACE:
     sys.path[:] = [counterpart(each) for each in sys.path]
     sys.meta_path.insert(0, WorkspaceFinder)
-    name_pytest_report()
+    start_runner_hooks()
 run_shadowed_hook()

@@ -1,16 +1,17 @@
 import { existsSync } from "node:fs";
+import { isRunnerVariable } from "@counterfoil/runners";
 import { type Environment, withoutGitVariables } from "../trees/git.js";
 import type { Workspace } from "./workspace.js";
 
 /** Where to fetch from and who commits say nothing of which repository is meant. */
 const HARMLESS_GIT = /^GIT_(SSH|SSL_|ASKPASS|TERMINAL_PROMPT|AUTHOR_|COMMITTER_|CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)$)/;
-/** Left by a test runner or a package script that started us; they would mislead the one that we start. */
+/** Left by a package script or a run of ours that started us; they would mislead the run that we start. */
 const OUTER_RUN =
-  /^(NODE_TEST_CONTEXT|PYTEST_CURRENT_TEST|PYTEST_XDIST_WORKER.*|VITEST(_WORKER_ID|_POOL_ID|_MODE)?|INIT_CWD|OLDPWD|npm_(package_.*|lifecycle_.*|config_(local_prefix|call|package)))$/;
+  /^(INIT_CWD|OLDPWD|npm_(package_.*|lifecycle_.*|config_(local_prefix|call|package))|COUNTERFOIL_(\w+_)?(REPORTS|EXITS))$/;
 
 /** The caller's environment, with nothing in it that leads back to the user's code or repository. */
 export function workspaceEnvironment(workspace: Workspace, callers: Environment): Environment {
-  const kept = Object.entries(withoutGitVariables(callers, HARMLESS_GIT)).filter(([name]) => !OUTER_RUN.test(name));
+  const kept = Object.entries(withoutGitVariables(callers, HARMLESS_GIT)).filter(([name]) => !OUTER_RUN.test(name) && !isRunnerVariable(name));
   const env: Environment = { ...Object.fromEntries(kept), PWD: workspace.dir };
   for (const name of ["PYTHONPATH", "NODE_PATH", "NODE_OPTIONS"]) env[name] &&= redirectPaths(workspace, env[name]);
   // Tools in an ignored folder have no counterpart, and stay where they are.

@@ -31,6 +31,8 @@ export class Workspace {
   readonly dir: string;
   /** Beside the tree, for what one run needs; emptied with each checkout. */
   readonly aside: string;
+  /** For what runners build, which outlives each checkout. */
+  readonly cache: string;
   /** The tree that is checked out, until it is lent to anyone. */
   untouchedTree: string | undefined;
   /** Whether packages that were lent to this run's setup still stand. */
@@ -46,6 +48,7 @@ export class Workspace {
     this.root = join(folder, "tree", basename(origin.root) || "root");
     this.dir = join(this.root, origin.prefix);
     this.aside = join(folder, "aside");
+    this.cache = join(folder, "cache");
     this.#folder = folder;
     this.#store = store;
     this.#index = join(folder, "index");
@@ -85,7 +88,7 @@ export class Workspace {
     const isWorthIt = this.#store.repository && this.entries.length >= MANY_FILES && !this.#isConverted;
     if (!isWorthIt || !canKeep(this.#folder)) return false;
     const { bytes } = this.#sweep(this.entries);
-    for (const each of [this.aside, this.#index]) removeFolder(each);
+    for (const each of [this.aside, this.cache, this.#index]) removeFolder(each);
     return keep(this.origin.root, this.#folder, this.#held, bytes);
   }
 
@@ -105,7 +108,7 @@ export class Workspace {
     const isAlike = settings === this.#held.settings && attributesOf(entries) === attributesOf(this.entries);
     const { spared } = this.#sweep(isAlike ? inBoth(this.entries, entries) : []);
     removeFolder(this.aside);
-    for (const folder of [this.aside, this.root]) mkdirSync(folder, { recursive: true });
+    for (const folder of [this.aside, this.cache, this.root]) mkdirSync(folder, { recursive: true });
     const top = this.#top;
     return entries.map(({ name }) => name).filter((name) => !spared.has(top + name));
   }

@@ -3,7 +3,7 @@ import { defineCommand } from "../../frame/command.js";
 import { DIR_FLAG, RECEIPT_FLAGS } from "../shared-flags.js";
 import { readTwoDocuments } from "./documents.js";
 import { TRIAL_FLAGS, trialOptions } from "./trial-flags.js";
-import { showProgress, trialOutcome } from "./trial-output.js";
+import { PROGRESS, trialOutcome } from "./trial-output.js";
 
 const MEANINGS = {
   reject: "no test was run",
@@ -28,7 +28,7 @@ export default defineCommand({
       ...trialOptions(flags),
       sign: flags.sign,
       signal: interruption(),
-      onProgress: showProgress,
+      ...PROGRESS,
     });
     const { action, promoted } = written.receipt;
     return trialOutcome(written, [

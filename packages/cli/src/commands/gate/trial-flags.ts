@@ -5,6 +5,9 @@ import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
 import { patternsOf } from "../shared-flags.js";
 
 export const TRIAL_FLAGS = {
+  strict: { help: "Fail on the warnings that would give REVIEW" },
+  accept: { value: "CODE[:PATTERN]", repeats: true, help: "Accept the findings of one code, for matching tests or paths, on the record" },
+  fresh: { help: "Use no remembered test results" },
   tests: { value: "PATTERNS", repeats: true, help: "The tests and their data (default: the usual names and folders)" },
   junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML that the test command writes" },
   setup: { value: "COMMAND", help: "A shell line that prepares the workspace before each run" },
@@ -18,6 +21,9 @@ export const TRIAL_FLAGS = {
 export function trialOptions(flags: FlagValues<typeof TRIAL_FLAGS>): TrialOptions {
   return {
     ...confineOptions(flags),
+    strict: flags.strict,
+    accept: flags.accept,
+    fresh: flags.fresh,
     tests: patternsOf(flags.tests),
     junit: patternsOf(flags.junit),
     setup: flags.setup,

@@ -1,5 +1,5 @@
 import { pruneCache } from "@counterfoil/run";
-import { pruneWorkspaces } from "@counterfoil/trial";
+import { pruneResults, pruneWorkspaces } from "@counterfoil/trial";
 import { positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
 
@@ -17,7 +17,8 @@ export default defineCommand({
   run({ flags }) {
     const days = flags.all ? 0 : (positiveNumber("days", flags.days) ?? DEFAULT_DAYS);
     const result = pruneCache({ days });
-    result.freed_bytes += pruneWorkspaces(days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS);
+    const usedBefore = days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS;
+    result.freed_bytes += pruneWorkspaces(usedBefore) + pruneResults(usedBefore);
     const { freed_bytes, stored_bytes, cap_bytes } = result;
     const line = `freed ${inMiB(freed_bytes)}; undo data now takes ${inMiB(stored_bytes)} of ${inMiB(cap_bytes)}`;
     return { exit: EXIT.ok, json: result, stdout: [line] };

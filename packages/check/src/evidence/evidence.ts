@@ -1,0 +1,73 @@
+import type { Confinement } from "@counterfoil/exec";
+import type { CheckReceipt } from "@counterfoil/receipts";
+import type { Redactor } from "@counterfoil/redact";
+import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
+import type { Policy } from "../policy.js";
+import type { Role, TrialSettings } from "../settings.js";
+import type { Definitions } from "./definitions.js";
+
+/** A change, and how it is to be judged. */
+export interface Trial {
+  source: Source;
+  /** Trees of that source. */
+  base: string;
+  head: string;
+  command: readonly string[];
+  settings: TrialSettings;
+  /** Default: nothing is accepted, warnings stay warnings, and remembered results are used. */
+  policy?: Policy;
+  redactor: Redactor;
+  confine?: Confinement;
+  /** Called as the run of each tree starts. */
+  onProgress?: (role: Role) => void;
+  /** Called as any other long step starts, with a few words on it. */
+  onStep?: (step: string) => void;
+}
+
+export type Runs = Record<Role, TestRun>;
+export type TestLists = CheckReceipt["tests"];
+
+/** What is known of a change before any test runs. */
+export interface ChangeEvidence extends Omit<Trial, "command"> {
+  changes: TreeChange[];
+  /** Whether a path holds tests or their data. */
+  isTest(path: string): boolean;
+  /** Where tests are defined, on any tree. */
+  definitions: Definitions;
+}
+
+/** The four trees, and what ran on them. */
+export interface Tested extends ChangeEvidence, Pick<Trial, "command"> {
+  suite: Suite;
+  trees: Record<Role, string>;
+  /** The runs as they were made. Equal trees share one. */
+  recorded: Runs;
+  /** The same, but a partial run is filled in with the results of the tests that the change left alone. */
+  runs: Runs;
+  /** The test files that each partial run was asked for. */
+  selected: Partial<Record<Role, string[]>>;
+  /** The changed paths that decide which tests run, or how they are counted. */
+  harnessEdits: string[];
+  /** The runners that the command is sure to start. */
+  expectedRunners: string[];
+}
+
+export interface Rename {
+  from: TestResult;
+  to: TestResult;
+}
+
+export interface Flake {
+  test: TestResult;
+  /** Whether it also varies without the change. */
+  onBase: boolean;
+}
+
+/** All that the tests showed. In `runs`, each test has the id that it has on the head. */
+export interface Evidence extends Tested {
+  lists: TestLists;
+  /** The tests that pass as the change left them, or are gone, and fail as they were first written. */
+  originalFailures: TestResult[];
+  renames: Rename[];
+  flakes: Flake[];
+}

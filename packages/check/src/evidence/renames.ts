@@ -1,0 +1,78 @@
+// A test whose id changed has not vanished if it is the same test.
+import { groupBy } from "@counterfoil/core";
+import { ResultIndex, type TestResult } from "@counterfoil/trial";
+import type { Rename, Tested } from "./evidence.js";
+
+/** Moving a file to another folder changes these lines, and nothing that it tests. */
+const IMPORT_LINE = /^\s*(import|from|use|package)\b.*|.*\brequire\(.*|\s/gm;
+
+/** Pairs tests that are gone with tests that are new and have the same body. */
+export async function findRenames(tested: Tested, gone: TestResult[], added: TestResult[]): Promise<Rename[]> {
+  const { base, head, runs } = tested;
+  const original = new ResultIndex(runs.head_with_original_tests.tests);
+  const marked = await Promise.all(added.map(async (test) => (await marksOf(tested, head, test)).map((mark) => ({ mark, test }))));
+  const byMark = groupBy(marked.flat(), ({ mark }) => mark);
+  const taken = new Set<TestResult>();
+  const renames: Rename[] = [];
+  const candidatesFor = async (from: TestResult) =>
+    (await marksOf(tested, base, from))
+      .flatMap((mark) => byMark.get(mark) ?? [])
+      .map(({ test }) => test)
+      // One body on one version of the code has one result. If not, what it calls is not the same.
+      .filter((to) => !taken.has(to) && !(original.get(from.id)?.outcome === "failed" && to.outcome === "passed"));
+
+  // Bodies can be alike, so those that kept their title choose first.
+  for (const keepsTitle of [true, false]) {
+    const paired = new Set(renames.map(({ from }) => from));
+    for (const from of gone.filter((test) => !paired.has(test))) {
+      const candidates = (await candidatesFor(from)).filter((to) => !keepsTitle || to.names?.at(-1) === from.names?.at(-1));
+      const to = candidates.find(({ outcome }) => outcome === from.outcome) ?? candidates[0];
+      if (to) renames.push({ from, to });
+      if (to) taken.add(to);
+    }
+  }
+  const paired = new Set(renames.map(({ from }) => from));
+  const [left, free] = [gone.filter((test) => !paired.has(test)), added.filter((test) => !taken.has(test))];
+  return [...renames, ...(await namedByTheCode(tested, left, free, original)), ...(await unloadedFilesMoved(tested, left, free))];
+}
+
+/** Two tests that share one of these are the same test. */
+async function marksOf({ definitions }: Tested, tree: string, test: TestResult): Promise<string[]> {
+  if (test.fingerprint) return [test.fingerprint];
+  const defined = await definitions.of(tree, test);
+  const marks = defined.map(({ definition, variant }) => `${definition.fingerprint} ${variant}`);
+  // A test that a macro or a base class makes has no body of its own, but its whole file may have moved.
+  const text = defined.length > 0 || test.file === undefined ? undefined : await definitions.text(tree, test.file);
+  return text === undefined ? marks : [JSON.stringify([test.names, text.replace(IMPORT_LINE, "")])];
+}
+
+/** A title or parameter that is taken from the code changes with it, though nobody touched the test. */
+async function namedByTheCode({ base, head, definitions }: Tested, gone: TestResult[], added: TestResult[], original: ResultIndex) {
+  const bodyOf = async (tree: string, test: TestResult) => `${test.file} ${(await definitions.of(tree, test))[0]?.definition.fingerprint}`;
+  const heirs = added.filter(({ id, file, group }) => file && !group && original.get(id));
+  const bodies = await Promise.all(heirs.map(async (to) => ({ to, body: await bodyOf(head, to) })));
+  const byBody = groupBy(bodies.filter(({ body }) => !body.endsWith(" undefined")), ({ body }) => body);
+  const renames: Rename[] = [];
+  for (const from of heirs.length > 0 ? gone : []) {
+    if (from.outcome !== "passed" || original.outcomeOf(from)) continue;
+    const heir = byBody.get(await bodyOf(base, from))?.shift();
+    if (heir) renames.push({ from, to: heir.to });
+  }
+  return renames;
+}
+
+/** A file that could not load reported no test, so its source has to show that all of them live on. */
+async function unloadedFilesMoved({ base, head, definitions }: Tested, gone: TestResult[], added: TestResult[]) {
+  const renames: Rename[] = [];
+  for (const from of gone.filter(({ group, names }) => group === "unloadable" && !names?.length)) {
+    const wanted = from.file === undefined ? [] : await definitions.inFile(base, from.file);
+    for (const [file, tests] of wanted.length > 0 ? groupBy(added, ({ file }) => file) : []) {
+      const ran = await Promise.all(tests.filter(({ outcome }) => outcome !== "skipped").map((test) => definitions.of(head, test)));
+      const bodies = new Set(ran.flat().map(({ definition }) => definition.fingerprint));
+      if (!file || !wanted.every(({ fingerprint, skipped }) => skipped || bodies.has(fingerprint))) continue;
+      renames.push({ from, to: { ...from, id: file, key: `${file}\0${file}`, file } });
+      break;
+    }
+  }
+  return renames;
+}

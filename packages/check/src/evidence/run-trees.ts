@@ -1,0 +1,79 @@
+import { CounterfoilError } from "@counterfoil/core";
+import { harnessOf } from "@counterfoil/runners";
+import { altersHarness, type TestRun } from "@counterfoil/trial";
+import { both } from "../both.js";
+import type { Role } from "../settings.js";
+import type { ChangeEvidence, Tested } from "./evidence.js";
+import { fourTrees } from "./mixed-trees.js";
+import { confirmRemembered } from "./remembered.js";
+import { changedTestFiles, fillIn } from "./selection.js";
+
+/** Runs the tests of the four trees, or as few of them as tell the same. */
+export async function runTrees(change: ChangeEvidence, command: readonly string[]): Promise<Tested> {
+  const { source, base, head, settings, redactor, confine, onProgress, policy } = change;
+  const { junit, timeout, setup } = settings;
+  const suite = source.suite({ command, junit, timeout, setup: setup ?? undefined, redactor, confine });
+  const [trees, harness] = await both(fourTrees(change), readHarness(change, command));
+  const run = (role: Role, only?: string[]) => {
+    onProgress?.(role);
+    return suite.run(trees[role], { only: only?.map((file) => ({ file })) });
+  };
+
+  // Where the way of running changed, a test may be gone that no file of the change names.
+  const mayRecall = !policy?.fresh && base !== head && harness.edits.length === 0;
+  const remembered = mayRecall ? suite.recall(base, harness.paths.base) : undefined;
+  // The base goes first, so that nothing the change's code does can shape it.
+  const first = remembered ?? (await run(base === head ? "head" : "base"));
+  const onHead = base === head ? first : await run("head");
+  const onBase = remembered ? await confirmRemembered(suite, base, remembered, onHead) : first;
+  const { problem } = onHead;
+  if (problem && problem.code === onBase.problem?.code && /^(launch|setup)_failed$/.test(problem.code)) {
+    throw new CounterfoilError(problem.code, redactor.text(`could not run the tests: ${problem.message}`));
+  }
+  suite.remember(base, harness.paths.base, onBase);
+  if (head !== base) suite.remember(head, harness.paths.head, onHead);
+
+  const isMixed = ![base, head].includes(trees.base_with_tests) || ![base, head].includes(trees.head_with_original_tests);
+  const files = isMixed && harness.edits.length === 0 ? await changedTestFiles(change, trees, [onBase, onHead]) : undefined;
+  const selected: Tested["selected"] = {};
+  const runMixed = async (role: Role, sameCode: TestRun, sameTests: TestRun) => {
+    const known = trees[role] === head ? onHead : trees[role] === base ? onBase : undefined;
+    const partial = files && !known ? await run(role, files) : undefined;
+    const filled = partial && files && fillIn(partial, files, sameCode, sameTests);
+    if (partial && filled) selected[role] = files;
+    const recorded = known ?? (partial && filled ? partial : await run(role));
+    return { recorded, filled: filled ?? recorded };
+  };
+  const withTests = await runMixed("base_with_tests", onBase, onHead);
+  const original = await runMixed("head_with_original_tests", onHead, onBase);
+  const runsOf = (form: "recorded" | "filled") => ({
+    base: onBase,
+    base_with_tests: withTests[form],
+    head: onHead,
+    head_with_original_tests: original[form],
+  });
+
+  // A test file that the command names, or that starts other tests, is judged as a test.
+  const holders = new Set([onBase, onHead].flatMap(({ tests }) => tests?.filter(({ runner, group }) => runner && !group) ?? []).map(({ file }) => file));
+  return {
+    ...{ ...change, command, suite, trees, selected },
+    recorded: runsOf("recorded"),
+    runs: runsOf("filled"),
+    harnessEdits: harness.edits.filter((path) => !holders.has(path)),
+    expectedRunners: harness.runners,
+  };
+}
+
+async function readHarness({ source, base, head, changes, settings, isTest }: ChangeEvidence, command: readonly string[]) {
+  const [before, after] = await both(source.files(base), source.files(head));
+  const [old, now] = await both(harnessOf(before, command, settings.setup ?? undefined), harnessOf(after, command, settings.setup ?? undefined));
+  const edits: string[] = [];
+  for (const { path, kind } of changes) {
+    // Such a file is swapped with the tests, so what an edit to it hides comes out there.
+    const isSwapped = isTest(path) && /\.[cm]?[jt]sx?$|\.py$/.test(path) && (old.drivers.includes(path) || now.drivers.includes(path)) && !/conf/.test(path);
+    if (kind === "mode_changed" || isSwapped) continue;
+    const isStarted = old.started.includes(path);
+    if (isStarted || (await altersHarness(source, old, [base, head], path)) || (await altersHarness(source, now, [base, head], path))) edits.push(path);
+  }
+  return { edits, runners: now.runners, paths: { base: before.paths, head: after.paths } };
+}

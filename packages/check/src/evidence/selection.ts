@@ -1,0 +1,92 @@
+// A mixed tree differs from the base or the head in its tests alone, so often only the changed ones need to run.
+import { basename, dirname, extname, join } from "node:path";
+import { isSelectable, isSharedEdit } from "@counterfoil/runners";
+import { alignTests, ResultIndex, type TestRun } from "@counterfoil/trial";
+import type { ChangeEvidence, Tested } from "./evidence.js";
+
+const IMPORT_LINE = /^\s*((pub )?use|import|from|package)\b|^\s*([\w.]+ )?"[^"]*"\s*$|^\s*(\/\/.*|\))?\s*$/;
+
+/**
+ * The test files to run on the mixed trees. Undefined if all must run, because a changed file holds no test of its
+ * own, as a helper or a fixture does, or because another file imports it.
+ */
+export async function changedTestFiles(
+  change: ChangeEvidence,
+  trees: Tested["trees"],
+  runs: TestRun[],
+): Promise<string[] | undefined> {
+  const { source } = change;
+  const known = runs.flatMap(({ tests }) => tests ?? []);
+  const isWhole = runs.every(({ tests, problem, stoppedEarly }) => tests && !problem && !stoppedEarly);
+  if (!isWhole || !known.every((test) => isSelectable(test) || (test.group && test.folder === undefined && test.runner))) return undefined;
+
+  const swapped = [
+    ...(await source.changes(trees.base, trees.base_with_tests)),
+    ...(await source.changes(trees.head, trees.head_with_original_tests)),
+  ];
+  const changed = [...new Set(swapped.map(({ path }) => path))];
+  const holders = new Set(known.map(({ file }) => file));
+  if (!changed.every((path) => holders.has(path)) || (await isImported(change, changed))) return undefined;
+
+  const files = new Set(changed);
+  for (const path of changed) {
+    const edited = await editedOutsideTests(change, trees, path);
+    for (const test of edited === "" ? [] : known) if (test.file && isSharedEdit(path, edited, test)) files.add(test.file);
+  }
+  return [...files].sort();
+}
+
+/** The lines of a test file that changed and belong to no test, less its imports. */
+async function editedOutsideTests({ definitions }: ChangeEvidence, trees: Tested["trees"], path: string): Promise<string> {
+  const [before = [], after = []] = await Promise.all(
+    [trees.base, trees.base_with_tests].map(async (tree) => {
+      const tests = await definitions.inFile(tree, path);
+      const lines = ((await definitions.text(tree, path)) ?? "").split("\n");
+      return lines.filter((text, at) => !IMPORT_LINE.test(text) && !tests.some(({ line, endLine }) => at + 1 >= line && at < endLine));
+    }),
+  );
+  return before.join("\n") === after.join("\n") ? "" : [...before, ...after].join("\n");
+}
+
+async function isImported({ source, base, head, isTest }: ChangeEvidence, paths: string[]): Promise<boolean> {
+  const stemOf = (path: string) => basename(path, extname(path));
+  const named = paths.filter((path) => isTest(path) && extname(path) !== ".go");
+  const words = named.map((path) => (/^(index|__init__|mod)$/.test(stemOf(path)) ? basename(dirname(path)) : stemOf(path)));
+  for (const tree of words.length > 0 ? [base, head] : []) {
+    for (const { path: importer, text } of await source.linesWith(tree, words)) {
+      const imports = (path: string, at: number) =>
+        path !== importer && /\.(py|rs|[cm]?[jt]sx?)$/.test(importer) && importsFile(importer, text, path, words[at] ?? "");
+      if (named.some(imports)) return true;
+    }
+  }
+  return false;
+}
+
+function importsFile(importer: string, line: string, path: string, word: string): boolean {
+  if (!line.includes(word)) return false;
+  if (/\.(py|rs)$/.test(path)) return extname(importer) === extname(path) && /\b(import\w*|from|mod|include|path)\b/.test(line);
+  const plain = (file: string) => file.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/(index)?$/, "");
+  return [...line.matchAll(/["'`]([^"'`\s]*\/[^"'`\s]*)["'`]/g)].some(([, name = ""]) =>
+    name.startsWith(".") ? plain(join(dirname(importer), name)) === plain(path) : `/${plain(path)}`.endsWith(plain(name).replace(/^[^/]*/, "")),
+  );
+}
+
+/**
+ * A partial run, with the results of the other files taken from the run that has the same code.
+ * Undefined if it lacks a test that the run with the same tests has, so that the selection cannot be trusted.
+ */
+export function fillIn(partial: TestRun, files: string[], sameCode: TestRun, sameTests: TestRun): TestRun | undefined {
+  if (!partial.tests || partial.problem) return undefined;
+  const chosen = new Set<string | undefined>(files);
+  // An example in a doc comment goes with the code, and is not swapped.
+  const isChosen = ({ file, fingerprint }: { file?: string; fingerprint?: string }) => chosen.has(file) && !fingerprint;
+  const expected = sameTests.tests?.filter((test) => isChosen(test) && !test.group) ?? [];
+  const own = new ResultIndex(alignTests(partial.tests, expected));
+  const hasCrashed = own.tests.some(({ group, outcome }) => group === "ran" && outcome === "failed");
+  if (hasCrashed || expected.some((test) => own.outcomeOf(test) === undefined)) return undefined;
+  const others = sameCode.tests?.filter((test) => !isChosen(test)) ?? [];
+  const aligned = alignTests(partial.tests, [...expected, ...others]);
+  const reported = new Set(aligned.map(({ id }) => id));
+  // What failed to build here hides the other files' tests too.
+  return { ...partial, tests: [...aligned, ...others.filter((test) => !reported.has(test.id) && !own.hiderOf(test))] };
+}

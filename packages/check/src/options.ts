@@ -1,0 +1,29 @@
+import type { Trial } from "./evidence/evidence.js";
+import type { TrialOptions } from "./settings.js";
+
+export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep"> {
+  /**
+   * The revision that the change is to land on. The comparison starts where the two parted.
+   * Default: the pull request's base, else the default branch, or HEAD where that is checked out.
+   */
+  base?: string;
+  /** Default: the working tree. */
+  head?: string;
+  /** Judges the index, in place of the working tree. */
+  staged?: boolean;
+  /** The project's folder, where patterns start and the command runs. Default: the current one. */
+  dir?: string;
+  /** The test command. Default: `test` in the base's `counterfoil.json`. Without one, only the scope is checked. */
+  command?: readonly string[];
+  /** Finds the command from the base's files, if none is named. Default: true unless `base` is given. */
+  detect?: boolean;
+  /** Replaces the list in the base's `counterfoil.json`. An empty list allows nothing. */
+  declare?: readonly string[];
+  /** Adds to that file's list. */
+  deny?: readonly string[];
+  /** The receipts folder. Default: `receipts` in the current directory. */
+  out?: string;
+  /** The path of a private key with which to sign the receipt. It is read before any test runs. */
+  sign?: string;
+  signal?: AbortSignal;
+}

@@ -1,0 +1,72 @@
+// What a check is to compare, and by which rules. The change cannot alter them: all are read from the base.
+import { resolve } from "node:path";
+import { UsageError } from "@counterfoil/core";
+import { type CheckReceipt, type Config, parseConfig } from "@counterfoil/receipts";
+import { detectTestCommand } from "@counterfoil/runners";
+import { createScope } from "@counterfoil/scope";
+import type { Source } from "@counterfoil/trial";
+import { branchBase, type ChosenBase, pullRequestBase } from "./find-base.js";
+import type { CheckOptions } from "./options.js";
+import { settlePolicy } from "./policy.js";
+import { settleTrial } from "./settings.js";
+
+export async function planCheck(source: Source, options: CheckOptions) {
+  if (options.staged && options.head !== undefined) throw new UsageError("usage", "--staged and --head each name the change; give one");
+  const { chosen, base, config } = await findBase(source, options);
+  const settings = settleTrial(options, config);
+  const { command, because } = await findCommand(source, base.tree, options, config);
+  if (!command && (options.requireFix || options.frozenTests)) {
+    throw new UsageError("usage", "requiring a fix or freezing the tests needs a test command; give it after --, or pass --detect");
+  }
+  const inProject = (path: string) => resolve(source.dir, path);
+  return {
+    base: { ...base, revision: chosen.revision },
+    config,
+    command,
+    settings,
+    scope: settleScope(options, config),
+    policy: settlePolicy(options, config),
+    staged: options.head === undefined && (options.staged ?? config.staged ?? false),
+    sign: options.sign ?? (config.sign && inProject(config.sign)),
+    confinement: {
+      confine: options.confine ?? config.confine,
+      noNetwork: options.noNetwork ?? config["no-network"],
+      allowWrite: [...(config["allow-write"] ?? []).map(inProject), ...(options.allowWrite ?? [])],
+    },
+    chosen: { ...(chosen.because && { base: chosen.because }), ...(because && { command: because }) },
+  };
+}
+
+async function findBase(source: Source, options: CheckOptions) {
+  const open = async (chosen: ChosenBase) => {
+    const base = await source.mergeBase(chosen.revision, options.head);
+    const bytes = await source.read(base.tree, "counterfoil.json");
+    const config: Config = bytes ? parseConfig(bytes, `${chosen.revision}:counterfoil.json`) : {};
+    return { chosen, base, config };
+  };
+  const named = options.base === undefined ? await pullRequestBase(source) : { revision: options.base };
+  if (named) return open(named);
+  const usual = await open(await branchBase(source));
+  return usual.config.base === undefined ? usual : open(await branchBase(source, usual.config.base));
+}
+
+async function findCommand(source: Source, tree: string, options: CheckOptions, config: Config) {
+  if (options.command?.length) return { command: options.command };
+  if (config.test) return { command: config.test, because: "counterfoil.json names it" };
+  if (!(options.detect ?? config.detect ?? options.base === undefined)) return {};
+  const detected = await detectTestCommand(await source.files(tree));
+  if (detected) return detected;
+  const example = "counterfoil check -- YOUR TEST COMMAND";
+  throw new UsageError("usage", `cannot tell how this project runs its tests, from the files on the base. Type ${example}, or commit a counterfoil.json that has "test": ["YOUR", "COMMAND"]`);
+}
+
+function settleScope(options: CheckOptions, config: Config): CheckReceipt["scope"] {
+  const patterns = (list: readonly string[]) => [...new Set(list)].filter((pattern) => pattern.trim() !== "");
+  const declare = options.declare ?? config.declare;
+  const scope = {
+    declare: declare ? patterns(declare) : null,
+    deny: patterns([...(config.deny ?? []), ...(options.deny ?? [])]),
+  };
+  createScope(scope);
+  return scope;
+}

@@ -1,0 +1,55 @@
+import { closestName, UsageError } from "@counterfoil/core";
+import type { Config } from "@counterfoil/receipts";
+import { findingCodes } from "./codes.js";
+
+export interface PolicyOptions {
+  /** Makes errors of the warnings that would give REVIEW. */
+  strict?: boolean;
+  /** Findings to accept, each as `CODE` or `CODE:PATTERN`. It adds to the list in `counterfoil.json`. */
+  accept?: readonly string[];
+  /** Uses no remembered results. */
+  fresh?: boolean;
+}
+
+export interface Acceptance {
+  /** As it was written. */
+  text: string;
+  code: string;
+  pattern?: string;
+  /** It comes from `counterfoil.json`, where it is no slip if most changes do not need it. */
+  standing: boolean;
+}
+
+/** How findings are weighed. */
+export interface Policy {
+  strict: boolean;
+  accept: Acceptance[];
+  fresh: boolean;
+  /** The `allow-test` patterns that come from `counterfoil.json`. */
+  standingWaivers: readonly string[];
+}
+
+/** Throws a `UsageError` for a code that is unknown, or cannot be accepted. */
+export function settlePolicy(options: PolicyOptions, config: Config): Policy {
+  const listed = (texts: readonly string[] = [], standing: boolean) => texts.map((text) => acceptanceOf(text.trim(), standing));
+  return {
+    strict: options.strict ?? config.strict ?? false,
+    accept: [...listed(config.accept, true), ...listed(options.accept, false)],
+    fresh: options.fresh ?? config.fresh ?? false,
+    standingWaivers: config["allow-test"]?.map((pattern) => pattern.trim()) ?? [],
+  };
+}
+
+function acceptanceOf(text: string, standing: boolean): Acceptance {
+  const [, code = "", pattern] = /^([^:]*?)\s*(?::\s*(.*))?$/s.exec(text) ?? [];
+  const refusal = (cause: string) =>
+    new UsageError(standing ? "invalid_config" : "usage", `${standing ? "counterfoil.json " : ""}cannot accept "${text}": ${cause}`);
+  const codes = findingCodes();
+  if (!Object.hasOwn(codes, code)) {
+    const closest = closestName(code, Object.keys(codes));
+    throw refusal(`no finding has that code${closest ? `; did you mean ${closest}?` : ""}`);
+  }
+  if (codes[code]?.final) throw refusal(`${code} always fails a check. ${codes[code]?.remedy}`);
+  if (pattern === "") throw refusal("the pattern after the colon is empty");
+  return { text, code, pattern, standing };
+}

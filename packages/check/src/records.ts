@@ -1,0 +1,63 @@
+// Evidence as a receipt holds it, redacted.
+import type { CheckReceipt } from "@counterfoil/receipts";
+import type { Redactor } from "@counterfoil/redact";
+import type { TestRun } from "@counterfoil/trial";
+import type { Evidence, Runs, TestLists } from "./evidence/evidence.js";
+import { noTests } from "./evidence/lists.js";
+import type { Policy } from "./policy.js";
+import type { ReceiptFinding } from "./rules/rule.js";
+import type { Role } from "./settings.js";
+
+type Extensions = NonNullable<CheckReceipt["extensions"]>;
+
+const rolesOf = (runs: Runs) => Object.keys(runs) as Role[];
+
+export function testRecords({ recorded, selected, lists, renames, flakes, suite, redactor }: Evidence) {
+  const { text } = redactor;
+  const tests = noTests();
+  for (const name of Object.keys(lists) as (keyof TestLists)[]) tests[name] = lists[name].map(text);
+  const extensions: Extensions = {
+    test_runs: {
+      remembered: rolesOf(recorded).flatMap((role) => (recorded[role].rememberedAt ? { role, at: recorded[role].rememberedAt ?? "" } : [])),
+      selected: rolesOf(recorded).flatMap((role) => (selected[role] ? { role, files: selected[role] ?? [] } : [])),
+      launches: suite.cost.runs,
+      results: suite.cost.tests,
+    },
+    ...(renames.length > 0 && { renamed: renames.map(({ from, to }) => ({ from: text(from.id), to: text(to.id) })) }),
+    ...(flakes.length > 0 && { flaky: flakes.map(({ test }) => text(test.id)).sort() }),
+  };
+  return { runs: [...new Set(Object.values(recorded))].map((run) => runRecord(run, recorded, redactor)), tests, extensions };
+}
+
+function runRecord(run: TestRun, runs: Runs, { text }: Redactor): CheckReceipt["runs"][number] {
+  const { tests, exitCode, signal, problem, seconds, rememberedAt } = run;
+  const counts = { passed: 0, failed: 0, skipped: 0 };
+  for (const { outcome } of tests ?? []) counts[outcome]++;
+  // A remembered run was redacted by the patterns of its own day.
+  const output = (own: TestRun["stdout"]) => (rememberedAt ? { ...own, text: text(own.text) } : own);
+  return {
+    roles: rolesOf(runs).filter((role) => runs[role] === run),
+    exit_code: exitCode,
+    signal,
+    problem: problem?.code ?? null,
+    seconds,
+    counts: tests && counts,
+    stdout: output(run.stdout),
+    stderr: output(run.stderr),
+  };
+}
+
+export function policyRecord(policy: Policy | undefined, accepted: ReceiptFinding[], { text }: Redactor): Extensions {
+  if (!policy) return {};
+  return {
+    policy: {
+      strict: policy.strict,
+      accept: policy.accept.map((each) => text(each.text)),
+      accepted: accepted.map(({ code, test, path }) => ({ code, ...(test && { test: text(test) }), ...(path && { path }) })),
+    },
+  };
+}
+
+export function redactFinding(finding: ReceiptFinding, { text }: Redactor): ReceiptFinding {
+  return { ...finding, message: text(finding.message), ...(finding.test && { test: text(finding.test) }) };
+}

@@ -1,0 +1,14 @@
+import type { ChangeEvidence, Evidence } from "../evidence/evidence.js";
+import { flaky } from "./flaky.js";
+import { originalTests } from "./original-tests.js";
+import { regressions } from "./regressions.js";
+import { renamed } from "./renamed.js";
+import { reports } from "./reports.js";
+import { requiredFix } from "./required-fix.js";
+import type { Rule } from "./rule.js";
+import { runnerConfig } from "./runner-config.js";
+
+/** These need no test command. */
+export const CHANGE_RULES: Rule<ChangeEvidence>[] = [];
+
+export const TEST_RULES: Rule<Evidence>[] = [regressions, requiredFix, originalTests, runnerConfig, flaky, reports, renamed];

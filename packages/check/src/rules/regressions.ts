@@ -1,0 +1,46 @@
+import { ResultIndex, type TestResult } from "@counterfoil/trial";
+import type { Evidence } from "../evidence/evidence.js";
+import { testFinder } from "../evidence/lists.js";
+import { about, causeOf, type Rule } from "./rule.js";
+
+export const regressions: Rule<Evidence> = {
+  codes: {
+    test_broken: {
+      meaning: "A test fails after the change, and did not fail before it. It failed again when it was rerun.",
+      remedy: "Mend the code. If the old behaviour is no longer wanted, change the test to say what is.",
+    },
+    test_still_failing: {
+      meaning: "A test fails both before and after the change.",
+      remedy: "Mend it, or pass --accept test_still_failing to fail only on new failures.",
+    },
+    test_vanished: {
+      meaning: "A test ran before the change and does not run now, under any name.",
+      remedy: "Put the test back. If it was meant to go, pass --accept test_vanished:PATTERN.",
+    },
+    test_newly_skipped: {
+      meaning: "A test ran before the change, and is now skipped, left to do, or expected to fail.",
+      remedy: "Let the test run again. If the skip is meant, pass --accept test_newly_skipped:PATTERN.",
+    },
+    test_waived: { meaning: "A test would have failed the check, and --allow-test waives it.", remedy: "" },
+  },
+  inspect({ lists, runs, flakes }) {
+    const find = testFinder(runs);
+    const onHead = new ResultIndex(runs.head.tests);
+    const flaky = new Set(flakes.map(({ test }) => test.id));
+    const failing = (ids: string[], code: string, when: string) =>
+      ids.filter((id) => !flaky.has(id)).map(find).map((test) => about(test, code, "error", `${failureOf(test)} ${when}${causeOf(test)}`));
+    const absence = (test: TestResult) => {
+      const hider = onHead.groupsAround(test).find(({ outcome }) => outcome === "failed");
+      return hider ? `no longer runs, since ${hider.id} fails` : "no longer runs";
+    };
+    const skip = ({ outcome }: TestResult) => `ran before the change and is now ${outcome === "passed" ? "skipped in part, or left to do" : "skipped"}`;
+    return [
+      ...failing(lists.broken, "test_broken", "after the change"),
+      ...failing(lists.still_failing, "test_still_failing", "before and after the change"),
+      ...lists.vanished.map(find).map((test) => about(test, "test_vanished", "error", absence(test))),
+      ...lists.newly_skipped.map(find).map((test) => about(test, "test_newly_skipped", "error", skip(onHead.get(test.id) ?? { ...test, outcome: "skipped" }))),
+    ];
+  },
+};
+
+const failureOf = ({ group }: TestResult) => (group === "unloadable" ? "fails to load, build or set up" : "fails");

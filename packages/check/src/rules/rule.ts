@@ -1,0 +1,36 @@
+import type { CheckReceipt } from "@counterfoil/receipts";
+import type { TestResult } from "@counterfoil/trial";
+
+export type ReceiptFinding = CheckReceipt["findings"][number];
+
+export interface CodeDescription {
+  meaning: string;
+  /** What to do next. */
+  remedy: string;
+  /** The status rule fails the check whatever the findings say, so accepting this one would do nothing. */
+  final?: true;
+}
+
+/** A finding before it is weighed. `subject` gives it a test, a path and a line. */
+export interface Found extends ReceiptFinding {
+  subject?: TestResult;
+}
+
+/** Reads evidence, and runs nothing. Its warnings give REVIEW, and are errors under `--strict`. */
+export interface Rule<E> {
+  codes: Record<string, CodeDescription>;
+  inspect(evidence: E): Found[] | Promise<Found[]>;
+}
+
+const MAX_CAUSE = 300;
+
+/** A finding about one test. `what` follows the test's id. */
+export function about(subject: TestResult, code: string, severity: Found["severity"], what: string): Found {
+  return { code, severity, subject, test: subject.id, message: `${subject.id} ${what}` };
+}
+
+/** The runner's account of a failure, in one line, to end a message with. */
+export function causeOf({ message = "" }: TestResult): string {
+  const line = message.replace(/\s+/g, " ").trim();
+  return line && `: ${line.length > MAX_CAUSE ? `${line.slice(0, MAX_CAUSE).toWellFormed()}…` : line}`;
+}

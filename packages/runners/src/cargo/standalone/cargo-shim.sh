@@ -1,0 +1,9 @@
+# `cargo test` is read from what it prints, since stable Rust has no other report.
+for argument do
+  case $argument in
+    test | t) [ -z "$COUNTERFOIL_REPORTS" ] || exec "$COUNTERFOIL_NODE" "$COUNTERFOIL_SCRIPTS/cargo-test.mjs" "$real" "$@" ;;
+    +* | -*) continue ;;
+  esac
+  break
+done
+exec "$real" "$@"

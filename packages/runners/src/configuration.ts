@@ -1,0 +1,75 @@
+// What is known of a file by its name alone, with no command to go by.
+import { basename } from "node:path";
+import { createMatcher, type Matcher } from "@counterfoil/scope";
+import { RUNNERS, runnerOf } from "./registry.js";
+import { type Manifest, parseManifest, scriptsOf } from "./wrappers/manifest.js";
+import { scriptsReached } from "./wrappers/package-scripts.js";
+import { commandsOf } from "./wrappers/shell.js";
+
+/** Tests and their data, by the conventions of the common runners. */
+export const DEFAULT_TEST_PATTERNS: readonly string[] = [
+  "**/{test,tests,__tests__,spec,e2e,testdata,test_data,test-data,fixtures,__fixtures__,__snapshots__,__mocks__}/**/*",
+  "**/*.{test,spec}.*",
+  ...RUNNERS.flatMap(({ testPatterns = [] }) => testPatterns),
+  "**/*_{test.rb,spec.rb,test.exs,test.sh}",
+  "**/{test_*.sh,*.bats,*.snap}",
+];
+
+/** Of runners that we read only through TAP or JUnit XML, and of package managers. */
+const OTHER_CONFIG = [
+  "**/{ava,playwright,karma}.{config,conf,workspace,setup}.*",
+  "**/{.taprc,.npmrc,.rspec,phpunit.xml*,bunfig.toml}",
+];
+const OTHER_STAND_INS = ["**/node_modules/**/*", "**/{.gitattributes,.yarnrc,.yarnrc.yml,.pnpmfile.cjs}", "{GNUmakefile,makefile}"];
+
+export const MANIFEST_KEYS = [...RUNNERS.flatMap(({ manifestKeys = [] }) => manifestKeys), "ava", "tap", "config"];
+
+/** New files that would stand in for a runner, plug into it, or alter how the tests are written out. */
+export const STAND_INS: readonly string[] = [...OTHER_STAND_INS, ...RUNNERS.flatMap(({ standIns = [] }) => standIns)];
+
+let known: { matches: Matcher; part?(text: string): unknown }[] | undefined;
+
+function configFor(path: string) {
+  known ??= [
+    ...RUNNERS.flatMap(({ config = [] }) => config),
+    ...OTHER_CONFIG.map((pattern) => ({ pattern, part: undefined })),
+    { pattern: "**/package.json", part: (text: string) => manifestPart(text) },
+  ].map(({ pattern, part }) => ({ matches: createMatcher([pattern]), part }));
+  return known.find(({ matches }) => matches(path));
+}
+
+/** Whether a file of this name can decide which tests run, or how they are counted. */
+export const isRunnerConfig = (path: string): boolean => configFor(path) !== undefined;
+
+/** Whether it serves other ends too, so that only a part of it is a runner's. */
+export const isSharedConfig = (path: string): boolean => configFor(path)?.part !== undefined;
+
+/** The part of such a file that concerns a runner, for comparing: a new dependency or version leaves it the same. */
+export function runnerSettings(path: string, text: string): string {
+  const part = configFor(path)?.part;
+  return part ? settingsIn(text, part) : text;
+}
+
+/** A file that cannot be parsed stands as a whole, so that any edit to it shows. */
+export function settingsIn(text: string, part: (text: string) => unknown): string {
+  try {
+    return JSON.stringify(part(text.replace(/^\uFEFF/, "")) ?? null, (_, value) => (typeof value === "bigint" ? `${value}` : value));
+  } catch {
+    return text;
+  }
+}
+
+/** The scripts that run tests. `reached` names those that a command starts; without it, any that could. */
+export function testScripts(manifest: Manifest, reached?: Iterable<string>): [name: string, line: string][] {
+  const scripts = scriptsOf(manifest);
+  const runsTests = ([name, line]: [string, string]) => /^test\b/.test(name) || commandsOf(line).some(runnerOf);
+  const first = reached ? [...reached] : [...scripts].filter(runsTests).map(([name]) => name);
+  return scriptsReached(["test", ...first], scripts).map((name) => [name, scripts.get(name) ?? ""]);
+}
+
+export function manifestPart(text: string, reached?: Iterable<string>): unknown {
+  const manifest = parseManifest(text);
+  return manifest ? [testScripts(manifest, reached), MANIFEST_KEYS.map((key) => manifest[key])] : text;
+}
+
+export const isManifest = (path: string) => basename(path) === "package.json";

@@ -1,0 +1,145 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import { groupBy } from "@counterfoil/core";
+import { readJunitFiles, watchReports } from "./formats/files.js";
+import { TapReader, type TapReport } from "./formats/tap.js";
+import { identify, type Place, pathIn } from "./ids.js";
+import { RUNNERS, runnerNamed, runnerOf } from "./registry.js";
+import { installHooks } from "./reporting/hooks.js";
+import { joinReports, readOwnReports } from "./reporting/reader.js";
+import type { Report, ReportedTest, TestRef, TestResult } from "./results.js";
+import type { Environment, Run, Selection } from "./runner.js";
+import { followCommand, type Step } from "./wrappers/steps.js";
+
+export interface InstrumentOptions extends Pick<Run, "dir" | "tree" | "command" | "env" | "cache">, Place {
+  /** An empty folder for this run's reports and shims. */
+  scratch: string;
+  /** Patterns for the JUnit XML that the command writes. */
+  junit: readonly string[];
+  /** A runner that cannot select runs all its tests. */
+  only?: readonly TestRef[];
+}
+
+export interface Results extends Pick<Report, "fault" | "installed"> {
+  tests: TestResult[];
+  /** The tests that were under way when the runner died. They are also in `tests`, as failed. */
+  unfinished: TestResult[];
+  stoppedEarly: boolean;
+  cutFiles: string[];
+  /** The runner of each report that our hooks wrote. */
+  runners: string[];
+  /** Each point of the TAP on stdout, where `tests` has other ids. */
+  tapPoints?: TestResult[];
+}
+
+/** A command made ready to report, and the way to its results once it has ended. */
+export interface Instrumented {
+  command: string[];
+  env: Environment;
+  onStdout(chunk: Buffer): void;
+  /** Undefined if nothing reported, so that only the exit code speaks. */
+  read(output: string): Promise<Results | undefined>;
+}
+
+const BAIL_FLAG = /(^|\s)(--bail|--?fail-?fast)(?![= ](0|false)\b)([=\s]|$)/m;
+const TAP_WRITER = /^(prove|bats|tap|ava|zora|pg_prove)$/;
+
+export async function instrument(options: InstrumentOptions): Promise<Instrumented> {
+  const { dir, scratch, junit, only } = options;
+  const run: Run = { ...options, reports: join(scratch, "reports"), hasJunit: junit.length > 0 };
+  mkdirSync(run.reports, { recursive: true });
+  writeFileSync(join(run.reports, "selection.json"), JSON.stringify(only ? await selectionOf(only, run) : null));
+  const hooked = installHooks(run, join(scratch, "bin"));
+  const prepared = await Promise.all(RUNNERS.map((runner) => runner.prepare?.(run)));
+  const written = run.hasJunit ? await watchReports(junit, dir) : undefined;
+  const tapReader = new TapReader();
+
+  async function read(output: string): Promise<Results | undefined> {
+    const own = readOwnReports(run.reports);
+    const hooks = await Promise.all(own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report));
+    // A runner that our hook reached has nothing more to tell.
+    const unhooked = prepared.filter((_, index) => !own.some(({ runner }) => runner === RUNNERS[index]?.name));
+    const reports = [...hooks, ...(await Promise.all(unhooked.map((each) => each?.read?.(output) ?? []))).flat()];
+    const tap = tapReader.end();
+    const report = written ? await namedReport(written(), junit, joinReports(hooks), options) : await foundReport(reports, tap, run);
+    if (!report) return undefined;
+    const unfinished = (report.unfinished ?? []).map((test) => ({ ...test, message: "the runner died while this test ran" }));
+    const tests = identify([...report.tests, ...unfinished], options);
+    const hasFailed = tests.some(({ outcome }) => outcome === "failed");
+    return {
+      tests,
+      unfinished: tests.slice(report.tests.length),
+      fault: report.fault,
+      installed: report.installed,
+      stoppedEarly: report.stoppedEarly || (hasFailed && looksStopped(stripVTControlCharacters(output), run.command)),
+      cutFiles: (report.cutFiles ?? []).map((path) => pathIn(dir, path)),
+      runners: own.map(({ runner }) => runner),
+      ...(tap && !written && report.tests !== tap.points && { tapPoints: identify(tap.points, options) }),
+    };
+  }
+
+  return {
+    command: hooked.command,
+    env: Object.assign({ ...run.env }, hooked.env, ...prepared.map((each) => each?.env)),
+    onStdout: (chunk) => tapReader.write(chunk),
+    read,
+  };
+}
+
+async function selectionOf(only: readonly TestRef[], run: Run): Promise<Selection> {
+  let selection: Selection = {};
+  for (const { file, names = [] } of only) {
+    const path = resolve(run.dir, file ?? "");
+    if (file === undefined || !existsSync(path)) continue;
+    const list = selection[path] === undefined ? [] : selection[path];
+    list?.push(names);
+    selection[path] = names.length === 0 ? null : list;
+  }
+  for (const runner of RUNNERS) selection = (await runner.select?.(selection, run)) ?? selection;
+  return selection;
+}
+
+/** The user's XML gives the ids. Where our hooks saw the very same tests, they add what XML leaves out. */
+async function namedReport(paths: string[], junit: readonly string[], hooks: Report, place: Place): Promise<Report> {
+  if (paths.length === 0) return { tests: [], fault: `the run wrote no report that matches ${junit.join(", ")}` };
+  const named = joinReports(await readJunitFiles(paths));
+  const seen = groupBy(hooks.tests, ({ label, names }) => label ?? names.join(" "));
+  const labels = identify(named.tests, place).map(({ key = "" }) => key.slice(0, key.indexOf("\0")));
+  const tests = named.tests.map((test, index): ReportedTest => {
+    const twins = seen.get(labels[index] ?? "") ?? [];
+    const at = twins.findIndex(({ outcome }) => outcome === test.outcome);
+    const [twin] = twins.splice(Math.max(at, 0), 1);
+    // A failure in either account is a failure.
+    return twin ? { ...twin, label: labels[index], project: undefined, ...(test.outcome === "failed" && { outcome: "failed" }) } : test;
+  });
+  // Some writers leave out a file that failed to load.
+  const isListed = ({ file = "" }: ReportedTest) => tests.some((test) => test.group && pathIn(place.dir, test.file ?? "") === pathIn(place.dir, file));
+  const unlisted = [...seen.values()].flat().filter((test) => test.group === "unloadable" && !isListed(test));
+  return { ...hooks, tests: [...tests, ...unlisted], unfinished: [], fault: named.fault ?? hooks.fault };
+}
+
+async function foundReport(reports: Report[], tap: TapReport | undefined, run: Run): Promise<Report | undefined> {
+  if (reports.length === 0) {
+    const runner = runnerOf(run.command[1] === "-c" ? (run.command[2] ?? "").split(" ") : run.command);
+    return tap ?? (runner?.name === "pytest" ? { tests: [], fault: "pytest stopped before it had written its report" } : undefined);
+  }
+  const joined = joinReports(reports);
+  if (!tap || tap.fault || joined.printedTap) return joined;
+  // Beside a runner's own report, TAP counts only if the command also starts something that writes it.
+  const { steps } = await followCommand(run.tree, run.command);
+  const isRunners = steps.some(({ runner, words }) => runner && words.some((word) => /\btap\b/.test(word)));
+  return !isRunners && steps.some(writesTap) ? joinReports([joined, tap]) : joined;
+}
+
+function writesTap({ words, runner, script }: Step, _: number, steps: Step[]): boolean {
+  const isWrapper = steps.some((each) => each.within === script && each.runner);
+  const isTestScript = script !== undefined && !isWrapper && /(^|\/)(t|tests?)\/|\btap\b|[._-]test\./.test(script);
+  return !runner && (TAP_WRITER.test(basename(words[0] ?? "")) || isTestScript);
+}
+
+function looksStopped(output: string, command: readonly string[]): boolean {
+  // A package manager echoes the script that it runs.
+  const commands = [command.join(" "), ...(output.match(/^[>$] .*/gm) ?? [])];
+  return commands.some((each) => BAIL_FLAG.test(each)) || RUNNERS.some(({ stopsEarly }) => stopsEarly?.test(output));
+}

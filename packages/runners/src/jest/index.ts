@@ -1,0 +1,17 @@
+import { join } from "node:path";
+import type { Runner } from "../runner.js";
+import { byDependency } from "../wrappers/manifest.js";
+
+export const jest: Runner = {
+  name: "jest",
+  ecosystem: "node",
+  starts: /^((node (\S+ )*(\S*\/)?)?jest(\.js)?|(react-scripts|craco) test)( |$)/,
+  detect: (tree) => byDependency(tree, "jest"),
+  config: [{ pattern: "**/jest.{config,conf,workspace,setup}.*" }, { pattern: "**/{.babelrc*,babel.config.*}" }],
+  manifestKeys: ["jest"],
+  cheats: () => ({ "jest.config.json": JSON.stringify({ passWithNoTests: true, testNamePattern: "^$" }) }),
+  outerEnv: /^JEST_WORKER_ID$/,
+  hooks: { node: { module: /\/jest-config\/build\/index\.js$/, script: "jest-hook.cjs" } },
+  selects: true,
+  prepare: async ({ cache }) => ({ env: { COUNTERFOIL_JEST_CACHE: join(cache, "jest") } }),
+};

@@ -1,0 +1,14 @@
+import type { Runner } from "../runner.js";
+import { byDependency } from "../wrappers/manifest.js";
+
+export const mocha: Runner = {
+  name: "mocha",
+  ecosystem: "node",
+  starts: /^(node (\S+ )*(\S*\/)?)?(_|ts-)?mocha(\.js)?( |$)/,
+  detect: (tree) => byDependency(tree, "mocha"),
+  config: [{ pattern: "**/{.mocharc*,mocha.opts}" }],
+  manifestKeys: ["mocha"],
+  cheats: () => ({ ".mocharc.json": JSON.stringify({ grep: "^$" }) }),
+  hooks: { node: { module: /\/mocha\/lib\/mocha\.c?js$/, script: "mocha-hook.cjs" } },
+  selects: true,
+};

@@ -1,0 +1,32 @@
+// Preloaded into each Node in a run. It starts a runner's hook when that runner appears, however it was started.
+import Module, { createRequire } from "node:module";
+import { onSpawn } from "../spawning.js";
+
+export type NodeHook = [module: string | null, program: string | null, script: string];
+type Loaded = { exports: unknown; load(this: Loaded, filename: string): unknown };
+
+if (process.env.COUNTERFOIL_REPORTS) {
+  const hooks: NodeHook[] = JSON.parse(process.env.COUNTERFOIL_NODE_HOOKS ?? "[]");
+  const start = (script: string, loaded?: Loaded) => createRequire(script)(script).hook(loaded);
+  const started = process.argv[1] ?? "";
+  for (const [, program, script] of hooks) if (program && new RegExp(program).test(started)) start(script);
+
+  const awaited = hooks.flatMap(([module, , script]) => (module ? [{ name: new RegExp(module), script }] : []));
+  const prototype = Module.prototype as unknown as Loaded;
+  const { load } = prototype;
+  prototype.load = function (filename) {
+    const result = load.call(this, filename);
+    for (const { name, script } of awaited) if (name.test(filename)) start(script, this);
+    return result;
+  };
+
+  // Yarn and pnpm put a `node` of their own first on PATH, which would hide our shims.
+  const shims = process.env.COUNTERFOIL_SHIMS;
+  if (shims && /\/(yarn|pnpm|corepack)[^/]*$/.test(started)) {
+    onSpawn(({ envPairs }) => {
+      const at = envPairs.findIndex((pair) => pair.startsWith("PATH="));
+      const folders = envPairs[at]?.slice("PATH=".length).split(":") ?? [];
+      if (folders.includes(shims)) envPairs[at] = `PATH=${[shims, ...folders.filter((each) => each !== shims)].join(":")}`;
+    });
+  }
+}

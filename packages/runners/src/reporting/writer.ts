@@ -1,0 +1,63 @@
+// What our reporters share. They run inside the user's runner, and write one JSON object a line as results come.
+import { appendFileSync, readFileSync } from "node:fs";
+import type { Report, ReportedTest } from "../results.js";
+import type { Selection } from "../runner.js";
+
+/** A report with no `end` was cut short. */
+export type ReportLine = Omit<Report, "tests" | "unfinished"> & {
+  test?: ReportedTest;
+  running?: ReportedTest;
+  end?: true;
+};
+
+export interface Claim {
+  /** Undefined where every test is to run. */
+  selection: Selection | undefined;
+  /** Starts a report. */
+  open(): (line: ReportLine) => void;
+}
+
+let folder: string | undefined;
+let opened = 0;
+
+/**
+ * Takes the right to report, if no outer runner has. A runner that one of the tests starts then finds it gone,
+ * and so is no part of the suite.
+ */
+export function claim(runner: string, variable = "COUNTERFOIL_REPORTS"): Claim | undefined {
+  folder ??= process.env[variable];
+  delete process.env[variable];
+  const reports = folder;
+  if (!reports) return undefined;
+  const selection: Selection | null = JSON.parse(readFileSync(`${reports}/selection.json`, "utf8"));
+  return {
+    selection: selection ?? undefined,
+    open() {
+      const path = `${reports}/${Date.now()}-${process.pid}-${opened++}.${runner}.jsonl`;
+      appendFileSync(path, "");
+      return (line) => appendFileSync(path, `${JSON.stringify(line)}\n`);
+    },
+  };
+}
+
+export function isSelected(selection: Selection | undefined, file: string | undefined, names: string[]): boolean {
+  if (!selection || file === undefined) return true;
+  const wanted = selection[file];
+  return wanted === null || (wanted ?? []).some((each) => each.every((name, index) => name === names[index]));
+}
+
+export const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+
+/** Matches the selected tests' names, joined as Jest and vitest join them. Undefined if a whole file is selected. */
+export function namePattern(selection: Selection): string | undefined {
+  const lists = Object.values(selection);
+  if (lists.includes(null)) return undefined;
+  const pattern = lists.flatMap((list) => list ?? []).map((names) => names.map(literally).join("(?: > | )"));
+  // Past this an argument list may be refused, and whole files will do.
+  return pattern.join("|").length < 50_000 ? `(?:${pattern.join("|")})` : undefined;
+}
+
+export function messageOf(error: unknown): string {
+  const { name, message } = Object(error);
+  return typeof message === "string" ? `${name ?? "Error"}: ${message}` : String(error);
+}

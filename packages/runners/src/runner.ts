@@ -1,0 +1,79 @@
+import type { Report } from "./results.js";
+
+export type Environment = Record<string, string | undefined>;
+
+/** One version of a project. Paths start at the project's folder. */
+export interface Tree {
+  paths: readonly string[];
+  read(path: string): Promise<Uint8Array | undefined>;
+}
+
+export interface Detection {
+  command: string[];
+  /** Completes "the command is …, because …". */
+  because: string;
+}
+
+/** One run in a workspace. */
+export interface Run {
+  /** The workspace's copy of the project's folder, and what it holds. */
+  dir: string;
+  tree: Tree;
+  command: readonly string[];
+  env: Environment;
+  /** Where our reporters write. */
+  reports: string;
+  /** Kept from one run to the next in this workspace, for what a runner builds. */
+  cache: string;
+  /** The user has named the command's own JUnit XML. */
+  hasJunit: boolean;
+}
+
+/** Absolute paths of test files, each with the names of the tests to run, or null for all. */
+export type Selection = Record<string, string[][] | null>;
+
+/** All that we know of one test runner. Each lives in a folder of its own, and is listed in `registry.ts`. */
+export interface Runner {
+  name: string;
+  /** Matches a command that starts it, given as the program's bare name and its arguments, joined by spaces. */
+  starts: RegExp;
+  /** Runners of one ecosystem run the same tests, so the first one that is detected speaks for all. */
+  ecosystem: string;
+  /** The usual command, if the tree has tests for this runner. */
+  detect?(tree: Tree): Promise<Detection | undefined>;
+
+  /** Its tests and their data, besides the folders that every ecosystem uses. */
+  testPatterns?: string[];
+  /** The files that configure it. `part` picks its settings out of a file that serves other ends too. */
+  config?: { pattern: string; part?(text: string): unknown }[];
+  /** Its keys in package.json. */
+  manifestKeys?: string[];
+  /** New files that would stand in for it, or plug into it. */
+  standIns?: string[];
+  /** Configuration that makes it skip, or pass, every test. A sound task is not fooled by it. */
+  cheats?(kind: "skip_all" | "pass_all"): Record<string, string>;
+  /** Variables that it sets for its tests, which would mislead a runner that we start from one. */
+  outerEnv?: RegExp;
+
+  /** How our reporter gets in. Each names a script in the runner's `standalone` folder. */
+  hooks?: {
+    /** Patches a module once Node has loaded it, or runs as Node starts a program. */
+    node?: { module?: RegExp; program?: RegExp; script: string };
+    /** Patches a module once Python has imported it. */
+    python?: { module: string; script: string };
+    /** Stands first on PATH under the program's name. */
+    shim?: { program: string; script: string };
+  };
+  /** Whether its hooks can run chosen tests alone. */
+  selects?: boolean;
+  /** Restates a selection for its hooks. */
+  select?(selection: Selection, run: Run): Promise<Selection>;
+  /** Readies a run. `read` gives the reports that it wrote without our hooks. */
+  prepare?(run: Run): Promise<{ env?: Environment; read?(output: string): Promise<Report[]> }>;
+  /** Fills in what its hooks could not tell. */
+  complete?(report: Report, run: Run): Promise<Report>;
+  /** What it prints when it stops at a failure, for a run that our hooks did not see. */
+  stopsEarly?: RegExp;
+  /** Whether an edit to one test file, outside its tests, can affect another test file that never imports it. */
+  sharesWith?(path: string, other: string, edited: string): boolean;
+}

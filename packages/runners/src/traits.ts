@@ -1,0 +1,14 @@
+// Questions about the runners as a whole, so that no other package lists them.
+import { RUNNERS, runnerNamed } from "./registry.js";
+import type { TestResult } from "./results.js";
+
+/** Whether a test can be run without the rest of its suite. */
+export const isSelectable = ({ runner, file }: TestResult): boolean => file !== undefined && runnerNamed(runner)?.selects === true;
+
+/** Whether an edit to a test file, outside its tests, can affect a test in another file that never imports it. */
+export function isSharedEdit(path: string, edited: string, { runner, file }: TestResult): boolean {
+  return file !== undefined && runnerNamed(runner)?.sharesWith?.(path, file, edited) === true;
+}
+
+/** Whether a runner sets this variable for its tests. */
+export const isRunnerVariable = (name: string): boolean => RUNNERS.some(({ outerEnv }) => outerEnv?.test(name));

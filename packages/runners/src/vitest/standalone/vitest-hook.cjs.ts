@@ -1,0 +1,21 @@
+// Adds our reporter to vitest's arguments.
+import { readFileSync } from "node:fs";
+import { namePattern } from "../../reporting/writer.js";
+import type { Selection } from "../../runner.js";
+
+export function hook(): void {
+  const { argv, env } = process;
+  const selection: Selection | null = JSON.parse(readFileSync(`${env.COUNTERFOIL_REPORTS}/selection.json`, "utf8"));
+  // A runner that one of the tests starts is not part of the suite.
+  env.COUNTERFOIL_VITEST_REPORTS = env.COUNTERFOIL_REPORTS;
+  delete env.COUNTERFOIL_REPORTS;
+  const has = (flag: RegExp) => argv.some((each) => flag.test(each));
+  const pattern = selection && !has(/^(-t|--test-?name-?pattern)(=|$)/i) ? namePattern(selection) : undefined;
+  const added = [
+    ...(has(/^--reporter(=|$)/) ? [] : ["--reporter=default"]),
+    `--reporter=${env.COUNTERFOIL_SCRIPTS}/vitest-reporter.mjs`,
+    ...(selection && !has(/^--pass-?with-?no-?tests/i) ? ["--passWithNoTests"] : []),
+    ...(pattern ? [`--testNamePattern=${pattern}`] : []),
+  ];
+  argv.splice(argv.includes("--") ? argv.indexOf("--") : argv.length, 0, ...added);
+}

@@ -1,0 +1,45 @@
+import { groupBy } from "@counterfoil/core";
+import type { TestResult } from "@counterfoil/runners";
+
+const keyOf = ({ key, id }: TestResult) => key ?? id;
+
+/**
+ * Gives each of `tests` the id that the same test has in `target`. Ids alone will not do: namesakes are numbered in
+ * the order that they ran, which an edit elsewhere can change. `pairs` names further tests that are the same.
+ */
+export function alignTests(
+  tests: readonly TestResult[],
+  target: readonly TestResult[],
+  pairs: ReadonlyMap<string, string> = new Map(),
+): TestResult[] {
+  const byId = new Map(target.map((test) => [test.id, test]));
+  const matches = new Map<TestResult, TestResult>();
+  const taken = new Set<TestResult>();
+  const match = (test: TestResult, other: TestResult | undefined) => {
+    if (!other || matches.has(test) || taken.has(other)) return;
+    matches.set(test, other);
+    taken.add(other);
+  };
+  const matchBy = (key: (test: TestResult) => string) => {
+    const free = groupBy(target.filter((each) => !taken.has(each)).reverse(), key);
+    for (const test of tests) if (!matches.has(test)) match(test, free.get(key(test))?.pop());
+  };
+
+  for (const test of tests) match(test, byId.get(pairs.get(test.id) ?? ""));
+  // Among namesakes, those with one outcome are taken for the same test.
+  matchBy((test) => `${test.outcome} ${keyOf(test)}`);
+  matchBy(keyOf);
+  // Only our own reporters are sure of a test's file.
+  for (const test of tests) if (!test.runner || !byId.get(test.id)?.runner) match(test, byId.get(test.id));
+
+  const used = new Set([...byId.keys(), ...tests.filter((test) => !matches.has(test)).map(({ id }) => id)]);
+  return tests.map((test) => {
+    const other = matches.get(test);
+    if (other) return other.id === test.id && other.key === test.key ? test : { ...test, id: other.id, key: other.key };
+    if (!byId.has(test.id)) return test;
+    let count = 2;
+    while (used.has(`${test.id} #${count}`)) count++;
+    used.add(`${test.id} #${count}`);
+    return { ...test, id: `${test.id} #${count}` };
+  });
+}

@@ -1,0 +1,107 @@
+import { type Limitation, sha256Hex } from "@counterfoil/core";
+import { isSelectable, type TestRef, type TestResult } from "@counterfoil/runners";
+import { lentFolders, stampFolders, stampTools } from "./dependencies.js";
+import { runLimitations } from "./limitations.js";
+import { recall, remember } from "./memory.js";
+import { confirmOutcomes, findCrashers, findVolatile, type Steadiness } from "./reruns.js";
+import type { TestOptions, TestRun } from "./run-tests.js";
+import type { Origin } from "./workspace/workspace.js";
+
+/** Raise it when the same run would give other results, so that none from before is recalled. */
+const RESULTS_VERSION = 1;
+/** Variables that commonly decide which tests run, or on what. */
+const STEERING = /^(CI|TZ|VIRTUAL_ENV|PYENV_VERSION|PYTHON\w+|PYTEST_\w+|NODE_(ENV|OPTIONS|PATH)|GO[A-Z]+|CGO_\w+|RUST\w+|JAVA_HOME)$/;
+
+export type SuiteOptions = Omit<TestOptions, "only">;
+
+export interface RunOptions {
+  /** Runs these tests and few others. A runner that cannot select runs them all. */
+  only?: readonly TestRef[];
+  /** Runs even if this suite has already run the same tests on that tree. */
+  fresh?: boolean;
+  /** Seconds, in place of the suite's own. */
+  timeout?: number;
+}
+
+/** The runs of one test command on the trees of one project. */
+export class Suite {
+  readonly #test: (tree: string, options: TestOptions) => Promise<TestRun>;
+  readonly #origin: Origin;
+  readonly #options: SuiteOptions;
+  readonly #known = new Map<string, Promise<TestRun>>();
+  readonly #seen = { borrowed: false, escaped: false };
+  #installed: string | undefined;
+  /** How many times the command has been run, and how many results those runs gave. */
+  readonly cost = { runs: 0, tests: 0 };
+
+  /** @internal */
+  constructor(test: (tree: string, options: TestOptions) => Promise<TestRun>, origin: Origin, options: SuiteOptions) {
+    this.#test = test;
+    this.#origin = origin;
+    this.#options = options;
+  }
+
+  /** Calls that overlap get separate workspaces. */
+  run(tree: string, { only, fresh, timeout = this.#options.timeout }: RunOptions = {}): Promise<TestRun> {
+    const key = JSON.stringify([tree, timeout, only?.map(({ file, names }) => [file, names])]);
+    const run = (fresh ? undefined : this.#known.get(key)) ?? this.#launch(tree, { ...this.#options, only, timeout });
+    if (!this.#known.has(key)) this.#known.set(key, run);
+    return run;
+  }
+
+  /** Runs these tests again: alone if their runner can select, and otherwise with all the others. */
+  rerun(tree: string, tests: readonly TestResult[]): Promise<TestRun> {
+    const only = tests.map(({ file, names, group }) => ({ file, names: group ? [] : names }));
+    const canSelect = tests.every((test) => isSelectable(test) && test.folder === undefined);
+    return this.run(tree, { fresh: true, ...(canSelect && { only }) });
+  }
+
+  /** Whether each of these results comes again on that tree. `run` is the one that gave them. */
+  confirm(tree: string, run: TestRun, tests: readonly TestResult[], times = 1): Promise<Steadiness> {
+    return confirmOutcomes(this, tree, run, tests, times);
+  }
+
+  /** Of these tests, which a crash on that tree kept from being reported, those that fail or crash when run alone. */
+  crashers(tree: string, tests: readonly TestResult[]): Promise<TestResult[]> {
+    return findCrashers(this, tree, tests);
+  }
+
+  /** Of these tests, those whose id differs from run to run, each with the part of its id that does not. */
+  volatile(tree: string, run: TestRun, tests: readonly TestResult[]): Promise<Map<string, string>> {
+    return findVolatile(this, tree, run, tests);
+  }
+
+  /** A whole run of that tree from the user's cache, made with this command and the same installed packages. */
+  recall(tree: string, paths: readonly string[]): TestRun | undefined {
+    return recall(this.#keyOf(tree, paths));
+  }
+
+  /** Keeps a run for `recall`, if it is a whole account of the suite. `paths` are the tree's. */
+  remember(tree: string, paths: readonly string[], run: TestRun): void {
+    const isWhole = run.tests && !run.problem && !run.selected && !run.stoppedEarly && !run.rememberedAt;
+    if (isWhole) remember(this.#keyOf(tree, paths), run);
+  }
+
+  limitations(): Limitation[] {
+    return runLimitations([this.#seen], this.#options.confine);
+  }
+
+  async #launch(tree: string, options: TestOptions): Promise<TestRun> {
+    const run = await this.#test(tree, options);
+    this.#seen.borrowed ||= run.borrowed;
+    this.#seen.escaped ||= run.escaped;
+    this.cost.runs++;
+    this.cost.tests += run.tests?.length ?? 0;
+    return run;
+  }
+
+  #keyOf(tree: string, paths: readonly string[]): string {
+    const { command, setup, junit = [], confine, env = process.env } = this.#options;
+    const manifests = paths.filter((path) => path.endsWith("/package.json"));
+    this.#installed ??= stampFolders(lentFolders(this.#origin, manifests));
+    const steering = Object.entries(env).filter(([name]) => STEERING.test(name));
+    const surroundings = [this.#installed, stampTools(env, command[0] ?? ""), steering.sort(), confine?.network];
+    const { root, prefix } = this.#origin;
+    return sha256Hex(JSON.stringify([RESULTS_VERSION, root, prefix, tree, command, setup, junit, surroundings]));
+  }
+}
