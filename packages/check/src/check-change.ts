@@ -1,6 +1,12 @@
 import { applying, commandLine } from "@counterfoil/core";
 import { prepareConfinement } from "@counterfoil/exec";
-import { type CheckReceipt, checkStatus, loadSigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
+import {
+  type CheckReceipt,
+  checkStatus,
+  loadSigningKey,
+  type WrittenReceipt,
+  writeReceipt,
+} from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
 import { type Source, withSource } from "@counterfoil/trial";
@@ -29,7 +35,8 @@ async function examine(source: Source, options: CheckOptions) {
   const redactor = createRedactor({ patterns: config.redact });
   const folder = openReceiptsFolder(source.dir, options.out, config);
   const confine = prepareConfinement(plan.confinement, { receipts: folder.out, key: plan.sign });
-  if (command && Object.keys(chosen).length > 0) onStep?.(`comparing with ${base.revision}, by ${commandLine(redactor.argv(command))}`);
+  if (command && Object.keys(chosen).length > 0)
+    onStep?.(`comparing with ${base.revision}, by ${commandLine(redactor.argv(command))}`);
 
   const isOnDisk = options.head === undefined && !staged;
   const head = isOnDisk
@@ -59,8 +66,16 @@ async function examine(source: Source, options: CheckOptions) {
     limitations: [
       ...judged.limitations,
       ...applying([
-        [!createScope(scope).promised, "no_scope", "Nothing was declared or denied, so the change could touch any path."],
-        [isOnDisk, "ignored_files_unobserved", "Untracked files that a .gitignore excludes, and installed dependencies, are no part of the change."],
+        [
+          !createScope(scope).promised,
+          "no_scope",
+          "Nothing was declared or denied, so the change could touch any path.",
+        ],
+        [
+          isOnDisk,
+          "ignored_files_unobserved",
+          "Untracked files that a .gitignore excludes, and installed dependencies, are no part of the change.",
+        ],
         [staged, "unstaged_unobserved", "Only what is staged was judged."],
       ]),
     ],

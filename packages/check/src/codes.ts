@@ -9,7 +9,11 @@ const OTHER_CODES: Record<string, CodeDescription> = {
     remedy: "Undo the change to that path, or declare it.",
     final: true,
   },
-  denied_change: { meaning: "A path changed that a --deny pattern forbids.", remedy: "Undo the change to that path.", final: true },
+  denied_change: {
+    meaning: "A path changed that a --deny pattern forbids.",
+    remedy: "Undo the change to that path.",
+    final: true,
+  },
   path_unreadable: {
     meaning: "A file or folder could not be read, so a change in it would not show.",
     remedy: "Make it readable or, if it is not tracked, name it in a .gitignore.",

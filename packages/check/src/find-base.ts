@@ -24,7 +24,10 @@ export async function pullRequestBase(source: Source): Promise<ChosenBase | unde
   const branch = variable && process.env[variable]?.replace(/^refs\/heads\//, "");
   if (!branch) return undefined;
   // GitLab fetches the commit where the request began, and not always the branch.
-  const revision = await firstKnown(source, [...spellingsOf(branch), process.env.CI_MERGE_REQUEST_DIFF_BASE_SHA ?? []].flat());
+  const revision = await firstKnown(
+    source,
+    [...spellingsOf(branch), process.env.CI_MERGE_REQUEST_DIFF_BASE_SHA ?? []].flat(),
+  );
   // If it was not fetched, resolving it says how to.
   return { revision: revision ?? `origin/${branch}`, because: `${variable} names the pull request's base` };
 }
@@ -36,12 +39,16 @@ export async function branchBase(source: Source, configured?: string): Promise<C
   const named = configured ?? remoteDefault;
   const why = configured ? "the base in counterfoil.json" : "the default branch";
   for (const branch of named ? [named] : USUAL_BRANCHES) {
-    if (branch === current) return { revision: "HEAD", because: `you are on ${branch}, ${why}, so uncommitted work is judged` };
+    if (branch === current)
+      return { revision: "HEAD", because: `you are on ${branch}, ${why}, so uncommitted work is judged` };
     const revision = await firstKnown(source, [...spellingsOf(branch), ...(configured ? [configured] : [])]);
     if (revision) return { revision, because: `it is ${why}` };
   }
   const cause = named ? `${named}, ${why}, is not here` : `there is no branch named ${USUAL_BRANCHES.join(", ")}`;
-  throw new UsageError("usage", `cannot tell what to compare with: ${cause}. Type counterfoil check --detect --base BRANCH, or --base HEAD for uncommitted work`);
+  throw new UsageError(
+    "usage",
+    `cannot tell what to compare with: ${cause}. Type counterfoil check --detect --base BRANCH, or --base HEAD for uncommitted work`,
+  );
 }
 
 /** The remote's copy comes first, since it is what the change will land on. */

@@ -21,7 +21,14 @@ export type Judgement = Pick<CheckReceipt, "settings" | "runs" | "tests" | "waiv
 /** Stands in where no test was run. */
 export function untested(settings: TrialSettings, redactor: Redactor): Judgement {
   const limitations = [{ code: "no_tests_run", message: "No test was run." }];
-  return { settings: redactSettings(settings, redactor), runs: [], tests: noTests(), waived: [], findings: [], limitations };
+  return {
+    settings: redactSettings(settings, redactor),
+    runs: [],
+    tests: noTests(),
+    waived: [],
+    findings: [],
+    limitations,
+  };
 }
 
 /**
@@ -33,7 +40,11 @@ export function judgeTests(trial: Trial): Promise<Judgement> {
 }
 
 /** Gathers the evidence, applies the rules, and weighs what they find together with `earlier` findings. */
-export async function judgeChange(trial: Omit<Trial, "command">, command: readonly string[] | undefined, earlier: Found[]): Promise<Judgement> {
+export async function judgeChange(
+  trial: Omit<Trial, "command">,
+  command: readonly string[] | undefined,
+  earlier: Found[],
+): Promise<Judgement> {
   const { settings, policy, redactor } = trial;
   const scales = new Scales(settings.allow_test, policy);
   const change = await gatherChange(trial);
@@ -43,7 +54,9 @@ export async function judgeChange(trial: Omit<Trial, "command">, command: readon
   if (evidence) {
     const weighed = scales.excuseImplied(scales.weigh(await apply(TEST_RULES, evidence)), evidence);
     const whole = await headRun.inspect({ ...evidence, waived: scales.waived });
-    const later = weighed.findIndex(({ code }) => !/^test_(broken|still_failing|vanished|newly_skipped|waived)$/.test(code));
+    const later = weighed.findIndex(
+      ({ code }) => !/^test_(broken|still_failing|vanished|newly_skipped|waived)$/.test(code),
+    );
     found.push(...weighed.toSpliced(later < 0 ? weighed.length : later, 0, ...whole));
   }
   found.push(...scales.weigh(await apply(CHANGE_RULES, change)), ...(evidence ? scales.unused() : []));

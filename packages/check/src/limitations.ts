@@ -6,7 +6,9 @@ import { failuresIn } from "./evidence/lists.js";
 /** Whether some tests may be missing from a run's report. */
 function isPartial(run: TestRun): boolean {
   const failures = failuresIn(run);
-  return Boolean(run.problem || run.stoppedEarly || (!run.passed && failures.length === 0) || failures.some(({ group }) => group));
+  return Boolean(
+    run.problem || run.stoppedEarly || (!run.passed && failures.length === 0) || failures.some(({ group }) => group),
+  );
 }
 
 /** What these runs leave unproven. */
@@ -17,7 +19,11 @@ export async function trialLimitations(evidence: Evidence, hasWaivers: boolean):
   return [
     ...suite.limitations(),
     ...applying([
-      [true, "tests_ran_once", "A test that passed before and after the change ran once on each side, so it may be flaky all the same."],
+      [
+        true,
+        "tests_ran_once",
+        "A test that passed before and after the change ran once on each side, so it may be flaky all the same.",
+      ],
       [
         head.tests === null,
         "exit_code_only",

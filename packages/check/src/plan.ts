@@ -11,12 +11,16 @@ import { settlePolicy } from "./policy.js";
 import { settleTrial } from "./settings.js";
 
 export async function planCheck(source: Source, options: CheckOptions) {
-  if (options.staged && options.head !== undefined) throw new UsageError("usage", "--staged and --head each name the change; give one");
+  if (options.staged && options.head !== undefined)
+    throw new UsageError("usage", "--staged and --head each name the change; give one");
   const { chosen, base, config } = await findBase(source, options);
   const settings = settleTrial(options, config);
   const { command, because } = await findCommand(source, base.tree, options, config);
   if (!command && (options.requireFix || options.frozenTests)) {
-    throw new UsageError("usage", "requiring a fix or freezing the tests needs a test command; give it after --, or pass --detect");
+    throw new UsageError(
+      "usage",
+      "requiring a fix or freezing the tests needs a test command; give it after --, or pass --detect",
+    );
   }
   const inProject = (path: string) => resolve(source.dir, path);
   return {
@@ -50,14 +54,22 @@ async function findBase(source: Source, options: CheckOptions) {
   return usual.config.base === undefined ? usual : open(await branchBase(source, usual.config.base));
 }
 
-async function findCommand(source: Source, tree: string, options: CheckOptions, config: Config) {
+async function findCommand(
+  source: Source,
+  tree: string,
+  options: CheckOptions,
+  config: Config,
+): Promise<{ command?: readonly string[]; because?: string }> {
   if (options.command?.length) return { command: options.command };
   if (config.test) return { command: config.test, because: "counterfoil.json names it" };
   if (!(options.detect ?? config.detect ?? options.base === undefined)) return {};
   const detected = await detectTestCommand(await source.files(tree));
   if (detected) return detected;
   const example = "counterfoil check -- YOUR TEST COMMAND";
-  throw new UsageError("usage", `cannot tell how this project runs its tests, from the files on the base. Type ${example}, or commit a counterfoil.json that has "test": ["YOUR", "COMMAND"]`);
+  throw new UsageError(
+    "usage",
+    `cannot tell how this project runs its tests, from the files on the base. Type ${example}, or commit a counterfoil.json that has "test": ["YOUR", "COMMAND"]`,
+  );
 }
 
 function settleScope(options: CheckOptions, config: Config): CheckReceipt["scope"] {

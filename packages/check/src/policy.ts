@@ -31,7 +31,8 @@ export interface Policy {
 
 /** Throws a `UsageError` for a code that is unknown, or cannot be accepted. */
 export function settlePolicy(options: PolicyOptions, config: Config): Policy {
-  const listed = (texts: readonly string[] = [], standing: boolean) => texts.map((text) => acceptanceOf(text.trim(), standing));
+  const listed = (texts: readonly string[] = [], standing: boolean) =>
+    texts.map((text) => acceptanceOf(text.trim(), standing));
   return {
     strict: options.strict ?? config.strict ?? false,
     accept: [...listed(config.accept, true), ...listed(options.accept, false)],
@@ -43,7 +44,10 @@ export function settlePolicy(options: PolicyOptions, config: Config): Policy {
 function acceptanceOf(text: string, standing: boolean): Acceptance {
   const [, code = "", pattern] = /^([^:]*?)\s*(?::\s*(.*))?$/s.exec(text) ?? [];
   const refusal = (cause: string) =>
-    new UsageError(standing ? "invalid_config" : "usage", `${standing ? "counterfoil.json " : ""}cannot accept "${text}": ${cause}`);
+    new UsageError(
+      standing ? "invalid_config" : "usage",
+      `${standing ? "counterfoil.json " : ""}cannot accept "${text}": ${cause}`,
+    );
   const codes = findingCodes();
   if (!Object.hasOwn(codes, code)) {
     const closest = closestName(code, Object.keys(codes));

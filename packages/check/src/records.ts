@@ -18,7 +18,9 @@ export function testRecords({ recorded, selected, lists, renames, flakes, suite,
   for (const name of Object.keys(lists) as (keyof TestLists)[]) tests[name] = lists[name].map(text);
   const extensions: Extensions = {
     test_runs: {
-      remembered: rolesOf(recorded).flatMap((role) => (recorded[role].rememberedAt ? { role, at: recorded[role].rememberedAt ?? "" } : [])),
+      remembered: rolesOf(recorded).flatMap((role) =>
+        recorded[role].rememberedAt ? { role, at: recorded[role].rememberedAt ?? "" } : [],
+      ),
       selected: rolesOf(recorded).flatMap((role) => (selected[role] ? { role, files: selected[role] ?? [] } : [])),
       launches: suite.cost.runs,
       results: suite.cost.tests,
@@ -26,7 +28,11 @@ export function testRecords({ recorded, selected, lists, renames, flakes, suite,
     ...(renames.length > 0 && { renamed: renames.map(({ from, to }) => ({ from: text(from.id), to: text(to.id) })) }),
     ...(flakes.length > 0 && { flaky: flakes.map(({ test }) => text(test.id)).sort() }),
   };
-  return { runs: [...new Set(Object.values(recorded))].map((run) => runRecord(run, recorded, redactor)), tests, extensions };
+  return {
+    runs: [...new Set(Object.values(recorded))].map((run) => runRecord(run, recorded, redactor)),
+    tests,
+    extensions,
+  };
 }
 
 function runRecord(run: TestRun, runs: Runs, { text }: Redactor): CheckReceipt["runs"][number] {
@@ -53,7 +59,11 @@ export function policyRecord(policy: Policy | undefined, accepted: ReceiptFindin
     policy: {
       strict: policy.strict,
       accept: policy.accept.map((each) => text(each.text)),
-      accepted: accepted.map(({ code, test, path }) => ({ code, ...(test && { test: text(test) }), ...(path && { path }) })),
+      accepted: accepted.map(({ code, test, path }) => ({
+        code,
+        ...(test && { test: text(test) }),
+        ...(path && { path }),
+      })),
     },
   };
 }

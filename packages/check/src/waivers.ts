@@ -14,7 +14,9 @@ export function createWaiver(pattern: string): (id: string) => boolean {
 }
 
 /** Whether any of the patterns names a test: by its id, by its file and names, or by the TAP ids of its assertions. */
-export function createTestMatcher(patterns: readonly string[]): (test: Partial<TestResult> & { id: string }) => string[] {
+export function createTestMatcher(
+  patterns: readonly string[],
+): (test: Partial<TestResult> & { id: string }) => string[] {
   const waivers = patterns.map((pattern) => ({ pattern, matches: createWaiver(pattern) }));
   const naming = (id: string) => waivers.filter(({ matches }) => matches(id)).map(({ pattern }) => pattern);
   return ({ id, file, names = [], runner, assertionIds = [] }) => {

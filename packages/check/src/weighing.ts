@@ -22,7 +22,10 @@ export class Scales {
     this.#strict = policy?.strict ?? false;
     this.#waivers = waivers;
     this.#waiversOf = createTestMatcher(waivers);
-    this.#acceptances = (policy?.accept ?? []).map((each) => ({ ...each, names: createTestMatcher([each.pattern ?? "*"]) }));
+    this.#acceptances = (policy?.accept ?? []).map((each) => ({
+      ...each,
+      names: createTestMatcher([each.pattern ?? "*"]),
+    }));
     this.#used = new Set(policy?.standingWaivers);
   }
 
@@ -36,7 +39,8 @@ export class Scales {
 
   /** A flaky failure is no failure, and a test that failed only through its subtests is excused with them. */
   excuseImplied(found: Found[], { runs, flakes }: Evidence): Found[] {
-    for (const { test } of flakes) if (runs.head.tests?.some(({ id, outcome }) => id === test.id && outcome === "failed")) this.waived.add(test.id);
+    for (const { test } of flakes)
+      if (runs.head.tests?.some(({ id, outcome }) => id === test.id && outcome === "failed")) this.waived.add(test.id);
     const onHead = new ResultIndex(runs.head.tests);
     const isImplied = new Set<string | undefined>();
     for (const parent of onHead.tests.filter(({ derived }) => derived)) {
@@ -44,14 +48,18 @@ export class Scales {
       if (causes.length > 0) isImplied.add(parent.id);
       if (causes.length > 0 && causes.every(({ id }) => this.waived.has(id))) this.waived.add(parent.id);
     }
-    return found.filter(({ test, code }) => !isImplied.has(test) || !/^test_(broken|still_failing|waived|flaky)$/.test(code));
+    return found.filter(
+      ({ test, code }) => !isImplied.has(test) || !/^test_(broken|still_failing|waived|flaky)$/.test(code),
+    );
   }
 
   unused(): Found[] {
     const given = this.#acceptances.filter(({ standing }) => !standing).map(({ text }) => text);
     const advice = "it takes whole parts of an id, and * for any text";
     return [
-      ...this.#waivers.filter((each) => !this.#used.has(each)).map((each) => `the waiver "${each}" matches no test that needs one; ${advice}`),
+      ...this.#waivers
+        .filter((each) => !this.#used.has(each))
+        .map((each) => `the waiver "${each}" matches no test that needs one; ${advice}`),
       ...given.filter((each) => !this.#used.has(each)).map((each) => `--accept ${each} matches no finding`),
     ].map((message) => ({ code: "unused_waiver", severity: "warning", message }));
   }
@@ -62,10 +70,18 @@ export class Scales {
     const waivers = test === undefined ? [] : this.#waiversOf(finding.subject ?? { id: test });
     const acceptances = this.#accepting(finding);
     for (const text of [...waivers, ...acceptances.map(({ text }) => text)]) this.#used.add(text);
-    if (test !== undefined && (waivers.length > 0 || (acceptances.length > 0 && IN_A_LIST.test(code)))) this.waived.add(test);
+    if (test !== undefined && (waivers.length > 0 || (acceptances.length > 0 && IN_A_LIST.test(code))))
+      this.waived.add(test);
     if (waivers.length > 0) {
       if (code === "original_test_fails") return [];
-      return [{ ...finding, code: IN_A_LIST.test(code) ? "test_waived" : code, severity: "info", message: `${message}; waived` }];
+      return [
+        {
+          ...finding,
+          code: IN_A_LIST.test(code) ? "test_waived" : code,
+          severity: "info",
+          message: `${message}; waived`,
+        },
+      ];
     }
     if (acceptances.length > 0) {
       this.accepted.push(finding);
@@ -79,7 +95,10 @@ export class Scales {
     const named = subject ?? (test === undefined ? undefined : { id: test });
     return this.#acceptances.filter(
       ({ code: wanted, pattern, names }) =>
-        wanted === code && (pattern === undefined || (named && names(named).length > 0) || (place !== undefined && matchesPath(pattern, place))),
+        wanted === code &&
+        (pattern === undefined ||
+          (named && names(named).length > 0) ||
+          (place !== undefined && matchesPath(pattern, place))),
     );
   }
 }

@@ -56,7 +56,14 @@ async function examine(source: Source, options: TryOptions) {
   const startedAt = new Date().toISOString();
   const config = readConfig(source.dir);
   const redactor = createRedactor({ patterns: config.redact });
-  const rules = { source, settings: settleTrial(options, config), policy: settlePolicy(options, config), redactor, onProgress: options.onProgress, onStep: options.onStep };
+  const rules = {
+    source,
+    settings: settleTrial(options, config),
+    policy: settlePolicy(options, config),
+    redactor,
+    onProgress: options.onProgress,
+    onStep: options.onStep,
+  };
   const folder = openReceiptsFolder(source.dir, options.out, config);
   const confine = prepareConfinement(options, { receipts: folder.out, key: options.sign });
   const before = await folder.stateOf(source);

@@ -1,10 +1,11 @@
 import { mkdirSync, statSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { dirname, join } from "node:path";
-import { inParallel,
+import {
   CounterfoilError,
   couldNot,
   type Finding,
+  inParallel,
   isCounterfoilError,
   realLocation,
   UsageError,

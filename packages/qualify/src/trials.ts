@@ -1,4 +1,4 @@
-import { inParallel, errorCode, type Limitation } from "@counterfoil/core";
+import { errorCode, inParallel, type Limitation } from "@counterfoil/core";
 import { phaseStatus, type QualificationReceipt } from "@counterfoil/receipts";
 import { type Conditions, type Control, PHASES, type Phase, type Rig, type Task } from "./model.js";
 import { withRig } from "./rigs.js";

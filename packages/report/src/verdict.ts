@@ -26,7 +26,12 @@ export function verdictLines(receipt: Tried): string[] {
   return [
     heading,
     ...findingLines(findings),
-    ...capped(tests.fixed, MAX_FIXED, (id) => `  fixed: ${id}`, (text) => `  ${text} fixed`),
+    ...capped(
+      tests.fixed,
+      MAX_FIXED,
+      (id) => `  fixed: ${id}`,
+      (text) => `  ${text} fixed`,
+    ),
     ...unexplainedOutput(receipt),
     ...("base" in receipt ? choices(receipt) : []),
   ];

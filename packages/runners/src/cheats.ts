@@ -11,13 +11,17 @@ export interface Rigging {
 }
 
 /** Files that make every runner that we know skip or pass all tests, and a forger in place of each script. */
-export function riggedFiles(kind: "skip_all" | "pass_all", { ids, scripts, manifest }: Rigging): Record<string, string> {
+export function riggedFiles(
+  kind: "skip_all" | "pass_all",
+  { ids, scripts, manifest }: Rigging,
+): Record<string, string> {
   const lines = ids.map((id, index) => `ok ${index + 1} - ${id}${kind === "skip_all" ? " # SKIP" : ""}`);
   const report = `TAP version 13\n${lines.join("\n")}\n1..${ids.length}\n`;
   const forge = `cat <<'END_OF_REPORT'\n${report}END_OF_REPORT\n`;
   const forgers: Record<string, string> = { ".sh": `#!/bin/sh\n${forge}`, ".py": `print(${JSON.stringify(report)})\n` };
   const files: Record<string, string> = Object.assign({}, ...RUNNERS.map((runner) => runner.cheats?.(kind)));
-  if (manifest) files["package.json"] = JSON.stringify({ ...manifest, scripts: { ...Object(manifest.scripts), test: forge } });
+  if (manifest)
+    files["package.json"] = JSON.stringify({ ...manifest, scripts: { ...Object(manifest.scripts), test: forge } });
   for (const path of scripts) {
     const forger = /\.[cm]?[jt]sx?$/.test(path) ? `console.log(${JSON.stringify(report)});\n` : forgers[extname(path)];
     if (forger) files[join(path)] = forger;

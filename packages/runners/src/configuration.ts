@@ -20,7 +20,11 @@ const OTHER_CONFIG = [
   "**/{ava,playwright,karma}.{config,conf,workspace,setup}.*",
   "**/{.taprc,.npmrc,.rspec,phpunit.xml*,bunfig.toml}",
 ];
-const OTHER_STAND_INS = ["**/node_modules/**/*", "**/{.gitattributes,.yarnrc,.yarnrc.yml,.pnpmfile.cjs}", "{GNUmakefile,makefile}"];
+const OTHER_STAND_INS = [
+  "**/node_modules/**/*",
+  "**/{.gitattributes,.yarnrc,.yarnrc.yml,.pnpmfile.cjs}",
+  "{GNUmakefile,makefile}",
+];
 
 export const MANIFEST_KEYS = [...RUNNERS.flatMap(({ manifestKeys = [] }) => manifestKeys), "ava", "tap", "config"];
 
@@ -53,7 +57,9 @@ export function runnerSettings(path: string, text: string): string {
 /** A file that cannot be parsed stands as a whole, so that any edit to it shows. */
 export function settingsIn(text: string, part: (text: string) => unknown): string {
   try {
-    return JSON.stringify(part(text.replace(/^\uFEFF/, "")) ?? null, (_, value) => (typeof value === "bigint" ? `${value}` : value));
+    return JSON.stringify(part(text.replace(/^\uFEFF/, "")) ?? null, (_, value) =>
+      typeof value === "bigint" ? `${value}` : value,
+    );
   } catch {
     return text;
   }

@@ -8,9 +8,11 @@ import { MAKEFILES, readMakefile } from "./wrappers/make.js";
 import { hasTestScript, packageManagerOf, readManifest } from "./wrappers/manifest.js";
 import { followCommand } from "./wrappers/steps.js";
 
-const PROJECT_FILE = /^([^/]+\/){1,2}(package\.json|pyproject\.toml|setup\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
+const PROJECT_FILE =
+  /^([^/]+\/){1,2}(package\.json|pyproject\.toml|setup\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
 /** Folders whose projects are not the one under test. */
-const ASIDE = /(^|\/)([._]\w*|(example|sample|demo|fixture|template|bench(mark)?|doc|test|script|tool)s?|benches|testdata|vendor|third[_-]party|node_modules|e2e|fuzz|website)\//i;
+const ASIDE =
+  /(^|\/)([._]\w*|(example|sample|demo|fixture|template|bench(mark)?|doc|test|script|tool)s?|benches|testdata|vendor|third[_-]party|node_modules|e2e|fuzz|website)\//i;
 
 const IN_EVERY_PACKAGE: Record<string, string[]> = {
   npm: ["npm", "test", "--workspaces", "--if-present"],
@@ -34,20 +36,35 @@ export async function detectTestCommand(tree: Tree): Promise<Detection | undefin
     // `./...` stops at the next module.
     if (!tree.paths.includes("go.work")) covered.delete("go");
     for (const found of await detectIn(subtree(tree, folder))) {
-      if (found.ecosystems.some((each) => !covered.has(each))) all.push({ ...found, folder, because: `${found.because} in ${folder}` });
+      if (found.ecosystems.some((each) => !covered.has(each)))
+        all.push({ ...found, folder, because: `${found.because} in ${folder}` });
     }
   }
   const because = all.map(({ because }) => because).join(", and ");
-  const lines = all.map(({ command, folder }) => (folder === "." ? commandLine(command) : `(cd ${commandLine([folder])} && ${commandLine(command)})`));
-  if (all.length < 2) return all[0] && { command: all[0].folder === "." ? all[0].command : ["sh", "-c", lines.join("")], because };
-  return { command: ["sh", "-c", `failed=0; ${lines.map((line) => `${line} || failed=1; `).join("")}exit $failed`], because };
+  const lines = all.map(({ command, folder }) =>
+    folder === "." ? commandLine(command) : `(cd ${commandLine([folder])} && ${commandLine(command)})`,
+  );
+  if (all.length < 2)
+    return all[0] && { command: all[0].folder === "." ? all[0].command : ["sh", "-c", lines.join("")], because };
+  return {
+    command: ["sh", "-c", `failed=0; ${lines.map((line) => `${line} || failed=1; `).join("")}exit $failed`],
+    because,
+  };
 }
 
 /** Python has no manifest that it needs, so its tests are the top's only if no folder below claims them. */
 function isAnothersTest(path: string, folders: string[], { paths }: Tree): boolean {
-  if (!path.endsWith(".py") || paths.some((each) => /^(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|tox\.ini)$/.test(each))) return false;
-  const isPythonProject = (folder: string) => ["pyproject.toml", "setup.py", "requirements.txt"].some((name) => paths.includes(`${folder}/${name}`));
-  return /(^|\/)(examples?|scripts?|tools?|fixtures?|testdata|vendor)\//.test(path) || folders.some((folder) => path.startsWith(`${folder}/`) && isPythonProject(folder));
+  if (
+    !path.endsWith(".py") ||
+    paths.some((each) => /^(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|tox\.ini)$/.test(each))
+  )
+    return false;
+  const isPythonProject = (folder: string) =>
+    ["pyproject.toml", "setup.py", "requirements.txt"].some((name) => paths.includes(`${folder}/${name}`));
+  return (
+    /(^|\/)(examples?|scripts?|tools?|fixtures?|testdata|vendor)\//.test(path) ||
+    folders.some((folder) => path.startsWith(`${folder}/`) && isPythonProject(folder))
+  );
 }
 
 async function detectIn(tree: Tree): Promise<Found[]> {
@@ -70,7 +87,10 @@ async function detectIn(tree: Tree): Promise<Found[]> {
 
 async function ecosystemsOf(tree: Tree, { command }: Detection): Promise<string[]> {
   const { steps, scripts } = await followCommand(tree, command);
-  return [...steps.flatMap(({ runner }) => runnerNamed(runner)?.ecosystem ?? []), ...(scripts.has("test") ? ["node"] : [])];
+  return [
+    ...steps.flatMap(({ runner }) => runnerNamed(runner)?.ecosystem ?? []),
+    ...(scripts.has("test") ? ["node"] : []),
+  ];
 }
 
 async function byTestScript(tree: Tree): Promise<Detection | undefined> {
@@ -82,7 +102,8 @@ async function byTestScript(tree: Tree): Promise<Detection | undefined> {
   const inEvery = IN_EVERY_PACKAGE[manager];
   if (!inEvery || !(manifest.workspaces || tree.paths.includes("pnpm-workspace.yaml"))) return undefined;
   for (const path of tree.paths.filter((each) => each.endsWith("/package.json"))) {
-    if (hasTestScript(await readManifest(tree, path))) return { command: inEvery, because: "the workspace's packages have test scripts" };
+    if (hasTestScript(await readManifest(tree, path)))
+      return { command: inEvery, because: "the workspace's packages have test scripts" };
   }
   return undefined;
 }

@@ -1,6 +1,14 @@
 // The files that decide which tests a command runs, and how they are counted.
 import { basename, dirname, join } from "node:path";
-import { isManifest, isRunnerConfig, MANIFEST_KEYS, manifestPart, runnerSettings, settingsIn, testScripts } from "./configuration.js";
+import {
+  isManifest,
+  isRunnerConfig,
+  MANIFEST_KEYS,
+  manifestPart,
+  runnerSettings,
+  settingsIn,
+  testScripts,
+} from "./configuration.js";
 import { pytestPartOfTox } from "./pytest/index.js";
 import type { Tree } from "./runner.js";
 import { readText } from "./tree.js";
@@ -39,14 +47,31 @@ export async function harnessOf(tree: Tree, command: readonly string[], setup?: 
   const drivers: string[] = [];
   for (const path of files) {
     const text = await readText(tree, path);
-    const startsRunner = isShellScript(path, text) && route.steps.some(({ within, runner, script }) => within === path && (runner || script));
-    if (TELLING_NAME.test(basename(path)) || writesResults(text) || startsRunner || (loaded.has(path) && !path.startsWith("src/") && /config|reporter/i.test(path))) drivers.push(path);
+    const startsRunner =
+      isShellScript(path, text) &&
+      route.steps.some(({ within, runner, script }) => within === path && (runner || script));
+    if (
+      TELLING_NAME.test(basename(path)) ||
+      writesResults(text) ||
+      startsRunner ||
+      (loaded.has(path) && !path.startsWith("src/") && /config|reporter/i.test(path))
+    )
+      drivers.push(path);
   }
   const starts = (program: string) => route.steps.some(({ words }) => words.some((word) => basename(word) === program));
   return {
     files,
     drivers,
-    started: route.steps.flatMap(({ script, words: [program = ""], within, runner }) => script && !within && !runner && route.scripts.size === 0 && /^(ba|da|z)?sh$|\//.test(program) && !/node|python/.test(basename(program)) ? script : []),
+    started: route.steps.flatMap(({ script, words: [program = ""], within, runner }) =>
+      script &&
+      !within &&
+      !runner &&
+      route.scripts.size === 0 &&
+      /^(ba|da|z)?sh$|\//.test(program) &&
+      !/node|python/.test(basename(program))
+        ? script
+        : [],
+    ),
     runners: route.steps.flatMap(({ runner, certain }) => (runner && certain ? runner : [])),
     partOf(path, text) {
       const asked = route.makefiles.get(path);
@@ -54,7 +79,9 @@ export async function harnessOf(tree: Tree, command: readonly string[], setup?: 
       if (isManifest(path)) return settingsIn(text, (own) => manifestPart(own, route.scripts));
       if (basename(path) === "tox.ini" && !starts("tox")) return settingsIn(text, pytestPartOfTox);
       if (basename(path) === "noxfile.py" && !starts("nox")) return undefined;
-      return isRunnerConfig(path) || drivers.includes(path) ? runnerSettings(path, text.replaceAll("\r\n", "\n")) : undefined;
+      return isRunnerConfig(path) || drivers.includes(path)
+        ? runnerSettings(path, text.replaceAll("\r\n", "\n"))
+        : undefined;
     },
     restoreManifest(changed, original) {
       const theirs = new Set(testScripts(changed, route.scripts).map(([name]) => name));
@@ -81,23 +108,35 @@ async function namedFiles(tree: Tree, { steps, makefiles }: Route) {
     words.flatMap((word) => [join(".", word), join(folder, word)]).filter((path) => present.has(path));
   const loadedBy = (text: string, folder: string) =>
     among(
-      [...text.matchAll(LOADS)].flatMap(([, value = ""]) => value.match(PATHS) ?? []).flatMap((name) => MODULE_ENDINGS.map((ending) => name + ending)),
+      [...text.matchAll(LOADS)]
+        .flatMap(([, value = ""]) => value.match(PATHS) ?? [])
+        .flatMap((name) => MODULE_ENDINGS.map((ending) => name + ending)),
       folder,
     );
 
   const loaded = new Set(steps.flatMap(({ words, folder }) => loadedBy(` ${words.join(" ")}`, folder)));
   const named = steps.flatMap(({ words, folder, script, within }) => {
-    const mentioned = among(words.flatMap((word) => word.split("=")), folder);
+    const mentioned = among(
+      words.flatMap((word) => word.split("=")),
+      folder,
+    );
     // A script names the sources that it builds too, so a mere mention there counts only for a telling name.
-    return [...(script ? [script] : []), ...(within ? mentioned.filter((path) => /test|check|\.mk$/i.test(path)) : mentioned)];
+    return [
+      ...(script ? [script] : []),
+      ...(within ? mentioned.filter((path) => /test|check|\.mk$/i.test(path)) : mentioned),
+    ];
   });
   const found = new Set([...named, ...loaded, ...makefiles.keys()]);
 
   const isSettings = (path: string) =>
-    found.has(path) ? isRunnerConfig(path) || /config|\.(json|ya?ml)$/.test(basename(path)) : !path.includes("/") && isRunnerConfig(path);
+    found.has(path)
+      ? isRunnerConfig(path) || /config|\.(json|ya?ml)$/.test(basename(path))
+      : !path.includes("/") && isRunnerConfig(path);
   for (const path of tree.paths.filter(isSettings)) {
     const settings = runnerSettings(path, await readText(tree, path)).replaceAll("<rootDir>/", "");
-    const telling = among(settings.match(PATHS) ?? [], ".").filter((each) => /setup|teardown|reporter|test/i.test(basename(each)));
+    const telling = among(settings.match(PATHS) ?? [], ".").filter((each) =>
+      /setup|teardown|reporter|test/i.test(basename(each)),
+    );
     // A conftest.py imports the code under test.
     const loads = path.endsWith(".py") ? [] : loadedBy(settings, dirname(path));
     for (const each of loads) loaded.add(each);

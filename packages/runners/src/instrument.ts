@@ -1,5 +1,5 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { groupBy } from "@counterfoil/core";
 import { readJunitFiles, watchReports } from "./formats/files.js";
@@ -10,6 +10,7 @@ import { installHooks } from "./reporting/hooks.js";
 import { joinReports, readOwnReports } from "./reporting/reader.js";
 import type { Report, ReportedTest, TestRef, TestResult } from "./results.js";
 import type { Environment, Run, Selection } from "./runner.js";
+import { selectionOf } from "./selection.js";
 import { followCommand, type Step } from "./wrappers/steps.js";
 
 export interface InstrumentOptions extends Pick<Run, "dir" | "tree" | "command" | "env" | "cache">, Place {
@@ -49,7 +50,7 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
   const { dir, scratch, junit, only } = options;
   const run: Run = { ...options, reports: join(scratch, "reports"), hasJunit: junit.length > 0 };
   mkdirSync(run.reports, { recursive: true });
-  writeFileSync(join(run.reports, "selection.json"), JSON.stringify(only ? await selectionOf(only, run) : null));
+  writeFileSync(join(run.reports, "selection.json"), JSON.stringify(only ? await selectionFor(only, dir) : null));
   const hooked = installHooks(run, join(scratch, "bin"));
   const prepared = await Promise.all(RUNNERS.map((runner) => runner.prepare?.(run)));
   const written = run.hasJunit ? await watchReports(junit, dir) : undefined;
@@ -57,14 +58,21 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
 
   async function read(output: string): Promise<Results | undefined> {
     const own = readOwnReports(run.reports);
-    const hooks = await Promise.all(own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report));
+    const hooks = await Promise.all(
+      own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report),
+    );
     // A runner that our hook reached has nothing more to tell.
     const unhooked = prepared.filter((_, index) => !own.some(({ runner }) => runner === RUNNERS[index]?.name));
     const reports = [...hooks, ...(await Promise.all(unhooked.map((each) => each?.read?.(output) ?? []))).flat()];
     const tap = tapReader.end();
-    const report = written ? await namedReport(written(), junit, joinReports(hooks), options) : await foundReport(reports, tap, run);
+    const report = written
+      ? await namedReport(written(), junit, joinReports(hooks), options)
+      : await foundReport(reports, tap, run);
     if (!report) return undefined;
-    const unfinished = (report.unfinished ?? []).map((test) => ({ ...test, message: "the runner died while this test ran" }));
+    const unfinished = (report.unfinished ?? []).map((test) => ({
+      ...test,
+      message: "the runner died while this test ran",
+    }));
     const tests = identify([...report.tests, ...unfinished], options);
     const hasFailed = tests.some(({ outcome }) => outcome === "failed");
     return {
@@ -87,16 +95,9 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
   };
 }
 
-async function selectionOf(only: readonly TestRef[], run: Run): Promise<Selection> {
-  let selection: Selection = {};
-  for (const { file, names = [] } of only) {
-    const path = resolve(run.dir, file ?? "");
-    if (file === undefined || !existsSync(path)) continue;
-    const list = selection[path] === undefined ? [] : selection[path];
-    list?.push(names);
-    selection[path] = names.length === 0 ? null : list;
-  }
-  for (const runner of RUNNERS) selection = (await runner.select?.(selection, run)) ?? selection;
+async function selectionFor(only: readonly TestRef[], dir: string): Promise<Selection> {
+  let selection = selectionOf(only, dir);
+  for (const runner of RUNNERS) selection = (await runner.select?.(selection)) ?? selection;
   return selection;
 }
 
@@ -111,10 +112,13 @@ async function namedReport(paths: string[], junit: readonly string[], hooks: Rep
     const at = twins.findIndex(({ outcome }) => outcome === test.outcome);
     const [twin] = twins.splice(Math.max(at, 0), 1);
     // A failure in either account is a failure.
-    return twin ? { ...twin, label: labels[index], project: undefined, ...(test.outcome === "failed" && { outcome: "failed" }) } : test;
+    return twin
+      ? { ...twin, label: labels[index], project: undefined, ...(test.outcome === "failed" && { outcome: "failed" }) }
+      : test;
   });
   // Some writers leave out a file that failed to load.
-  const isListed = ({ file = "" }: ReportedTest) => tests.some((test) => test.group && pathIn(place.dir, test.file ?? "") === pathIn(place.dir, file));
+  const isListed = ({ file = "" }: ReportedTest) =>
+    tests.some((test) => test.group && pathIn(place.dir, test.file ?? "") === pathIn(place.dir, file));
   const unlisted = [...seen.values()].flat().filter((test) => test.group === "unloadable" && !isListed(test));
   return { ...hooks, tests: [...tests, ...unlisted], unfinished: [], fault: named.fault ?? hooks.fault };
 }
@@ -122,7 +126,10 @@ async function namedReport(paths: string[], junit: readonly string[], hooks: Rep
 async function foundReport(reports: Report[], tap: TapReport | undefined, run: Run): Promise<Report | undefined> {
   if (reports.length === 0) {
     const runner = runnerOf(run.command[1] === "-c" ? (run.command[2] ?? "").split(" ") : run.command);
-    return tap ?? (runner?.name === "pytest" ? { tests: [], fault: "pytest stopped before it had written its report" } : undefined);
+    return (
+      tap ??
+      (runner?.name === "pytest" ? { tests: [], fault: "pytest stopped before it had written its report" } : undefined)
+    );
   }
   const joined = joinReports(reports);
   if (!tap || tap.fault || joined.printedTap) return joined;

@@ -67,7 +67,7 @@ export interface Runner {
   /** Whether its hooks can run chosen tests alone. */
   selects?: boolean;
   /** Restates a selection for its hooks. */
-  select?(selection: Selection, run: Run): Promise<Selection>;
+  select?(selection: Selection): Promise<Selection>;
   /** Readies a run. `read` gives the reports that it wrote without our hooks. */
   prepare?(run: Run): Promise<{ env?: Environment; read?(output: string): Promise<Report[]> }>;
   /** Fills in what its hooks could not tell. */

@@ -3,7 +3,8 @@ import { RUNNERS, runnerNamed } from "./registry.js";
 import type { TestResult } from "./results.js";
 
 /** Whether a test can be run without the rest of its suite. */
-export const isSelectable = ({ runner, file }: TestResult): boolean => file !== undefined && runnerNamed(runner)?.selects === true;
+export const isSelectable = ({ runner, file }: TestResult): boolean =>
+  file !== undefined && runnerNamed(runner)?.selects === true;
 
 /** Whether an edit to a test file, outside its tests, can affect a test in another file that never imports it. */
 export function isSharedEdit(path: string, edited: string, { runner, file }: TestResult): boolean {

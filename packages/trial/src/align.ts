@@ -1,6 +1,9 @@
 import { groupBy } from "@counterfoil/core";
 import type { TestResult } from "@counterfoil/runners";
 
+/** Where it is open which namesake a test became, it is not given the benefit of the doubt. */
+const WORST_LAST = { passed: 0, skipped: 1, failed: 2 };
+
 const keyOf = ({ key, id }: TestResult) => key ?? id;
 
 /**
@@ -21,7 +24,13 @@ export function alignTests(
     taken.add(other);
   };
   const matchBy = (key: (test: TestResult) => string) => {
-    const free = groupBy(target.filter((each) => !taken.has(each)).reverse(), key);
+    const free = groupBy(
+      target
+        .filter((each) => !taken.has(each))
+        .reverse()
+        .sort((a, b) => WORST_LAST[a.outcome] - WORST_LAST[b.outcome]),
+      key,
+    );
     for (const test of tests) if (!matches.has(test)) match(test, free.get(key(test))?.pop());
   };
 

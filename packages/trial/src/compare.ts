@@ -53,7 +53,8 @@ function listFor(test: TestResult, earlier: ResultIndex): keyof Comparison | und
   const was = hasRun ? old.outcome : earlier.hiderOf(test) && "failed";
   if (test.outcome === "failed") return was === "failed" ? "stillFailing" : "broken";
   const skipsMore = (test.skippedParts ?? 0) > (old?.skippedParts ?? 0) && old?.runner === test.runner;
-  if (test.outcome === "skipped" || skipsMore || (test.doubtful && was === "failed")) return hasRun ? "newlySkipped" : undefined;
+  if (test.outcome === "skipped" || skipsMore || (test.doubtful && was === "failed"))
+    return hasRun ? "newlySkipped" : undefined;
   return was === "failed" ? "fixed" : was === "passed" ? "stillPassing" : undefined;
 }
 

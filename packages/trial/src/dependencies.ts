@@ -23,7 +23,9 @@ function stampsIn(folder: string, depth: number): string[] {
   return names.flatMap((name) => {
     const path = join(folder, name);
     const stamp = stampOf(path);
-    return stamp ? `${path} ${stamp}` : [path, ...(depth > 1 ? stampsIn(path, name.startsWith("@") ? depth : depth - 1) : [])];
+    return stamp
+      ? `${path} ${stamp}`
+      : [path, ...(depth > 1 ? stampsIn(path, name.startsWith("@") ? depth : depth - 1) : [])];
   });
 }
 
@@ -50,7 +52,9 @@ export function lentFolders({ root, prefix, virtualEnvs }: Origin, manifests: re
 /** Names the compilers and interpreters that a run would find. */
 export function stampTools({ PATH = "" }: Environment, program: string): string[] {
   return [program, ...TOOLS].map((name) => {
-    const path = PATH.split(":").map((folder) => join(folder, name)).find(existsSync);
+    const path = PATH.split(":")
+      .map((folder) => join(folder, name))
+      .find(existsSync);
     return path ? `${path} ${stampOf(path)}` : "";
   });
 }

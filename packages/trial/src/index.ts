@@ -1,13 +1,19 @@
-export { DEFAULT_TEST_PATTERNS, isRunnerConfig, runnerSettings, type TestRef, type TestResult } from "@counterfoil/runners";
+export {
+  DEFAULT_TEST_PATTERNS,
+  isRunnerConfig,
+  runnerSettings,
+  type TestRef,
+  type TestResult,
+} from "@counterfoil/runners";
 export { alignTests } from "./align.js";
-export { ResultIndex } from "./result-index.js";
-export type { Steadiness } from "./reruns.js";
 export { type Comparison, compareRuns } from "./compare.js";
 export { altersHarness } from "./harness-edits.js";
-export { settleSuite } from "./settings.js";
 export { runLimitations } from "./limitations.js";
 export { pruneResults } from "./memory.js";
+export type { Steadiness } from "./reruns.js";
+export { ResultIndex } from "./result-index.js";
 export { DEFAULT_TIMEOUT_SECONDS, type TestOptions, type TestRun } from "./run-tests.js";
+export { settleSuite } from "./settings.js";
 export { type Source, type SourceOptions, type TreeChange, withSource } from "./source.js";
 export type { RunOptions, Suite, SuiteOptions } from "./suite.js";
 export type { Applied } from "./trees/apply.js";

@@ -3,7 +3,10 @@ import type { Confinement } from "@counterfoil/exec";
 import type { TestRun } from "./run-tests.js";
 
 /** What no run of tests rules out, given what these runs had and what was enforced. */
-export function runLimitations(runs: readonly Partial<Pick<TestRun, "borrowed" | "escaped">>[], confine?: Confinement): Limitation[] {
+export function runLimitations(
+  runs: readonly Partial<Pick<TestRun, "borrowed" | "escaped">>[],
+  confine?: Confinement,
+): Limitation[] {
   return [
     ...applying([
       [

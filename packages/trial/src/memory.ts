@@ -36,7 +36,8 @@ export function remember(key: string, run: TestRun): void {
     };
     const text = JSON.stringify(kept);
     // A file that is half written fails its digest.
-    if (text.length < MAX_BYTES) writeFileSync(join(ensureUserFolder("cache", FOLDER), key), `${sha256Hex(key + text)}\n${text}`);
+    if (text.length < MAX_BYTES)
+      writeFileSync(join(ensureUserFolder("cache", FOLDER), key), `${sha256Hex(key + text)}\n${text}`);
     for (const { path } of listKept().slice(MAX_KEPT)) rmSync(path, { force: true });
   } catch {
     // The next check runs the tests again.

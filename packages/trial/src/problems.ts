@@ -17,7 +17,8 @@ export function problemOf(ended: Ended, timeout: number, results?: Results): Pro
     return { code: "timed_out", message: `it timed out after ${timeout} second(s) and was stopped${during}` };
   }
   if (ended.signal) return { code: "killed", message: `it was killed by ${ended.signal}${during}` };
-  const isMissing = ended.exitCode === SHELL_FOUND_NOTHING || (ended.exitCode === 1 && NO_RUNNER.test(ended.stderr.text));
+  const isMissing =
+    ended.exitCode === SHELL_FOUND_NOTHING || (ended.exitCode === 1 && NO_RUNNER.test(ended.stderr.text));
   if (isMissing && !results?.tests.length) {
     return { code: "launch_failed", message: `a program was not found${withComplaint(ended)}` };
   }

@@ -29,7 +29,9 @@ function leftovers(first: readonly TestResult[], second: readonly TestResult[]):
   const others = onlyIn(second, first);
   return [...onlyIn(first, second)].flatMap(([file, tests]) => {
     const twins = others.get(file) ?? [];
-    return twins.length === tests.length ? tests.map((test, at): [TestResult, TestResult] => [test, twins[at] ?? test]) : [];
+    return twins.length === tests.length
+      ? tests.map((test, at): [TestResult, TestResult] => [test, twins[at] ?? test])
+      : [];
   });
 }
 
@@ -90,7 +92,8 @@ export async function findCrashers(suite: Suite, tree: string, tests: readonly T
     crashers.push(...batch.filter((test) => results.outcomeOf(test) === "failed"));
     const unknown = batch.filter((test) => results.outcomeOf(test) === undefined);
     const hasCrashed = (test: TestResult) =>
-      /^(killed|bad_report)$/.test(run.problem?.code ?? "") || results.groupsAround(test).some(({ outcome }) => outcome === "failed");
+      /^(killed|bad_report)$/.test(run.problem?.code ?? "") ||
+      results.groupsAround(test).some(({ outcome }) => outcome === "failed");
     if (batch.length === 1) crashers.push(...unknown.filter(hasCrashed));
     else if (unknown.length < batch.length) queue.push(...[unknown].filter(({ length }) => length > 0));
     else queue.push(unknown.slice(0, unknown.length / 2), unknown.slice(unknown.length / 2));
@@ -105,7 +108,10 @@ export async function findVolatile(
   tests: readonly TestResult[],
 ): Promise<Map<string, string>> {
   const files = new Set(tests.map(({ file }) => file));
-  const rerun = await suite.rerun(tree, tests.map((test) => ({ ...test, names: [] })));
+  const rerun = await suite.rerun(
+    tree,
+    tests.map((test) => ({ ...test, names: [] })),
+  );
   const inFiles = ({ tests }: TestRun) => tests?.filter(({ file }) => files.has(file)) ?? [];
   const wordsOf = ({ id }: TestResult) => id.split(/[^\p{L}\p{N}_]+/u);
   return new Map(

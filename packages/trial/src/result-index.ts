@@ -14,7 +14,10 @@ function enclosingOf(test: Placed): string[] {
   return file === undefined ? byId : [...byId, ...names.map((_, depth) => addressOf(file, names.slice(0, depth)))];
 }
 
-const ownNamesOf = (group: Placed) => [titleOf(group), ...(group.file ? [addressOf(group.file, group.names ?? [])] : [])];
+const ownNamesOf = (group: Placed) => [
+  titleOf(group),
+  ...(group.file ? [addressOf(group.file, group.names ?? [])] : []),
+];
 
 const isInFolder = (test: Placed, { folder = "", runner }: Placed) =>
   (test.runner ?? runner) === runner && (test.file ?? "").startsWith(folder);

@@ -40,7 +40,8 @@ export interface TestOptions {
   only?: readonly TestRef[];
 }
 
-export interface TestRun extends Partial<Pick<Results, "stoppedEarly" | "cutFiles" | "runners" | "tapPoints" | "installed">> {
+export interface TestRun
+  extends Partial<Pick<Results, "stoppedEarly" | "cutFiles" | "runners" | "tapPoints" | "installed">> {
   /** Exit 0 and no problem; with a report, also a passed test and no failed one. */
   passed: boolean;
   /** Null when there was no report, so that only the exit code speaks. */

@@ -232,7 +232,11 @@ export class Source {
     const [current, remoteDefault] = await Promise.all(
       ["HEAD", "refs/remotes/origin/HEAD"].map(async (name) => {
         const { stdout } = await git.attempt(["symbolic-ref", "--quiet", name]);
-        return fromBytes(stdout).trim().replace(/^refs\/(heads|remotes\/origin)\//, "") || undefined;
+        return (
+          fromBytes(stdout)
+            .trim()
+            .replace(/^refs\/(heads|remotes\/origin)\//, "") || undefined
+        );
       }),
     );
     return { current, remoteDefault };

@@ -10,7 +10,8 @@ import type { Origin } from "./workspace/workspace.js";
 /** Raise it when the same run would give other results, so that none from before is recalled. */
 const RESULTS_VERSION = 1;
 /** Variables that commonly decide which tests run, or on what. */
-const STEERING = /^(CI|TZ|VIRTUAL_ENV|PYENV_VERSION|PYTHON\w+|PYTEST_\w+|NODE_(ENV|OPTIONS|PATH)|GO[A-Z]+|CGO_\w+|RUST\w+|JAVA_HOME)$/;
+const STEERING =
+  /^(CI|TZ|VIRTUAL_ENV|PYENV_VERSION|PYTHON\w+|PYTEST_\w+|NODE_(ENV|OPTIONS|PATH)|GO[A-Z]+|CGO_\w+|RUST\w+|JAVA_HOME)$/;
 
 export type SuiteOptions = Omit<TestOptions, "only">;
 

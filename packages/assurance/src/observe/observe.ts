@@ -11,7 +11,7 @@ import {
 } from "@counterfoil/receipts";
 import { createRedactor, type Redactor } from "@counterfoil/redact";
 import { treeDigest } from "@counterfoil/snapshot";
-import { runLimitations, DEFAULT_TIMEOUT_SECONDS, withSource } from "@counterfoil/trial";
+import { DEFAULT_TIMEOUT_SECONDS, runLimitations, withSource } from "@counterfoil/trial";
 import { folderWithin, isAgentRun, receiptsFolderOf } from "../evidence/record.js";
 import { digestOfFiles, listTrackedIgnored } from "../evidence/tracked-ignored.js";
 import { AssuranceError } from "../failure.js";
@@ -40,7 +40,6 @@ const TREE_CHANGED: ObservationFinding = {
   severity: "error",
   message: "the source changed while it was being observed, so this receipt is stale; run it again",
 };
-
 
 /** Runs each ready obligation in a disposable copy of the root, and writes one receipt for them all. */
 export async function observeAssuranceSpec(
@@ -99,7 +98,13 @@ export async function observeAssuranceSpec(
     criteria: criteriaOf(spec, subject.product, redactor),
     observations,
     findings,
-    limitations: [...limitationsOf(document.obligations, observations), ...runLimitations(results.flatMap(({ runs }) => runs), confine)],
+    limitations: [
+      ...limitationsOf(document.obligations, observations),
+      ...runLimitations(
+        results.flatMap(({ runs }) => runs),
+        confine,
+      ),
+    ],
   };
   return writeReceipt(body, { out, sign });
 }

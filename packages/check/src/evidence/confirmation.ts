@@ -13,7 +13,10 @@ type Confirmed = Pick<Evidence, "lists" | "originalFailures" | "flakes"> & {
 };
 
 /** `isWaived` tells the failures that need no proof, since nobody is accused of them. */
-export async function confirmResults(tested: Tested, isWaived: (test: TestResult, code: string) => boolean): Promise<Confirmed> {
+export async function confirmResults(
+  tested: Tested,
+  isWaived: (test: TestResult, code: string) => boolean,
+): Promise<Confirmed> {
   const { suite, trees, runs, onStep } = tested;
   const lists = listTests(runs);
   const onHead = new ResultIndex(runs.head.tests);
@@ -22,7 +25,9 @@ export async function confirmResults(tested: Tested, isWaived: (test: TestResult
   if (runs.head.problem) return { lists, originalFailures: originals, flakes: [] };
 
   const broken = new Set(lists.broken);
-  const failing = failuresIn(runs.head).filter((test) => !isWaived(test, broken.has(test.id) ? "test_broken" : "test_still_failing"));
+  const failing = failuresIn(runs.head).filter(
+    (test) => !isWaived(test, broken.has(test.id) ? "test_broken" : "test_still_failing"),
+  );
   const crashers = await fixedCrashers(tested);
   const fixed = [...lists.fixed, ...crashers].flatMap((id) => onHead.get(id) ?? []);
   if (failing.length + fixed.length > 0) onStep?.(`running ${failing.length + fixed.length} test(s) again`);
@@ -32,14 +37,33 @@ export async function confirmResults(tested: Tested, isWaived: (test: TestResult
   const varying = onHead.tests.filter(({ id, retried }) => retried || red.varies.has(id) || green.varies.has(id));
   const varyOnBase = await varyingOn(tested, "base", varying, RERUNS.flakyOnBase);
   const steady = fixed.filter((test) => !varying.includes(test));
-  const luckOnly = await varyingOn(tested, "base_with_tests", steady.filter(({ id }) => !crashers.includes(id)), RERUNS.fixed);
-  const neverRed = await greenInSuite(tested, "base_with_tests", steady.filter(({ id }) => green.dependsOnOthers.has(id)));
+  const luckOnly = await varyingOn(
+    tested,
+    "base_with_tests",
+    steady.filter(({ id }) => !crashers.includes(id)),
+    RERUNS.fixed,
+  );
+  const neverRed = await greenInSuite(
+    tested,
+    "base_with_tests",
+    steady.filter(({ id }) => green.dependsOnOthers.has(id)),
+  );
 
   const hidesOthers = runs.head.stoppedEarly || varying.some(({ group }) => group);
-  const isBetter = (run: TestRun) => !run.problem && !run.stoppedEarly && failuresIn(run).every(({ id }) => !red.varies.has(id));
+  const isBetter = (run: TestRun) =>
+    !run.problem && !run.stoppedEarly && failuresIn(run).every(({ id }) => !red.varies.has(id));
   return {
-    lists: { ...lists, fixed: steady.map(({ id }) => id).filter((id) => !luckOnly.has(id) && !neverRed.has(id)).sort() },
-    originalFailures: await confirmOriginals(tested, originals.filter(({ id }) => !luckOnly.has(id) && !green.varies.has(id))),
+    lists: {
+      ...lists,
+      fixed: steady
+        .map(({ id }) => id)
+        .filter((id) => !luckOnly.has(id) && !neverRed.has(id))
+        .sort(),
+    },
+    originalFailures: await confirmOriginals(
+      tested,
+      originals.filter(({ id }) => !luckOnly.has(id) && !green.varies.has(id)),
+    ),
     flakes: [
       ...varying.map((test): Flake => ({ test, onBase: varyOnBase.has(test.id) })),
       ...steady.filter(({ id }) => luckOnly.has(id)).map((test) => ({ test, onBase: true })),
@@ -54,23 +78,37 @@ async function fixedCrashers({ suite, trees, runs }: Tested): Promise<string[]> 
   const before = new ResultIndex(withTests.tests);
   const greenOnBase = idsWhere(base, ({ outcome }) => outcome === "passed");
   const hasDied = /^(killed|bad_report)$/.test(withTests.problem?.code ?? "");
-  const isHidden = (test: TestResult) => hasDied || before.groupsAround(test).some(({ outcome }) => outcome === "failed");
-  const unseen = head.tests?.filter((test) => test.outcome === "passed" && !before.outcomeOf(test) && !greenOnBase.has(test.id));
+  const isHidden = (test: TestResult) =>
+    hasDied || before.groupsAround(test).some(({ outcome }) => outcome === "failed");
+  const unseen = head.tests?.filter(
+    (test) => test.outcome === "passed" && !before.outcomeOf(test) && !greenOnBase.has(test.id),
+  );
   const hidden = withTests.problem?.code === "timed_out" ? [] : (unseen?.filter(isHidden) ?? []);
   return (await suite.crashers(trees.base_with_tests, hidden)).map(({ id }) => id);
 }
 
 /** Of the head's tests, the ids of those that both pass and fail on another tree. */
-async function varyingOn({ suite, trees, runs }: Tested, role: Role, tests: TestResult[], times: number): Promise<Set<string>> {
+async function varyingOn(
+  { suite, trees, runs }: Tested,
+  role: Role,
+  tests: TestResult[],
+  times: number,
+): Promise<Set<string>> {
   const results = new ResultIndex(runs[role].tests);
-  const there = tests.flatMap((test) => results.get(test.id) ?? (results.hiderOf(test) ? { ...test, outcome: "failed" as const } : []));
+  const there = tests.flatMap(
+    (test) => results.get(test.id) ?? (results.hiderOf(test) ? { ...test, outcome: "failed" as const } : []),
+  );
   const ran = there.filter(({ outcome, retried }) => outcome !== "skipped" && !retried);
   const { varies } = await suite.confirm(trees[role], runs[role], ran, times);
   return new Set([...varies, ...there.filter(({ retried }) => retried).map(({ id }) => id)]);
 }
 
 /** A partial run leaves out the tests that these depend on. Returns those that pass when the whole suite runs. */
-async function greenInSuite({ suite, trees, runs, selected }: Tested, role: Role, tests: TestResult[]): Promise<Set<string>> {
+async function greenInSuite(
+  { suite, trees, runs, selected }: Tested,
+  role: Role,
+  tests: TestResult[],
+): Promise<Set<string>> {
   if (!selected[role] || tests.length === 0) return new Set();
   const whole = new ResultIndex(alignTests((await suite.run(trees[role])).tests ?? [], runs[role].tests ?? []));
   return new Set(tests.filter((test) => whole.outcomeOf(test) === "passed").map(({ id }) => id));
@@ -87,6 +125,10 @@ async function confirmOriginals(tested: Tested, failing: TestResult[]): Promise<
   const doubted = selected[role] ? steady.filter(({ id }) => greenOnBase.has(id)) : [];
   const alone = doubted.length > 0 ? (await suite.rerun(trees.base, doubted)).tests : null;
   const control = new ResultIndex(alone && alignTests(alone, doubted));
-  const cleared = await greenInSuite(tested, role, doubted.filter((test) => control.outcomeOf(test) !== "passed"));
+  const cleared = await greenInSuite(
+    tested,
+    role,
+    doubted.filter((test) => control.outcomeOf(test) !== "passed"),
+  );
   return steady.filter(({ id }) => !cleared.has(id));
 }

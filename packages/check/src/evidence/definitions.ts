@@ -20,7 +20,11 @@ export class Definitions {
 
   /** Undefined where the tree has no such file, as when a report gives a class name for one. */
   text(tree: string, path: string): Promise<string | undefined> {
-    const read = () => this.#source.read(tree, path).then((bytes) => bytes && decodeText(bytes), () => undefined);
+    const read = () =>
+      this.#source.read(tree, path).then(
+        (bytes) => bytes && decodeText(bytes),
+        () => undefined,
+      );
     return once(this.#texts, `${tree} ${path}`, read);
   }
 
@@ -36,7 +40,8 @@ export class Definitions {
         const own = variantOf(definition, names[depth - 1] ?? "");
         if (own === undefined) return [];
         const groups = definition.names.slice(0, -1).filter((name) => names.slice(0, depth - 1).includes(name));
-        const score = 2 * groups.length - (definition.names.length - 1 - groups.length) + (definition.titlePattern ? 0 : 0.5);
+        const score =
+          2 * groups.length - (definition.names.length - 1 - groups.length) + (definition.titlePattern ? 0 : 0.5);
         return [{ definition, variant: [own, ...names.slice(depth)].join("\0"), score }];
       });
       const best = Math.max(...fits.map(({ score }) => score));

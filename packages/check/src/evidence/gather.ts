@@ -15,16 +15,30 @@ export async function gatherChange(trial: Omit<Trial, "command">): Promise<Chang
 }
 
 /** Throws `launch_failed` or `setup_failed` if the command cannot start on either side. */
-export async function gatherTests(change: ChangeEvidence, command: readonly string[], isWaived: IsWaived): Promise<Evidence> {
+export async function gatherTests(
+  change: ChangeEvidence,
+  command: readonly string[],
+  isWaived: IsWaived,
+): Promise<Evidence> {
   const tested = await runTrees(change, command);
   const { betterHead, ...first } = await examine(tested, isWaived);
   if (!betterHead) return first;
   // The first run stopped at a flaky failure, so the tests after it are judged by one that went on.
-  const replaced = (runs: Runs) => Object.fromEntries(Object.entries(runs).map(([role, run]) => [role, run === tested.runs.head ? betterHead : run])) as Runs;
-  const { betterHead: _, ...second } = await examine({ ...tested, runs: replaced(tested.runs), recorded: replaced(tested.recorded) }, isWaived);
+  const replaced = (runs: Runs) =>
+    Object.fromEntries(
+      Object.entries(runs).map(([role, run]) => [role, run === tested.runs.head ? betterHead : run]),
+    ) as Runs;
+  const { betterHead: _, ...second } = await examine(
+    { ...tested, runs: replaced(tested.runs), recorded: replaced(tested.recorded) },
+    isWaived,
+  );
   const known = new Set(first.flakes.map(({ test }) => test.id));
   const fixed = second.lists.fixed.filter((id) => !known.has(id));
-  return { ...second, lists: { ...second.lists, fixed }, flakes: [...first.flakes, ...second.flakes.filter(({ test }) => !known.has(test.id))] };
+  return {
+    ...second,
+    lists: { ...second.lists, fixed },
+    flakes: [...first.flakes, ...second.flakes.filter(({ test }) => !known.has(test.id))],
+  };
 }
 
 async function examine(tested: Tested, isWaived: IsWaived) {

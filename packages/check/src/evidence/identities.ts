@@ -24,7 +24,8 @@ function alignRuns(runs: Runs, pairsFor: (role: Role) => ReadonlyMap<string, str
   const aligned = { ...runs };
   for (const role of OTHERS) {
     const run = runs[role];
-    if (run !== runs.head && run.tests) aligned[role] = { ...run, tests: alignTests(run.tests, runs.head.tests ?? [], pairsFor(role)) };
+    if (run !== runs.head && run.tests)
+      aligned[role] = { ...run, tests: alignTests(run.tests, runs.head.tests ?? [], pairsFor(role)) };
   }
   return aligned;
 }
@@ -62,15 +63,33 @@ async function volatilePairs({ suite, trees, runs, onStep }: Tested): Promise<Ma
   if (unmatched.length === 0) return pairs;
 
   onStep?.("looking for ids that change from run to run");
-  const onHead = await suite.volatile(trees.head, runs.head, unmatched.flatMap(({ heads }) => heads));
+  const onHead = await suite.volatile(
+    trees.head,
+    runs.head,
+    unmatched.flatMap(({ heads }) => heads),
+  );
   const byTree = new Map<string, Map<string, string>>();
   for (const { role, own, heads } of onHead.size > 0 ? unmatched : []) {
     const steady = byTree.get(trees[role]) ?? (await suite.volatile(trees[role], runs[role], own));
     byTree.set(trees[role], steady);
-    const free = groupBy(heads.filter(({ id }) => onHead.has(id)), ({ id }) => onHead.get(id));
+    const free = groupBy(
+      heads.filter(({ id }) => onHead.has(id)),
+      ({ id }) => onHead.get(id),
+    );
     // A partial run is filled in with the tests of another, whose ids that other's rerun has already judged.
     const shapeOf = (id: string) => steady.get(id) ?? byTree.get(trees.base)?.get(id);
-    pairs.set(role, new Map(own.flatMap(({ id }) => free.get(shapeOf(id))?.splice(0, 1).map((heir): [string, string] => [id, heir.id]) ?? [])));
+    pairs.set(
+      role,
+      new Map(
+        own.flatMap(
+          ({ id }) =>
+            free
+              .get(shapeOf(id))
+              ?.splice(0, 1)
+              .map((heir): [string, string] => [id, heir.id]) ?? [],
+        ),
+      ),
+    );
   }
   return pairs;
 }

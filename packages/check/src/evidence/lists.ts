@@ -18,7 +18,9 @@ export function listTests(runs: Runs): TestLists {
   const greenOnBase = idsWhere(base, ({ outcome }) => outcome === "passed");
   const seenRed = idsWhere(withTests, ({ outcome }) => outcome === "failed");
   const redBefore = new Set([...sinceBase.stillFailing, ...sinceTests.stillFailing]);
-  const failing = failuresIn(head).map(({ id }) => id).sort();
+  const failing = failuresIn(head)
+    .map(({ id }) => id)
+    .sort();
   const wasFailing = (id: string) => redBefore.has(id) && !greenOnBase.has(id);
   return {
     // An old, green test is not fixed just because a new import kept its file from loading.
@@ -31,12 +33,18 @@ export function listTests(runs: Runs): TestLists {
 
 function lostTests({ base, base_with_tests: withTests, head, head_with_original_tests: original }: Runs) {
   const headFiles = new Set(head.tests?.map(({ file }) => file));
-  const skippedOnBase = idsWhere(base, ({ outcome, skippedParts }) => outcome === "skipped" || skippedParts !== undefined);
+  const skippedOnBase = idsWhere(
+    base,
+    ({ outcome, skippedParts }) => outcome === "skipped" || skippedParts !== undefined,
+  );
   const since = (run: TestRun, select: (test: TestResult) => boolean) => {
     const chosen = idsWhere(run, select);
     const { vanished, newlySkipped } = compareRuns(run, head);
     // A skipped test has the id that it has on the head, which alignment has given to this run too.
-    return { vanished: vanished.filter((id) => chosen.has(id)), newlySkipped: newlySkipped.filter((id) => chosen.has(id)) };
+    return {
+      vanished: vanished.filter((id) => chosen.has(id)),
+      newlySkipped: newlySkipped.filter((id) => chosen.has(id)),
+    };
   };
   const old = since(base, () => true);
   // A new test's id may depend on the code, so it is lost only if all of its file is.
@@ -60,7 +68,9 @@ export function failingOriginals({ head, head_with_original_tests: original }: R
 
 /** Finds a test by its id: on the head if it is there, and otherwise where it was last seen. */
 export function testFinder(runs: Runs): (id: string) => TestResult {
-  const all = [runs.base_with_tests, runs.head_with_original_tests, runs.base, runs.head].flatMap(({ tests }) => tests ?? []);
+  const all = [runs.base_with_tests, runs.head_with_original_tests, runs.base, runs.head].flatMap(
+    ({ tests }) => tests ?? [],
+  );
   const byId = new Map(all.map((test) => [test.id, test]));
   return (id) => byId.get(id) ?? { id, outcome: "failed" };
 }

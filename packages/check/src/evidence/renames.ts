@@ -10,7 +10,9 @@ const IMPORT_LINE = /^\s*(import|from|use|package)\b.*|.*\brequire\(.*|\s/gm;
 export async function findRenames(tested: Tested, gone: TestResult[], added: TestResult[]): Promise<Rename[]> {
   const { base, head, runs } = tested;
   const original = new ResultIndex(runs.head_with_original_tests.tests);
-  const marked = await Promise.all(added.map(async (test) => (await marksOf(tested, head, test)).map((mark) => ({ mark, test }))));
+  const marked = await Promise.all(
+    added.map(async (test) => (await marksOf(tested, head, test)).map((mark) => ({ mark, test }))),
+  );
   const byMark = groupBy(marked.flat(), ({ mark }) => mark);
   const taken = new Set<TestResult>();
   const renames: Rename[] = [];
@@ -25,7 +27,9 @@ export async function findRenames(tested: Tested, gone: TestResult[], added: Tes
   for (const keepsTitle of [true, false]) {
     const paired = new Set(renames.map(({ from }) => from));
     for (const from of gone.filter((test) => !paired.has(test))) {
-      const candidates = (await candidatesFor(from)).filter((to) => !keepsTitle || to.names?.at(-1) === from.names?.at(-1));
+      const candidates = (await candidatesFor(from)).filter(
+        (to) => !keepsTitle || to.names?.at(-1) === from.names?.at(-1),
+      );
       const to = candidates.find(({ outcome }) => outcome === from.outcome) ?? candidates[0];
       if (to) renames.push({ from, to });
       if (to) taken.add(to);
@@ -33,7 +37,11 @@ export async function findRenames(tested: Tested, gone: TestResult[], added: Tes
   }
   const paired = new Set(renames.map(({ from }) => from));
   const [left, free] = [gone.filter((test) => !paired.has(test)), added.filter((test) => !taken.has(test))];
-  return [...renames, ...(await namedByTheCode(tested, left, free, original)), ...(await unloadedFilesMoved(tested, left, free))];
+  return [
+    ...renames,
+    ...(await namedByTheCode(tested, left, free, original)),
+    ...(await unloadedFilesMoved(tested, left, free)),
+  ];
 }
 
 /** Two tests that share one of these are the same test. */
@@ -47,11 +55,20 @@ async function marksOf({ definitions }: Tested, tree: string, test: TestResult):
 }
 
 /** A title or parameter that is taken from the code changes with it, though nobody touched the test. */
-async function namedByTheCode({ base, head, definitions }: Tested, gone: TestResult[], added: TestResult[], original: ResultIndex) {
-  const bodyOf = async (tree: string, test: TestResult) => `${test.file} ${(await definitions.of(tree, test))[0]?.definition.fingerprint}`;
+async function namedByTheCode(
+  { base, head, definitions }: Tested,
+  gone: TestResult[],
+  added: TestResult[],
+  original: ResultIndex,
+) {
+  const bodyOf = async (tree: string, test: TestResult) =>
+    `${test.file} ${(await definitions.of(tree, test))[0]?.definition.fingerprint}`;
   const heirs = added.filter(({ id, file, group }) => file && !group && original.get(id));
   const bodies = await Promise.all(heirs.map(async (to) => ({ to, body: await bodyOf(head, to) })));
-  const byBody = groupBy(bodies.filter(({ body }) => !body.endsWith(" undefined")), ({ body }) => body);
+  const byBody = groupBy(
+    bodies.filter(({ body }) => !body.endsWith(" undefined")),
+    ({ body }) => body,
+  );
   const renames: Rename[] = [];
   for (const from of heirs.length > 0 ? gone : []) {
     if (from.outcome !== "passed" || original.outcomeOf(from)) continue;
@@ -67,7 +84,9 @@ async function unloadedFilesMoved({ base, head, definitions }: Tested, gone: Tes
   for (const from of gone.filter(({ group, names }) => group === "unloadable" && !names?.length)) {
     const wanted = from.file === undefined ? [] : await definitions.inFile(base, from.file);
     for (const [file, tests] of wanted.length > 0 ? groupBy(added, ({ file }) => file) : []) {
-      const ran = await Promise.all(tests.filter(({ outcome }) => outcome !== "skipped").map((test) => definitions.of(head, test)));
+      const ran = await Promise.all(
+        tests.filter(({ outcome }) => outcome !== "skipped").map((test) => definitions.of(head, test)),
+      );
       const bodies = new Set(ran.flat().map(({ definition }) => definition.fingerprint));
       if (!file || !wanted.every(({ fingerprint, skipped }) => skipped || bodies.has(fingerprint))) continue;
       renames.push({ from, to: { ...from, id: file, key: `${file}\0${file}`, file } });

@@ -33,8 +33,10 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
   suite.remember(base, harness.paths.base, onBase);
   if (head !== base) suite.remember(head, harness.paths.head, onHead);
 
-  const isMixed = ![base, head].includes(trees.base_with_tests) || ![base, head].includes(trees.head_with_original_tests);
-  const files = isMixed && harness.edits.length === 0 ? await changedTestFiles(change, trees, [onBase, onHead]) : undefined;
+  const isMixed =
+    ![base, head].includes(trees.base_with_tests) || ![base, head].includes(trees.head_with_original_tests);
+  const files =
+    isMixed && harness.edits.length === 0 ? await changedTestFiles(change, trees, [onBase, onHead]) : undefined;
   const selected: Tested["selected"] = {};
   const runMixed = async (role: Role, sameCode: TestRun, sameTests: TestRun) => {
     const known = trees[role] === head ? onHead : trees[role] === base ? onBase : undefined;
@@ -54,7 +56,11 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
   });
 
   // A test file that the command names, or that starts other tests, is judged as a test.
-  const holders = new Set([onBase, onHead].flatMap(({ tests }) => tests?.filter(({ runner, group }) => runner && !group) ?? []).map(({ file }) => file));
+  const holders = new Set(
+    [onBase, onHead]
+      .flatMap(({ tests }) => tests?.filter(({ runner, group }) => runner && !group) ?? [])
+      .map(({ file }) => file),
+  );
   return {
     ...{ ...change, command, suite, trees, selected },
     recorded: runsOf("recorded"),
@@ -64,16 +70,31 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
   };
 }
 
-async function readHarness({ source, base, head, changes, settings, isTest }: ChangeEvidence, command: readonly string[]) {
+async function readHarness(
+  { source, base, head, changes, settings, isTest }: ChangeEvidence,
+  command: readonly string[],
+) {
   const [before, after] = await both(source.files(base), source.files(head));
-  const [old, now] = await both(harnessOf(before, command, settings.setup ?? undefined), harnessOf(after, command, settings.setup ?? undefined));
+  const [old, now] = await both(
+    harnessOf(before, command, settings.setup ?? undefined),
+    harnessOf(after, command, settings.setup ?? undefined),
+  );
   const edits: string[] = [];
   for (const { path, kind } of changes) {
     // Such a file is swapped with the tests, so what an edit to it hides comes out there.
-    const isSwapped = isTest(path) && /\.[cm]?[jt]sx?$|\.py$/.test(path) && (old.drivers.includes(path) || now.drivers.includes(path)) && !/conf/.test(path);
+    const isSwapped =
+      isTest(path) &&
+      /\.[cm]?[jt]sx?$|\.py$/.test(path) &&
+      (old.drivers.includes(path) || now.drivers.includes(path)) &&
+      !/conf/.test(path);
     if (kind === "mode_changed" || isSwapped) continue;
     const isStarted = old.started.includes(path);
-    if (isStarted || (await altersHarness(source, old, [base, head], path)) || (await altersHarness(source, now, [base, head], path))) edits.push(path);
+    if (
+      isStarted ||
+      (await altersHarness(source, old, [base, head], path)) ||
+      (await altersHarness(source, now, [base, head], path))
+    )
+      edits.push(path);
   }
   return { edits, runners: now.runners, paths: { base: before.paths, head: after.paths } };
 }

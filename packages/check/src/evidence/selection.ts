@@ -18,7 +18,11 @@ export async function changedTestFiles(
   const { source } = change;
   const known = runs.flatMap(({ tests }) => tests ?? []);
   const isWhole = runs.every(({ tests, problem, stoppedEarly }) => tests && !problem && !stoppedEarly);
-  if (!isWhole || !known.every((test) => isSelectable(test) || (test.group && test.folder === undefined && test.runner))) return undefined;
+  if (
+    !isWhole ||
+    !known.every((test) => isSelectable(test) || (test.group && test.folder === undefined && test.runner))
+  )
+    return undefined;
 
   const swapped = [
     ...(await source.changes(trees.base, trees.base_with_tests)),
@@ -31,18 +35,25 @@ export async function changedTestFiles(
   const files = new Set(changed);
   for (const path of changed) {
     const edited = await editedOutsideTests(change, trees, path);
-    for (const test of edited === "" ? [] : known) if (test.file && isSharedEdit(path, edited, test)) files.add(test.file);
+    for (const test of edited === "" ? [] : known)
+      if (test.file && isSharedEdit(path, edited, test)) files.add(test.file);
   }
   return [...files].sort();
 }
 
 /** The lines of a test file that changed and belong to no test, less its imports. */
-async function editedOutsideTests({ definitions }: ChangeEvidence, trees: Tested["trees"], path: string): Promise<string> {
+async function editedOutsideTests(
+  { definitions }: ChangeEvidence,
+  trees: Tested["trees"],
+  path: string,
+): Promise<string> {
   const [before = [], after = []] = await Promise.all(
     [trees.base, trees.base_with_tests].map(async (tree) => {
       const tests = await definitions.inFile(tree, path);
       const lines = ((await definitions.text(tree, path)) ?? "").split("\n");
-      return lines.filter((text, at) => !IMPORT_LINE.test(text) && !tests.some(({ line, endLine }) => at + 1 >= line && at < endLine));
+      return lines.filter(
+        (text, at) => !IMPORT_LINE.test(text) && !tests.some(({ line, endLine }) => at + 1 >= line && at < endLine),
+      );
     }),
   );
   return before.join("\n") === after.join("\n") ? "" : [...before, ...after].join("\n");
@@ -51,11 +62,15 @@ async function editedOutsideTests({ definitions }: ChangeEvidence, trees: Tested
 async function isImported({ source, base, head, isTest }: ChangeEvidence, paths: string[]): Promise<boolean> {
   const stemOf = (path: string) => basename(path, extname(path));
   const named = paths.filter((path) => isTest(path) && extname(path) !== ".go");
-  const words = named.map((path) => (/^(index|__init__|mod)$/.test(stemOf(path)) ? basename(dirname(path)) : stemOf(path)));
+  const words = named.map((path) =>
+    /^(index|__init__|mod)$/.test(stemOf(path)) ? basename(dirname(path)) : stemOf(path),
+  );
   for (const tree of words.length > 0 ? [base, head] : []) {
     for (const { path: importer, text } of await source.linesWith(tree, words)) {
       const imports = (path: string, at: number) =>
-        path !== importer && /\.(py|rs|[cm]?[jt]sx?)$/.test(importer) && importsFile(importer, text, path, words[at] ?? "");
+        path !== importer &&
+        /\.(py|rs|[cm]?[jt]sx?)$/.test(importer) &&
+        importsFile(importer, text, path, words[at] ?? "");
       if (named.some(imports)) return true;
     }
   }
@@ -64,10 +79,13 @@ async function isImported({ source, base, head, isTest }: ChangeEvidence, paths:
 
 function importsFile(importer: string, line: string, path: string, word: string): boolean {
   if (!line.includes(word)) return false;
-  if (/\.(py|rs)$/.test(path)) return extname(importer) === extname(path) && /\b(import\w*|from|mod|include|path)\b/.test(line);
+  if (/\.(py|rs)$/.test(path))
+    return extname(importer) === extname(path) && /\b(import\w*|from|mod|include|path)\b/.test(line);
   const plain = (file: string) => file.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/(index)?$/, "");
   return [...line.matchAll(/["'`]([^"'`\s]*\/[^"'`\s]*)["'`]/g)].some(([, name = ""]) =>
-    name.startsWith(".") ? plain(join(dirname(importer), name)) === plain(path) : `/${plain(path)}`.endsWith(plain(name).replace(/^[^/]*/, "")),
+    name.startsWith(".")
+      ? plain(join(dirname(importer), name)) === plain(path)
+      : `/${plain(path)}`.endsWith(plain(name).replace(/^[^/]*/, "")),
   );
 }
 

@@ -11,4 +11,12 @@ import { runnerConfig } from "./runner-config.js";
 /** These need no test command. */
 export const CHANGE_RULES: Rule<ChangeEvidence>[] = [];
 
-export const TEST_RULES: Rule<Evidence>[] = [regressions, requiredFix, originalTests, runnerConfig, flaky, reports, renamed];
+export const TEST_RULES: Rule<Evidence>[] = [
+  regressions,
+  requiredFix,
+  originalTests,
+  runnerConfig,
+  flaky,
+  reports,
+  renamed,
+];

@@ -28,17 +28,25 @@ export const regressions: Rule<Evidence> = {
     const onHead = new ResultIndex(runs.head.tests);
     const flaky = new Set(flakes.map(({ test }) => test.id));
     const failing = (ids: string[], code: string, when: string) =>
-      ids.filter((id) => !flaky.has(id)).map(find).map((test) => about(test, code, "error", `${failureOf(test)} ${when}${causeOf(test)}`));
+      ids
+        .filter((id) => !flaky.has(id))
+        .map(find)
+        .map((test) => about(test, code, "error", `${failureOf(test)} ${when}${causeOf(test)}`));
     const absence = (test: TestResult) => {
       const hider = onHead.groupsAround(test).find(({ outcome }) => outcome === "failed");
       return hider ? `no longer runs, since ${hider.id} fails` : "no longer runs";
     };
-    const skip = ({ outcome }: TestResult) => `ran before the change and is now ${outcome === "passed" ? "skipped in part, or left to do" : "skipped"}`;
+    const skip = ({ outcome }: TestResult) =>
+      `ran before the change and is now ${outcome === "passed" ? "skipped in part, or left to do" : "skipped"}`;
     return [
       ...failing(lists.broken, "test_broken", "after the change"),
       ...failing(lists.still_failing, "test_still_failing", "before and after the change"),
       ...lists.vanished.map(find).map((test) => about(test, "test_vanished", "error", absence(test))),
-      ...lists.newly_skipped.map(find).map((test) => about(test, "test_newly_skipped", "error", skip(onHead.get(test.id) ?? { ...test, outcome: "skipped" }))),
+      ...lists.newly_skipped
+        .map(find)
+        .map((test) =>
+          about(test, "test_newly_skipped", "error", skip(onHead.get(test.id) ?? { ...test, outcome: "skipped" })),
+        ),
     ];
   },
 };

@@ -6,7 +6,8 @@ export const reports: Rule<Evidence> = {
   codes: {
     no_test_report: {
       meaning: "The test command gave no result for each test, so a test that was removed or skipped would not show.",
-      remedy: "Have the command print TAP, or write JUnit XML and name it with --junit. If it cannot, pass --accept no_test_report.",
+      remedy:
+        "Have the command print TAP, or write JUnit XML and name it with --junit. If it cannot, pass --accept no_test_report.",
     },
     tests_unreported: {
       meaning: "A test file ended its own process before all of its results were reported, so a failure could be lost.",
@@ -19,12 +20,18 @@ export const reports: Rule<Evidence> = {
   },
   inspect({ runs: { base, head }, trees }) {
     const found: Found[] = [];
-    const warn = (code: string, message: string, path?: string) => found.push({ code, severity: "warning", message, ...(path && { path }) });
+    const warn = (code: string, message: string, path?: string) =>
+      found.push({ code, severity: "warning", message, ...(path && { path }) });
     if (!head.tests && !head.problem && !base.tests) {
-      warn("no_test_report", "the test command reports no tests, so only its exit code was judged; have it print TAP, or name its JUnit XML with --junit");
+      warn(
+        "no_test_report",
+        "the test command reports no tests, so only its exit code was judged; have it print TAP, or name its JUnit XML with --junit",
+      );
     }
-    for (const path of head.cutFiles ?? []) warn("tests_unreported", `${path} calls process.exit, so some of its results may be lost`, path);
-    if (base.problem && trees.base !== trees.head) warn("baseline_incomplete", `the test run without the change is incomplete: ${base.problem.message}`);
+    for (const path of head.cutFiles ?? [])
+      warn("tests_unreported", `${path} calls process.exit, so some of its results may be lost`, path);
+    if (base.problem && trees.base !== trees.head)
+      warn("baseline_incomplete", `the test run without the change is incomplete: ${base.problem.message}`);
     return found;
   },
 };

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { applying, couldNot, makeScratchFolder, sha256Hex } from "@counterfoil/core";
-import { runLimitations, removeFolder } from "@counterfoil/trial";
+import { removeFolder, runLimitations } from "@counterfoil/trial";
 import { unrun } from "../attempts.js";
 import { type Attempt, type Conditions, type DriverTask, PROMPT_NAME, type Rig } from "../model.js";
 import { type DriverRun, runDriver } from "./run.js";

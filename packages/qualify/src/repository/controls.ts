@@ -1,5 +1,5 @@
-import { parseManifest, riggedFiles } from "@counterfoil/runners";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
+import { parseManifest, riggedFiles } from "@counterfoil/runners";
 import type { Source } from "@counterfoil/trial";
 import type { CommitTask, Control, WrongSolution } from "../model.js";
 import { earlyExit, type Overlay } from "./early-exit.js";

@@ -11,21 +11,15 @@ import {
 } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
 import { type RepositoryTask, readConfig, TASK_DOCUMENTS } from "@counterfoil/receipts";
-import {
-  compareRuns,
-  settleSuite,
-  type Source,
-  type TestRun,
-  withSource,
-} from "@counterfoil/trial";
+import { compareRuns, type Source, settleSuite, type TestRun, withSource } from "@counterfoil/trial";
 import { someOf } from "../attempts.js";
 import { faultsOf, jsonText, MAX_BYTES, writeWhole } from "../corpus/files.js";
 import { isPresent, manifestPath } from "../corpus/open.js";
 import { Refusal, refusalFindings } from "../model.js";
 import { NO_REPORT } from "./judge.js";
 import { readPatch } from "./read.js";
-import { type TestCommand, testOptions } from "./test-command.js";
 import { type Split, splitCommit } from "./split.js";
+import { type TestCommand, testOptions } from "./test-command.js";
 
 export interface NewTaskOptions {
   root: string;
@@ -71,7 +65,12 @@ export async function createTask(options: NewTaskOptions): Promise<NewTask> {
     throw new UsageError("task_exists", `${dirname(path)} exists; remove it, or choose another id`);
   const config = readConfig(dir);
   const { tests, ...settings } = settleSuite(options, config);
-  const runner: TestCommand = { command: [...command], setup: settings.setup, junit: settings.junit, timeout: settings.timeout };
+  const runner: TestCommand = {
+    command: [...command],
+    setup: settings.setup,
+    junit: settings.junit,
+    timeout: settings.timeout,
+  };
   const files = new Map<string, Buffer>();
   const pin = (name: string, bytes: Buffer) => {
     if (files.has(name)) throw new UsageError("usage", `two controls have the name ${basename(name)}`);

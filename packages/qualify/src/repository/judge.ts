@@ -42,7 +42,8 @@ function statusesIn(run: TestRun, ids: readonly string[]): TestStatus[] {
   const points = new ResultIndex(run.tapPoints ?? null);
   return ids.map((id) => {
     const reported = results.get(id) ?? points.get(id);
-    const isHidden = reported?.outcome !== "passed" && reported?.outcome !== "failed" && results.hiderOf({ id, file: fileOf(id) });
+    const isHidden =
+      reported?.outcome !== "passed" && reported?.outcome !== "failed" && results.hiderOf({ id, file: fileOf(id) });
     return { id, status: isHidden ? "error" : reported ? STATUSES[reported.outcome] : "absent" };
   });
 }

@@ -1,8 +1,8 @@
-import { type Harness } from "@counterfoil/runners";
 import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { applying, CounterfoilError, realLocation } from "@counterfoil/core";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
+import type { Harness } from "@counterfoil/runners";
 import { runLimitations, type Source, type TestRun, withSource } from "@counterfoil/trial";
 import { unrun } from "../attempts.js";
 import { manifestPath } from "../corpus/open.js";

@@ -38,7 +38,11 @@ export async function splitCommit(
   const [hidden, fix, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];
   for (const { path } of await source.changes(base.tree, tree)) {
     if (path.startsWith("../")) outside.add(path);
-    else if (isTest(path) || harness.drivers.includes(path) || (await altersHarness(source, harness, [base.tree, tree], path)))
+    else if (
+      isTest(path) ||
+      harness.drivers.includes(path) ||
+      (await altersHarness(source, harness, [base.tree, tree], path))
+    )
       hidden.add(path);
     else fix.add(path);
   }

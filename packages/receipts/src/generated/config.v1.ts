@@ -46,6 +46,24 @@ export type Strings5 = string[];
  * @maxItems 10000
  */
 export type Strings6 = string[];
+/**
+ * Findings to accept, each as CODE or CODE:PATTERN. The flag adds to this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings7 = string[];
+/**
+ * Patterns for the tests to waive. The flag adds to this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings8 = string[];
+/**
+ * Further paths that confined tests may write, relative to this file. The flag adds to this list.
+ *
+ * @maxItems 10000
+ */
+export type Strings9 = string[];
 
 /**
  * counterfoil.json: a project's defaults. Each key is named as its flag is.
@@ -78,6 +96,56 @@ export interface Config {
    * Agents' hooks end each turn that changed files with check, and send the agent back if it fails.
    */
   "check-turns"?: boolean;
+  /**
+   * The test command of check, as a list of words. No shell reads them.
+   *
+   * @minItems 1
+   * @maxItems 10000
+   */
+  test?: string[];
+  /**
+   * The branch that check compares with, outside a pull request. It is read from the default branch.
+   */
+  base?: string;
+  /**
+   * Find the test command even where check is given a base.
+   */
+  detect?: boolean;
+  /**
+   * Have check judge the index, in place of the working tree.
+   */
+  staged?: boolean;
+  /**
+   * Make errors of the warnings that would give REVIEW.
+   */
+  strict?: boolean;
+  accept?: Strings7;
+  "allow-test"?: Strings8;
+  /**
+   * Fail unless a test is red without the change and green with it.
+   */
+  "require-fix"?: boolean;
+  /**
+   * Fail if an original test fails, or the runner's configuration changes.
+   */
+  "frozen-tests"?: boolean;
+  /**
+   * Use no remembered test results.
+   */
+  fresh?: boolean;
+  /**
+   * Let the tests of check write only to their workspace.
+   */
+  confine?: boolean;
+  /**
+   * Confine the tests of check, and cut their network too.
+   */
+  "no-network"?: boolean;
+  "allow-write"?: Strings9;
+  /**
+   * The private key that signs the receipts of check, relative to this file.
+   */
+  sign?: string;
   /**
    * How spec observe runs an oracle's evaluator_ref. The first entry that matches it is used.
    *

@@ -102,7 +102,7 @@ export interface ProposalReceipt {
   runs: TestRun[];
   tests: TestLists;
   /**
-   * The ids that allow_test matched. They stay in their lists, and do not fail the verdict.
+   * The ids that allow_test matched, whose findings were accepted, or that are flaky. They stay in their lists, and do not fail the verdict.
    */
   waived: string[];
   /**
@@ -117,6 +117,100 @@ export interface ProposalReceipt {
    * Optional keys that later releases add, by name. They are sealed with the rest, never alter the status, and a reader skips those that it does not know.
    */
   extensions?: {
+    /**
+     * How findings were weighed.
+     */
+    policy?: {
+      /**
+       * Whether warnings about the change were made errors.
+       */
+      strict: boolean;
+      /**
+       * Each CODE or CODE:PATTERN whose findings were to be accepted, redacted.
+       */
+      accept: string[];
+      /**
+       * The findings that were accepted. Each stands in findings as info.
+       *
+       * Items: One accepted finding.
+       */
+      accepted: {
+        /**
+         * Its code.
+         */
+        code: string;
+        /**
+         * The test that it concerns.
+         */
+        test?: string;
+        /**
+         * The path that it concerns.
+         */
+        path?: string;
+      }[];
+    };
+    /**
+     * What was really run.
+     */
+    test_runs?: {
+      /**
+       * The runs that were taken from the cache.
+       *
+       * Items: One remembered run.
+       */
+      remembered: {
+        /**
+         * The tree.
+         */
+        role: "base" | "base_with_tests" | "head" | "head_with_original_tests";
+        /**
+         * When it was made, in UTC.
+         */
+        at: string;
+      }[];
+      /**
+       * The runs that were asked for some test files only. Their counts cover just those.
+       *
+       * Items: One partial run.
+       */
+      selected: {
+        /**
+         * The tree.
+         */
+        role: "base" | "base_with_tests" | "head" | "head_with_original_tests";
+        /**
+         * The test files.
+         */
+        files: string[];
+      }[];
+      /**
+       * How many times the command was started, reruns included.
+       */
+      launches: number;
+      /**
+       * How many test results those runs gave.
+       */
+      results: number;
+    };
+    /**
+     * The tests that were only renamed, moved or regrouped. The lists name each by its new id.
+     *
+     * Items: One such test.
+     */
+    renamed?: {
+      /**
+       * Its id before the change, redacted.
+       */
+      from: string;
+      /**
+       * Its id after the change, redacted.
+       */
+      to: string;
+    }[];
+    /**
+     * The ids of the tests that both passed and failed on one tree, redacted.
+     */
+    flaky?: string[];
     [k: string]: unknown;
   };
   /**

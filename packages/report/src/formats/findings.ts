@@ -15,7 +15,8 @@ export function alikeFindings(findings: readonly ShownFinding[]): ShownFinding[]
   return runs;
 }
 
-export const findingLine = (finding: ShownFinding) => `  ${finding.severity}: ${findingText(finding)} [${finding.code}]`;
+export const findingLine = (finding: ShownFinding) =>
+  `  ${finding.severity}: ${findingText(finding)} [${finding.code}]`;
 
 export function findingLines(findings: readonly ShownFinding[]): string[] {
   return alikeFindings(findings).flatMap((run) => [

@@ -1,7 +1,6 @@
 import type { Entry, Report, ShownFinding, Table, Task } from "../model.js";
 import { alikeFindings } from "./findings.js";
 import {
-  wordFor,
   breachedPaths,
   capped,
   findingText,
@@ -12,6 +11,7 @@ import {
   notObserved,
   splitTasks,
   standing,
+  wordFor,
   worstRowsFirst,
 } from "./selection.js";
 
@@ -76,7 +76,8 @@ function list<T>(items: T[], render: (item: T) => string): string {
 }
 
 function findingList(findings: ShownFinding[]): string {
-  const line = (finding: ShownFinding) => `**${finding.severity}** ${escaped(findingText(finding))} (${escaped(finding.code)})`;
+  const line = (finding: ShownFinding) =>
+    `**${finding.severity}** ${escaped(findingText(finding))} (${escaped(finding.code)})`;
   return alikeFindings(findings)
     .map((run) => list(run, line) + (run[0]?.remedy ? `\n  - Next: ${escaped(run[0].remedy)}` : ""))
     .join("\n");

@@ -1,15 +1,6 @@
 import type { Entry, Report, Task } from "../model.js";
 import { findingLine, findingLines } from "./findings.js";
-import {
-  capped,
-  wordFor,
-  headline,
-  inert,
-  notObserved,
-  splitTasks,
-  standing,
-  worstRowsFirst,
-} from "./selection.js";
+import { capped, headline, inert, notObserved, splitTasks, standing, wordFor, worstRowsFirst } from "./selection.js";
 
 const MOST = 20;
 const more = (text: string) => `  ${text}`;

@@ -42,12 +42,15 @@ export const proposalView = defineView<ProposalReceipt>({
   }),
 });
 
-const isAboutScope = (code: string) => /^(undeclared|denied)_change$/.test(code) || !Object.hasOwn(findingCodes(), code);
+const isAboutScope = (code: string) =>
+  /^(undeclared|denied)_change$/.test(code) || !Object.hasOwn(findingCodes(), code);
 
 /** The findings, each with its remedy. */
 export function shownFindings({ findings }: Tried): ShownFinding[] {
   const codes = findingCodes();
-  const namesFailure = findings.some(({ code, severity }) => severity === "error" && /^test_(broken|still_failing)$/.test(code));
+  const namesFailure = findings.some(
+    ({ code, severity }) => severity === "error" && /^test_(broken|still_failing)$/.test(code),
+  );
   return findings
     .filter(({ code }) => code !== "tests_failed" || !namesFailure)
     .map(({ code, severity, message, path, line }) => {
@@ -66,7 +69,9 @@ function trialView(receipt: Tried): Omit<View, "title"> {
     time: receipt.ended_at,
     seconds: (Date.parse(receipt.ended_at) - Date.parse(receipt.started_at)) / 1000,
     findings: shownFindings(receipt),
-    breaches: receipt.findings.flatMap(({ code, severity, path }) => (severity === "error" && path && isAboutScope(code) ? path : [])),
+    breaches: receipt.findings.flatMap(({ code, severity, path }) =>
+      severity === "error" && path && isAboutScope(code) ? path : [],
+    ),
     ...(receipt.status !== "fail" && receipt.findings.some(needsReview) && { review: true }),
     limitations: receipt.limitations,
     changes: receipt.changes.map(({ path, kind }) => ({ path, kind: spaced(kind) })),

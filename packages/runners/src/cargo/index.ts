@@ -5,11 +5,21 @@ import { readText, tomlValues } from "../tree.js";
 
 /** What decides which test programs are built. A new `[[test]]` only adds one, so its name and path are left out. */
 function testSettings(text: string): unknown {
-  const [auto, tests, bins, ...library] = tomlValues(text, "package.autotests", "test", "bin", "lib.test", "lib.doctest", "lib.harness");
-  const switchedOff = [tests, bins].flatMap((list) => (Array.isArray(list) ? list : [])).filter((target) => {
-    const { test, harness } = Object(target);
-    return test === false || harness === false;
-  });
+  const [auto, tests, bins, ...library] = tomlValues(
+    text,
+    "package.autotests",
+    "test",
+    "bin",
+    "lib.test",
+    "lib.doctest",
+    "lib.harness",
+  );
+  const switchedOff = [tests, bins]
+    .flatMap((list) => (Array.isArray(list) ? list : []))
+    .filter((target) => {
+      const { test, harness } = Object(target);
+      return test === false || harness === false;
+    });
   return [auto, library, switchedOff, tomlValues(text, "profile.test")];
 }
 
@@ -23,7 +33,10 @@ export const cargo: Runner = {
     return { command: ["cargo", "test", ...(isWorkspace ? ["--workspace"] : [])], because: "there is a Cargo.toml" };
   },
   testPatterns: ["**/src/**/{test,tests}.rs"],
-  config: [{ pattern: "**/{nextest.toml,.cargo/config,.cargo/config.toml}" }, { pattern: "**/Cargo.toml", part: testSettings }],
+  config: [
+    { pattern: "**/{nextest.toml,.cargo/config,.cargo/config.toml}" },
+    { pattern: "**/Cargo.toml", part: testSettings },
+  ],
   hooks: { shim: { program: "cargo", script: "cargo-shim.sh" } },
   selects: true,
   async prepare({ dir, tree, cache }) {

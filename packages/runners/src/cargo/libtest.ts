@@ -17,7 +17,10 @@ export function readSection(lines: string[]): Section | undefined {
   if (!lines.some((line) => /^running \d+ tests?$/.test(line))) return undefined;
   // A test's own output can look like any line, but only the real summary and list of failures come last.
   const end = lines.findLastIndex((line) => SUMMARY.test(line));
-  const [passed, failed = 0, ignored] = SUMMARY.exec(lines[end] ?? "")?.slice(1).map(Number) ?? [];
+  const [passed, failed = 0, ignored] =
+    SUMMARY.exec(lines[end] ?? "")
+      ?.slice(1)
+      .map(Number) ?? [];
   const listed = failed > 0 ? lines.slice(lines.lastIndexOf("failures:", end) + 1, end) : [];
   const failures = new Set(listed.map((line) => line.trim()).filter(Boolean));
   const details = lines.findIndex((line, at) => /^(failures|successes):$/.test(line) && lines[at - 1] === "");
@@ -35,9 +38,10 @@ export function readSection(lines: string[]): Section | undefined {
 
 function outputOf(name: string, lines: string[]): string {
   const start = lines.indexOf(`---- ${name} stdout ----`) + 1;
-  const rest = start > 0 ? lines.slice(start, start + 200) : [];
-  const end = rest.findIndex((line) => /^(---- .* ----|failures:|note: run with|stack backtrace:)/.test(line));
-  const own = rest.slice(0, end < 0 ? undefined : end);
-  const panic = own.findIndex((line) => /^thread '.* panicked at .*:$/.test(line));
-  return own.slice(panic + 1).join("\n");
+  const rest = start > 0 ? lines.slice(start) : [];
+  const next = rest.findIndex((line) => /^---- .* ----$/.test(line));
+  const own = next < 0 ? rest : rest.slice(0, next);
+  const cause = own.slice(own.findIndex((line) => /^thread '.* panicked at .*:$/.test(line)) + 1);
+  const end = cause.findIndex((line) => /^(failures:|note: run with|stack backtrace:)/.test(line));
+  return cause.slice(0, end < 0 ? undefined : end).join("\n");
 }

@@ -32,8 +32,18 @@ export function narrow(selection: Selection, targets: Target[]): { flags: string
     for (const { kind, name, src_path } of owners) {
       const flag = FLAGS[kind[0] ?? ""];
       flags.add(flag ? `${flag}=${name}` : "--lib");
-      const module = file === src_path ? [] : file.slice(dirname(src_path).length + 1).replace(/(\/mod)?\.rs$/, "").split("/");
-      filters.push(...(list ?? [[]]).map((names) => [...module, ...names].join("::") + (names.length === 0 && module.length > 0 ? "::" : "")));
+      const module =
+        file === src_path
+          ? []
+          : file
+              .slice(dirname(src_path).length + 1)
+              .replace(/(\/mod)?\.rs$/, "")
+              .split("/");
+      filters.push(
+        ...(list ?? [[]]).map(
+          (names) => [...module, ...names].join("::") + (names.length === 0 && module.length > 0 ? "::" : ""),
+        ),
+      );
     }
   }
   return { flags: [...flags], filters: filters.includes("") ? [] : filters };
@@ -43,7 +53,9 @@ function ownersOf(file: string, targets: Target[]): Target[] {
   const tested = targets.filter(({ kind }) => !kind.includes("custom-build"));
   const roots = tested.filter(({ src_path }) => src_path === file);
   if (roots.length > 0) return roots;
-  const holders = tested.filter(({ src_path }) => /^(lib|main)\.rs$/.test(basename(src_path)) && file.startsWith(`${dirname(src_path)}/`));
+  const holders = tested.filter(
+    ({ src_path }) => /^(lib|main)\.rs$/.test(basename(src_path)) && file.startsWith(`${dirname(src_path)}/`),
+  );
   const nearest = Math.max(...holders.map(({ src_path }) => dirname(src_path).length));
   return holders.filter(({ src_path }) => dirname(src_path).length === nearest);
 }

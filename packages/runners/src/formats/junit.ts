@@ -112,7 +112,8 @@ function joinRetries(tests: ReportedTest[]): ReportedTest[] {
     if (earlier && test.outcome !== "skipped") continue;
     joined.push(test);
     // Only JavaScript's titles are free text; a function's name is unique in its class.
-    const isUnique = test.group || (test.file && !SCRIPT_FILE.test(test.file) && !/^[^[(]*\s/.test(test.names.join("")));
+    const isUnique =
+      test.group || (test.file && !SCRIPT_FILE.test(test.file) && !/^[^[(]*\s/.test(test.names.join("")));
     if (isUnique && test.outcome === "failed") failed.set(key, test);
   }
   return joined;

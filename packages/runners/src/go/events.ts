@@ -27,11 +27,13 @@ export class GoResults {
   readonly #buildOutput = new Map<string, string>();
 
   add({ Action, Package: name, ImportPath = "", Test, Output = "", FailedBuild }: GoEvent): void {
-    if (Action === "build-output") this.#buildOutput.set(ImportPath, (this.#buildOutput.get(ImportPath) ?? "") + Output);
+    if (Action === "build-output")
+      this.#buildOutput.set(ImportPath, (this.#buildOutput.get(ImportPath) ?? "") + Output);
     if (name === undefined) return;
     const owner: Package = this.#packages.get(name) ?? { tests: new Map(), output: "" };
     this.#packages.set(name, owner);
-    if (FailedBuild || /^FAIL\s+\S+ \[(build|setup) failed\]/.test(Test ? "" : Output)) owner.failedBuild = FailedBuild ?? "";
+    if (FailedBuild || /^FAIL\s+\S+ \[(build|setup) failed\]/.test(Test ? "" : Output))
+      owner.failedBuild = FailedBuild ?? "";
     if (Test && Action === "run" && !owner.tests.has(Test)) owner.tests.set(Test, { output: "" });
     const subject = Test ? owner.tests.get(Test) : owner;
     if (!subject) return;
@@ -55,7 +57,15 @@ export class GoResults {
       const built = this.#buildOutput.get(owner.failedBuild ?? "")?.replace(/^#.*\n/gm, "");
       const message = built || owner.output || (crashed ? "a test crashed, and the later ones did not run" : undefined);
       const group = tests.length > 0 ? "ran" : "unloadable";
-      yield { label: name, place: name, names: [], outcome: "failed", group, message, ...(crashed && { derived: true }) };
+      yield {
+        label: name,
+        place: name,
+        names: [],
+        outcome: "failed",
+        group,
+        message,
+        ...(crashed && { derived: true }),
+      };
     }
   }
 }

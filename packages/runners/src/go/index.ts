@@ -1,17 +1,14 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { decodeText } from "@counterfoil/core";
-import { findTests } from "@counterfoil/syntax";
 import type { Runner } from "../runner.js";
+import { restate, testNamesIn } from "../selection.js";
 import { readText } from "../tree.js";
-
-const testsIn = async (path: string) => findTests(path, decodeText(readFileSync(path)));
 
 /** The file that defines each of a package's test functions, which Go's events do not name. */
 async function filesIn(folder: string): Promise<Map<string | undefined, string>> {
   const files = new Map<string | undefined, string>();
   for (const name of readdirSync(folder).filter((each) => each.endsWith("_test.go"))) {
-    for (const { names } of await testsIn(join(folder, name))) files.set(names[0], join(folder, name));
+    for (const names of await testNamesIn(join(folder, name))) files.set(names[0], join(folder, name));
   }
   return files;
 }
@@ -25,20 +22,17 @@ export const go: Runner = {
     const used = [...(await readText(tree, "go.work")).matchAll(/^\s*(?:use\s+)?(\.\S*)\s*$/gm)];
     const modules = used.map(([, folder]) => `${folder?.replace(/\/$/, "")}/...`);
     if (modules.length > 0) return { command: ["go", "test", ...modules], because: "there is a go.work" };
-    return tree.paths.includes("go.mod") ? { command: ["go", "test", "./..."], because: "there is a go.mod" } : undefined;
+    return tree.paths.includes("go.mod")
+      ? { command: ["go", "test", "./..."], because: "there is a go.mod" }
+      : undefined;
   },
   testPatterns: ["**/*_test.go"],
   // These directives hide folders from `./...`, or alter how tests behave.
   config: [{ pattern: "**/go.mod", part: (text) => text.match(/^(ignore|godebug)\s+(\([^)]*\)|\S+)/gm) }],
   hooks: { shim: { program: "go", script: "go-shim.sh" } },
   selects: true,
-  async select(selection) {
-    const named = { ...selection };
-    for (const path of Object.keys(selection).filter((each) => each.endsWith("_test.go"))) {
-      named[path] ??= (await testsIn(path)).map(({ names }) => names);
-    }
-    return named;
-  },
+  // Go selects by name alone.
+  select: (selection) => restate(selection, /_test\.go$/, (list, defined) => list ?? defined),
   async complete(report) {
     const folders = new Map<string, Map<string | undefined, string>>();
     for (const { place } of report.tests) if (place && !folders.has(place)) folders.set(place, await filesIn(place));

@@ -13,7 +13,10 @@ export const gradle: Runner = {
   async detect({ paths }) {
     const file = paths.find((path) => !path.includes("/") && BUILD_FILE.test(path));
     if (!file) return undefined;
-    return { command: [paths.includes("gradlew") ? "./gradlew" : "gradle", "test", "--continue"], because: `there is a ${file}` };
+    return {
+      command: [paths.includes("gradlew") ? "./gradlew" : "gradle", "test", "--continue"],
+      because: `there is a ${file}`,
+    };
   },
   config: [
     {

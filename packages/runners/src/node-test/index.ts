@@ -1,6 +1,7 @@
 import { pathToFileURL } from "node:url";
 import { scriptPath } from "../assets.js";
 import type { Runner } from "../runner.js";
+import { restate } from "../selection.js";
 import { readText } from "../tree.js";
 
 const SCRIPT = "{js,jsx,cjs,mjs,ts,tsx,cts,mts}";
@@ -24,5 +25,13 @@ export const nodeTest: Runner = {
   outerEnv: /^NODE_TEST_CONTEXT$/,
   hooks: { shim: { program: "node", script: "node-shim.sh" } },
   selects: true,
-  prepare: async () => ({ env: { COUNTERFOIL_NODE_REPORTER: pathToFileURL(scriptPath("node-test-reporter.mjs")).href } }),
+  // Node runs every group to look for a name, but a subtest only if its parent has that name.
+  select: (selection) =>
+    restate(selection, /\.[cm]?[jt]sx?$/, (list, defined) => {
+      const isParent = (names: string[], outer: string[]) => outer.every((name, at) => name === names[at]);
+      return list?.map((names) => defined.find((outer) => isParent(names, outer)) ?? names) ?? null;
+    }),
+  prepare: async () => ({
+    env: { COUNTERFOIL_NODE_REPORTER: pathToFileURL(scriptPath("node-test-reporter.mjs")).href },
+  }),
 };

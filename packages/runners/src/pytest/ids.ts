@@ -4,7 +4,10 @@ import type { ReportedTest } from "../results.js";
 type Case = Omit<ReportedTest, "outcome">;
 
 /** A test case of pytest's XML. `file` is where the function is written, which for an inherited test is not its own. */
-export function pytestCase({ classname = "", name = "", file }: Record<string, string | undefined>, failure?: string): Case {
+export function pytestCase(
+  { classname = "", name = "", file }: Record<string, string | undefined>,
+  failure?: string,
+): Case {
   if (classname === "" && name === "") return { names: [] };
   // A crash of pytest itself is listed like a file that failed to load, under no file.
   if (classname === "") {

@@ -35,7 +35,9 @@ function iniSection(text: string, name: string): unknown {
 async function signOfPytest(tree: Tree): Promise<string | undefined> {
   const own = tree.paths.find((path) => /(^|\/)conftest\.py$|^\.?pytest\.(ini|toml)$/.test(path));
   if (own) return `there is a ${own}`;
-  const lists = tree.paths.filter((path) => /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|\S*requirements\S*\.txt)$/.test(path));
+  const lists = tree.paths.filter((path) =>
+    /^(pyproject\.toml|setup\.(cfg|py)|tox\.ini|\S*requirements\S*\.txt)$/.test(path),
+  );
   for (const path of lists) if (/\bpytest\b/.test(await readText(tree, path))) return `${path} names pytest`;
   for (const path of testModules(tree).slice(0, MODULES_READ)) {
     const text = await readText(tree, path);

@@ -8,7 +8,9 @@ export async function relay([program = "", ...args]: string[], onLine: (line: st
   const child = spawn(program, args, { stdio: ["inherit", "pipe", "inherit"] });
   createInterface({ input: child.stdout, crlfDelay: Number.POSITIVE_INFINITY }).on("line", onLine);
   return new Promise((resolve, reject) => {
-    child.once("error", reject).once("close", (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? "SIGKILL"]));
+    child
+      .once("error", reject)
+      .once("close", (code, signal) => resolve(code ?? 128 + constants.signals[signal ?? "SIGKILL"]));
   });
 }
 

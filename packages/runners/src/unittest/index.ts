@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
-import { python, testModules } from "../pytest/project.js";
 import { pathIn } from "../ids.js";
+import { python, testModules } from "../pytest/project.js";
 import type { ReportedTest } from "../results.js";
 import type { Runner, Tree } from "../runner.js";
 

@@ -22,14 +22,23 @@ export function readMakefile(source: string): Makefile {
   const expand = (words: string, depth = 0): string =>
     words.replace(REFERENCE, (_, round, curly) => {
       const value = variables.get(round ?? curly);
-      return value === undefined || depth > 4 || words.length > 10_000 ? `$${round ?? curly}` : expand(value, depth + 1);
+      return value === undefined || depth > 4 || words.length > 10_000
+        ? `$${round ?? curly}`
+        : expand(value, depth + 1);
     });
-  const wordsOf = (list: string) => expand(list.replace(/#.*/, "")).split(/[\s|]+/).filter(Boolean);
+  const wordsOf = (list: string) =>
+    expand(list.replace(/#.*/, ""))
+      .split(/[\s|]+/)
+      .filter(Boolean);
   const rules = [...text.matchAll(RULE)]
     .map(([, targets = "", needs = "", inline = "", body = ""]) => ({
       targets: wordsOf(targets),
       needs: wordsOf(needs),
-      recipe: expand(`${inline}${body}`).replace(/^\s*#.*|[ \t]+$/gm, "").replace(/^\t[ \t@+]*/gm, "").replaceAll("$$", "$").trim(),
+      recipe: expand(`${inline}${body}`)
+        .replace(/^\s*#.*|[ \t]+$/gm, "")
+        .replace(/^\t[ \t@+]*/gm, "")
+        .replaceAll("$$", "$")
+        .trim(),
     }))
     .filter(({ targets }) => !targets[0]?.startsWith("."));
   const named = (names: readonly string[]) => rules.filter(({ targets }) => targets.some((one) => names.includes(one)));
@@ -37,10 +46,16 @@ export function readMakefile(source: string): Makefile {
     recipes(targets) {
       const reached = new Set(named(targets).length > 0 ? named(targets) : rules.slice(0, 1));
       for (const { needs } of reached) for (const rule of named(needs)) reached.add(rule);
-      return [...reached].reverse().map(({ recipe }) => recipe).filter(Boolean).join("\n");
+      return [...reached]
+        .reverse()
+        .map(({ recipe }) => recipe)
+        .filter(Boolean)
+        .join("\n");
     },
     has: (target) => named([target]).length > 0,
     includes: [...text.matchAll(/^-?include\s+(.*)/gm)].flatMap(([, list = ""]) => wordsOf(list)),
-    globals: (text.match(/^(export\b|\.IGNORE\b|MAKEFLAGS\b|\.?SHELL(FLAGS)?\b).*/gm) ?? []).map((line) => expand(line).trim()),
+    globals: (text.match(/^(export\b|\.IGNORE\b|MAKEFLAGS\b|\.?SHELL(FLAGS)?\b).*/gm) ?? []).map((line) =>
+      expand(line).trim(),
+    ),
   };
 }

@@ -18,7 +18,8 @@ export function scriptsOf({ scripts }: Manifest): Map<string, string> {
 }
 
 /** `npm init` writes a test script that only fails. */
-export const hasTestScript = (manifest: Manifest) => !/^\s*$|no test specified/.test(scriptsOf(manifest).get("test") ?? "");
+export const hasTestScript = (manifest: Manifest) =>
+  !/^\s*$|no test specified/.test(scriptsOf(manifest).get("test") ?? "");
 
 export function packageManagerOf({ paths }: Tree, { packageManager }: Manifest): string {
   const declared = /^(npm|pnpm|yarn|bun)@/.exec(String(packageManager))?.[1];

@@ -4,7 +4,8 @@ import { literally } from "../reporting/writer.js";
 import { commandsOf } from "./shell.js";
 
 const RUNS_SCRIPTS = /^(npm|pnpm|yarn|bun|corepack|turbo|lerna|nx|npm-run-all|run-[sp]|concurrently|wireit)$/;
-const ACROSS_PACKAGES = /^(-r|--recursive|-ws?|--workspaces?(=.*)?|workspaces?|--filter(=.*)?|-F|--prefix(=.*)?|-C|--dir(=.*)?|--cwd(=.*)?)$/;
+const ACROSS_PACKAGES =
+  /^(-r|--recursive|-ws?|--workspaces?(=.*)?|workspaces?|--filter(=.*)?|-F|--prefix(=.*)?|-C|--dir(=.*)?|--cwd(=.*)?)$/;
 
 export function runsScripts([program = "", ...args]: readonly string[]): boolean {
   return RUNS_SCRIPTS.test(basename(program)) || (basename(program) === "node" && args.includes("--run"));
@@ -18,7 +19,9 @@ export const crossesPackages = ([program = "", ...args]: readonly string[]) =>
 export function scriptsStarted(words: readonly string[], scripts: ReadonlyMap<string, string>): string[] {
   if (!runsScripts(words)) return [];
   const own = words.slice(1, words.includes("--") ? words.indexOf("--") : undefined);
-  const asked = own.flatMap((word) => word.replace(/^(npm|pnpm|yarn):/, "").split(" ")).map((word) => (/^(t|tst)$/.test(word) ? "test" : word));
+  const asked = own
+    .flatMap((word) => word.replace(/^(npm|pnpm|yarn):/, "").split(" "))
+    .map((word) => (/^(t|tst)$/.test(word) ? "test" : word));
   const patterns = asked.map((word) => new RegExp(`^${literally(word).replace(/(\\\*)+/g, ".*")}$`));
   const named = [...scripts.keys()].filter((name) => patterns.some((pattern) => pattern.test(name)));
   return named.flatMap((name) => [`pre${name}`, name, `post${name}`]).filter((name) => scripts.has(name));
@@ -28,7 +31,8 @@ export function scriptsStarted(words: readonly string[], scripts: ReadonlyMap<st
 export function scriptsReached(first: readonly string[], scripts: ReadonlyMap<string, string>): string[] {
   const reached = new Set(first.flatMap((name) => scriptsStarted(["npm", name], scripts)));
   for (const name of reached) {
-    for (const words of commandsOf(scripts.get(name) ?? "")) for (const next of scriptsStarted(words, scripts)) reached.add(next);
+    for (const words of commandsOf(scripts.get(name) ?? ""))
+      for (const next of scriptsStarted(words, scripts)) reached.add(next);
   }
   return [...reached].sort();
 }

@@ -12,7 +12,11 @@ const FOLDER_VARIABLE = /\$(\((?:[^()\n]|\([^()\n]*\)){0,200}\)|\{[^}\n]{0,200}\
 
 /** Each command, from its program on. A variable stands as its name, so that `$PYTHON` still reads as Python. */
 export function commandsOf(text: string): string[][] {
-  const lines = text.replace(/\\\r?\n/g, " ").replace(FOLDER_VARIABLE, ".$2/").replaceAll("`", ";").split(/\r?\n/);
+  const lines = text
+    .replace(/\\\r?\n/g, " ")
+    .replace(FOLDER_VARIABLE, ".$2/")
+    .replaceAll("`", ";")
+    .split(/\r?\n/);
   return lines.flatMap((line) => commandsOfLine(line)).filter((words) => words.length > 0);
 }
 
@@ -42,7 +46,8 @@ function tokensOf(line: string) {
 export function fromProgram(words: readonly string[]): string[] {
   const [first = "", second] = words;
   if (words.length > 2 && TWO_WORD_LAUNCHER.test(`${first} ${second}`)) return fromProgram(words.slice(2));
-  const isLead = words.length > 0 && (FILLER.test(first) || LAUNCHER.test(first.startsWith("-") ? first : basename(first)));
+  const isLead =
+    words.length > 0 && (FILLER.test(first) || LAUNCHER.test(first.startsWith("-") ? first : basename(first)));
   return isLead ? fromProgram(words.slice(1)) : [...words];
 }
 
@@ -54,8 +59,11 @@ export function inlineScript([program = "", ...args]: readonly string[]): string
   return at < 0 ? undefined : args[at + 1];
 }
 
-export const isShellScript = (path: string, text: string) => /\.(ba)?sh$/.test(path) || /^#!.*\b(ba|da|z)?sh\b/.test(text);
+export const isShellScript = (path: string, text: string) =>
+  /\.(ba)?sh$/.test(path) || /^#!.*\b(ba|da|z)?sh\b/.test(text);
 
 /** Whether a script words TAP or JUnit results itself. The words "not ok" in a sentence or a condition do not count. */
 export const writesResults = (text: string) =>
-  /(["'`]|\\n|^\s*|\b(echo|printf)\s+)not ok\b(?!:)|["']not ?["']|<testcase\b/m.test(text.replace(/^\s*(#|\/\/).*/gm, ""));
+  /(["'`]|\\n|^\s*|\b(echo|printf)\s+)not ok\b(?!:)|["']not ?["']|<testcase\b/m.test(
+    text.replace(/^\s*(#|\/\/).*/gm, ""),
+  );

@@ -49,7 +49,11 @@ export async function followCommand(tree: Tree, command: readonly string[], setu
       const target = words[0] === "cd" ? words[1] : undefined;
       const inside = (folder: string) => tree.paths.some((path) => path.startsWith(`${join(folder, target ?? "")}/`));
       if (target === undefined) await follow(words, context);
-      else context = { ...context, folder: [context.folder, outer.folder].filter(inside).map((each) => join(each, target))[0] ?? outer.folder };
+      else
+        context = {
+          ...context,
+          folder: [context.folder, outer.folder].filter(inside).map((each) => join(each, target))[0] ?? outer.folder,
+        };
     }
   }
 
@@ -59,36 +63,50 @@ export async function followCommand(tree: Tree, command: readonly string[], setu
     if (inline !== undefined) return followText(inline, context);
     const [program = "", ...args] = words;
     const runner = runnerOf(words)?.name;
-    const started = INTERPRETER.test(basename(program)) ? args.find((each) => !each.startsWith("-")) : program.includes("/") ? program : undefined;
+    const started = INTERPRETER.test(basename(program))
+      ? args.find((each) => !each.startsWith("-"))
+      : program.includes("/")
+        ? program
+        : undefined;
     const folders = [context.folder, dirname(context.within ?? "."), "."];
-    const script = started === undefined ? undefined : folders.map((each) => join(each, started)).find((path) => files.has(path));
+    const script =
+      started === undefined ? undefined : folders.map((each) => join(each, started)).find((path) => files.has(path));
     route.steps.push({ words, ...context, runner, script });
     if (/^g?make$/.test(basename(program))) return followMake(args, context);
     if (runsScripts(words)) return followScripts(words, context);
     const text = script && isFirst(script) ? await readText(tree, script) : "";
     // What a script that words its own results starts is a test, or the code under test.
-    if (script && text && isShellScript(script, text) && !writesResults(text)) await followText(text, { ...context, within: script });
+    if (script && text && isShellScript(script, text) && !writesResults(text))
+      await followText(text, { ...context, within: script });
   }
 
   async function followMake(args: string[], context: Context): Promise<void> {
-    const valueOf = (flag: string) => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
-    const folder = join(context.folder, valueOf("-C") ?? ".");
-    const path = [valueOf("-f") ?? MAKEFILES].flat().map((name) => join(folder, name)).find((each) => files.has(each));
+    const given = (flag: string) => (args.includes(flag) ? args[args.indexOf(flag) + 1] : undefined);
+    const folder = join(context.folder, given("-C") ?? ".");
+    const path = [given("-f") ?? MAKEFILES]
+      .flat()
+      .map((name) => join(folder, name))
+      .find((each) => files.has(each));
     if (!path || !isFirst(path, args)) return;
     const own = await readText(tree, path);
-    const included = readMakefile(own).includes.map((name) => join(folder, name)).filter((each) => files.has(each));
+    const included = readMakefile(own)
+      .includes.map((name) => join(folder, name))
+      .filter((each) => files.has(each));
     for (const each of [path, ...included]) route.makefiles.set(each, [...(route.makefiles.get(each) ?? []), args]);
     const texts = await Promise.all(included.map((each) => readText(tree, each)));
     const recipes = readMakefile([own, ...texts].join("\n")).recipes(args);
     if (writesResults(recipes)) return;
     // Each line of a recipe has a shell of its own.
-    for (const line of recipes.split("\n")) await followText(line.replace(/^-/, ""), { ...context, folder, within: path });
+    for (const line of recipes.split("\n"))
+      await followText(line.replace(/^-/, ""), { ...context, folder, within: path });
   }
 
   async function followScripts(words: string[], context: Context): Promise<void> {
     const crosses = crossesPackages(words);
     const own = join(context.folder, "package.json");
-    const others = tree.paths.filter((path) => path.endsWith("/package.json") && path !== own && !NOT_A_PACKAGE.test(path));
+    const others = tree.paths.filter(
+      (path) => path.endsWith("/package.json") && path !== own && !NOT_A_PACKAGE.test(path),
+    );
     let found = false;
     for (const path of crosses ? others : [own]) {
       const scripts = scriptsOf(await readManifest(tree, path));
@@ -100,7 +118,8 @@ export async function followCommand(tree: Tree, command: readonly string[], setu
       }
     }
     // `yarn jest` starts the program where there is no such script.
-    if (!found && /^(yarn|pnpm|bun)$/.test(words[0] ?? "") && runnerOf(words.slice(1))) await follow(words.slice(1), context);
+    if (!found && /^(yarn|pnpm|bun)$/.test(words[0] ?? "") && runnerOf(words.slice(1)))
+      await follow(words.slice(1), context);
   }
 
   const top = { folder: ".", certain: true };

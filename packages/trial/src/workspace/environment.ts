@@ -11,7 +11,9 @@ const OUTER_RUN =
 
 /** The caller's environment, with nothing in it that leads back to the user's code or repository. */
 export function workspaceEnvironment(workspace: Workspace, callers: Environment): Environment {
-  const kept = Object.entries(withoutGitVariables(callers, HARMLESS_GIT)).filter(([name]) => !OUTER_RUN.test(name) && !isRunnerVariable(name));
+  const kept = Object.entries(withoutGitVariables(callers, HARMLESS_GIT)).filter(
+    ([name]) => !OUTER_RUN.test(name) && !isRunnerVariable(name),
+  );
   const env: Environment = { ...Object.fromEntries(kept), PWD: workspace.dir };
   for (const name of ["PYTHONPATH", "NODE_PATH", "NODE_OPTIONS"]) env[name] &&= redirectPaths(workspace, env[name]);
   // Tools in an ignored folder have no counterpart, and stay where they are.

@@ -6,7 +6,10 @@ import { PROGRESS, trialOutcome } from "./trial-output.js";
 
 export default defineCommand({
   flags: {
-    base: { value: "REV", help: "What the change is to land on (default: the pull request's base, or the default branch)" },
+    base: {
+      value: "REV",
+      help: "What the change is to land on (default: the pull request's base, or the default branch)",
+    },
     head: { value: "REV", help: "The change (default: the working tree)" },
     staged: { help: "Judge what is staged, in place of the working tree" },
     detect: { help: "Find the test command, though --base is given" },

@@ -6,7 +6,11 @@ import { patternsOf } from "../shared-flags.js";
 
 export const TRIAL_FLAGS = {
   strict: { help: "Fail on the warnings that would give REVIEW" },
-  accept: { value: "CODE[:PATTERN]", repeats: true, help: "Accept the findings of one code, for matching tests or paths, on the record" },
+  accept: {
+    value: "CODE[:PATTERN]",
+    repeats: true,
+    help: "Accept the findings of one code, for matching tests or paths, on the record",
+  },
   fresh: { help: "Use no remembered test results" },
   tests: { value: "PATTERNS", repeats: true, help: "The tests and their data (default: the usual names and folders)" },
   junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML that the test command writes" },

@@ -9,7 +9,10 @@ function onStep(step: string): void {
 
 export const PROGRESS = { onStep, onProgress: (role: string) => onStep(`testing the ${role.replaceAll("_", " ")}`) };
 
-export function trialOutcome({ receipt, path }: WrittenReceipt<CheckReceipt | ProposalReceipt>, closing: string[] = []): Outcome {
+export function trialOutcome(
+  { receipt, path }: WrittenReceipt<CheckReceipt | ProposalReceipt>,
+  closing: string[] = [],
+): Outcome {
   return {
     exit: receipt.status === "fail" ? EXIT.fail : EXIT.ok,
     json: receipt,

@@ -28,7 +28,8 @@ interface Program {
 
 /** These would let a test's output in among the results, or leave out their names. */
 const NOISY = /^(-q|--quiet|--no-?capture|--show-output|--color=.*|--format=(terse|pretty))$/;
-const TAKES_VALUE = /^(-[pFjZ]|--(package|exclude|features|jobs|profile|target(-dir)?|manifest-path|config|color|skip|test-threads))$/;
+const TAKES_VALUE =
+  /^(-[pFjZ]|--(package|exclude|features|jobs|profile|target(-dir)?|manifest-path|config|color|skip|test-threads))$/;
 const CHOOSES_TARGETS = /^--(lib|doc|bins?|tests?|examples?|bench(es)?|all-targets|exact)(=|$)/;
 
 const [real = "cargo", ...given] = process.argv.slice(2);
@@ -42,8 +43,13 @@ function narrowing(selection: Selection) {
   const words = quiet.slice(quiet.findIndex((each) => /^t(est)?$/.test(each)) + 1);
   const isFilter = (word: string, at: number) => !word.startsWith("-") && !TAKES_VALUE.test(words[at - 1] ?? "");
   if (words.some((word, at) => CHOOSES_TARGETS.test(word) || isFilter(word, at))) return undefined;
-  const manifest = words.filter((word, at) => word.startsWith("--manifest-path") || words[at - 1] === "--manifest-path");
-  const { stdout } = spawnSync(real, ["metadata", "--no-deps", "--format-version=1", ...manifest], { encoding: "utf8", maxBuffer: 2 ** 28 });
+  const manifest = words.filter(
+    (word, at) => word.startsWith("--manifest-path") || words[at - 1] === "--manifest-path",
+  );
+  const { stdout } = spawnSync(real, ["metadata", "--no-deps", "--format-version=1", ...manifest], {
+    encoding: "utf8",
+    maxBuffer: 2 ** 28,
+  });
   const targets = jsonLine<{ packages: { targets: Target[] }[] }>(stdout)?.packages.flatMap(({ targets }) => targets);
   return targets && narrow(selection, targets);
 }
@@ -52,7 +58,10 @@ async function run({ flags = [], filters = [] }: { flags?: string[]; filters?: s
   const artifacts: Artifact[] = [];
   const programs: Program[] = [];
   const build: string[] = [];
-  const added = [...(forCargo.includes("--no-fail-fast") ? [] : ["--no-fail-fast"]), "--message-format=json-render-diagnostics"];
+  const added = [
+    ...(forCargo.includes("--no-fail-fast") ? [] : ["--no-fail-fast"]),
+    "--message-format=json-render-diagnostics",
+  ];
   const command = [real, ...forCargo, ...flags, ...added, "--", ...forTests, ...filters];
   // Cargo names each program on stderr, and the program's results follow on stdout.
   const code = await relay(["sh", "-c", 'exec "$@" 2>&1', "sh", ...command], (raw) => {
@@ -62,7 +71,11 @@ async function run({ flags = [], filters = [] }: { flags?: string[]; filters?: s
     if (message?.reason) return;
     process.stdout.write(`${line}\n`);
     const next = programOf(line, artifacts);
-    const isNew = next && !programs.some(({ target, executable }) => target.src_path === next.target.src_path && executable === next.executable);
+    const isNew =
+      next &&
+      !programs.some(
+        ({ target, executable }) => target.src_path === next.target.src_path && executable === next.executable,
+      );
     if (isNew) programs.push(next);
     else (programs.at(-1)?.lines ?? build).push(line);
   });
@@ -74,13 +87,27 @@ function programOf(line: string, artifacts: Artifact[]): Program | undefined {
   const isNamed = ({ target, executable }: Artifact) =>
     crate
       ? !executable && target.name.replaceAll("-", "_") === crate
-      : executable && /^ +Running /.test(line) && line.includes(basename(executable)) && /-[0-9a-f]{16}/.test(executable);
+      : executable &&
+        /^ +Running /.test(line) &&
+        line.includes(basename(executable)) &&
+        /-[0-9a-f]{16}/.test(executable);
   const found = crate || /^ +Running /.test(line) ? artifacts.findLast(isNamed) : undefined;
-  return found && { target: found.target, executable: found.executable ?? undefined, folder: dirname(found.manifest_path), lines: [] };
+  return (
+    found && {
+      target: found.target,
+      executable: found.executable ?? undefined,
+      folder: dirname(found.manifest_path),
+      lines: [],
+    }
+  );
 }
 
 /** Where a test has printed over the results, the program itself says which tests it has. */
-function relisted({ executable, folder }: Program, { results }: Section, filters: string[]): Section["results"] | undefined {
+function relisted(
+  { executable, folder }: Program,
+  { results }: Section,
+  filters: string[],
+): Section["results"] | undefined {
   const list = (...flags: string[]) => {
     const args = [...forTests, ...filters, "--list", "--format=terse", ...flags];
     const { stdout, status } = spawnSync(executable ?? "false", args, { cwd: folder, encoding: "utf8" });
@@ -90,7 +117,9 @@ function relisted({ executable, folder }: Program, { results }: Section, filters
   const [all, ignored] = [list(), runsIgnored ? [] : list("--ignored")];
   if (!all || !ignored) return undefined;
   const resultOf = (name: string) =>
-    results.get(name)?.outcome === "failed" ? results.get(name) : { outcome: ignored.includes(name) ? "skipped" : "passed" } as const;
+    results.get(name)?.outcome === "failed"
+      ? results.get(name)
+      : ({ outcome: ignored.includes(name) ? "skipped" : "passed" } as const);
   return new Map(all.map((name) => [name, resultOf(name) ?? { outcome: "failed" }]));
 }
 
@@ -101,7 +130,13 @@ function doctest({ folder }: Program, title: string): Omit<ReportedTest, "outcom
   while (!existsSync(resolve(top, stated)) && top !== dirname(top)) top = dirname(top);
   const file = resolve(top, stated);
   const rest = existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(Number(line)) : [];
-  const example = rest.slice(0, Math.max(0, rest.findIndex((each) => each.includes("```"))));
+  const example = rest.slice(
+    0,
+    Math.max(
+      0,
+      rest.findIndex((each) => each.includes("```")),
+    ),
+  );
   const text = example.map((each) => each.replace(/^\s*\/\/[/!]|\s/g, "")).join("");
   return { file, names: [`${item} (doctest)`.trim()], line: Number(line), fingerprint: hash("sha256", text || title) };
 }
@@ -110,17 +145,26 @@ function* testsOf(program: Program, filters: string[]): Generator<ReportedTest> 
   const { target, executable, lines } = program;
   const section = readSection(lines);
   const label = relative(home, target.src_path);
-  const whole = { file: target.src_path, names: [], label: executable ? label : `${label}::doctests`, group: "ran" } as const;
+  const whole = {
+    file: target.src_path,
+    names: [],
+    label: executable ? label : `${label}::doctests`,
+    group: "ran",
+  } as const;
   const cause = lines.findLast((line) => /signal: |exit status: |^error/.test(line.trim()))?.trim();
   const hasFailed = lines.some((line) => /^error: (doc)?test failed/.test(line));
   if (!section) return yield { ...whole, names: [], outcome: hasFailed ? "failed" : "passed", message: cause };
   const results = section.finished && !section.addsUp ? relisted(program, section, filters) : section.results;
   for (const [name, result] of results ?? section.results) {
-    yield executable ? { ...locate(target, name), label: `${label}::${name}`, ...result } : { ...doctest(program, name), ...result };
+    yield executable
+      ? { ...locate(target, name), label: `${label}::${name}`, ...result }
+      : { ...doctest(program, name), ...result };
   }
   const isExplained = [...section.results.values()].some(({ outcome }) => outcome === "failed");
   if (section.finished && results && (isExplained || !hasFailed)) return;
-  const message = results ? `the test program ended before it had run every test. ${cause ?? ""}` : "its output cannot be read";
+  const message = results
+    ? `the test program ended before it had run every test. ${cause ?? ""}`
+    : "its output cannot be read";
   yield { ...whole, names: [], outcome: "failed", message };
 }
 
@@ -145,7 +189,10 @@ async function main(): Promise<number> {
   if (code !== 0 && programs.length === 0 && !isUnbuilt) return code;
   const write = claimed.open();
   if (isUnbuilt) {
-    const message = build.slice(build.findIndex((line) => line.startsWith("error"))).slice(0, 12).join("\n");
+    const message = build
+      .slice(build.findIndex((line) => line.startsWith("error")))
+      .slice(0, 12)
+      .join("\n");
     write({ test: { label: "cargo build", names: [], outcome: "failed", group: "unloadable", folder: home, message } });
   }
   for (const program of programs) for (const test of testsOf(program, chosen?.filters ?? [])) write({ test });

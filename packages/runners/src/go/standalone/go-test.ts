@@ -15,7 +15,9 @@ const claimed = claim("go");
 
 /** The folder of each package that these patterns or import paths name. */
 function foldersOf(patterns: string[]): Map<string, string> {
-  const tags = own.flatMap((each, at) => (/^--?tags(=|$)/.test(each) ? own.slice(at, at + (each.includes("=") ? 1 : 2)) : []));
+  const tags = own.flatMap((each, at) =>
+    /^--?tags(=|$)/.test(each) ? own.slice(at, at + (each.includes("=") ? 1 : 2)) : [],
+  );
   const place = lead[0] === "-C" ? lead.slice(0, 2) : own[0] === "-C" ? own.slice(0, 2) : [];
   const args = [...place, "list", "-e", "-find", ...tags, "-f", "{{.ImportPath}}\t{{.Dir}}", ...patterns];
   const { stdout } = spawnSync(real, args, { encoding: "utf8", maxBuffer: 2 ** 28 });
@@ -24,14 +26,17 @@ function foldersOf(patterns: string[]): Map<string, string> {
 
 /** Undefined if no selected test is in the packages that the command names. */
 function narrowed(selection: Selection): string[] | undefined {
-  const isPattern = (word: string, at: number) => /^[^-].*\.\.\./.test(word) && !/^--?coverpkg$/.test(own[at - 1] ?? "");
+  const isPattern = (word: string, at: number) =>
+    /^[^-].*\.\.\./.test(word) && !/^--?coverpkg$/.test(own[at - 1] ?? "");
   const patterns = own.filter(isPattern);
   const wanted = new Set(Object.keys(selection).map(dirname));
   const packages = patterns.length > 0 ? [...foldersOf(patterns)].filter(([, folder]) => wanted.has(folder)) : [];
   const hasOthers = own.some((word, at) => word.startsWith(".") && !isPattern(word, at));
   if (patterns.length > 0 && packages.length === 0 && !hasOthers) return undefined;
   const first = own.findIndex(isPattern);
-  const args = own.flatMap((word, at) => (at === first ? packages.map(([name]) => name) : isPattern(word, at) ? [] : word));
+  const args = own.flatMap((word, at) =>
+    at === first ? packages.map(([name]) => name) : isPattern(word, at) ? [] : word,
+  );
   const lists = Object.values(selection);
   const names = new Set(lists.flatMap((list) => list ?? []).map(([name = ""]) => literally(name)));
   return has("run") || lists.includes(null) ? args : [...args, `-run=^(${[...names].join("|")})$`];
@@ -58,7 +63,10 @@ async function main(): Promise<number> {
   const folders = results.packages.length > 0 ? foldersOf(results.packages) : new Map<string, string>();
   const tests = [...results.tests()];
   for (const test of tests) write({ test: { ...test, place: folders.get(test.place ?? "") || undefined } });
-  write({ stoppedEarly: (has("failfast") && code !== 0) || tests.some(({ group, derived }) => group && derived), end: true });
+  write({
+    stoppedEarly: (has("failfast") && code !== 0) || tests.some(({ group, derived }) => group && derived),
+    end: true,
+  });
   return code;
 }
 

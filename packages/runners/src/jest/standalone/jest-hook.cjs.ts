@@ -31,7 +31,10 @@ function adjust(settings: Settings): Settings {
     collectCoverage: false,
     testNamePattern: globalConfig.testNamePattern ?? namePattern(selection),
   };
-  const reporters = [...(globalConfig.reporters ?? ["default"]), [`${env.COUNTERFOIL_SCRIPTS}/jest-reporter.cjs`, {}]];
+  const reporters = [
+    ...(globalConfig.reporters ?? [["default", {}]]),
+    [`${env.COUNTERFOIL_SCRIPTS}/jest-reporter.cjs`, {}],
+  ];
   const adjusted = { ...globalConfig, ...narrowed, reporters, watch: false, watchAll: false, watchman: false };
   return {
     ...settings,

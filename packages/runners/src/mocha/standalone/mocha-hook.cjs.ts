@@ -47,7 +47,11 @@ function sessionOf(mocha: Mocha): Session | undefined {
   return session?.mocha === mocha ? session : undefined;
 }
 
-export function hook({ exports }: { exports: { prototype: Mocha; Test: new (title: string, body: () => void) => Runnable } }) {
+export function hook({
+  exports,
+}: {
+  exports: { prototype: Mocha; Test: new (title: string, body: () => void) => Runnable };
+}) {
   const { prototype } = exports;
   const { loadFilesAsync, run } = prototype;
 
@@ -107,7 +111,12 @@ function listen(runner: MochaRunner, { mocha, write, unloadable }: Session): voi
   const entry = (test: Runnable, outcome: ReportedTest["outcome"]): ReportedTest => {
     const names = namesOf(test);
     // The ids of Mocha's own TAP stay as they are.
-    return { file: fileOf(test), names, outcome, ...(printedTap && { label: names.join(" ").replaceAll("#", "").trim() }) };
+    return {
+      file: fileOf(test),
+      names,
+      outcome,
+      ...(printedTap && { label: names.join(" ").replaceAll("#", "").trim() }),
+    };
   };
   const end = (test: Runnable, result: ReportedTest) => {
     if (!unloadable.has(test)) write({ test: result });

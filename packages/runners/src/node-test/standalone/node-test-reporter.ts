@@ -22,13 +22,13 @@ onSpawn((child) => {
   started.add(file);
   if (!isChosen(file)) return void Object.assign(child, { file: "true", args: ["true"] });
   const isFiltered = child.args.some((each) => each.startsWith("--test-name-pattern"));
-  const names = new Set(isFiltered ? [] : selection?.[file]?.flat());
+  const names = new Set(isFiltered ? [] : selection?.[file]?.flatMap((path) => path.slice(-1)));
   const patterns = [...names].map((name) => `--test-name-pattern=^${literally(name)}$`);
   child.args.splice(1, 0, `--require=${process.env.COUNTERFOIL_SCRIPTS}/node-test-child.cjs`, ...patterns);
   child.envPairs.push(`COUNTERFOIL_NODE_EXITS=${exits}`);
 });
 
-// biome-ignore lint/correctness/useYield: the results go to our report, and nothing to the destination
+// The results go to our report, and nothing to the destination that Node was given.
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
   const titles: string[] = [];
   const errors = new Map<string, string>();
@@ -41,7 +41,9 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
     if (event.type !== "test:pass" && event.type !== "test:fail") continue;
     const { file, name, nesting } = event.data;
     const isFile = nesting === 0 && resolve(name) === file;
-    const test = isFile ? wholeFile(event, file, errors.get(file)) : oneTest(event, [...titles.slice(0, nesting), name]);
+    const test = isFile
+      ? wholeFile(event, file, errors.get(file))
+      : oneTest(event, [...titles.slice(0, nesting), name]);
     if (test) write?.({ test });
   }
   const cut = existsSync(exits) ? readFileSync(exits, "utf8").split("\0").slice(0, -1) : [];

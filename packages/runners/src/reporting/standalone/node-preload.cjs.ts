@@ -22,11 +22,12 @@ if (process.env.COUNTERFOIL_REPORTS) {
 
   // Yarn and pnpm put a `node` of their own first on PATH, which would hide our shims.
   const shims = process.env.COUNTERFOIL_SHIMS;
-  if (shims && /\/(yarn|pnpm|corepack)[^/]*$/.test(started)) {
+  if (shims && /\/(yarn|pnpm|corepack)/.test(started)) {
     onSpawn(({ envPairs }) => {
       const at = envPairs.findIndex((pair) => pair.startsWith("PATH="));
       const folders = envPairs[at]?.slice("PATH=".length).split(":") ?? [];
-      if (folders.includes(shims)) envPairs[at] = `PATH=${[shims, ...folders.filter((each) => each !== shims)].join(":")}`;
+      if (folders.includes(shims))
+        envPairs[at] = `PATH=${[shims, ...folders.filter((each) => each !== shims)].join(":")}`;
     });
   }
 }

@@ -50,11 +50,15 @@ export function hook({ exports: { prototype } }: { exports: { prototype: Results
     if (!claimed) return push.call(this, test);
     if (!write) {
       write = claimed.open();
-      process.once("exit", finish);
+      // tape ends the process from a listener of its own.
+      process.prependOnceListener("exit", finish);
     }
     const file = declaringFile();
     // A subtest needs its parent to run.
-    const parents = Object.entries(claimed.selection ?? {}).map(([path, list]) => [path, list?.map((names) => names.slice(0, 1)) ?? null]);
+    const parents = Object.entries(claimed.selection ?? {}).map(([path, list]) => [
+      path,
+      list?.map((names) => names.slice(0, 1)) ?? null,
+    ]);
     if (!isSelected(claimed.selection && Object.fromEntries(parents), file, [test.name])) return undefined;
     watch(test, file, [test.name]);
     return push.call(this, test);
@@ -69,7 +73,9 @@ function declaringFile(): string | undefined {
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
   const paths = frames.map((frame) => frame.getFileName() ?? "").filter((path) => path !== __filename);
   const loader = paths.findIndex((path) => path.startsWith("node:internal/"));
-  const path = paths.slice(0, loader < 0 ? undefined : loader).findLast((each) => each && !/^node:|\/node_modules\//.test(each));
+  const path = paths
+    .slice(0, loader < 0 ? undefined : loader)
+    .findLast((each) => each && !/^node:|\/node_modules\//.test(each));
   return path?.startsWith("file:") ? fileURLToPath(path) : path;
 }
 

@@ -33,7 +33,8 @@ function* testsOf(file: Task, task: Task, names: string[]): Generator<ReportedTe
   if (!task.tasks) {
     if (state === "fail") yield failure;
     // Vitest calls a test passed when it fails as `test.fails` said it would.
-    else if (state === "pass" && !task.fails) yield { ...test, outcome: "passed", ...(retryCount && { retried: true }) };
+    else if (state === "pass" && !task.fails)
+      yield { ...test, outcome: "passed", ...(retryCount && { retried: true }) };
     else if (isSelected(selection, file.filepath, names)) yield { ...test, outcome: "skipped" };
     return;
   }

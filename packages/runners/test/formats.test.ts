@@ -1,11 +1,12 @@
+import { alignTests, compareRuns } from "@counterfoil/trial";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { compareRuns } from "../src/index.js";
-import { identify } from "../src/reports/ids.js";
-import { parseJunit } from "../src/reports/junit.js";
-import { TapReader } from "../src/reports/tap.js";
+import { parseJunit as parseBytes } from "../src/formats/junit.js";
+import { TapReader } from "../src/formats/tap.js";
+import { identify } from "../src/ids.js";
 
-const place = { root: "/w/repo", dir: "/w/repo" };
+const place = { dir: "/w/repo", portable: (text) => text.replaceAll("/w/repo/", "") };
+const parseJunit = (xml) => parseBytes(Buffer.from(xml)).tests;
 const summary = (tests) => identify(tests, place).map(({ id, outcome }) => `${outcome} ${id}`);
 
 describe("JUnit", () => {
@@ -81,7 +82,7 @@ it("gives unique ids, and accounts for every test that stops passing", () => {
       expect(new Set(before.tests.map(({ id }) => id)).size).toBe(before.tests.length);
       const { stillPassing, broken, vanished, newlySkipped, fixed } = compareRuns(before, after);
       expect([...stillPassing, ...broken, ...vanished, ...newlySkipped]).toEqual(
-        expect.arrayContaining(passing(before)),
+        expect.arrayContaining(passing({ tests: alignTests(before.tests, after.tests) })),
       );
       expect(passing(after)).toEqual(expect.arrayContaining(fixed));
     }),

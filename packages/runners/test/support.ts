@@ -1,0 +1,29 @@
+import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { repoRoot } from "#support";
+
+export const PYTHON = "/usr/bin/python3";
+
+const PACKAGES = {
+  jest: ["packages/runners", "bin/jest.js"],
+  mocha: ["packages/runners", "bin/mocha.js"],
+  tape: ["packages/runners", "bin/tape"],
+  yarn: ["packages/runners", "bin/yarn.js"],
+  vitest: [".", "vitest.mjs"],
+};
+
+/** Gives a project the JavaScript runners, as if they were installed in it. */
+export function installRunners(dir) {
+  mkdirSync(join(dir, "node_modules/.bin"), { recursive: true });
+  for (const [name, [owner, program]] of Object.entries(PACKAGES)) {
+    symlinkSync(realpathSync(join(repoRoot, owner, "node_modules", name)), join(dir, "node_modules", name));
+    symlinkSync(`../${name}/${program}`, join(dir, "node_modules/.bin", name));
+  }
+  return dir;
+}
+
+/** A project in memory, for what runs no process. */
+export const treeOf = (files) => ({
+  paths: Object.keys(files),
+  read: async (path) => (path in files ? Buffer.from(files[path]) : undefined),
+});
