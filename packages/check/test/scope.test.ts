@@ -72,7 +72,7 @@ describe("scope", () => {
   it("names a path that is not UTF-8 without loss", async () => {
     const dir = tempRepo({ a: "" });
     writeFileSync(Buffer.from(`${dir}/\xff\n`, "latin1"), "");
-    expect((await check(dir, { declare: [], command: ["true"] })).findings).toMatchObject([{ path_base64: "/wo=" }]);
+    expect((await check(dir, { declare: [], command: ["true"] })).findings).toMatchObject([{ path_base64: "/wo=" }, { code: "no_test_report" }]);
   });
 });
 
@@ -104,7 +104,7 @@ describe("the user's git", () => {
     const before = state();
     const receipt = await check(dir, {
       declare: [],
-      command: ["sh", "-c", 'test -z "$GIT_DIR$GIT_INDEX_FILE" && git add -A'],
+      command: ["sh", "-c", 'test -z "$GIT_DIR$GIT_INDEX_FILE" && git add -A && printf "1..1\\nok\\n"'],
     });
     expect(breaches(receipt)).toEqual(["assumed", "hidden", "mode", "skipped"]);
     expect(state()).toEqual(before);

@@ -80,13 +80,10 @@ describe("with node --test", () => {
     expect([receipt.status, listed(receipt), codes(receipt)]).toEqual(["fail", {}, ["no_fixed_test"]]);
   });
 
-  it("does not count tests that a crashing baseline never reached", async () => {
-    const receipt = await checkEdits(
-      { ...red, "lib.js": "exports.double = () => process.exit(1);" },
-      { "lib.js": RIGHT },
-      { command },
-    );
-    expect([receipt.status, listed(receipt)]).toEqual(["pass", {}]);
+  it("counts the test that crashed the base as fixed, and not those that the crash merely hid", async () => {
+    const crashing = "exports.double = (n) => (n === 0 ? process.exit(1) : n + n);";
+    const receipt = await checkEdits({ ...red, "lib.js": crashing }, { "lib.js": RIGHT }, { command });
+    expect([receipt.status, listed(receipt)]).toEqual(["pass", { fixed: ["test/a.js::zero"] }]);
   });
 
   it("waives a test on the record, and only that test", async () => {
@@ -162,7 +159,7 @@ describe("with other commands", () => {
       "pass",
       expect.arrayContaining(["exit_code_only"]),
     ]);
-    expect(codes(await checkEdits({ a: "" }, { b: "" }, { ...options, requireFix: true }))).toEqual(["no_fixed_test"]);
+    expect(codes(await checkEdits({ a: "" }, { b: "" }, { ...options, requireFix: true }))).toEqual(["no_fixed_test", "no_test_report"]);
   });
 
   it("fails on the exit code when the report leaves the failure out", async () => {
@@ -176,7 +173,7 @@ describe("with other commands", () => {
     const hung = await checkEdits({ seconds: "0" }, { seconds: "60" }, options);
     expect([hung.status, codes(hung)]).toEqual(["fail", ["timed_out"]]);
     const mended = await checkEdits({ seconds: "60" }, { seconds: "0" }, options);
-    expect([mended.status, codes(mended)]).toEqual(["pass", ["baseline_incomplete"]]);
+    expect([mended.status, codes(mended)]).toEqual(["pass", ["no_test_report", "baseline_incomplete"]]);
   });
 
   it("gives no verdict if the command starts on neither side", async () => {
@@ -190,9 +187,10 @@ describe("with other commands", () => {
       "package.json": JSON.stringify({ version, scripts: { test: "vitest" } }),
       "pyproject.toml": `[project]\nversion = "${version}"\n[tool.pytest.ini_options]\naddopts = "${options}"\n`,
     });
-    expect(codes(await checkEdits(files("1", ""), files("2", ""), { command: ["true"] }))).toEqual([]);
+    expect(codes(await checkEdits(files("1", ""), files("2", ""), { command: ["true"] }))).toEqual(["no_test_report"]);
     expect((await checkEdits(files("1", ""), files("1", "-k x"), { command: ["true"] })).findings).toMatchObject([
       { path: "pyproject.toml" },
+{ code: "no_test_report" },
     ]);
   });
 

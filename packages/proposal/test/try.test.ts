@@ -115,14 +115,14 @@ describe("promotion", () => {
       promote: true,
       test_command: "echo mine > $COUNTERFOIL_ORIGIN/b.txt",
     });
-    expect([receipt.status, receipt.promoted, codes(receipt)]).toEqual(["fail", false, ["source_moved"]]);
+    expect([receipt.status, receipt.promoted, codes(receipt)]).toEqual(["fail", false, ["no_test_report", "source_moved"]]);
     expect([read(dir, "a.txt"), read(dir, "b.txt")]).toEqual(["old\n", "mine\n"]);
   });
 
   it("never overwrites an ignored file", async () => {
     const dir = tempRepo({ ".gitignore": "local\n" });
     commit(dir, { local: "mine\n" });
-    expect(codes(await attempt(dir, add("local"), { promote: true }))).toEqual(["path_occupied"]);
+    expect(codes(await attempt(dir, add("local"), { promote: true }))).toEqual(["no_test_report", "path_occupied"]);
     expect(read(dir, "local")).toBe("mine\n");
   });
 

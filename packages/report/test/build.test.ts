@@ -9,10 +9,10 @@ const outline = ({ tasks }) => tasks.map(({ entries }) => entries.map(({ title, 
 const recheck = () =>
   receiptsOf({ task: "a", changed: ["x"] }, { task: "b" }, { task: "a" }, { task: "c", declare: null });
 
-it("puts failures first, beside their re-checks, and what was not observed next", async () => {
+it("puts failures first, beside their re-checks, and what was not observed last", async () => {
   const report = await buildReport([(await recheck()).out]);
   expect([report.status, outline(report)]).toEqual(["fail", [["a fail", "a pass"], ["c unverified"], ["b pass"]]]);
-  expect(renderReport(report, "text")).toMatch(/\[FAIL\] a \(attempt 1 of 2\).*\[PASS\] a.*Not observed.*\[PASS\] b/s);
+  expect(renderReport(report, "text")).toMatch(/\[FAIL\] a \(attempt 1 of 2\).*\[PASS\] a.*\[PASS\] b.*Not observed/s);
 });
 
 it("lets the newest attempt decide under latest, and still shows the earlier", async () => {
