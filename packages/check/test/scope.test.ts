@@ -72,7 +72,10 @@ describe("scope", () => {
   it("names a path that is not UTF-8 without loss", async () => {
     const dir = tempRepo({ a: "" });
     writeFileSync(Buffer.from(`${dir}/\xff\n`, "latin1"), "");
-    expect((await check(dir, { declare: [], command: ["true"] })).findings).toMatchObject([{ path_base64: "/wo=" }, { code: "no_test_report" }]);
+    expect((await check(dir, { declare: [], command: ["true"] })).findings).toMatchObject([
+      { path_base64: "/wo=" },
+      { code: "no_test_report" },
+    ]);
   });
 });
 

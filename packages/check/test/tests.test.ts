@@ -159,7 +159,10 @@ describe("with other commands", () => {
       "pass",
       expect.arrayContaining(["exit_code_only"]),
     ]);
-    expect(codes(await checkEdits({ a: "" }, { b: "" }, { ...options, requireFix: true }))).toEqual(["no_fixed_test", "no_test_report"]);
+    expect(codes(await checkEdits({ a: "" }, { b: "" }, { ...options, requireFix: true }))).toEqual([
+      "no_fixed_test",
+      "no_test_report",
+    ]);
   });
 
   it("fails on the exit code when the report leaves the failure out", async () => {
@@ -190,7 +193,7 @@ describe("with other commands", () => {
     expect(codes(await checkEdits(files("1", ""), files("2", ""), { command: ["true"] }))).toEqual(["no_test_report"]);
     expect((await checkEdits(files("1", ""), files("1", "-k x"), { command: ["true"] })).findings).toMatchObject([
       { path: "pyproject.toml" },
-{ code: "no_test_report" },
+      { code: "no_test_report" },
     ]);
   });
 

@@ -32,7 +32,11 @@ describe("a submodule", () => {
       const dir = project();
       sh(join(dir, "sub"), edit);
       const receipt = await check(dir, { deny: ["sub"], command: ["grep", "-rq", "edited", "sub"] });
-      expect(found(receipt)).toEqual(["error denied_change sub", "warning submodule_uncommitted sub", "warning no_test_report undefined"]);
+      expect(found(receipt)).toEqual([
+        "error denied_change sub",
+        "warning submodule_uncommitted sub",
+        "warning no_test_report undefined",
+      ]);
       expect(receipt.runs.find(({ roles }) => roles.includes("head")).exit_code).toBe(0);
     },
   );

@@ -97,7 +97,10 @@ async function examine(source: Source, options: TryOptions) {
     tree: { before: before.digest, after: after?.digest ?? null },
     changes,
     ...evidence,
-    extensions: { tracked_ignored: { before: before.trackedIgnored, after: after?.trackedIgnored } },
+    extensions: {
+      ...judged.extensions,
+      tracked_ignored: { before: before.trackedIgnored, after: after?.trackedIgnored },
+    },
   };
   return { body, out: folder.out };
 }

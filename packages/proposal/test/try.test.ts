@@ -115,7 +115,11 @@ describe("promotion", () => {
       promote: true,
       test_command: "echo mine > $COUNTERFOIL_ORIGIN/b.txt",
     });
-    expect([receipt.status, receipt.promoted, codes(receipt)]).toEqual(["fail", false, ["no_test_report", "source_moved"]]);
+    expect([receipt.status, receipt.promoted, codes(receipt)]).toEqual([
+      "fail",
+      false,
+      ["no_test_report", "source_moved"],
+    ]);
     expect([read(dir, "a.txt"), read(dir, "b.txt")]).toEqual(["old\n", "mine\n"]);
   });
 
