@@ -56,6 +56,6 @@ export function memory(name, task, { atMost } = {}) {
 
 export function figure(name, value, unit, { atMost, detail } = {}) {
   const target = atMost === undefined ? "" : `${value <= atMost ? "within" : "MISSES"} ${atMost}${unit}`;
-  const shown = `${value.toFixed(unit === "×" ? 2 : 0)}${unit}`;
+  const shown = `${value.toFixed(unit === "×" || unit === " ms" ? 2 : 0)}${unit}`;
   console.log(`${name.padEnd(72)} ${shown.padStart(9)}  ${target.padEnd(15)} ${detail ?? ""}`.trimEnd());
 }

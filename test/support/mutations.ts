@@ -25,13 +25,13 @@ export function mutationsOf(text) {
   return fc.array(edit, { minLength: 1, maxLength: 4 }).map((edits) => {
     const lines = text.split("\n");
     for (const [kind, first, second, scrap] of edits) {
-      const at = first % lines.length;
-      const line = lines[at];
+      const at = first % lines.length || 0;
+      const line = lines[at] ?? "";
       const replacements = [
         [],
         [line, line],
         [line.slice(0, second % 40)],
-        [lines[second % lines.length], line],
+        [lines[second % lines.length] ?? "", line],
         [scrap, line],
       ];
       lines.splice(at, 1, ...replacements[kind]);

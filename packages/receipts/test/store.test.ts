@@ -39,3 +39,10 @@ it("seals text that was cut in the middle of a character", async () => {
   const { path, receipt } = await writeReceipt({ ...sample("pass"), task: "\ud83d" }, { out: tempFolder() });
   expect([receipt.task, validateFile(path).valid]).toEqual(["\ufffd", true]);
 });
+
+it("writes no receipt that is too large to read", async () => {
+  const out = tempFolder();
+  const body = { schema_version: "counterfoil.run.v1", status: "fail", task: "€".repeat(90 * 2 ** 20) };
+  await expect(writeReceipt(body, { out })).rejects.toMatchObject({ code: "too_large" });
+  expect(readdirSync(out)).toEqual([]);
+});

@@ -5,24 +5,25 @@ import { closeSync, constants, openSync, readlinkSync, readSync, type Stats } fr
 const READ_ONLY = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
 const BLOCK_BYTES = 256 * 1024;
 
-let block: Buffer | undefined;
+let block: Uint8Array | undefined;
 
-/** The hex SHA-256 of a file's bytes or a link's target, or undefined for a type that is never opened. */
-export function contentDigest(path: string | Buffer, stats: Stats): string | undefined {
-  if (stats.isSymbolicLink()) return hash("sha256", readlinkSync(path, "buffer"));
+/** The SHA-256 of a file's bytes or a link's target, or undefined for a type that is never opened. */
+export function contentDigest(path: string | Buffer, stats: Stats, form: "hex" | "binary"): string | undefined {
+  if (stats.isSymbolicLink()) return hash("sha256", readlinkSync(path, "buffer"), form);
   if (!stats.isFile()) return undefined;
-  block ??= Buffer.allocUnsafe(BLOCK_BYTES);
+  // A view of a plain array costs less to make than one of a Buffer.
+  block ??= new Uint8Array(BLOCK_BYTES);
   const descriptor = openSync(path, READ_ONLY);
   try {
     let length = readSync(descriptor, block, 0, BLOCK_BYTES, null);
-    if (length === stats.size && length < BLOCK_BYTES) return hash("sha256", block.subarray(0, length));
+    if (length === stats.size && length < BLOCK_BYTES) return hash("sha256", block.subarray(0, length), form);
     const running = createHash("sha256");
     // A file that keeps growing must not keep us; its metadata will show that it moved.
     for (let total = 0; length > 0 && total <= stats.size; length = readSync(descriptor, block, 0, BLOCK_BYTES, null)) {
       running.update(block.subarray(0, length));
       total += length;
     }
-    return running.digest("hex");
+    return running.digest(form);
   } finally {
     closeSync(descriptor);
   }

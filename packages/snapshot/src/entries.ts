@@ -53,7 +53,7 @@ export function entryAt({ stats, digests, states }: Table, row: number): Entry |
 export function readEntry(path: string | Buffer): Entry | null {
   try {
     const stats = lstatSync(path);
-    return entryOf(stats.mode, stats.size, contentDigest(path, stats));
+    return entryOf(stats.mode, stats.size, contentDigest(path, stats, "hex"));
   } catch (error) {
     if (errorCode(error) === "ENOENT" || errorCode(error) === "ENOTDIR") return null;
     throw error;

@@ -18,9 +18,11 @@ import {
 import { onDisk } from "./names.js";
 import { hadSettled } from "./trust.js";
 
-const CHUNK_ROWS = 64;
+/** A thread claims rows in chunks. In a big tree they are longer, so that two threads seldom share a folder. */
+const [MIN_CHUNK_ROWS, CHUNKS] = [64, 256];
 /** Opening a file costs about as much as reading this many more of its bytes. */
 const OPENING_KIB = 8;
+const NO_DIGEST = "\0".repeat(DIGEST_BYTES);
 const IF_PRESENT = { throwIfNoEntry: false } as const;
 
 /** The slots of `ScanJob.counters`. */
@@ -36,25 +38,34 @@ export interface ScanJob {
 }
 
 /** Brings rows up to date, claiming a chunk at a time until none is left. Several threads may run one job. */
-export function scan(job: ScanJob, afterChunk?: () => void): void {
+export function scan(job: ScanJob): void {
+  Array.from(scanChunks(job));
+}
+
+/** The same, with a pause after each chunk. */
+export function* scanChunks(job: ScanJob): Generator<void> {
   const { folders, table, counters } = job;
   const digests = asBuffer(table.digests);
   const total = table.states.length;
   let index = -1;
   let folder = { prefix: "", names: "", first: 0, count: 0 };
   let names: string[] | undefined;
-  for (let start = 0; ; afterChunk?.()) {
-    start = Atomics.add(counters, NEXT_ROW, CHUNK_ROWS);
+  const chunkRows = Math.max(MIN_CHUNK_ROWS, Math.floor(total / CHUNKS));
+  let isText = true;
+  for (;;) {
+    const start = Atomics.add(counters, NEXT_ROW, chunkRows);
     if (start >= total) return;
-    const end = Math.min(total, start + CHUNK_ROWS);
+    const end = Math.min(total, start + chunkRows);
     let kibRead = 0;
     for (let row = start; row < end; row++) {
       for (; row >= folder.first + folder.count; names = undefined) folder = folders[++index] ?? folder;
-      names ??= namesOf(folder);
-      kibRead += refresh(onDisk(folder.prefix + names[row - folder.first]), job, digests, row);
+      if (!names) [names, isText] = [namesOf(folder), folder.prefix.isWellFormed() && folder.names.isWellFormed()];
+      const path = folder.prefix + names[row - folder.first];
+      kibRead += refresh(isText ? path : onDisk(path), job, digests, row);
     }
     Atomics.add(counters, KIB_READ, kibRead);
     Atomics.add(counters, ROWS_DONE, end - start);
+    yield;
   }
 }
 
@@ -81,8 +92,9 @@ function refresh(path: string | Buffer, { table, knownAtMs }: ScanJob, digests: 
     stats[at + SIZE] = now.size;
     stats[at + INODE] = now.ino;
     stats[at + MODE] = now.mode;
-    const digest = contentDigest(path, now) ?? "0".repeat(DIGEST_BYTES * 2);
-    digests.write(digest, row * DIGEST_BYTES, "hex");
+    // Copying the bytes here costs less than a call that decodes hex.
+    const digest = contentDigest(path, now, "binary") ?? NO_DIGEST;
+    for (let byte = 0; byte < DIGEST_BYTES; byte++) digests[row * DIGEST_BYTES + byte] = digest.charCodeAt(byte);
     // A folder that took a file's place after the walk has not been looked into.
     states[row] = now.isDirectory() ? UNREADABLE : KNOWN;
     return OPENING_KIB + Math.floor(now.size / 1024);

@@ -53,10 +53,13 @@ async function take(dir: string, options: SnapshotOptions & DigestOptions, sourc
     const folders = Array.from(found.folders.values(), ({ path, names, first, count }) => {
       return { prefix: path === "" ? base : `${base}${path}/`, names, first, count };
     });
-    return scanInParallel({ folders, table, knownAtMs: previous?.takenAtMs ?? 0 }, options.onProgress);
+    return scanInParallel(
+      { folders, table, knownAtMs: previous?.takenAtMs ?? 0 },
+      { onProgress: options.onProgress, sharesThread: sourceOnly },
+    );
   };
   // The kernel resolves a short path sooner. Other code may change directory while we wait for a worker, though.
-  const isHere = isCurrentDirectory(root);
+  const isHere = !sourceOnly && isCurrentDirectory(root);
   const kibRead = await scanFrom(isHere ? "" : `${root}/`);
   if (isHere && !isCurrentDirectory(root)) await scanFrom(`${root}/`);
   const digest = digestTree(found, table, previous, options.omit);

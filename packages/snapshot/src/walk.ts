@@ -118,18 +118,26 @@ function unchangedListing(path: string, now: Stats, options: WalkOptions): Listi
   return unmoved && hadSettled(ctimeMs, previous.takenAtMs) ? earlier : undefined;
 }
 
-function list(location: string, keep: ((name: string) => boolean) | undefined): Listing {
-  let entries: Dirent<string | Buffer>[] = readdirSync(onDisk(location), { withFileTypes: true });
-  if (entries.some(({ name }) => name.includes("\ufffd"))) {
-    entries = readdirSync(onDisk(location), { withFileTypes: true, encoding: "buffer" });
-  }
+function list(
+  location: string,
+  keep: ((name: string) => boolean) | undefined,
+  encoding: "utf8" | "buffer" = "utf8",
+): Listing {
+  const options = { withFileTypes: true, encoding } as { withFileTypes: true };
+  const entries: Dirent<string | Buffer>[] = readdirSync(onDisk(location), options);
   const files: string[] = [];
   const subfolders: string[] = [];
   for (const entry of entries) {
     const name = typeof entry.name === "string" ? entry.name : nameFromBytes(entry.name);
     if (!keep || keep(name)) (entry.isDirectory() ? subfolders : files).push(name);
   }
-  return { names: sortByBytes(files, String).join("/"), subfolders, count: files.length, readable: true };
+  const names = files.join("/");
+  if (encoding === "buffer")
+    return { names: sortByBytes(files, String).join("/"), subfolders, count: files.length, readable: true };
+  // One look at the joined names spares most folders a look at each. Without these, UTF-16 sorts as UTF-8 does.
+  if (/[\ud800-\uffff]/.test(names + subfolders.join(""))) return list(location, keep, "buffer");
+  const isSorted = files.every((name, index) => index === 0 || (files[index - 1] ?? "") < name);
+  return { names: isSorted ? names : files.sort().join("/"), subfolders, count: files.length, readable: true };
 }
 
 /** The start of a regular file that tells how its folder is to be treated. */

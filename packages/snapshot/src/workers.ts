@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import type { Worker } from "node:worker_threads";
-import { KIB_READ, NEXT_ROW, ROWS_DONE, type ScanJob, scan } from "./scan.js";
+import { KIB_READ, NEXT_ROW, ROWS_DONE, type ScanJob, scan, scanChunks } from "./scan.js";
 
 /** Below this, one thread is done before another has started. */
 const ROWS_WORTH_A_THREAD = 8000;
@@ -31,10 +31,16 @@ export function expectRows(rows: number): void {
   }
 }
 
+interface ScanOptions {
+  onProgress?: (done: number, total: number) => void;
+  /** Lets the caller's other work go on between chunks. */
+  sharesThread?: boolean;
+}
+
 /** Fills the table on every core that is worth using. Returns how many KiB had to be read. */
 export async function scanInParallel(
   work: Omit<ScanJob, "counters">,
-  onProgress?: (done: number, total: number) => void,
+  { onProgress, sharesThread = false }: ScanOptions,
 ): Promise<number> {
   const total = work.table.states.length;
   const job = { ...work, counters: new Uint32Array(new SharedArrayBuffer(12)) };
@@ -44,24 +50,21 @@ export async function scanInParallel(
   const ports = (total < ROWS_WORTH_A_THREAD ? [] : [...workers]).map((worker) => {
     const { port1, port2 } = new (threads().MessageChannel)();
     worker.postMessage({ job, done: port2 }, [port2]);
-    return port1;
+    // A port says that it has closed only while it is listened to.
+    port1.on("message", () => {});
+    return { port: port1, closed: once(port1, "close") };
   });
-  scan(job, onProgress && (() => onProgress(rowsDone(), total)));
-  if (rowsDone() < total)
-    await Promise.all(
-      ports.map((port) =>
-        once(
-          port.on("message", () => {}),
-          "close",
-        ),
-      ),
-    );
+  for (const _ of scanChunks(job)) {
+    onProgress?.(rowsDone(), total);
+    if (sharesThread) await new Promise(setImmediate);
+  }
+  if (rowsDone() < total) await Promise.all(ports.map(({ closed }) => closed));
   if (rowsDone() < total) {
     Atomics.store(job.counters, NEXT_ROW, 0);
     scan(job);
   }
   onProgress?.(total, total);
-  for (const port of ports) port.close();
+  for (const { port } of ports) port.close();
   if (workers.size > 0) idleTimer = setTimeout(dismissWorkers, IDLE_MS).unref();
   return Atomics.load(job.counters, KIB_READ);
 }

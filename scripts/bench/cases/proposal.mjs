@@ -1,4 +1,6 @@
-import { cli, compare, NODE_START, writeFiles } from "../harness.mjs";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { cli, compare, figure, NODE_START, writeFiles } from "../harness.mjs";
 
 const JOB = { job_id: "bench-job", test_command: "npm test" };
 const BODY = " const kept = true;\n-const value = 1;\n+const value = 2;\n const alsoKept = true;\n";
@@ -25,4 +27,25 @@ export default function (cwd) {
     atMost: 10,
     runs: 5,
   });
+
+  const [few, many] = [10, 1010].map((files) => cpuOfPromotion(join(cwd, `project-${files}`), files));
+  figure("CPU of proposal try --promote for each patched file", (many - few) / 1000, " ms", { atMost: 2 });
+}
+
+/** In milliseconds, with every process that it starts. */
+function cpuOfPromotion(cwd, count) {
+  const files = Array.from({ length: count }, (_, index) => `src/${index % 50}/${index}.js`);
+  const patch = files.map((path) => `--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-old ${path}\n+new ${path}\n`).join("");
+  const job = { ...JOB, test_command: "true" };
+  writeFiles(cwd, {
+    ...Object.fromEntries(files.map((path) => [path, `old ${path}\n`])),
+    "job.json": JSON.stringify({ ...job, task: "Renew.", allowlist: ["src/**"], constraints: { max_files: count } }),
+    "reply.json": JSON.stringify({ ...job, status: "proposal", files, patch, notes: "" }),
+  });
+  const argv = cli("proposal", "try", "job.json", "reply.json", "--promote");
+  const times = execFileSync("sh", ["-ec", '"$@" > /dev/null; times', "sh", ...argv], { cwd, encoding: "utf8" });
+  return [...times.matchAll(/(\d+)m([\d.]+)s/g)].reduce(
+    (sum, [, minutes, seconds]) => sum + (minutes * 60 + Number(seconds)) * 1000,
+    0,
+  );
 }

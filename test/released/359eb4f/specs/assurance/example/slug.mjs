@@ -1,0 +1,4 @@
+export function slug(title) {
+  const words = title.match(/[a-z0-9]+/gi) ?? [];
+  return words.join("-").toLowerCase();
+}
