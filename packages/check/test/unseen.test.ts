@@ -118,11 +118,16 @@ it.each(["SIGTERM", "SIGKILL"])("leaves nothing after %s that the next check doe
   const [dir, TMPDIR, marks] = [tempRepo({ a: "" }), tempFolder(), tempFolder()];
   const args = ["check", "--base", "main", "--out", "deep/receipts", "--", "sh", "-c"];
   const env = { ...process.env, TMPDIR };
-  const child = spawn(process.execPath, [cliPath, ...args, `touch ${marks}/started; sleep 2`], { cwd: dir, env });
+  const child = spawn(
+    process.execPath,
+    [cliPath, ...args, `echo $$ > ${marks}/pid; touch ${marks}/started; exec sleep 60`],
+    { cwd: dir, env },
+  );
   await vi.waitUntil(() => existsSync(join(marks, "started")), 60_000);
   child.kill(signal);
   await once(child, "exit");
   expect(readdirSync(dir).sort()).toEqual([".git", "a"]);
   expect(counterfoil([...args, "true"], { cwd: dir, env }).status).toBe(0);
   expect(readdirSync(TMPDIR)).toEqual([]);
+  expect(sh(marks, "cat /proc/$(cat pid)/cmdline 2> /dev/null || true")).toBe("");
 });

@@ -34,6 +34,7 @@ it("warns of a write through a hard link, unless every name is in sight", () => 
   const dir = tempFolder({ a: "1", b: "1" });
   sh(dir, `ln a ${tempFolder()}/a; ln b c`);
   expect(findings(dir, ["--declare", "**"], "echo 2 > a; echo 2 > b")).toEqual(["warning hard_link_changed a"]);
+  expect(findings(dir, ["--declare", "**"], "echo 3 > a; rm a b")).toEqual(["warning hard_link_changed a"]);
 });
 
 it("says that the rules further up were not applied", () => {

@@ -49,7 +49,7 @@ export async function observeSince(before: Snapshot, rules: Rules, options: Obse
   });
   const findings = [
     ...findingsOf(diff, rules),
-    ...unseenFindings(before.root, diff, rules.scope),
+    ...unseenFindings(before, diff, rules.scope),
     ...denyGaps(diff, rules.scope),
   ];
   return { before, after, diff, findings, limitations: limitationsOf(diff, after) };

@@ -3,14 +3,14 @@ import { dirname, join, relative } from "node:path";
 import { type Finding, relativeInside } from "@counterfoil/core";
 import { type RunReceipt, readConfig } from "@counterfoil/receipts";
 import { createScope } from "@counterfoil/scope";
-import { hardLinkFindings, type SnapshotDiff } from "@counterfoil/snapshot";
+import { hardLinkFindings, type Snapshot, type SnapshotDiff } from "@counterfoil/snapshot";
 
 const MAX_NAMED = 20;
 
 /** Findings for what may have changed out of sight: in a folder that could not be read, or through a hard link. */
-export function unseenFindings(root: string, diff: SnapshotDiff, rules: RunReceipt["scope"]): Finding[] {
+export function unseenFindings(before: Snapshot, diff: SnapshotDiff, rules: RunReceipt["scope"]): Finding[] {
   const written = [...diff.changes, ...diff.noted.filter(({ reason }) => reason === "ignored")];
-  return [...inDoubt(diff, rules), ...hardLinkFindings(root, written), ...rulesAbove(root)];
+  return [...inDoubt(diff, rules), ...hardLinkFindings(before.root, written, before), ...rulesAbove(before.root)];
 }
 
 function inDoubt({ doubted }: SnapshotDiff, rules: RunReceipt["scope"]): Finding[] {

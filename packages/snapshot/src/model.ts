@@ -12,6 +12,8 @@ export interface Snapshot {
   readonly folders: Map<string, Folder>;
   /** @internal */
   readonly skipped: Unseen[];
+  /** @internal The files that also have a name out of sight. The first release's baselines lack this. */
+  readonly linkedOut?: string[];
   /** @internal */
   readonly table: Table;
 }

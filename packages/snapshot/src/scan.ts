@@ -32,6 +32,8 @@ export interface ScanJob {
   /** Each `prefix` goes before a name to make its path. */
   folders: { prefix: string; names: string; first: number; count: number }[];
   table: Table;
+  /** For each row, how many names its file has, where that is more than one. */
+  links: Uint16Array;
   /** When the rows that the table already holds were taken. */
   knownAtMs: number;
   counters: Uint32Array;
@@ -70,7 +72,7 @@ export function* scanChunks(job: ScanJob): Generator<void> {
 }
 
 /** Returns what it cost, in KiB read. */
-function refresh(path: string | Buffer, { table, knownAtMs }: ScanJob, digests: Buffer, row: number): number {
+function refresh(path: string | Buffer, { table, links, knownAtMs }: ScanJob, digests: Buffer, row: number): number {
   const { stats, states } = table;
   const at = row * STAT_FIELDS;
   try {
@@ -79,6 +81,7 @@ function refresh(path: string | Buffer, { table, knownAtMs }: ScanJob, digests: 
       states[row] = GONE;
       return 0;
     }
+    if (now.nlink > 1 && now.isFile()) links[row] = now.nlink;
     const unmoved =
       stats[at + CTIME] === now.ctimeMs &&
       stats[at + MTIME] === now.mtimeMs &&

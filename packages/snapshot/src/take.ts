@@ -2,6 +2,7 @@ import { accessSync, constants, realpathSync, statSync } from "node:fs";
 import { CounterfoilError, couldNot, realLocation, relativeInside, userFolderPath } from "@counterfoil/core";
 import { readCache, writeCache } from "./cache.js";
 import { carryOver } from "./carry-over.js";
+import { linkedOutOfSight } from "./hard-links.js";
 import type { Snapshot } from "./model.js";
 import { digestTree } from "./tree-digest.js";
 import { metadataCanMislead } from "./trust.js";
@@ -49,12 +50,13 @@ async function take(dir: string, options: SnapshotOptions & DigestOptions, sourc
 
   const found = walk(root, { watch: options.watch ?? [], skip: ownFolders(root, options), previous, sourceOnly });
   const table = carryOver(found, previous);
+  const links = new Uint16Array(new SharedArrayBuffer(found.rows * Uint16Array.BYTES_PER_ELEMENT));
   const scanFrom = (base: string) => {
     const folders = Array.from(found.folders.values(), ({ path, names, first, count }) => {
       return { prefix: path === "" ? base : `${base}${path}/`, names, first, count };
     });
     return scanInParallel(
-      { folders, table, knownAtMs: previous?.takenAtMs ?? 0 },
+      { folders, table, links, knownAtMs: previous?.takenAtMs ?? 0 },
       { onProgress: options.onProgress, sharesThread: sourceOnly },
     );
   };
@@ -64,7 +66,9 @@ async function take(dir: string, options: SnapshotOptions & DigestOptions, sourc
   if (isHere && !isCurrentDirectory(root)) await scanFrom(`${root}/`);
   const digest = digestTree(found, table, previous, options.omit);
 
-  const snapshot = { root, digest, rehashed, takenAtMs, folders: found.folders, skipped: found.skipped, table };
+  const { folders, skipped } = found;
+  const linkedOut = linkedOutOfSight(folders, table, links);
+  const snapshot = { root, digest, rehashed, takenAtMs, folders, skipped, linkedOut, table };
   if (usesCache && (!previous || kibRead > CACHE_KIB + found.rows * CACHE_KIB_PER_ROW)) writeCache(snapshot);
   return snapshot;
 }

@@ -13,6 +13,7 @@ import { type Commit, findRepository, mergeBase, type Repository, resolveCommit 
 import { ABSENT, type Entry, type EntryChange, Store } from "./trees/store.js";
 import { withSubmodules } from "./trees/submodules.js";
 import { type Gap, storeWorkingTree } from "./trees/working-tree.js";
+import { removeAbandoned } from "./workspace/abandoned.js";
 import { findVirtualEnvs } from "./workspace/python.js";
 import { removeInParallel } from "./workspace/remove-in-parallel.js";
 import { removeFolder } from "./workspace/sweep.js";
@@ -50,7 +51,7 @@ export interface TreeChange {
 export async function withSource<T>(options: SourceOptions, work: (source: Source) => Promise<T>): Promise<T> {
   const dir = realFolder(options.dir);
   const repository = options.plain ? undefined : await findRepository(dir, options.signal);
-  const scratch = makeScratchFolder("trial", removeFolder);
+  const scratch = makeScratchFolder("trial", removeAbandoned);
   let source: Source | undefined;
   try {
     source = new Source(dir, repository, scratch, options.signal, options.store);
