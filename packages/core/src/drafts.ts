@@ -15,7 +15,7 @@ import { realLocation } from "./paths.js";
 
 /** Well within the system's limit on a command line. */
 const FILES_PER_PROCESS = 10_000;
-const ATTRIBUTES = process.platform === "linux" ? ["--attributes-only", "--preserve=mode,ownership,xattr"] : ["-p"];
+const ATTRIBUTES = process.platform === "linux" ? ["--attributes-only", "--preserve=mode,xattr"] : ["-p"];
 
 type Path = string | Buffer;
 
@@ -51,9 +51,10 @@ export function makeDrafts(files: readonly Path[], folder: string): Map<number, 
 
 /**
  * Writes a draft's content, and gives it the owner of `original` and its mode, or `mode`.
+ * With `mayDropIdleGroup`, a group that we are not in need not be kept if it has the same rights as everyone.
  * Throws `attributes_not_kept` if renaming the draft over `original` would change more than that.
  */
-export function fillDraft(draft: string, original: Path, write: (draft: string) => void, mode?: number): void {
+export function fillDraft(draft: string, original: Path, write: (draft: string) => void, { mode, mayDropIdleGroup = false }: { mode?: number; mayDropIdleGroup?: boolean } = {}): void {
   const { uid, gid, nlink, mode: present } = lstatSync(original);
   if (nlink > 1) throw notKept("it has another name too (a hard link), which replacing it would split off");
   try {
@@ -61,7 +62,10 @@ export function fillDraft(draft: string, original: Path, write: (draft: string) 
     else writeFileSync(draft, "", { mode: 0o600 });
     write(draft);
     const drafted = lstatSync(draft);
-    if (drafted.uid !== uid || drafted.gid !== gid) chownSync(draft, uid, gid);
+    const isIdle = (present & 0o2070) >> 3 === (present & 0o7);
+    const isOurs = process.geteuid?.() === 0 || process.getgroups?.().includes(gid);
+    const group = mayDropIdleGroup && isIdle && !isOurs ? drafted.gid : gid;
+    if (drafted.uid !== uid || drafted.gid !== group) chownSync(draft, uid, group);
     // Last, since a write or a new owner clears the set-user-id bit.
     chmodSync(draft, (mode ?? present) & 0o7777);
   } catch (error) {

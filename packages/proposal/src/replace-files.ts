@@ -86,7 +86,7 @@ function writeDrafts(dir: string, drafted: readonly Replacement[]): Unkept[] {
           writeFileSync(draft, content);
           if (present && Buffer.from(content).equals(present)) utimesSync(draft, atimeMs / 1000, mtimeMs / 1000);
         };
-        fillDraft(draft, original, write, withExecutableBit(mode, executable));
+        fillDraft(draft, original, write, { mode: withExecutableBit(mode, executable) });
       }
       return [];
     } catch (error) {

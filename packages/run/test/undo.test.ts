@@ -68,7 +68,7 @@ describe("undo", () => {
     writeFileSync(path, JSON.stringify(altered));
     expect(refusals(undoReceipt(path))).toEqual(["digest_mismatch"]);
     writeFileSync(path, JSON.stringify({ ...altered, sha256: receiptDigest(altered) }));
-    expect(refusals(undoReceipt(path))).toEqual(["not_kept"]);
+    expect(refusals(undoReceipt(path))).toEqual(["not_kept", "not_kept mine"]);
     expect(read("mine")).toBe("x\n");
   });
 
@@ -118,7 +118,7 @@ it("pruning spares recent runs and open work", async () => {
   await beginWork({ dir, declare: [], undoable: true, out: tempFolder() });
   expect(pruneCache().freed_bytes).toBe(0);
   expect(pruneCache({ days: 0 }).stored_bytes).toBe(6);
-  expect(refusals(undoReceipt(path))).toEqual(["not_kept"]);
+  expect(refusals(undoReceipt(path))).toEqual(["not_kept", "not_kept a"]);
   sh(dir, "rm b");
   expect(undoReceipt((await endWork({ dir })).path).undone).toEqual([{ path: "b", action: "restored" }]);
 });

@@ -30,7 +30,7 @@ export class Drafts {
       let failure = failures.get(index);
       try {
         // Now, since a file that is renamed back is gone by its turn.
-        if (!failure) fillDraft(draft, locate(root, like), () => {}, 0o600);
+        if (!failure) fillDraft(draft, locate(root, like), () => {}, { mode: 0o600, mayDropIdleGroup: true });
       } catch (error) {
         failure = error instanceof Error ? error.message : String(error);
       }
