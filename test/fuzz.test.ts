@@ -163,8 +163,8 @@ it.each(Object.entries(READERS))(
       const options = { cwd: join(root, folder), input: piped && content, timeout: 45_000, killSignal: "SIGKILL" };
       const { status, stdout, stderr } = run(args, options);
       // A command that we misspelt would read nothing.
- expect(stderr).not.toContain("--help\".");
- const hasCrashed = status === null || status > 5 || /internal.error|^\s+at .*:\d+:\d+\)?$/m.test(stdout + stderr);
+      expect(stderr).not.toContain('--help".');
+      const hasCrashed = status === null || status > 5 || /internal.error|^\s+at .*:\d+:\d+\)?$/m.test(stdout + stderr);
       return hasCrashed
         ? [{ command, make, status, stderr: stderr.slice(0, 500), content: String(content).slice(0, 300) }]
         : [];

@@ -54,7 +54,12 @@ export function makeDrafts(files: readonly Path[], folder: string): Map<number, 
  * With `mayDropIdleGroup`, a group that we are not in need not be kept if it has the same rights as everyone.
  * Throws `attributes_not_kept` if renaming the draft over `original` would change more than that.
  */
-export function fillDraft(draft: string, original: Path, write: (draft: string) => void, { mode, mayDropIdleGroup = false }: { mode?: number; mayDropIdleGroup?: boolean } = {}): void {
+export function fillDraft(
+  draft: string,
+  original: Path,
+  write: (draft: string) => void,
+  { mode, mayDropIdleGroup = false }: { mode?: number; mayDropIdleGroup?: boolean } = {},
+): void {
   const { uid, gid, nlink, mode: present } = lstatSync(original);
   if (nlink > 1) throw notKept("it has another name too (a hard link), which replacing it would split off");
   try {

@@ -55,14 +55,12 @@ export function hardLinkFindings(root: string, changed: readonly Named[], before
     const message = `is a hard link, so a write to it also changed ${others} other file(s), which were not seen`;
     if (others > 0) warnings.push([path, message]);
   }
-  return warnings
-    .slice(0, MAX_NAMED)
-    .map(([path, message]) => ({
-      code: "hard_link_changed",
-      severity: "warning",
-      path,
-      message: `${path} ${message}`,
-    }));
+  return warnings.slice(0, MAX_NAMED).map(([path, message]) => ({
+    code: "hard_link_changed",
+    severity: "warning",
+    path,
+    message: `${path} ${message}`,
+  }));
 }
 
 function statsOf(path: Buffer) {
