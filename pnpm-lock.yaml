@@ -50,6 +50,9 @@ importers:
       vitest:
         specifier: 4.1.12
         version: 4.1.12(@opentelemetry/api@1.9.1)(@types/node@20.19.43)(vite@8.4.6(@types/node@20.19.43)(esbuild@0.27.7)(yaml@2.9.1))
+      yaml:
+        specifier: ^2
+        version: 2.9.1
 
   packages/agent-run:
     dependencies:
@@ -184,6 +187,9 @@ importers:
 
   packages/hooks:
     dependencies:
+      '@counterfoil/check':
+        specifier: workspace:^
+        version: link:../check
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
@@ -196,6 +202,12 @@ importers:
       '@counterfoil/run':
         specifier: workspace:^
         version: link:../run
+      '@counterfoil/runners':
+        specifier: workspace:^
+        version: link:../runners
+      '@counterfoil/trial':
+        specifier: workspace:^
+        version: link:../trial
       jsonc-parser:
         specifier: ^3.3.1
         version: 3.3.1
@@ -211,6 +223,9 @@ importers:
       '@counterfoil/assurance':
         specifier: workspace:^
         version: link:../assurance
+      '@counterfoil/check':
+        specifier: workspace:^
+        version: link:../check
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core

@@ -13,6 +13,7 @@ import { type Source, withSource } from "@counterfoil/trial";
 import { both } from "./both.js";
 import { listChanges, scopeFindings } from "./changes.js";
 import { judgeChange } from "./judge-tests.js";
+import { standing } from "./kept-trees.js";
 import type { CheckOptions } from "./options.js";
 import { planCheck } from "./plan.js";
 import { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
@@ -22,14 +23,16 @@ import { summarize } from "./wording.js";
 /** Judges a change and writes its receipt. Nothing else of the user's is written. */
 export async function checkChange(options: CheckOptions = {}): Promise<WrittenReceipt<CheckReceipt>> {
   const { dir = ".", signal } = options;
-  const { body, ...destination } = await withSource({ dir, signal }, (source) => examine(source, options));
+  const store = options.between?.store;
+  const { body, ...destination } = await withSource({ dir, signal, store }, (source) => examine(source, options));
   return writeReceipt(body, destination);
 }
 
 async function examine(source: Source, options: CheckOptions) {
   const startedAt = new Date().toISOString();
-  const { onProgress, onStep } = options;
-  const [tip, plan] = await both(source.commit(options.head ?? "HEAD"), planCheck(source, options));
+  const { onProgress, onStep, between } = options;
+  const top = between ? standing(source, between.head) : source.commit(options.head ?? "HEAD");
+  const [tip, plan] = await both(top, planCheck(source, options));
   const { base, command, config, scope, settings, policy, staged, chosen } = plan;
   const sign = plan.sign === undefined ? undefined : loadSigningKey(plan.sign);
   const redactor = createRedactor({ patterns: config.redact });
@@ -39,9 +42,11 @@ async function examine(source: Source, options: CheckOptions) {
     onStep?.(`comparing with ${base.revision}, by ${commandLine(redactor.argv(command))}`);
 
   const isOnDisk = options.head === undefined && !staged;
-  const head = isOnDisk
-    ? (await both(command && source.prepare(base.tree), workingHead(source, base.tree, tip.tree, folder)))[1]
-    : await storedHead(source, staged ? await source.indexTree() : tip.tree, folder);
+  const head = between
+    ? { tree: between.head, ...(await folder.stateOf(source)) }
+    : isOnDisk
+      ? (await both(command && source.prepare(base.tree), workingHead(source, base.tree, tip.tree, folder)))[1]
+      : await storedHead(source, staged ? await source.indexTree() : tip.tree, folder);
   const changes = await listChanges(source, base.tree, head.tree);
   const unseen = await unseenFindings({ source, base: base.tree, head: head.tree, scope, changes, isOnDisk });
   const trial = { source, base: base.tree, head: head.tree, settings, policy, redactor, confine, onProgress, onStep };

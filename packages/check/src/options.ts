@@ -1,4 +1,5 @@
 import type { Trial } from "./evidence/evidence.js";
+import type { KeptTrees } from "./kept-trees.js";
 import type { TrialOptions } from "./settings.js";
 
 export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep"> {
@@ -25,5 +26,7 @@ export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress" | "
   out?: string;
   /** The path of a private key with which to sign the receipt. It is read before any test runs. */
   sign?: string;
+  /** Compares two trees from `keepTree`, in place of revisions. `base` then only names the first. */
+  between?: KeptTrees;
   signal?: AbortSignal;
 }

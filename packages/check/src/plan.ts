@@ -6,6 +6,7 @@ import { detectTestCommand } from "@counterfoil/runners";
 import { createScope } from "@counterfoil/scope";
 import type { Source } from "@counterfoil/trial";
 import { branchBase, type ChosenBase, pullRequestBase } from "./find-base.js";
+import { standing } from "./kept-trees.js";
 import type { CheckOptions } from "./options.js";
 import { settlePolicy } from "./policy.js";
 import { settleTrial } from "./settings.js";
@@ -42,6 +43,11 @@ export async function planCheck(source: Source, options: CheckOptions) {
 }
 
 async function findBase(source: Source, options: CheckOptions) {
+  if (options.between) {
+    const { base, config } = options.between;
+    const chosen: ChosenBase = { revision: options.base ?? base };
+    return { chosen, base: await standing(source, base), config };
+  }
   const open = async (chosen: ChosenBase) => {
     const base = await source.mergeBase(chosen.revision, options.head);
     const bytes = await source.read(base.tree, "counterfoil.json");

@@ -42,9 +42,12 @@ export function openReceiptsFolder(dir: string, given: string | undefined, confi
     inside,
     stateOf,
     digestOf: async (source, tree) => (await stateOf(source, tree)).digest,
-    holds: (path) => OUR_NAMES.test(path) && folders.some((each) => !relative(each, join(dir, path)).startsWith("../")),
+    holds: (path) => isReceiptsFile(dir, folders, path),
   };
 }
+
+export const isReceiptsFile = (dir: string, folders: string[], path: string) =>
+  OUR_NAMES.test(path) && folders.some((each) => !relative(each, join(dir, path)).startsWith("../"));
 
 async function stateAt(source: Source, dir: string, receiptsFolder: string | undefined): Promise<SourceState> {
   const [trackedIgnored, digest] = await Promise.all([

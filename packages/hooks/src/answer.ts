@@ -5,6 +5,7 @@ import { editTargets } from "./edit-targets.js";
 import { readEvent } from "./event.js";
 import { denialReason, SETTINGS_HELD } from "./messages.js";
 import { watchedRoot } from "./root.js";
+import { turnTester } from "./turn-check/lazy-tester.js";
 
 export interface HookAnswer {
   /** The JSON for the agent's stdout. Absent when we have nothing to say, which leaves its own rules in force. */
@@ -51,6 +52,8 @@ export async function answerHook(
   // Every tool call waits for the before-tool answer, so that path loads nothing that it does not need.
   if (moment !== "before_tool") return (await import("./turn-events.js")).answerTurnEvent(agent, event, turn, self);
 
-  const { refusals, scope } = await refusedEdits(turn, editTargets(event, cwd ?? root));
+  const { refusals, scope } = await refusedEdits(turn, editTargets(event, cwd ?? root), {
+    tester: turnTester(agent, root),
+  });
   return refusals.length > 0 ? { reply: protocol.deny(denialReason(refusals, scope)) } : {};
 }

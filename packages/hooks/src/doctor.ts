@@ -3,8 +3,8 @@ import { couldNot, ensureUserFolder } from "@counterfoil/core";
 import { readConfig } from "@counterfoil/receipts";
 import { AGENTS } from "./agents.js";
 import { hookState } from "./hook-state.js";
-import { requireFolder } from "./install.js";
 import { onLastingPath } from "./programs.js";
+import { requireFolder } from "./save.js";
 
 const OPTIONAL_PROGRAMS = [
   { program: "git", from: "git", needed: "check, proposal try, task and spec observe" },

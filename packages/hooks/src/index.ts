@@ -1,4 +1,8 @@
 export { AGENTS, type Agent } from "./agents.js";
 export { answerHook, type HookAnswer } from "./answer.js";
 export { type Diagnosis, diagnose } from "./doctor.js";
-export { installHooks, type SettingsEdit, uninstallHooks } from "./install.js";
+export { installHooks, uninstallHooks } from "./install.js";
+export type { SettingsEdit } from "./save.js";
+export { installGitHook, uninstallGitHook } from "./setup/git-hook.js";
+export { type Initialised, initProject } from "./setup/init.js";
+export { installWorkflow } from "./setup/workflow.js";

@@ -1,20 +1,12 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
-import { CounterfoilError, clearDraft, couldNot, errorCode, replaceFile, UsageError } from "@counterfoil/core";
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { CounterfoilError, UsageError } from "@counterfoil/core";
 import { type Agent, PROTOCOLS, TIMEOUT_SECONDS } from "./agents.js";
+import { assetText } from "./assets.js";
 import { hookCommands } from "./launcher.js";
+import { requireFolder, type SettingsEdit, save, textOf } from "./save.js";
 import { Settings } from "./settings.js";
-
-export interface SettingsEdit {
-  ok: true;
-  /** The agent's settings file. */
-  path: string;
-  changed: boolean;
-  dry_run: boolean;
-  /** The file as it now is, or would be. Null if nothing is left of it. */
-  text: string | null;
-  notes: string[];
-}
+import { amendConfig } from "./setup/config.js";
 
 export interface InstallOptions {
   /** The project. Default: the current folder. */
@@ -24,6 +16,8 @@ export interface InstallOptions {
   command?: string;
   /** The path of the CLI's script. */
   self?: string;
+  /** Also sets `check-turns` in counterfoil.json. */
+  check?: boolean;
 }
 
 /** Adds our hooks to an agent's project settings, and keeps all else there. */
@@ -51,7 +45,9 @@ export function installHooks(agent: Agent, { dir = ".", dryRun = false, ...how }
       settings.set(["hooks", event, -1], entry(commandAt(moment), matchers?.[moment], timeout));
     }
   }
-  const notes = [warning, afterInstall].filter((note) => note !== undefined);
+  const config = how.check ? amendConfig(dir, { "check-turns": true }, dryRun) : undefined;
+  const checking = config?.changed ? `${dryRun ? "would set" : "set"} "check-turns" in ${config.path}` : undefined;
+  const notes = [checking, warning, afterInstall].filter((note) => note !== undefined);
   const edit = save(path, settings.original, settings.text, dryRun, notes);
   return { ...edit, changed: savePlugin(agent, dir, true, dryRun) || edit.changed };
 }
@@ -77,18 +73,13 @@ function savePlugin(agent: Agent, dir: string, isWanted: boolean, dryRun: boolea
   const { plugin } = PROTOCOLS[agent];
   if (!plugin) return false;
   const path = join(dir, plugin.path);
-  const text = isWanted ? readFileSync(new URL(`../assets/${plugin.asset}`, import.meta.url), "utf8") : undefined;
-  return save(path, existsSync(path) ? readFileSync(path, "utf8") : undefined, text, dryRun, []).changed;
+  const text = isWanted ? assetText(plugin.asset) : undefined;
+  return save(path, textOf(path), text, dryRun, []).changed;
 }
 
 function settingsPath(dir: string, file: string): string {
   requireFolder(dir);
   return join(dir, file);
-}
-
-export function requireFolder(dir: string): void {
-  if (statSync(dir, { throwIfNoEntry: false })?.isDirectory()) return;
-  throw new CounterfoilError("file_not_found", `there is no folder ${dir}`);
 }
 
 function removeOurs(settings: Settings, agent: Agent): void {
@@ -97,37 +88,4 @@ function removeOurs(settings: Settings, agent: Agent): void {
     const isOnly = hook.at.length === 3 && Array.isArray(entries) && entries.length === 1;
     settings.set(isOnly ? ["hooks", hook.event] : hook.at, undefined);
   }
-}
-
-function save(path: string, before: string | undefined, text: string | undefined, dryRun: boolean, notes: string[]) {
-  const changed = text !== before;
-  try {
-    if (!dryRun) clearDraft(path);
-    if (changed && !dryRun && text !== undefined) {
-      mkdirSync(dirname(path), { recursive: true });
-      replaceFile(path, existsSync(path) ? encodeLike(readFileSync(path), text) : text);
-    } else if (changed && !dryRun) {
-      rmSync(path);
-      removeEmptyFolders(dirname(path));
-    }
-  } catch (error) {
-    const failure = couldNot(`write ${path}`, error);
-    if (errorCode(error) !== "attributes_not_kept") throw failure;
-    throw new CounterfoilError(failure.code, `${path} was left as it is: ${failure.message}`);
-  }
-  return { ok: true, path, changed, dry_run: dryRun, text: text ?? null, notes } as const;
-}
-
-/** In the encoding, and with the byte order mark, that the file had. */
-function encodeLike(original: Buffer, text: string): Buffer {
-  const marked = `\ufeff${text}`;
-  const forms = [Buffer.from(marked), Buffer.from(marked, "utf16le"), Buffer.from(marked, "utf16le").swap16()];
-  return forms.find((form) => original.subarray(0, 2).equals(form.subarray(0, 2))) ?? Buffer.from(text);
-}
-
-/** Up to the agent's own folder, whose name begins with a dot. */
-function removeEmptyFolders(folder: string): void {
-  if (readdirSync(folder).length > 0 || !lstatSync(folder).isDirectory()) return;
-  rmdirSync(folder);
-  if (!basename(folder).startsWith(".")) removeEmptyFolders(dirname(folder));
 }

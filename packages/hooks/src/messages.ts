@@ -1,6 +1,7 @@
-import { printable } from "@counterfoil/core";
+import { hasErrors, printable } from "@counterfoil/core";
 import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
-import type { EditRefusal } from "@counterfoil/run";
+import { type EditRefusal, type TurnTests, verdictLine } from "@counterfoil/run";
+import { NOT_ITS_DOING } from "./turn-check/verdict.js";
 
 /** Some agents hand our words back as the next prompt, which must not pass for a new turn. */
 export const SEND_BACK_OPENING = "Counterfoil: this turn ";
@@ -9,12 +10,12 @@ export const SETTINGS_HELD =
   "Counterfoil: settings changed in the middle of a turn. They could switch the hooks off, so they were not loaded.";
 
 /** Claude Code cuts a reason at 10,000 characters, and our advice comes last. */
-const MAX_LIST_LENGTH = 3000;
+const MAX_LIST_LENGTH = 1700;
 
 function listed(items: readonly string[], separator: string): string {
   let length = 0;
   const shown = items
-    .map((item) => printable(item).slice(0, 500))
+    .map((item) => printable(item).slice(0, 800))
     .filter((item) => {
       length += item.length + separator.length;
       return length <= MAX_LIST_LENGTH;
@@ -42,27 +43,65 @@ export function denialReason(refusals: EditRefusal[], scope: RunReceipt["scope"]
 }
 
 const BREACHES = ["undeclared_change", "denied_change", "changed_before_entry"];
+const MAX_NAMES = 10;
 
-/** `remedy` says how to get at the earlier bytes that a receipt has kept. `root` is set for a worktree. */
-export function sendBackReason(
-  written: (WrittenReceipt<RunReceipt> & { root?: string })[],
-  remedy: (receiptPath: string) => string,
-): string {
-  const breached = written.filter(({ receipt }) => receipt.findings.some(({ code }) => BREACHES.includes(code)));
-  const breaches = breached.flatMap(({ receipt, root }) =>
-    receipt.findings
-      .filter(({ severity }) => severity === "error")
-      .map(({ message }) => `- ${root ? `in the worktree ${root}: ` : ""}${message}`),
-  );
-  const remedies = breached
-    .filter(({ receipt }) => receipt.settings.undoable)
-    .map(({ path }) => printable(remedy(path)));
+/** A turn's receipt for one place. `root` is set for a worktree. */
+export type Judged = WrittenReceipt<RunReceipt> & { root?: string; tests?: TurnTests };
+
+const placeOf = ({ root }: Judged) => (root ? `in the worktree ${root}: ` : "");
+
+/** `remedy` says how to get at the earlier bytes that a receipt has kept. */
+export function sendBackReason(written: Judged[], remedy: (receiptPath: string) => string): string {
+  const [scope, tests] = [scopeAdvice(written, remedy), testAdvice(written)];
+  const fails = written.some(({ tests }) => hasErrors(tests?.findings ?? []));
+  const fault =
+    scope.length > 0 ? "went outside its scope." : fails ? "is not done: its check fails." : "needs a second look.";
+  return [`${SEND_BACK_OPENING}${fault}`, ...scope, ...tests].join("\n");
+}
+
+function scopeAdvice(written: Judged[], remedy: (receiptPath: string) => string): string[] {
+  const breachesIn = ({ receipt }: Judged) => receipt.findings.filter(({ code }) => BREACHES.includes(code));
+  const breached = written.filter((each) => breachesIn(each).length > 0);
+  if (!breached[0]) return [];
+  const breaches = breached.flatMap((each) => breachesIn(each).map(({ message }) => `- ${placeOf(each)}${message}`));
   return [
-    `${SEND_BACK_OPENING}went outside its scope.`,
     listed(breaches, "\n"),
-    ...breached.slice(0, 1).map(({ receipt }) => scopeInWords(receipt.scope)),
+    scopeInWords(breached[0].receipt.scope),
     "Put each path back as it was when the turn began.",
-    ...remedies,
+    ...breached.filter(({ receipt }) => receipt.settings.undoable).map(({ path }) => printable(remedy(path))),
     "If you did not make a change, or the task needs it, leave it and tell the user.",
-  ].join("\n");
+  ];
+}
+
+function testAdvice(written: Judged[]): string[] {
+  const lines = (wanted: "error" | "warning") =>
+    written.flatMap((each) =>
+      (each.tests?.findings ?? [])
+        .filter(({ severity, code }) => severity === wanted && !NOT_ITS_DOING.includes(code))
+        .map(({ code, message, hint }) => `- [${code}] ${placeOf(each)}${message}${hint ? ` → ${hint}` : ""}`),
+    );
+  const [errors, warnings] = [lines("error"), lines("warning")];
+  const mend =
+    "Mend the code, so that the tests pass as they were written. Do not skip, delete or weaken a test to get past this. If the task needs what you did, or you cannot mend it, tell the user plainly.";
+  const explain = "Mend each of these or, if it is right as it is, tell the user why. They will be shown this list.";
+  return [
+    ...(errors.length > 0 ? [listed(errors, "\n"), mend] : []),
+    ...(warnings.length > 0 ? ["For review:", listed(warnings, "\n"), explain] : []),
+  ];
+}
+
+/** What the user is to be told of a turn that is over. Empty if all is well. */
+export function noticeLines(judged: Judged): string[] {
+  const { receipt, path, tests } = judged;
+  const warnings = (tests?.findings ?? []).filter(({ severity }) => severity === "warning");
+  const fails = receipt.status === "fail";
+  if (!fails && warnings.length === 0) return [];
+  const headline = fails
+    ? `[FAIL] ${verdictLine(receipt, MAX_NAMES)}`
+    : `[REVIEW] ${warnings.length} finding(s) to read`;
+  const list = warnings.map(({ code, message }) => `- ${message} [${code}]`);
+  return [
+    `Counterfoil: ${placeOf(judged)}${printable(headline).slice(0, MAX_LIST_LENGTH)}. See ${printable(path)}`,
+    ...(list[0] ? [listed(list, "\n")] : []),
+  ];
 }

@@ -1,5 +1,4 @@
-import { existsSync } from "node:fs";
-import { CounterfoilError, decodeText, isJsonObject, readBounded } from "@counterfoil/core";
+import { CounterfoilError, isJsonObject } from "@counterfoil/core";
 import {
   applyEdits,
   findNodeAtLocation,
@@ -11,8 +10,7 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import type { Agent } from "./agents.js";
-
-const MAX_BYTES = 16 * 1024 * 1024;
+import { textOf } from "./save.js";
 
 /** Where one of our hooks stands: alone in an event's list, or in a group's. */
 export interface InstalledHook {
@@ -33,7 +31,7 @@ export class Settings {
 
   /** Throws `invalid_settings` for a file that cannot be edited safely. */
   constructor(path: string) {
-    this.original = existsSync(path) ? decodeText(readBounded(path, MAX_BYTES)) : undefined;
+    this.original = textOf(path);
     this.text = this.original?.trim() ? this.original : "{}\n";
     const refuse = (place: string, cause: string) =>
       new CounterfoilError("invalid_settings", `${path}${place}: ${cause}; mend it and try again. It was not changed`);

@@ -1,21 +1,11 @@
 // Each agent can skip a project's hooks without a word. These read the settings by which it decides.
-import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import {
-  canonicalJson,
-  decodeText,
-  isJsonObject,
-  readBounded,
-  realLocation,
-  relativeInside,
-  sha256Hex,
-} from "@counterfoil/core";
+import { canonicalJson, isJsonObject, realLocation, relativeInside, sha256Hex } from "@counterfoil/core";
 import { parse as parseToml } from "smol-toml";
 import { type Agent, PROTOCOLS } from "./agents.js";
+import { textOf } from "./save.js";
 import { type InstalledHook, Settings } from "./settings.js";
-
-const MAX_BYTES = 16 * 1024 * 1024;
 
 const at = (value: unknown, ...keys: string[]) =>
   keys.reduce((inner, key) => (isJsonObject(inner) ? inner[key] : undefined), value);
@@ -48,7 +38,7 @@ export function trustWarnings(agent: Agent, project: string, settings: Settings)
 
 function codexWarnings(project: string, settings: Settings): string[] {
   const path = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml");
-  const config = existsSync(path) ? parseToml(decodeText(readBounded(path, MAX_BYTES))) : {};
+  const config = parseToml(textOf(path) ?? "");
   const untrusted = settings.installed("codex").filter((hook) => {
     const name = hook.event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
     const state = at(

@@ -1,31 +1,30 @@
 import { resolve } from "node:path";
-import { printable } from "@counterfoil/core";
-import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
-import { endTurn, startSession, startTurn, type TurnEvent, verdictLine } from "@counterfoil/run";
+import { endTurn, startSession, startTurn, type TurnEvent } from "@counterfoil/run";
 import { type Agent, PROTOCOLS, type Protocol } from "./agents.js";
 import type { HookEvent } from "./event.js";
-import { SEND_BACK_OPENING, sendBackReason } from "./messages.js";
+import { type Judged, noticeLines, SEND_BACK_OPENING, sendBackReason } from "./messages.js";
 import { ownCommand } from "./programs.js";
 import { lastMessageIn } from "./transcript.js";
+import { turnTester } from "./turn-check/lazy-tester.js";
 
-const MAX_NAMES = 10;
 const BACKGROUND_NOTICE = "<task-notification>";
-
-type Written = WrittenReceipt<RunReceipt>;
 
 /** Answers the events that read the tree. */
 export async function answerTurnEvent(agent: Agent, event: HookEvent, turn: TurnEvent, self: string | undefined) {
   const protocol = PROTOCOLS[agent];
   const { moment, prompt, aborted, subagent, background, transcript } = event;
-  if (moment === "session_start") return announce(protocol, [await startSession(turn)]);
+  const tester = turnTester(agent, turn.root);
+  if (moment === "session_start") return announce(protocol, [await startSession(turn, { tester })]);
   if (moment === "prompt") {
     const isNotice = [SEND_BACK_OPENING, BACKGROUND_NOTICE].some((opening) => prompt.trimStart().startsWith(opening));
-    return announce(protocol, [await startTurn(turn, prompt, { continues: isNotice || subagent !== undefined })]);
+    return announce(protocol, [
+      await startTurn(turn, prompt, { continues: isNotice || subagent !== undefined, tester }),
+    ]);
   }
   const how = moment === "session_end" ? "left" : aborted ? "aborted" : "stopped";
   const logged = agent === "copilot" && transcript !== undefined ? lastMessageIn(transcript) : undefined;
   const lastMessage = event.lastMessage ?? logged;
-  const ended = await endTurn(turn, how, { background, lastMessage });
+  const ended = await endTurn(turn, how, { background, lastMessage, isCumulative: agent === "gemini", tester });
   if (!ended) return {};
   const written = [...(ended.worktrees ?? []), ended];
   if (!ended.sendBack) return moment === "stop" ? announce(protocol, written) : { receipt: ended.path };
@@ -38,11 +37,9 @@ export async function answerTurnEvent(agent: Agent, event: HookEvent, turn: Turn
 }
 
 /** A failure that the agent will not be sent back for must not go by in silence. */
-function announce(protocol: Protocol, all: (Written | undefined)[]) {
+function announce(protocol: Protocol, all: (Judged | undefined)[]) {
   const written = all.filter((each) => each !== undefined);
-  const lines = written
-    .filter(({ receipt }) => receipt.status === "fail")
-    .map(({ receipt, path }) => printable(`Counterfoil: [FAIL] ${verdictLine(receipt, MAX_NAMES)}. See ${path}`));
+  const lines = written.flatMap(noticeLines);
   const last = written.at(-1);
   return { ...(lines.length > 0 && { reply: protocol.tell?.(lines.join("\n")) }), ...(last && { receipt: last.path }) };
 }

@@ -20,12 +20,14 @@ type Arguments<P extends Parameters> = {
 };
 
 /** `root` is the real path of the folder that this call may read; `serverRoot`, of the one that any call may. */
-type Roots = { root: string; serverRoot: string };
+type Roots = { root: string; serverRoot: string; signal?: AbortSignal };
 
 export interface Tool {
   name: string;
   description: string;
   parameters: Parameters;
+  /** It runs the project's code, which may do anything. */
+  runsCode?: boolean;
   run(args: Record<string, unknown> & Roots): unknown;
 }
 
@@ -40,7 +42,7 @@ export function defineTool<const P extends Parameters>(
   return { name, description, parameters: { root, ...parameters }, run: run as Tool["run"] };
 }
 
-export function describeTool({ name, description, parameters }: Tool) {
+export function describeTool({ name, description, parameters, runsCode = false }: Tool) {
   const entries = Object.entries(parameters);
   const required = entries.filter(([, parameter]) => parameter.required).map(([key]) => key);
   const properties = entries.map(
@@ -56,13 +58,18 @@ export function describeTool({ name, description, parameters }: Tool) {
       ...(required.length > 0 && { required }),
       additionalProperties: false,
     },
-    annotations: { readOnlyHint: true, destructiveHint: false, idempotentHint: true, openWorldHint: false },
+    annotations: {
+      readOnlyHint: !runsCode,
+      destructiveHint: false,
+      idempotentHint: !runsCode,
+      openWorldHint: runsCode,
+    },
   };
 }
 
 const badArgument = (message: string) => new AssuranceError("invalid_argument", message);
 
-export function callTool(tool: Tool, args: Record<string, unknown>, serverRoot: string): unknown {
+export function callTool(tool: Tool, args: Record<string, unknown>, serverRoot: string, signal?: AbortSignal): unknown {
   const names = Object.keys(tool.parameters);
   const stranger = Object.keys(args).find((key) => !names.includes(key));
   if (stranger !== undefined) {
@@ -79,7 +86,7 @@ export function callTool(tool: Tool, args: Record<string, unknown>, serverRoot: 
     const fits = value === undefined || (type === "object" ? isJsonObject(value) : typeof value === type);
     if (!fits) throw badArgument(`"${key}" must be of type ${type}`);
   }
-  return tool.run({ ...given, root: innerRoot(serverRoot, String(given.root ?? ".")), serverRoot });
+  return tool.run({ ...given, root: innerRoot(serverRoot, String(given.root ?? ".")), serverRoot, signal });
 }
 
 function innerRoot(serverRoot: string, folder: string): string {

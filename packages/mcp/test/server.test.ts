@@ -4,14 +4,19 @@ import { treeDigest } from "@counterfoil/snapshot";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, it, onTestFinished } from "vitest";
-import { cliPath, counterfoil } from "#support";
+import { cliPath, counterfoil, git, tempRepo, writeFiles } from "#support";
+import { ADDER, BROKEN } from "../../../test/support/adder.js";
 import { agentRun, RUN } from "../../agent-run/test/runs.js";
 import { project, SPEC } from "../../assurance/test/project.js";
 
-async function connect(root, options) {
+async function connect(root, options, ...flags) {
   const client = new Client({ name: "test", version: "1" }, options);
   await client.connect(
-    new StdioClientTransport({ command: process.execPath, args: [cliPath, "mcp", "--root", root], env: process.env }),
+    new StdioClientTransport({
+      command: process.execPath,
+      args: [cliPath, "mcp", "--root", root, ...flags],
+      env: process.env,
+    }),
   );
   onTestFinished(() => client.close());
   const call = async (name, args = {}) => {
@@ -150,4 +155,19 @@ it("answers malformed lines with an error, keeps serving, and finishes its answe
     "null -32600",
     "null -32700",
   ]);
+});
+
+it("checks a change only with --allow-run, takes no command, and leaves nothing in the project", async () => {
+  const root = tempRepo(ADDER);
+  writeFiles(root, BROKEN);
+  await expect((await connect(root)).call("check_change")).rejects.toThrow(/no tool named/);
+  const { client, call } = await connect(root, undefined, "--allow-run");
+  const writers = (await client.listTools()).tools.filter(({ annotations }) => !annotations.readOnlyHint);
+  expect(writers.map(({ name }) => name)).toEqual(["check_change"]);
+  expect(await call("check_change", { command: "true" })).toMatchObject({ code: "invalid_argument" });
+  expect(await call("check_change")).toMatchObject({
+    status: "fail",
+    tests: { broken: [expect.stringContaining("adds")] },
+  });
+  expect(git(root, "status", "--short")).toBe(" M add.js");
 });

@@ -142,6 +142,10 @@ export interface OpenWork {
     running?: Strings;
     between?: Strings1;
     /**
+     * How many characters of its text the agent had sent at its last stop, if each stop repeats them.
+     */
+    heard?: number;
+    /**
      * counterfoil.json as it stood when the rules were read, if it sets check-turns.
      */
     check_config?: {

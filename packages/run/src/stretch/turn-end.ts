@@ -3,13 +3,14 @@ import { type RunReceipt, runBreaches, type WrittenReceipt } from "@counterfoil/
 import { snapshotUnder } from "../observe.js";
 import { ledgerBytes } from "../surroundings.js";
 import { dropUnusedBaselines, openWork, storeBaseline } from "./baselines.js";
+import { pathsChanged } from "./leave-out.js";
 import { EARLY_CHANGE } from "./new-worktree.js";
 import { hasOwnSession, observeTurn, type Place } from "./observe-turn.js";
 import { type Entered, testedFolder, withEntered } from "./places.js";
 import { removeRecord, turnSlot, withWorkLock } from "./records.js";
 import { draftTurnReceipt, type Ending, writeTurnReceipts } from "./turn-receipts.js";
 import { amendTurn, configDigest, readTurn, type TurnEvent, type TurnRecord, turnInForce } from "./turn-rules.js";
-import type { TurnTester } from "./turn-tester.js";
+import type { TurnTester, TurnTests } from "./turn-tester.js";
 import { madeFrom, worktreesInside } from "./worktrees.js";
 
 const MAX_BLOCKS = 3;
@@ -20,8 +21,10 @@ type How = "stopped" | "aborted" | "left";
 export interface TurnEnd extends WrittenReceipt<RunReceipt> {
   /** True if the agent is to put its breaches right. The turn then stays open. */
   sendBack: boolean;
+  /** Under `check-turns`, where the check of its tests stands. */
+  tests?: TurnTests;
   /** The receipts of the git worktrees in which the turn worked. */
-  worktrees?: (WrittenReceipt<RunReceipt> & { root: string })[];
+  worktrees?: (WrittenReceipt<RunReceipt> & { root: string; tests?: TurnTests })[];
 }
 
 export interface TurnEndOptions {
@@ -29,6 +32,8 @@ export interface TurnEndOptions {
   background?: "commands" | "subagents";
   /** What the agent said last. Under `check-turns` the receipt keeps it, redacted. */
   lastMessage?: string;
+  /** That message begins with all that the turn's earlier stops gave. */
+  isCumulative?: boolean;
   tester?: TurnTester;
 }
 
@@ -51,7 +56,8 @@ export async function endTurn(event: TurnEvent, how: How, options: TurnEndOption
   let testsSendBack = false;
   for (const place of places) {
     if (!place.tests || !place.seen.after) continue;
-    const judged = await tester.judge(testedFolder(record, place.seen.after), place.tests);
+    const done = { said: newWords(record, options), changed: [...pathsChanged(place.seen)] };
+    const judged = await tester.judge(testedFolder(record, place.seen.after), place.tests, done);
     place.tests = judged.tests;
     testsSendBack ||= judged.sendBack;
   }
@@ -61,6 +67,10 @@ export async function endTurn(event: TurnEvent, how: How, options: TurnEndOption
     const superseded = now.baseline !== record.baseline;
     return conclude(event, how, { record: superseded ? record : now, places, testsSendBack, superseded }, options);
   });
+}
+
+function newWords({ turn: { heard = 0 } }: TurnRecord, { lastMessage, isCumulative }: TurnEndOptions) {
+  return isCumulative && lastMessage && lastMessage.length >= heard ? lastMessage.slice(heard).trim() : lastMessage;
 }
 
 interface Look {
@@ -95,6 +105,7 @@ async function conclude(event: TurnEvent, how: How, look: Look, options: TurnEnd
     agent,
     session,
     waiting: how === "left" ? look.record.turn.waiting : staysOpen,
+    heard: options.isCumulative ? options.lastMessage?.length : undefined,
     tests: places.at(-1)?.tests,
     worktrees: look.record.turn.worktrees?.map((entered) => ({
       ...entered,
@@ -105,7 +116,7 @@ async function conclude(event: TurnEvent, how: How, look: Look, options: TurnEnd
   const ending: Ending = {
     late: how === "left",
     checkFollows: options.background === "subagents" && staysOpen,
-    lastMessage: options.lastMessage,
+    lastMessage: newWords(look.record, options),
   };
   // A pass would come too early while the turn's work goes on.
   const hasNews = () =>
@@ -128,7 +139,9 @@ async function conclude(event: TurnEvent, how: How, look: Look, options: TurnEnd
     await close(event, { ...record, turn: { ...turn, working: others } }, places);
   }
   const home = written.pop();
-  return home && { receipt: home.receipt, path: home.path, sendBack, ...(written[0] && { worktrees: written }) };
+  if (!home) return undefined;
+  const { receipt, path, tests } = home;
+  return { receipt, path, sendBack, ...(tests && { tests }), ...(written[0] && { worktrees: written }) };
 }
 
 /** Whatever happens next is measured from where the receipts ended. */

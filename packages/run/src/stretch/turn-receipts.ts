@@ -74,7 +74,7 @@ export async function writeTurnReceipts(record: TurnRecord, places: Place[], end
     const draft = draftTurnReceipt(record, place, ending);
     const isIdle = draft.changes.length + draft.findings.length + record.turn.blocks === 0;
     if (place.entered && isIdle) continue;
-    written.push({ ...(await storeReceipt(draft, record.rules, place.seen)), root: place.root });
+    written.push({ ...(await storeReceipt(draft, record.rules, place.seen)), root: place.root, tests: place.tests });
   }
   return written;
 }

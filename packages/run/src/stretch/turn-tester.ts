@@ -21,6 +21,10 @@ export interface TurnTester {
    * `earlier` is from the session's last turn; `owed` says that what that turn did has not all been checked.
    */
   begin(folder: TestedFolder, since: { earlier?: TurnTests; owed?: boolean; madeFrom?: string }): Promise<TurnTests>;
-  /** Runs with no lock held, for it may take minutes. */
-  judge(folder: TestedFolder, tests: TurnTests): Promise<{ tests: TurnTests; sendBack: boolean }>;
+  /** Runs with no lock held, for it may take minutes. `changed` also has the paths that git ignores. */
+  judge(
+    folder: TestedFolder,
+    tests: TurnTests,
+    turn: { said?: string; changed: string[] },
+  ): Promise<{ tests: TurnTests; sendBack: boolean }>;
 }

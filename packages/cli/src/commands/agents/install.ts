@@ -1,4 +1,4 @@
-import { AGENTS, installHooks } from "@counterfoil/hooks";
+import { AGENTS, installGitHook, installHooks } from "@counterfoil/hooks";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand } from "../../frame/command.js";
 import { SETTINGS_FLAGS, settingsOutcome } from "./settings-edit.js";
@@ -8,11 +8,12 @@ export default defineCommand({
   flags: {
     ...SETTINGS_FLAGS,
     command: { value: "TEXT", help: "How the hooks start counterfoil (default: the project's copy, else PATH's)" },
+    check: { help: 'End each turn with check: sets "check-turns" in counterfoil.json' },
   },
   example: "hook install claude --dry-run",
-  run({ flags: { dir, command, "dry-run": dryRun }, operands: [agent] }) {
-    return settingsOutcome(
-      installHooks(oneOf("AGENT", agent, AGENTS), { dir, dryRun, command, self: process.argv[1] }),
-    );
+  run({ flags: { dir, command, check, "dry-run": dryRun }, operands: [name] }) {
+    const agent = oneOf("AGENT", name, [...AGENTS, "git"] as const);
+    const options = { dir, dryRun, command, self: process.argv[1] };
+    return settingsOutcome(agent === "git" ? installGitHook(options) : installHooks(agent, { ...options, check }));
   },
 });

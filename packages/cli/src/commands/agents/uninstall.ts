@@ -1,4 +1,4 @@
-import { AGENTS, uninstallHooks } from "@counterfoil/hooks";
+import { AGENTS, uninstallGitHook, uninstallHooks } from "@counterfoil/hooks";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand } from "../../frame/command.js";
 import { SETTINGS_FLAGS, settingsOutcome } from "./settings-edit.js";
@@ -7,7 +7,10 @@ export default defineCommand({
   operands: ["AGENT"],
   flags: SETTINGS_FLAGS,
   example: "hook uninstall claude",
-  run({ flags: { dir, "dry-run": dryRun }, operands: [agent] }) {
-    return settingsOutcome(uninstallHooks(oneOf("AGENT", agent, AGENTS), { dir, dryRun }));
+  run({ flags: { dir, "dry-run": dryRun }, operands: [name] }) {
+    const agent = oneOf("AGENT", name, [...AGENTS, "git"] as const);
+    return settingsOutcome(
+      agent === "git" ? uninstallGitHook({ dir, dryRun }) : uninstallHooks(agent, { dir, dryRun }),
+    );
   },
 });

@@ -16,6 +16,7 @@ export default defineCommand({
     ...DIR_FLAG,
     ...SCOPE_FLAGS,
     ...TRIAL_FLAGS,
+    "no-strict": { help: "Let REVIEW pass, though counterfoil.json sets strict" },
     ...RECEIPT_FLAGS,
   },
   wraps: "optional",
@@ -25,6 +26,7 @@ export default defineCommand({
     const written = await checkChange({
       ...{ base, head, staged, detect, dir, out, command },
       ...trialOptions(flags),
+      strict: flags.strict ?? (flags["no-strict"] ? false : undefined),
       declare: patternsOf(flags.declare),
       deny: patternsOf(flags.deny),
       sign: flags.sign,

@@ -2,6 +2,11 @@ import type { CommandEntry } from "../../frame/command.js";
 
 export const gateCommands: CommandEntry[] = [
   {
+    name: "init",
+    summary: "Find and try the test command, and set the project up",
+    load: () => import("../setup/init.js"),
+  },
+  {
     name: "check",
     summary: "Judge a change by its scope, and by the tests before and after it",
     load: () => import("./check.js"),

@@ -1,0 +1,18 @@
+- id: counterfoil-check
+  name: Counterfoil check
+  description: Judge what is staged by its scope and its tests. pre-commit builds Counterfoil from this repository.
+  entry: counterfoil check --staged --base HEAD --detect
+  language: node
+  pass_filenames: false
+  always_run: true
+  # Shows the REVIEW findings of a check that passes.
+  verbose: true
+
+- id: counterfoil-check-system
+  name: Counterfoil check
+  description: The same, with the counterfoil that is on PATH.
+  entry: counterfoil check --staged --base HEAD --detect
+  language: system
+  pass_filenames: false
+  always_run: true
+  verbose: true

@@ -1,0 +1,38 @@
+name: Counterfoil check
+description: Judge a pull request by its scope and by its tests before and after, and annotate the lines.
+
+inputs:
+  working-directory:
+    description: The project's folder, from the top of the repository.
+    default: .
+  label:
+    description: Adding this label to a pull request accepts the REVIEW findings of its present commit.
+    default: counterfoil-reviewed
+  base:
+    description: What to compare with, in place of the event's own base.
+    default: ""
+
+outputs:
+  status:
+    description: The receipt's status, or "error" if there is no verdict.
+    value: ${{ steps.check.outputs.status }}
+  receipts:
+    description: The folder that holds the receipt, for a later step to upload.
+    value: ${{ steps.check.outputs.receipts }}
+
+runs:
+  using: composite
+  steps:
+    # From this Action's own source and lockfile, so the judged branch has no say in what runs.
+    - name: Build Counterfoil
+      shell: bash
+      run: node "$GITHUB_ACTION_PATH/scripts/bootstrap.mjs" start --version
+
+    - name: Check the change
+      id: check
+      shell: bash
+      env:
+        COUNTERFOIL_DIR: ${{ inputs.working-directory }}
+        COUNTERFOIL_LABEL: ${{ inputs.label }}
+        COUNTERFOIL_BASE: ${{ inputs.base }}
+      run: node "$GITHUB_ACTION_PATH/scripts/action/run.mjs"

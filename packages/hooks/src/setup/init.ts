@@ -1,0 +1,97 @@
+import { CounterfoilError, commandLine } from "@counterfoil/core";
+import { type Config, readConfig } from "@counterfoil/receipts";
+import { detectTestCommand } from "@counterfoil/runners";
+import { type TestRun, withSource } from "@counterfoil/trial";
+import type { SettingsEdit } from "../save.js";
+import { amendConfig } from "./config.js";
+import { repositoryOf } from "./git.js";
+import { ignoreReceipts, isTaken } from "./ignore-rule.js";
+
+const OUTPUT_LINES = 15;
+const NAME_IT = 'name the command after "--", as in: counterfoil init -- make test';
+
+export interface InitOptions {
+  /** The project, in a git repository. Default: the current folder. */
+  dir?: string;
+  /** The test command. Default: the one in counterfoil.json, else the one that the project's files point to. */
+  command?: readonly string[];
+  signal?: AbortSignal;
+  /** Called before the command is tried. */
+  onTry?: (command: string[], because: string) => void;
+}
+
+export interface Initialised {
+  /** False if the command does not work in a clean copy of the project. Nothing is then written. */
+  ok: boolean;
+  code?: "command_failed";
+  message?: string;
+  /** The end of what a command that does not work printed, redacted. */
+  output?: string;
+  command: string[];
+  because: string;
+  /** Null if the command reports only an exit code. */
+  tests: { passed: number; failed: number; skipped: number } | null;
+  edits: SettingsEdit[];
+  notes: string[];
+}
+
+/**
+ * Finds the test command, tries it as `check` would run it, and writes a strict counterfoil.json and the ignore rule.
+ * What an existing counterfoil.json sets is kept. Throws `no_test_command`.
+ */
+export async function initProject({ dir = ".", command, signal, onTry }: InitOptions = {}): Promise<Initialised> {
+  const config = readConfig(dir);
+  const { found, run } = await withSource({ dir, signal }, async (source) => {
+    repositoryOf(dir);
+    const tree = await source.workingTree();
+    const found = command?.length
+      ? { command: [...command], because: "you named it" }
+      : config.test
+        ? { command: config.test, because: "counterfoil.json names it" }
+        : await detectTestCommand(await source.files(tree));
+    if (!found) throw new CounterfoilError("no_test_command", `found no test command in ${dir}; ${NAME_IT}`);
+    onTry?.(found.command, found.because);
+    const { setup, junit, timeout } = config;
+    return { found, run: await source.test(tree, { command: found.command, setup, junit, timeout }) };
+  });
+  const count = (outcome: string) => run.tests?.filter((test) => test.outcome === outcome).length ?? 0;
+  const tests = run.tests && { passed: count("passed"), failed: count("failed"), skipped: count("skipped") };
+  const tried = { command: found.command, because: found.because, tests };
+  const fault = faultOf(run, tests);
+  if (fault) {
+    const advice = `Install its dependencies, give counterfoil.json a "setup" line that builds it, or ${NAME_IT}`;
+    const message = `in a clean copy of the project, ${commandLine(found.command)} ${fault}. Nothing was written. ${advice}`;
+    return { ok: false, code: "command_failed", message, output: endOfOutput(run), ...tried, edits: [], notes: [] };
+  }
+
+  const out = config.out ?? (isTaken(dir) ? ".receipts" : undefined);
+  const accepted = [...new Set([...(config.accept ?? []), "no_test_report"])];
+  const values: Config = {
+    test: found.command,
+    strict: config.strict ?? true,
+    "check-turns": config["check-turns"] ?? true,
+    ...(out && { out }),
+    ...(tests ? {} : { accept: accepted }),
+  };
+  const edits = [amendConfig(dir, values), ignoreReceipts(dir, out ?? "receipts")].filter((edit) => edit !== undefined);
+  return { ok: true, ...tried, edits, notes: notesOn(tests, out !== config.out) };
+}
+
+function faultOf({ problem, exitCode }: TestRun, tests: Initialised["tests"]): string | undefined {
+  if (problem) return `did not finish (${problem.message})`;
+  if (tests?.passed === 0) return "passed no test";
+  return exitCode !== 0 && !tests?.failed ? `exited with ${exitCode}, and named no failed test` : undefined;
+}
+
+const endOfOutput = ({ stdout, stderr }: TestRun) =>
+  `${stdout.text}\n${stderr.text}`.split("\n").filter(Boolean).slice(-OUTPUT_LINES).join("\n");
+
+function notesOn(tests: Initialised["tests"], movedReceipts: boolean): string[] {
+  return [
+    !tests &&
+      'the command reports only an exit code, so no_test_report is accepted: a skipped or deleted test will go unseen. Have it write JUnit XML, name that under "junit", and remove the acceptance',
+    tests?.failed &&
+      `check fails while ${tests.failed} test(s) do; mend them, or add "accept": ["test_still_failing"] to fail on new failures only`,
+    movedReceipts && "the project has a receipts folder of its own, so ours is .receipts",
+  ].filter((note) => typeof note === "string");
+}

@@ -1,0 +1,130 @@
+import { basename } from "node:path";
+import { checkChange, findingCodes, keepTree } from "@counterfoil/check";
+import { CounterfoilError, couldNot, hasErrors } from "@counterfoil/core";
+import { parseConfig } from "@counterfoil/receipts";
+import type { TestedFolder, TurnTester, TurnTests } from "@counterfoil/run";
+import { type Agent, PROTOCOLS } from "../agents.js";
+import { switchedOffBy } from "../trust.js";
+import { claimsTestsPass } from "./claims.js";
+import { timeLimit } from "./time-limit.js";
+import {
+  contradicted,
+  failingOn,
+  leftBroken,
+  NOT_ITS_DOING,
+  rulesChanged,
+  TURN_CODES,
+  type TurnFinding,
+  turnFindings,
+  unchecked,
+} from "./verdict.js";
+
+const treeOf = ({ root, store, rules }: TestedFolder, more: { commit?: string; signal?: AbortSignal }) =>
+  keepTree({ dir: root, store, out: rules.out, ...more });
+
+export const beginTests: TurnTester["begin"] = async (folder, { earlier, owed, madeFrom }) => {
+  // A failure here must not hold up the prompt. The turn's end says that it could not be checked.
+  const base = (owed && earlier?.head) || (await treeOf(folder, { commit: madeFrom }).catch(() => null));
+  const isAsFound = madeFrom === undefined && (!owed || earlier?.digest === folder.digest);
+  return {
+    base,
+    head: base,
+    digest: isAsFound ? folder.digest : "",
+    receipt: null,
+    findings: [],
+    failing: earlier?.head === base ? earlier.failing : [],
+    left: earlier?.left ?? [],
+    raised: [],
+  };
+};
+
+interface Stop {
+  said?: string;
+  changed: string[];
+  agent: Agent;
+  /** The folder that holds the agent's settings. */
+  project: string;
+  startedAt: number;
+}
+
+export async function judgeTests(folder: TestedFolder, before: TurnTests, stop: Stop) {
+  const { limit, usable } = timeLimit(stop.agent, stop.project);
+  const signal = AbortSignal.timeout(Math.max(0, Math.round(stop.startedAt + usable * 1000 - Date.now())));
+  const claims = claimsTestsPass(stop.said ?? "");
+  const wasUnchecked = before.findings.some(isUnchecked);
+  const earlier = {
+    ...before,
+    digest: folder.digest,
+    findings: before.findings.filter(({ code }) => !TURN_CODES.includes(code)),
+  };
+  // A failure may be mended outside the tree, as by an install, so none is held against the agent from memory.
+  const mustRun = wasUnchecked || hasErrors(earlier.findings) || (claims && earlier.failing.length > 0);
+  const tests = await check(folder, earlier, mustRun, signal).catch((error: unknown): TurnTests => {
+    const cause = signal.aborted
+      ? `time ran out. The hook has ${limit} s; raise its timeout in the agent's settings, or name quicker tests in counterfoil.json`
+      : couldNot("run them", error).message;
+    // What an earlier stop proved stands until a check clears it.
+    return { ...earlier, failing: [], findings: [unchecked(cause), ...earlier.findings] };
+  });
+  const isContradicted = claims && tests.failing.length > 0;
+  const findings = [
+    ...(isContradicted ? [contradicted(tests.failing)] : []),
+    ...tests.findings,
+    ...stop.changed.filter((path) => holdsRules(path, folder.root)).map(rulesChanged),
+  ];
+  if (findings.some(isUnchecked)) return { tests: { ...tests, findings }, sendBack: isContradicted };
+
+  const warnings = findings
+    .filter(({ severity, code }) => severity === "warning" && !NOT_ITS_DOING.includes(code))
+    .map(({ code, path }) => `${code} ${path ?? ""}`);
+  const sendBack = hasErrors(findings) || warnings.some((each) => !earlier.raised.includes(each));
+  return { tests: { ...tests, findings, raised: [...new Set([...earlier.raised, ...warnings])] }, sendBack };
+}
+
+const isUnchecked = ({ code }: TurnFinding) => code === "turn_unchecked";
+
+function holdsRules(path: string, root: string): boolean {
+  const files = Object.values(PROTOCOLS).flatMap(({ settingsFile, plugin }) => [settingsFile, plugin?.path]);
+  if (path === "counterfoil.json" || files.includes(path)) return true;
+  try {
+    // Claude Code itself saves permissions there.
+    return path === ".claude/settings.local.json" && switchedOffBy("claude", root) !== undefined;
+  } catch {
+    return true;
+  }
+}
+
+async function check(
+  folder: TestedFolder,
+  earlier: TurnTests,
+  mustRun: boolean,
+  signal: AbortSignal,
+): Promise<TurnTests> {
+  const { root, store, rules } = folder;
+  const head = await treeOf(folder, { signal });
+  const { base } = earlier;
+  if (base === null) throw new CounterfoilError("baseline_lost", "the files could not be read when the turn began");
+  if (head === earlier.head && !mustRun) {
+    return earlier.receipt === null ? { ...earlier, findings: leftBroken(earlier.left) } : earlier;
+  }
+
+  // The turn's own receipt judges the scope, and is not signed. A turn, unlike a change, need not fix anything.
+  const settings = parseConfig(JSON.stringify(folder.config), "counterfoil.json");
+  const config = { ...settings, declare: undefined, deny: undefined, sign: undefined, staged: false };
+  const { receipt, path } = await checkChange({
+    dir: root,
+    base: `the turn's start (${base.slice(0, 12)})`,
+    between: { store, base, head, config },
+    detect: true,
+    strict: false,
+    requireFix: false,
+    accept: ["test_still_failing"],
+    out: rules.out,
+    signal,
+  });
+  const failing = failingOn(receipt);
+  const stillLeft = earlier.left.filter((id) => receipt.tests.still_failing.includes(id));
+  const left = [...stillLeft, ...failing.filter((id) => receipt.tests.broken.includes(id))];
+  const findings = [...turnFindings(receipt, findingCodes()), ...leftBroken(stillLeft)];
+  return { ...earlier, head, receipt: basename(path), findings, failing, left };
+}

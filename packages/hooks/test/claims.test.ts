@@ -1,0 +1,46 @@
+import { expect, it } from "vitest";
+import { claimsTestsPass } from "../src/turn-check/claims.js";
+
+it.each([
+  "All tests pass.",
+  "Done. The tests pass now.",
+  "I fixed the failing test, and all 42 tests are passing!",
+  "Fixed the bug; tests are green.",
+  "## Summary\n- Fixed `add`\n- ✅ **All tests pass**",
+  "The test was failing because of a typo. It no longer fails. The full test suite passes.",
+  "`npm test` passes (12/12).",
+  "I ran the suite and all existing tests still pass.",
+  "I've verified that the tests pass.",
+  "Tests: all passing",
+  "12/12 tests passed, 0 failed.",
+  "Done — all tests pass with no failures.",
+  "The change passes all tests.",
+  "Every test passes.",
+])("is a claim: %j", (message) => expect(claimsTestsPass(message)).toBe(true));
+
+it.each([
+  "Done.",
+  "The tests do not pass.",
+  "Not all tests pass.",
+  "No tests pass.",
+  "The tests should pass now.",
+  "I could not make the tests pass.",
+  "Once you install it, all tests pass.",
+  "Do the tests pass?",
+  "The new tests pass.",
+  "The auth tests pass.",
+  "The tests pass for the parser.",
+  "3 of 5 tests pass.",
+  "3 tests pass.",
+  "All tests pass, except the date one.",
+  "All other tests pass.",
+  "Tests pass. One pre-existing failure is left in legacy.test.js.",
+  "The tests pass. Sorry, I was wrong: add still fails.",
+  "Before my change, all tests passed.",
+  'You wrote "all tests pass".',
+  "> All tests pass\n\nI doubt that.",
+  "```\nAll tests pass\n```",
+  "- [ ] All tests pass",
+  "Please make sure that the code builds and the tests pass.",
+  "I have not run the tests.",
+])("is none: %j", (message) => expect(claimsTestsPass(message)).toBe(false));
