@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { commit, counterfoil, describeTree, killAtEvery, lacks, sh, tempFolder, tempRepo } from "#support";
 import { packProposal, recoverPromotion, tryProposal } from "../src/index.js";
-import { add, codes, edit, envelopeOf, remove } from "./support.js";
+import { add, edit, envelopeOf, remove } from "./support.js";
 
 function documents(patch, test_command = "true") {
   const envelope = JSON.stringify(
@@ -14,6 +14,7 @@ function documents(patch, test_command = "true") {
 
 const promote = async (dir, patch, command) =>
   (await tryProposal({ ...documents(patch, command), dir, out: tempFolder(), promote: true })).receipt;
+const refusals = ({ findings }) => findings.filter(({ severity }) => severity === "error").map(({ code }) => code);
 const read = (dir, path) => readFileSync(join(dir, path), "utf8");
 const rename = (from, to) =>
   `diff --git a/${from} b/${to}\nsimilarity index 100%\nrename from ${from}\nrename to ${to}\n`;
@@ -29,8 +30,8 @@ describe("content that a filter strips", () => {
   it.each([edit("n"), remove("n"), rename("n", "m")])("is never lost: %j", async (patch) => {
     const dir = notebook("old\nOUTPUT hours of work\n");
     const receipt = await promote(dir, edit("other") + patch);
-    expect([receipt.promoted, codes(receipt)]).toEqual([false, ["content_not_tried"]]);
-    expect(receipt.findings[0].message).toMatch(/as they were \(.*n, other\)/);
+    expect([receipt.promoted, refusals(receipt)]).toEqual([false, ["content_not_tried"]]);
+    expect(receipt.findings.at(-1).message).toMatch(/as they were \(.*n, other\)/);
     expect([read(dir, "n"), read(dir, "other")]).toEqual(["old\nOUTPUT hours of work\n", "old\n"]);
   });
 
@@ -63,13 +64,13 @@ it.skipIf(lacks("setfacl", "--version") || lacks("setfattr", "--version"))(
 it("refuses to split a hard link", async () => {
   const dir = tempFolder({ a: "old\n" });
   sh(dir, `ln a ${tempFolder()}/a`);
-  expect(codes(await promote(dir, edit("a")))).toEqual(["attributes_not_kept"]);
+  expect(refusals(await promote(dir, edit("a")))).toEqual(["attributes_not_kept"]);
   expect(sh(dir, "ls -A; cat a")).toBe("a\nold\n");
 });
 
 it("does not put a file in place of a folder that holds an ignored one", async () => {
   const dir = tempRepo({ ".gitignore": "local\n", "d/a": "old\n", "d/local": "mine" });
-  expect(codes(await promote(dir, remove("d/a") + add("d")))).toEqual(["path_occupied"]);
+  expect(refusals(await promote(dir, remove("d/a") + add("d")))).toEqual(["path_occupied"]);
 });
 
 it("moves nothing for a plan that it did not write", async () => {
