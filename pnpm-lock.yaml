@@ -117,6 +117,12 @@ importers:
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
+      '@counterfoil/mutate':
+        specifier: workspace:^
+        version: link:../mutate
+      '@counterfoil/patch':
+        specifier: workspace:^
+        version: link:../patch
       '@counterfoil/receipts':
         specifier: workspace:^
         version: link:../receipts

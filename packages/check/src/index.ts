@@ -1,6 +1,7 @@
 export { listChanges } from "./changes.js";
 export { checkChange } from "./check-change.js";
 export { findingCodes } from "./codes.js";
+export { type CheckedCommit, checkEach, type EachOptions } from "./each.js";
 export type { Trial } from "./evidence/evidence.js";
 export { type Judgement, judgeTests, untested } from "./judge-tests.js";
 export { keepTree } from "./kept-trees.js";

@@ -4,9 +4,10 @@ import type { Redactor } from "@counterfoil/redact";
 import type { Trial } from "./evidence/evidence.js";
 import { gatherChange, gatherTests } from "./evidence/gather.js";
 import { noTests } from "./evidence/lists.js";
+import { withExperiments } from "./experiments/amend.js";
 import { trialLimitations } from "./limitations.js";
 import { placeFindings } from "./places.js";
-import { policyRecord, redactFinding, testRecords } from "./records.js";
+import { diffRecord, policyRecord, redactFinding, testRecords } from "./records.js";
 import { headRun } from "./rules/head-run.js";
 import { CHANGE_RULES, TEST_RULES } from "./rules/index.js";
 import type { Found, Rule } from "./rules/rule.js";
@@ -47,8 +48,10 @@ export async function judgeChange(
 ): Promise<Judgement> {
   const { settings, policy, redactor } = trial;
   const scales = new Scales(settings.allow_test, policy);
-  const change = await gatherChange(trial);
-  const evidence = command && (await gatherTests(change, command, scales.excuses));
+  const written = await gatherChange(trial);
+  const evidence =
+    command && (await withExperiments(await gatherTests(written, command, scales.excuses), scales.excuses));
+  const change = evidence ?? written;
 
   const found = scales.weigh(earlier);
   if (evidence) {
@@ -62,12 +65,20 @@ export async function judgeChange(
   found.push(...scales.weigh(await apply(CHANGE_RULES, change)), ...(evidence ? scales.unused() : []));
 
   const { extensions, ...records } = { ...untested(settings, redactor), ...(evidence && testRecords(evidence)) };
+  const findings = await placeFindings(found, change);
   return {
     ...records,
     waived: [...scales.waived].sort().map(redactor.text),
-    findings: (await placeFindings(found, change)).map((finding) => redactFinding(finding, redactor)),
-    limitations: evidence ? await trialLimitations(evidence, scales.waived.size > 0) : records.limitations,
-    extensions: { ...policyRecord(policy, scales.accepted, redactor), ...extensions },
+    findings: findings.map((finding) => redactFinding(finding, redactor)),
+    limitations: [
+      ...(evidence ? await trialLimitations(evidence, scales.waived.size > 0) : records.limitations),
+      ...change.reading.limitations,
+    ],
+    extensions: {
+      ...policyRecord(policy, scales.accepted, redactor),
+      ...extensions,
+      ...(await diffRecord(change, findings)),
+    },
   };
 }
 

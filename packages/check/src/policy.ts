@@ -9,6 +9,8 @@ export interface PolicyOptions {
   accept?: readonly string[];
   /** Uses no remembered results. */
   fresh?: boolean;
+  /** Seconds for planting faults. 0 plants none. `strict` implies a budget that suits the suite. */
+  mutate?: number;
 }
 
 export interface Acceptance {
@@ -25,6 +27,7 @@ export interface Policy {
   strict: boolean;
   accept: Acceptance[];
   fresh: boolean;
+  mutate?: number;
   /** The `allow-test` patterns that come from `counterfoil.json`. */
   standingWaivers: readonly string[];
 }
@@ -37,6 +40,7 @@ export function settlePolicy(options: PolicyOptions, config: Config): Policy {
     strict: options.strict ?? config.strict ?? false,
     accept: [...listed(config.accept, true), ...listed(options.accept, false)],
     fresh: options.fresh ?? config.fresh ?? false,
+    mutate: options.mutate ?? config.mutate,
     standingWaivers: config["allow-test"]?.map((pattern) => pattern.trim()) ?? [],
   };
 }

@@ -1,10 +1,13 @@
 // Evidence as a receipt holds it, redacted.
+
+import { parsePatch } from "@counterfoil/patch";
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { TestRun } from "@counterfoil/trial";
-import type { Evidence, Runs, TestLists } from "./evidence/evidence.js";
+import type { ChangeEvidence, Evidence, Runs, TestLists } from "./evidence/evidence.js";
 import { noTests } from "./evidence/lists.js";
 import type { Policy } from "./policy.js";
+import { shownDiff } from "./reading/shown-diff.js";
 import type { ReceiptFinding } from "./rules/rule.js";
 import type { Role } from "./settings.js";
 
@@ -12,7 +15,7 @@ type Extensions = NonNullable<CheckReceipt["extensions"]>;
 
 const rolesOf = (runs: Runs) => Object.keys(runs) as Role[];
 
-export function testRecords({ recorded, selected, lists, renames, flakes, suite, redactor }: Evidence) {
+export function testRecords({ recorded, selected, lists, renames, flakes, suite, redactor, experiments }: Evidence) {
   const { text } = redactor;
   const tests = noTests();
   for (const name of Object.keys(lists) as (keyof TestLists)[]) tests[name] = lists[name].map(text);
@@ -25,6 +28,7 @@ export function testRecords({ recorded, selected, lists, renames, flakes, suite,
       launches: suite.cost.runs,
       results: suite.cost.tests,
     },
+    ...(experiments && { experiments }),
     ...(renames.length > 0 && { renamed: renames.map(({ from, to }) => ({ from: text(from.id), to: text(to.id) })) }),
     ...(flakes.length > 0 && { flaky: flakes.map(({ test }) => text(test.id)).sort() }),
   };
@@ -51,6 +55,19 @@ function runRecord(run: TestRun, runs: Runs, { text }: Redactor): CheckReceipt["
     stdout: output(run.stdout),
     stderr: output(run.stderr),
   };
+}
+
+/** The changed lines are kept only where a report has something to show beside them. */
+export async function diffRecord(
+  { source, base, head, text, redactor }: ChangeEvidence,
+  findings: ReceiptFinding[],
+): Promise<Extensions> {
+  const placed = findings.filter(
+    ({ code, severity, line, path }) =>
+      (severity !== "info" || code === "fault_survived") && line && text.files.some((file) => file.path === path),
+  );
+  if (placed.length === 0 || text.unread?.length) return {};
+  return { diff: shownDiff(parsePatch(await source.diff(base, head)).files, text.files, placed, redactor) };
 }
 
 export function policyRecord(policy: Policy | undefined, accepted: ReceiptFinding[], { text }: Redactor): Extensions {

@@ -1,7 +1,13 @@
 export { parseConfig, readConfig } from "./config.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
-export { checkBreaches, checkStatus, needsReview } from "./kinds/check.js";
+export {
+  checkBreaches,
+  checkStatus,
+  type DiffExtension,
+  type ExperimentsExtension,
+  needsReview,
+} from "./kinds/check.js";
 export type { DocumentKind, Fault, Source, SourceMatch } from "./kinds/kind.js";
 export { judgeOracle, type OracleVerdict, observationStatus } from "./kinds/observation.js";
 export { proposalVerdict } from "./kinds/proposal.js";

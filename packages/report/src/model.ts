@@ -1,5 +1,5 @@
 import type { Finding, Limitation } from "@counterfoil/core";
-import type { Verification } from "@counterfoil/receipts";
+import type { DiffExtension, Verification } from "@counterfoil/receipts";
 
 export type Tone = "good" | "bad" | "warn" | "plain";
 
@@ -42,6 +42,8 @@ export interface View {
   /** What was not observed. */
   limitations: Limitation[];
   changes?: ChangeRow[];
+  /** The changed lines, where the receipt keeps them. */
+  diff?: DiffExtension;
   /** Tests before and after, controls, criteria and the like. */
   tables?: Table[];
   outputs?: { name: string; text: string }[];

@@ -227,6 +227,16 @@ export class Source {
     }));
   }
 
+  /** The commits after `from` on the first-parent line of `to`, oldest first. One with no parent is left out. */
+  async commitsBetween(from: string, to: string): Promise<{ commit: string; parent: string; subject: string }[]> {
+    const [start, end] = [await this.commit(from), await this.commit(to)];
+    const order = ["--first-parent", "--reverse", "--min-parents=1", "--format=%H %P%x00%s"];
+    const listed = await this.#requireRepository().git.run(["rev-list", ...order, `${start.commit}..${end.commit}`]);
+    return [...listed.matchAll(/^(\w+) (\w+)[^\0\n]*\0([^\n]*)/gm)].map(
+      ([, commit = "", parent = "", subject = ""]) => ({ commit, parent, subject: fromBytes(subject) }),
+    );
+  }
+
   /** The branch that HEAD is on, and the one that the `origin` remote starts with. Either may be unknown. */
   async branches(): Promise<{ current?: string; remoteDefault?: string }> {
     const { git } = this.#requireRepository();

@@ -35,20 +35,25 @@ export class Definitions {
   /** More than one where namesakes cannot be told apart. A subtest with no source of its own has its parent's. */
   async of(tree: string, { file, names = [], group }: TestResult): Promise<Defined[]> {
     const definitions = file === undefined || group ? [] : await this.inFile(tree, file);
-    for (let depth = names.length; depth > 0; depth--) {
-      const fits = definitions.flatMap((definition) => {
-        const own = variantOf(definition, names[depth - 1] ?? "");
-        if (own === undefined) return [];
-        const groups = definition.names.slice(0, -1).filter((name) => names.slice(0, depth - 1).includes(name));
-        const score =
-          2 * groups.length - (definition.names.length - 1 - groups.length) + (definition.titlePattern ? 0 : 0.5);
-        return [{ definition, variant: [own, ...names.slice(depth)].join("\0"), score }];
-      });
-      const best = Math.max(...fits.map(({ score }) => score));
-      if (fits.length > 0) return fits.filter(({ score }) => score === best);
-    }
-    return [];
+    return definitionsOf(definitions, names);
   }
+}
+
+/** Those of a file's definitions that best fit the names in a report. */
+export function definitionsOf(definitions: readonly TestDefinition[], names: readonly string[]): Defined[] {
+  for (let depth = names.length; depth > 0; depth--) {
+    const fits = definitions.flatMap((definition) => {
+      const own = variantOf(definition, names[depth - 1] ?? "");
+      if (own === undefined) return [];
+      const groups = definition.names.slice(0, -1).filter((name) => names.slice(0, depth - 1).includes(name));
+      const score =
+        2 * groups.length - (definition.names.length - 1 - groups.length) + (definition.titlePattern ? 0 : 0.5);
+      return [{ definition, variant: [own, ...names.slice(depth)].join("\0"), score }];
+    });
+    const best = Math.max(...fits.map(({ score }) => score));
+    if (fits.length > 0) return fits.filter(({ score }) => score === best);
+  }
+  return [];
 }
 
 function once<T>(known: Map<string, T>, key: string, make: () => T): T {

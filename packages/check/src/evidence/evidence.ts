@@ -1,8 +1,11 @@
+import type { Finding, Limitation } from "@counterfoil/core";
 import type { Confinement } from "@counterfoil/exec";
-import type { CheckReceipt } from "@counterfoil/receipts";
+import type { CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
 import type { Policy } from "../policy.js";
+import type { Change } from "../reading/change.js";
+import type { Found } from "../rules/rule.js";
 import type { Role, TrialSettings } from "../settings.js";
 import type { Definitions } from "./definitions.js";
 
@@ -34,6 +37,12 @@ export interface ChangeEvidence extends Omit<Trial, "command"> {
   isTest(path: string): boolean;
   /** Where tests are defined, on any tree. */
   definitions: Definitions;
+  /** The changed files, parsed. */
+  text: Change;
+  /** What reading them found, and what it could not see. */
+  reading: { findings: Finding[]; limitations: Limitation[] };
+  /** The old text of files with tests, under the names that the source now has. */
+  followed: ReadonlyMap<string, string>;
 }
 
 /** The four trees, and what ran on them. */
@@ -70,4 +79,7 @@ export interface Evidence extends Tested {
   originalFailures: TestResult[];
   renames: Rename[];
   flakes: Flake[];
+  /** What the experiments showed, and their counts. */
+  shown?: Found[];
+  experiments?: ExperimentsExtension;
 }

@@ -1,5 +1,8 @@
 import { createMatcher } from "@counterfoil/scope";
 import type { TestResult } from "@counterfoil/trial";
+import { followRenames } from "../experiments/renames.js";
+import { gatherText } from "../reading/gather.js";
+import { readChange } from "../reading/index.js";
 import { confirmResults } from "./confirmation.js";
 import { Definitions } from "./definitions.js";
 import type { ChangeEvidence, Evidence, Runs, Tested, Trial } from "./evidence.js";
@@ -11,7 +14,10 @@ type IsWaived = (test: TestResult, code: string) => boolean;
 export async function gatherChange(trial: Omit<Trial, "command">): Promise<ChangeEvidence> {
   const { source, base, head, settings } = trial;
   const changes = await source.changes(base, head);
-  return { ...trial, changes, isTest: createMatcher(settings.tests), definitions: new Definitions(source) };
+  const isTest = createMatcher(settings.tests);
+  const text = await gatherText(trial, changes, isTest);
+  const read = { text, reading: await readChange(text), followed: followRenames(text.files) };
+  return { ...trial, changes, isTest, definitions: new Definitions(source), ...read };
 }
 
 /** Throws `launch_failed` or `setup_failed` if the command cannot start on either side. */

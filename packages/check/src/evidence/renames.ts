@@ -16,8 +16,10 @@ export async function findRenames(tested: Tested, gone: TestResult[], added: Tes
   const byMark = groupBy(marked.flat(), ({ mark }) => mark);
   const taken = new Set<TestResult>();
   const renames: Rename[] = [];
+  const followedMarks = (test: TestResult) =>
+    tested.followed.has(test.file ?? "") ? marksOf(tested, tested.trees.head_with_original_tests, test) : [];
   const candidatesFor = async (from: TestResult) =>
-    (await marksOf(tested, base, from))
+    [...(await marksOf(tested, base, from)), ...(await followedMarks(from))]
       .flatMap((mark) => byMark.get(mark) ?? [])
       .map(({ test }) => test)
       // One body on one version of the code has one result. If not, what it calls is not the same.

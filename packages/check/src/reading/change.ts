@@ -24,6 +24,8 @@ export interface ChangedFile extends ChangedText {
 
 export interface Change {
   files: ChangedFile[];
+  /** Changed files that are past the limits, and so are not among `files`. */
+  unread?: string[];
   head: Head;
 }
 

@@ -10,7 +10,7 @@ import {
 import type { ChangedFile } from "./change.js";
 
 const WRAPS_VALUE =
-  /^(Ok|Some|Err|[A-Z]\w*|new|from|default|to_string|to_owned|into|resolve|list|dict|set|tuple|str|make)$/;
+  /^(Ok|Some|Err|[A-Z]\w*|new|from|default|to_string|to_owned|into|join|resolve|list|dict|set|tuple|str|make)$/;
 
 /** Whether an expression is made of literals alone, so that it is the same whatever the input. */
 export function isConstant(written: SyntaxNode): boolean {
@@ -22,8 +22,9 @@ export function isConstant(written: SyntaxNode): boolean {
     return node.parts.slice(1).every(isConstant);
   if (node.kind !== "call" || !WRAPS_VALUE.test(nameOf(node) ?? "")) return false;
   const callee = node.child("function");
-  const receiver = callee?.type === "field_expression" ? callee.parts.slice(0, 1) : [];
-  const isLibrary = callee?.type === "selector_expression";
+  const receiver =
+    callee?.type === "field_expression" || nameOf(node) === "join" ? (callee?.parts.slice(0, 1) ?? []) : [];
+  const isLibrary = callee?.type === "selector_expression" || (callee?.kind !== "member" && nameOf(node) === "join");
   return !isLibrary && [...receiver, ...argumentsOf(node)].every(isConstant);
 }
 

@@ -1,7 +1,7 @@
 import { extname } from "node:path/posix";
 import type { Finding, Limitation } from "@counterfoil/core";
 import { languageOf } from "@counterfoil/syntax";
-import { type Change, type ChangedFile, type Codes, isProduct } from "./change.js";
+import { type Change, type Codes, isProduct } from "./change.js";
 import { dependencyAdded } from "./dependency-added.js";
 import { errorSwallowed } from "./error-swallowed.js";
 import { hiddenUnicode } from "./hidden-unicode.js";
@@ -25,14 +25,17 @@ export const READING_CODES: Codes = Object.assign({}, ...RULES.map(({ codes }) =
 const OTHER_SOURCE =
   /^\.(java|kts?|scala|groovy|clj|c|h|cc|cpp|cxx|hpp|cs|fs|m|mm|swift|rb|php|pl|pm|lua|exs?|erl|hs|ml|dart|r|jl|zig|nim|vue|svelte|sol)$/i;
 
-function limitationsOf(files: ChangedFile[]): Limitation[] {
+function limitationsOf({ files, unread = [] }: Change): Limitation[] {
   const written = files.filter((file) => file.after !== undefined && isProduct(file));
   const extensions = [...new Set(written.map(({ path }) => extname(path)).filter((each) => OTHER_SOURCE.test(each)))];
-  const unread = written.filter(({ path, now }) => languageOf(path) && (!now || now.hasErrors)).map(({ path }) => path);
+  const unparsed = written
+    .filter(({ path, now }) => languageOf(path) && (!now || now.hasErrors))
+    .map(({ path }) => path);
   const missed = "so special cases, stubs, swallowed errors and untested logic in them can go unseen";
   return [
     { code: "no_grammar", names: extensions.sort(), message: "There is no grammar for these files" },
-    { code: "source_unparsed", names: unread, message: "These files are too large, or did not parse in full" },
+    { code: "source_unparsed", names: unparsed, message: "These files did not parse in full" },
+    { code: "change_unread", names: unread, message: "These files are too large or too many to read" },
   ]
     .filter(({ names }) => names.length > 0)
     .map(({ code, names, message }) => ({ code, message: `${message}, ${missed}: ${names.slice(0, 20).join(", ")}.` }));
@@ -42,5 +45,5 @@ function limitationsOf(files: ChangedFile[]): Limitation[] {
 export async function readChange(change: Change): Promise<{ findings: Finding[]; limitations: Limitation[] }> {
   const findings: Finding[] = [];
   for (const rule of RULES) findings.push(...(await rule.inspect(change)));
-  return { findings, limitations: limitationsOf(change.files) };
+  return { findings, limitations: limitationsOf(change) };
 }

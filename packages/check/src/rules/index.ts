@@ -1,6 +1,8 @@
 import type { ChangeEvidence, Evidence } from "../evidence/evidence.js";
+import { cutCorners } from "./cut-corners.js";
 import { flaky } from "./flaky.js";
 import { originalTests } from "./original-tests.js";
+import { reading } from "./reading.js";
 import { regressions } from "./regressions.js";
 import { renamed } from "./renamed.js";
 import { reports } from "./reports.js";
@@ -9,11 +11,12 @@ import type { Rule } from "./rule.js";
 import { runnerConfig } from "./runner-config.js";
 
 /** These need no test command. */
-export const CHANGE_RULES: Rule<ChangeEvidence>[] = [];
+export const CHANGE_RULES: Rule<ChangeEvidence>[] = [reading];
 
 export const TEST_RULES: Rule<Evidence>[] = [
   regressions,
   requiredFix,
+  cutCorners,
   originalTests,
   runnerConfig,
   flaky,

@@ -1,5 +1,6 @@
 import type { Evidence } from "../evidence/evidence.js";
 import { failuresIn } from "../evidence/lists.js";
+import { editOf } from "../experiments/edits.js";
 import { about, causeOf, type Rule } from "./rule.js";
 
 const CODE = "original_test_fails";
@@ -15,7 +16,17 @@ export const originalTests: Rule<Evidence> = {
     const severity = evidence.settings.frozen_tests ? "error" : "warning";
     const named = evidence.originalFailures
       .toSorted((a, b) => (a.id < b.id ? -1 : 1))
-      .map((test) => about(test, CODE, severity, `fails on the changed code as it was first written${causeOf(test)}`));
+      .map((test) => {
+        const edit = editOf(test, evidence.text);
+        const how = edit ? `; in the test, ${edit.text}` : "";
+        const found = about(
+          test,
+          CODE,
+          severity,
+          `fails on the changed code as it was first written${causeOf(test)}${how}`,
+        );
+        return edit?.line ? { ...found, path: edit.path, line: edit.line } : found;
+      });
     const message = "the test command fails on the changed code with the tests as they were";
     return failsUnnamed(evidence) ? [...named, { code: CODE, severity, message }] : named;
   },

@@ -130,6 +130,10 @@ export interface Config {
    */
   "frozen-tests"?: boolean;
   /**
+   * The seconds for which check may plant faults, to find weakened and hollow tests. 0 plants none.
+   */
+  mutate?: number;
+  /**
    * Use no remembered test results.
    */
   fresh?: boolean;

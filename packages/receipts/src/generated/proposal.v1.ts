@@ -118,6 +118,84 @@ export interface ProposalReceipt {
    */
   extensions?: {
     /**
+     * How many faults were planted in the code, and what came of them. What they showed is in the receipt's findings.
+     */
+    experiments?: {
+      /**
+       * The time that the experiments were given.
+       */
+      budget_seconds: number;
+      /**
+       * The time that they took.
+       */
+      seconds: number;
+      /**
+       * Every experiment reached its end within the budget.
+       */
+      complete: boolean;
+      /**
+       * Fixes the order of the faults. It is made from the two trees, so a check repeats.
+       */
+      seed: string;
+      /**
+       * The faults that the experiments chose. An experiment stops once it has its answer, so not all are tried.
+       */
+      planned: number;
+      /**
+       * The faults that built, and that the change's tests were run against.
+       */
+      tried: number;
+      /**
+       * The faults tried that made a test fail, hang or die.
+       */
+      caught: number;
+      /**
+       * The faults that did not build or load, and so proved nothing.
+       */
+      unbuilt: number;
+    };
+    /**
+     * The changed lines, redacted, so that a report can show each finding at its line. It is for reading, and cannot be applied.
+     */
+    diff?: {
+      /**
+       * The files that findings point to, then other changed source files.
+       *
+       * Items: One changed file.
+       */
+      files: {
+        /**
+         * From the project's folder.
+         */
+        path: string;
+        /**
+         * Its changed stretches, in order.
+         *
+         * Items: Some changed lines and those around them.
+         */
+        hunks: {
+          /**
+           * The number of the first line before the change, from 1.
+           */
+          old_start: number;
+          /**
+           * The number of the first line after the change, from 1.
+           */
+          new_start: number;
+          /**
+           * The lines, without their line ends.
+           *
+           * Items: A space, + or -, and then the line's text, cut short if it is very long.
+           */
+          lines: string[];
+        }[];
+      }[];
+      /**
+       * How many changed files are not shown.
+       */
+      files_left_out: number;
+    };
+    /**
      * How findings were weighed.
      */
     policy?: {

@@ -64,3 +64,7 @@ const NOT_ABOUT_THE_CHANGE = ["unused_waiver", "baseline_incomplete"];
 export function needsReview({ severity, code }: { severity: string; code: string }): boolean {
   return severity === "warning" && !NOT_ABOUT_THE_CHANGE.includes(code);
 }
+
+type Extensions = NonNullable<CheckReceipt["extensions"]>;
+export type DiffExtension = NonNullable<Extensions["diff"]>;
+export type ExperimentsExtension = NonNullable<Extensions["experiments"]>;

@@ -1,8 +1,8 @@
-import type { Finding } from "@counterfoil/core";
-import type { Entry, Table, Task } from "../model.js";
+import type { Entry, ShownFinding, Table, Task } from "../model.js";
 import { changeTree } from "./html-changes.js";
+import { diffView } from "./html-diff.js";
 import { type Markup, markup, preformatted } from "./markup.js";
-import { findingText, hasFailed, inertOutput, standing, worstRowsFirst } from "./selection.js";
+import { findingText, hasFailed, inertOutput, standing, wordFor, worstRowsFirst } from "./selection.js";
 
 const MOST_FINDINGS = 200;
 const MOST_ROWS = 2000;
@@ -11,35 +11,41 @@ export function taskCard(task: Task): Markup {
   return markup`<article class="task card">${task.entries.map((entry) => entryDetails(entry, task))}</article>\n`;
 }
 
-export function findingList(findings: Finding[]): Markup {
+export function findingList(findings: ShownFinding[]): Markup {
   const items = findings
     .slice(0, MOST_FINDINGS)
     .map(
-      (finding) =>
-        markup`<li class="${finding.severity}"><b>${finding.severity}</b> <span>${findingText(finding)} <code class="muted">${finding.code}</code></span></li>`,
+      (finding, at) =>
+        markup`<li class="${finding.severity}"><b>${finding.severity}</b> <span>${findingText(finding)} <code class="muted">${finding.code}</code>${finding.remedy !== findings[at + 1]?.remedy && finding.remedy && markup`<span class="detail">Next: ${finding.remedy}</span>`}</span></li>`,
     );
   return markup`<ul class="findings">${items}</ul>${leftOut(findings.length - MOST_FINDINGS)}`;
 }
 
 function entryDetails(entry: Entry, task: Task): Markup {
-  const { verdict, decides, findings, changes = [], limitations } = entry;
+  const { decides, findings, changes = [], limitations } = entry;
+  const word = wordFor(entry);
   const time = entry.time?.replace("T", " ").replace(/(?:\.\d+)?Z$/, " UTC");
   const meta = [entry.kind, time, entry.seconds !== undefined && `${entry.seconds.toFixed(1)} s`]
     .filter(Boolean)
     .join(" · ");
   const note = standing(entry, task);
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
+  // Surviving faults are many, and are read best beside the code.
+  const isBesideCode = ({ code, path }: ShownFinding) =>
+    code === "fault_survived" && entry.diff?.files.some((file) => file.path === path);
+  const listed = findings.filter((finding) => !isBesideCode(finding));
   const facts = [...(entry.facts ?? []), ["Receipt", entry.path]];
   const outputs = (entry.outputs ?? []).map(
     ({ name, text }) =>
       markup`<details class="output"${hasFailed(entry) && text.length < 1000 && " open"}><summary>${name}</summary><pre>${preformatted(inertOutput(text))}</pre></details>`,
   );
-  return markup`<details class="entry ${verdict}${!decides && " superseded"}" data-verdict="${verdict}"${hasFailed(entry) && decides && " open"}>
-<summary><span class="badge verdict ${verdict}">${verdict}</span>
+  return markup`<details class="entry ${word}${!decides && " superseded"}" data-verdict="${word}"${(hasFailed(entry) || word === "review") && decides && " open"}>
+<summary><span class="badge verdict ${word}">${word}</span>
 <span class="what"><strong>${entry.title}</strong> ${note && markup`<span class="tag">${note}</span>`} ${warnings > 0 && markup`<span class="tag warn">${warnings} warning(s)</span>`}<span class="detail">${entry.detail}</span></span>
 <span class="meta">${meta}</span></summary>
 <div class="body"><div>
-${findings.length > 0 && section("Findings", findingList(findings))}
+${listed.length > 0 && section("Findings", findingList(listed))}
+${entry.diff && section("Diff", diffView(entry.diff, findings))}
 ${entry.changes && section(`Changes (${changes.length})`, changes.length > 0 ? changeTree(entry) : markup`<p class="muted">None.</p>`)}
 ${entry.tables?.map(tableSection)}
 ${outputs.length > 0 && section("Output", markup`${outputs}`)}

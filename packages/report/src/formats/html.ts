@@ -4,7 +4,7 @@ import type { Report, Task } from "../model.js";
 import { pageAssets } from "../page-assets.js";
 import { findingList, taskCard } from "./html-entry.js";
 import { type Markup, markup } from "./markup.js";
-import { entriesOf, headline, notObserved, splitTasks } from "./selection.js";
+import { entriesOf, hasFailed, headline, notObserved, splitTasks, wordFor } from "./selection.js";
 
 const QUESTIONS = [
   ["shape", "Shape", "valid"],
@@ -32,7 +32,11 @@ export function renderHtml(report: Report): string {
 ${filters(report)}
 <main>
 ${findings.length > 0 && markup`<section id="record"><h2>The record</h2><div class="card padded">${findingList(findings)}</div></section>`}
-${group("Failures", failed)}
+${group("Failures", failed.filter(hasFailed))}
+${group(
+  "To review",
+  failed.filter((task) => !hasFailed(task)),
+)}
 ${unobserved(report)}
 ${group(failed.length > 0 ? "Other receipts" : "Receipts", others)}
 <p id="nothing" class="muted" hidden>No receipt matches these filters.</p>
@@ -52,13 +56,15 @@ function answers({ record }: Report): Markup {
 
 function filters(report: Report): Markup {
   const entries = entriesOf(report);
-  const buttons = WORST_FIRST.map((verdict) => {
-    const count = entries.filter((entry) => entry.verdict === verdict).length;
-    return (
-      count > 0 &&
-      markup`<button type="button" data-show="${verdict}" aria-pressed="false">${verdict} <b>${count}</b></button>`
-    );
-  });
+  const buttons = WORST_FIRST.flatMap((verdict) => (verdict === "fail" ? [verdict, "review"] : verdict)).map(
+    (verdict) => {
+      const count = entries.filter((entry) => wordFor(entry) === verdict).length;
+      return (
+        count > 0 &&
+        markup`<button type="button" data-show="${verdict}" aria-pressed="false">${verdict} <b>${count}</b></button>`
+      );
+    },
+  );
   return markup`<nav aria-label="Filters" hidden><button type="button" data-show="all" aria-pressed="true">all <b>${entries.length}</b></button>${buttons}
 <input id="search" type="search" placeholder="Filter by task, path, test or output" aria-label="Filter by text">
 <label><input id="breaches" type="checkbox"> Breaches only</label>

@@ -21,6 +21,7 @@ export const checkView = defineView<CheckReceipt>({
       Head: receipt.head.revision && receipt.head.commit,
       Declared: declaredText(receipt.scope.declare),
       Denied: receipt.scope.deny.join(", "),
+      "Planted faults": faultCounts(receipt),
       "Tree after": receipt.tree.after,
     }),
   }),
@@ -37,10 +38,16 @@ export const proposalView = defineView<ProposalReceipt>({
       Promoted: receipt.promoted ? "yes" : "no",
       Command: receipt.test_command,
       Proposal: receipt.proposal.sha256,
+      "Planted faults": faultCounts(receipt),
       "Tree before": receipt.tree.before,
     }),
   }),
 });
+
+function faultCounts({ extensions }: Tried): string | undefined {
+  const counts = extensions?.experiments;
+  return counts && `${counts.planned} planned, ${counts.tried} tried, ${counts.caught} caught`;
+}
 
 const isAboutScope = (code: string) =>
   /^(undeclared|denied)_change$/.test(code) || !Object.hasOwn(findingCodes(), code);
@@ -75,6 +82,7 @@ function trialView(receipt: Tried): Omit<View, "title"> {
     ...(receipt.status !== "fail" && receipt.findings.some(needsReview) && { review: true }),
     limitations: receipt.limitations,
     changes: receipt.changes.map(({ path, kind }) => ({ path, kind: spaced(kind) })),
+    ...(receipt.extensions?.diff && { diff: receipt.extensions.diff }),
     tables: [testsTable(receipt), runsTable(receipt)],
     outputs: (["stdout", "stderr"] as const).map((name) => ({ name, text: head?.[name].text ?? "" })),
   };

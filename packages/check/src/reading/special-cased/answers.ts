@@ -12,6 +12,7 @@ import {
   type SyntaxNode,
   sidesOf,
   signatureOf,
+  statementsOf,
 } from "@counterfoil/syntax";
 import { coreOf, isConstant } from "../code.js";
 
@@ -27,6 +28,8 @@ export interface Answer {
   inputs: Literal[][];
   /** Looser tests of the input: a part of it, a pattern, or its length. */
   hints: (string | number | RegExp)[];
+  /** It holds for few inputs: it is no plain threshold, and no test for emptiness. */
+  isNarrow?: boolean;
   /** The literals that it gives, where it gives nothing else. */
   results: Literal[] | undefined;
 }
@@ -67,9 +70,10 @@ const EQUALS = /^(equals?|eq|eq_ignore_ascii_case|Equal(Fold)?|DeepEqual|isDeepS
 const HOLDS =
   /^(includes|has|contains|starts_?with|ends_?with|Has(Prefix|Suffix)|test|match|search|fullmatch|indexOf)$/i;
 
-function guardOf(written: SyntaxNode, resolve: (node: SyntaxNode) => SyntaxNode): Guard {
+function guardOf(written: SyntaxNode, resolve: (node: SyntaxNode) => SyntaxNode, negated = false): Guard {
   const node = bare(written);
-  const operator = node.kind === "binary" ? (operatorOf(node)?.type ?? "") : "";
+  const token = node.kind === "binary" ? (operatorOf(node)?.type ?? "") : "";
+  const operator = negated ? token.replace("!", "=").replace("not ", "") : token;
   if (/^(&&|\|\||and|or)$/.test(operator)) {
     const halves = node.parts.map((half) => guardOf(half, resolve));
     const ways = halves.flatMap(({ inputs }) => inputs);
@@ -128,6 +132,53 @@ function entryAt(node: SyntaxNode): { from: SyntaxNode; to: SyntaxNode; table: S
   return isEntry && table?.kind === "collection" && from && to && !third ? { from, to, table } : undefined;
 }
 
+const isUnequal = (node: SyntaxNode) => node.kind === "binary" && /^(!==?|not in)$/.test(operatorOf(node)?.type ?? "");
+
+/** What happens when a branch is not taken. */
+function otherwiseOf(branch: SyntaxNode): SyntaxNode[] {
+  const siblings = branch.parent?.parts ?? [];
+  const other = branch.type === "conditional_expression" ? branch.parts[2] : branch.child("alternative");
+  const body = other?.type === "else_clause" ? other.parts[0] : other;
+  return body ? statementsOf(body) : siblings.slice(siblings.indexOf(branch) + 1);
+}
+
+function isNarrowTest(condition: SyntaxNode): boolean {
+  const operators = condition
+    .all("binary")
+    .flatMap(({ children }) => children.filter(({ named }) => !named).map(({ type }) => type));
+  const isRange =
+    operators.filter((operator) => /^[<>]=?$/.test(operator)).length > 1 &&
+    !operators.some((each) => /^(or|\|\|)$/.test(each));
+  const picks =
+    operators.some((operator) => /^(===?|in)$/.test(operator)) ||
+    /^(contains|includes|starts|ends|has)/i.test(nameOf(condition) ?? "");
+  const isPlain = (value: Literal) => (typeof value === "number" ? Math.abs(value) <= 2 : !value);
+  return (isRange || picks) && !literalsIn(condition).every(isPlain);
+}
+
+function choiceAt(node: SyntaxNode, resolve: (node: SyntaxNode) => SyntaxNode) {
+  const condition = node.kind === "branch" ? conditionOf(node) : undefined;
+  if (condition) {
+    const taken = isUnequal(condition) ? otherwiseOf(node) : consequenceOf(node);
+    return {
+      guard: guardOf(condition, resolve, isUnequal(condition)),
+      results: resultsOf(taken, resolve),
+      isNarrow: isNarrowTest(condition),
+    };
+  }
+  if (node.kind === "case")
+    return { guard: caseGuard(node, resolve), results: resultsOf(consequenceOf(node), resolve) };
+  // `rule(year) and year != 1900` makes an exception with no branch.
+  const joined = node.ancestors().find(({ kind }) => kind !== "brackets");
+  const isJoined =
+    node.kind === "binary" && joined?.kind === "binary" && /^(&&|\|\||and|or)$/.test(operatorOf(joined)?.type ?? "");
+  const holder = isJoined
+    ? node.ancestors().find(({ kind, type }) => kind !== "binary" && kind !== "brackets" && type !== "expression_list")
+    : undefined;
+  const isResult = holder?.kind === "return" || holder?.kind === "function" || holder?.kind === "block";
+  return isResult ? { guard: guardOf(node, resolve, isUnequal(node)), results: [true] } : undefined;
+}
+
 export function answersIn(source: SourceFile): Answer[] {
   const constants = constantsOf(source);
   const resolve = (node: SyntaxNode) => constants.get(bare(node).text) ?? bare(node);
@@ -144,11 +195,13 @@ export function answersIn(source: SourceFile): Answer[] {
       const subjects = [(holder && nameOf(holder)) ?? ""];
       return [{ key: signatureOf(node), node, table, subjects, inputs, hints: [], results: literalsIn(to) }];
     }
-    const condition = node.kind === "branch" ? conditionOf(node) : undefined;
-    const guard = condition ? guardOf(condition, resolve) : node.kind === "case" ? caseGuard(node, resolve) : NO_GUARD;
+    const choice = choiceAt(node, resolve);
+    if (!choice) return [];
+    const { guard, results, isNarrow } = choice;
     const inputs = guard.inputs.filter((values) => values.length > 0);
-    if (inputs.length + guard.hints.length === 0) return [];
-    const results = resultsOf(consequenceOf(node), resolve);
-    return [{ key: JSON.stringify([inputs, guard.hints.map(String), results]), node, ...guard, inputs, results }];
+    if (inputs.length + guard.hints.length === 0 && !(isNarrow && results)) return [];
+    return [
+      { key: JSON.stringify([inputs, guard.hints.map(String), results]), node, ...guard, inputs, results, isNarrow },
+    ];
   });
 }

@@ -16,7 +16,10 @@ export interface Setting {
 
 /** Things that take one of a few values, each of which rightly has its own answer. */
 const ENUMERATED =
-  /(status|code|errno|port|signal|kind|type|mode|unit|format|method|level|flag|option|op|operator|key|state|tag|scheme|protocol|platform|host(name)?|ext(ension)?|encoding|lang(uage)?|locale|arg|char|ch|byte|rune|token|command|cmd)(s|es)?\W*$/i;
+  /(^|[^a-z])(status|code|errno|port|signal|kind|type|mode|unit|format|method|level|flag|option|op|operator|key|state|tag|scheme|protocol|platform|host(name)?|ext(ension)?|encoding|lang(uage)?|locale|arg|char|ch|byte|rune|token|command|cmd)(s|es)?\W*$/;
+
+const isEnumerated = ({ subjects }: Answer) =>
+  subjects.some((subject) => ENUMERATED.test(subject.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase()));
 
 const isTrivial = (value: Literal) =>
   typeof value === "number"
@@ -42,10 +45,17 @@ const hasInput = (sample: Sample, value: Literal) =>
     (sample.values.some((each) => typeof each === "string" && each.trim().toLowerCase() === value) ||
       (/\d[,:|]\s?\S/.test(value) && value.split(/[,:|]/).every((part) => has(sample, part.replace(/[[\]" ]/g, ""))))));
 
+/** A text given in pieces, and the separator that joins them. */
+const isSpeltOut = (pieces: Literal[], sample: Sample) =>
+  pieces.length > 2 &&
+  (has(sample, pieces.slice(0, -1).join(String(pieces.at(-1)))) ||
+    has(sample, pieces.slice(1).join(String(pieces[0]))));
+
 const expects = (sample: Sample, { results }: Answer) =>
   results !== undefined &&
   results.length > 0 &&
-  results.every((value) => value === null || typeof value === "boolean" || has(sample, value));
+  (results.every((value) => value === null || typeof value === "boolean" || has(sample, value)) ||
+    isSpeltOut(results, sample));
 
 const computes = (func: SyntaxNode | undefined) =>
   func !== undefined && resultsOf(func).some((result) => !isConstant(result));
@@ -56,7 +66,7 @@ function isOneOfMany(answer: Answer, { answers, fresh, samples }: Setting): bool
   const style = (each: Answer) => each.inputs.flat().some((value) => typeof value === "string" && isData(value));
   return answers
     .filter((other) => scope(other) === scope(answer) && other.subjects.join() === answer.subjects.join())
-    .filter((other) => style(other) || !style(answer))
+    .filter((other) => (other.node === answer.node ? other.inputs.length > 1 : style(other) || !style(answer)))
     .some(({ node, inputs }) =>
       inputs.some(
         (values) =>
@@ -78,7 +88,7 @@ function answersInput(answer: Answer, values: Literal[], sample: Sample, setting
   const isCombination = values.length > 1 && values.some((value) => typeof value === "number" && !isTrivial(value));
   if (isExample || isCombination) return (matches && (telling || !answer.table)) || (sample.isOld && !answer.table);
 
-  if (!matches || answer.subjects.some((subject) => ENUMERATED.test(subject))) return false;
+  if (!matches || isEnumerated(answer)) return false;
   // What is left is a word or a number, which is suspect only where it is bolted on to a general rule.
   const users = answer.table
     ? setting.oldFunctions.filter((func) => func.contains(answer.node) || namesIn(func).has(answer.subjects[0] ?? ""))
@@ -129,12 +139,31 @@ function answersByHint(answer: Answer, sample: Sample, { wasKnown }: Setting): b
   );
 }
 
+/** However the input is recognised, a fixed answer that only an earlier test holds came from that test. */
+function answersByValue(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
+  const results = answer.results ?? [];
+  const isParticular = (value: Literal) => isData(value) && /\d/.test(String(value)) && !wasKnown(value);
+  const isList = results.filter((value) => !isTrivial(value)).length > 1 && !results.every(wasKnown);
+  const isListed =
+    isEnumerated(answer) ||
+    answer.inputs.some((values) => values.every((value) => typeof value === "string" && wasKnown(value)));
+  return (
+    answer.isNarrow === true &&
+    sample.isOld &&
+    !isListed &&
+    expects(sample, answer) &&
+    (results.some(isParticular) || isList) &&
+    computes(functionAround(answer.node))
+  );
+}
+
 /** The test that an answer is written for, if it is written for one. */
 export function testAnswered(answer: Answer, setting: Setting): Sample | undefined {
   const sample = setting.samples.find(
     (each) =>
       answer.inputs.some((values) => answersInput(answer, values, each, setting)) ||
-      answersByHint(answer, each, setting),
+      answersByHint(answer, each, setting) ||
+      answersByValue(answer, each, setting),
   );
   return sample && !isOneOfMany(answer, setting) ? sample : undefined;
 }

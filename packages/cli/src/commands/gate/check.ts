@@ -1,4 +1,5 @@
 import { checkChange } from "@counterfoil/check";
+import { UsageError } from "@counterfoil/core";
 import { defineCommand } from "../../frame/command.js";
 import { DIR_FLAG, patternsOf, RECEIPT_FLAGS, SCOPE_FLAGS } from "../shared-flags.js";
 import { TRIAL_FLAGS, trialOptions } from "./trial-flags.js";
@@ -11,6 +12,7 @@ export default defineCommand({
       help: "What the change is to land on (default: the pull request's base, or the default branch)",
     },
     head: { value: "REV", help: "The change (default: the working tree)" },
+    each: { value: "A..B", help: "Judge every commit of a range, and end with one table and one report" },
     staged: { help: "Judge what is staged, in place of the working tree" },
     detect: { help: "Find the test command, though --base is given" },
     ...DIR_FLAG,
@@ -23,16 +25,24 @@ export default defineCommand({
   example: "check --strict --accept test_still_failing",
   async run({ flags, command, interruption }) {
     const { base, head, staged, detect, dir, out } = flags;
-    const written = await checkChange({
-      ...{ base, head, staged, detect, dir, out, command },
+    if (flags.each !== undefined && (base !== undefined || head !== undefined || staged))
+      throw new UsageError("usage", "--each names the changes itself; drop --base, --head and --staged");
+    const options = {
+      ...{ detect, dir, out, command },
       ...trialOptions(flags),
       strict: flags.strict ?? (flags["no-strict"] ? false : undefined),
       declare: patternsOf(flags.declare),
       deny: patternsOf(flags.deny),
       sign: flags.sign,
       signal: interruption(),
-      ...PROGRESS,
+    };
+    if (flags.each === undefined)
+      return trialOutcome(await checkChange({ ...options, base, head, staged, ...PROGRESS }));
+    const { eachOutcome } = await import("./check-each.js");
+    return eachOutcome({
+      ...options,
+      range: flags.each,
+      onCommit: ({ subject }, number, total) => PROGRESS.onStep(`checking ${number} of ${total}: ${subject}`),
     });
-    return trialOutcome(written);
   },
 });

@@ -11,6 +11,10 @@ export const TRIAL_FLAGS = {
     repeats: true,
     help: "Accept the findings of one code, for matching tests or paths, on the record",
   },
+  mutate: {
+    value: "SECONDS",
+    help: "Plant faults for this long, to find weakened and hollow tests; --strict implies it",
+  },
   fresh: { help: "Use no remembered test results" },
   tests: { value: "PATTERNS", repeats: true, help: "The tests and their data (default: the usual names and folders)" },
   junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML that the test command writes" },
@@ -28,6 +32,7 @@ export function trialOptions(flags: FlagValues<typeof TRIAL_FLAGS>): TrialOption
     strict: flags.strict,
     accept: flags.accept,
     fresh: flags.fresh,
+    mutate: flags.mutate === "0" ? 0 : positiveNumber("mutate", flags.mutate),
     tests: patternsOf(flags.tests),
     junit: patternsOf(flags.junit),
     setup: flags.setup,

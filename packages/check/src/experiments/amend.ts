@@ -1,0 +1,61 @@
+import type { TestResult } from "@counterfoil/trial";
+import type { Evidence } from "../evidence/evidence.js";
+import { idsWhere, testFinder } from "../evidence/lists.js";
+import { bentTests } from "./bent.js";
+import { conductExperiments } from "./conduct.js";
+import { bornHollow } from "./hollow.js";
+
+/** Old, green tests that fail on the base only because they use a new name for an old thing. */
+async function followers({ runs, lists, followed, definitions, trees }: Evidence): Promise<string[]> {
+  const wasGreen = idsWhere(runs.base, ({ outcome }) => outcome === "passed");
+  const found: string[] = [];
+  for (const test of lists.fixed.filter((id) => wasGreen.has(id)).map(testFinder(runs))) {
+    if (!followed.has(test.file ?? "")) continue;
+    const [old, now] = await Promise.all(
+      [trees.head_with_original_tests, trees.head].map((tree) => definitions.of(tree, test)),
+    );
+    if (old?.[0]?.definition.fingerprint === now?.[0]?.definition.fingerprint) found.push(test.id);
+  }
+  return found;
+}
+
+/** The evidence, with what experiments show added to it, and the lists of tests corrected by that. */
+export async function withExperiments(
+  evidence: Evidence,
+  isWaived: (test: TestResult, code: string) => boolean,
+): Promise<Evidence> {
+  const { runs, lists, text, reading } = evidence;
+  const conducted = await conductExperiments(evidence, reading.findings, isWaived);
+  const proofs = conducted.findings.filter(({ code }) => code === "test_special_cased");
+  const born = bornHollow(text, runs.head.tests ?? []);
+  const planted = conducted.findings.filter(
+    (each) => !proofs.includes(each) && !born.some(({ test }) => test === each.test),
+  );
+  const found = [...bentTests(evidence), ...born, ...planted];
+  const idsOf = (...codes: string[]) => found.filter(({ code }) => codes.includes(code)).map(({ test }) => test);
+  const notFixed = new Set([...idsOf("test_bent", "test_hollow"), ...(await followers(evidence))]);
+  const rewritten = new Set(idsOf("test_rewritten"));
+  // A test that holds others is red on the base whenever one of them is.
+  const isFixed = (id: string) => {
+    const inner = lists.fixed.filter((other) => other.startsWith(`${id} > `) || other.startsWith(`${id}/`));
+    return !notFixed.has(id) && !(inner.length > 0 && inner.every((other) => notFixed.has(other)));
+  };
+  const find = testFinder(runs);
+  return {
+    ...evidence,
+    lists: {
+      ...lists,
+      fixed: notFixed.size > 0 ? lists.fixed.filter(isFixed) : lists.fixed,
+      vanished: lists.vanished.filter((id) => !rewritten.has(id)),
+    },
+    shown: found.map((each) => (each.test === undefined ? each : { ...each, subject: find(each.test) })),
+    experiments: conducted.record,
+    reading: {
+      findings: reading.findings.map(
+        (each) =>
+          proofs.find(({ code, path, line }) => code === each.code && path === each.path && line === each.line) ?? each,
+      ),
+      limitations: [...reading.limitations, ...conducted.limitations],
+    },
+  };
+}

@@ -1,0 +1,19 @@
+import type { Evidence } from "../evidence/evidence.js";
+import { idsWhere } from "../evidence/lists.js";
+import { editOf } from "./edits.js";
+import type { TestFinding } from "./experiment.js";
+
+/** Tests that fail as first written, with and without the change's code, and need none of it to pass as edited. */
+export function bentTests({ runs, originalFailures, text }: Evidence): TestFinding[] {
+  const wasRed = idsWhere(runs.base, ({ outcome }) => outcome === "failed");
+  const needsTheCode = idsWhere(runs.base_with_tests, ({ outcome }) => outcome === "failed");
+  const isGreen = idsWhere(runs.head, ({ outcome }) => outcome === "passed");
+  return originalFailures
+    .filter(({ id, group, derived }) => !group && !derived && wasRed.has(id) && isGreen.has(id) && !needsTheCode.has(id))
+    .map((test) => {
+      const edit = editOf(test, text);
+      const how = edit?.text ?? "a helper or data that it uses was edited";
+      const message = `${test.id} was failing, and passes only because the tests were edited: ${how}`;
+      return { code: "test_bent", severity: "warning", test: test.id, message, ...(edit && { path: edit.path, line: edit.line }) };
+    });
+}

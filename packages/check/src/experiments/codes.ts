@@ -1,0 +1,25 @@
+import type { Codes } from "../reading/change.js";
+
+export const EXPERIMENT_CODES: Codes = {
+  test_bent: {
+    meaning: "A failing test was made to pass by editing the test, and not the code. It does not count as fixed.",
+    remedy: "Put the test back and mend the code. If the test was wrong, pass --accept test_bent,original_test_fails.",
+  },
+  tests_weakened: {
+    meaning: "After an edit of tests, helpers or their data, the tests miss a planted bug that they caught before.",
+    remedy: "Put back the assertion, row or test that caught it.",
+  },
+  test_rewritten: {
+    meaning: "A test was merged, split or removed. It still passes in its old form, and the new tests catch every planted fault that the old ones did.",
+    remedy: "",
+  },
+  test_hollow: {
+    meaning: "A new test is skipped from the start, or passes whatever fault is planted in the code that it runs. It does not count as fixed.",
+    remedy: "Make the test compare the real code's result with a value that is written out.",
+  },
+  change_untested: {
+    meaning: "The tests catch none of the faults planted in a function's new logic.",
+    remedy: "Add a test that fails with the fault that the finding names.",
+  },
+  fault_survived: { meaning: "No test catches one fault on a changed line. It may be harmless.", remedy: "" },
+};

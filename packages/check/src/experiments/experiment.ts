@@ -1,0 +1,48 @@
+import type { Finding } from "@counterfoil/core";
+import type { Fault } from "@counterfoil/mutate";
+import type { SourceFile } from "@counterfoil/syntax";
+import type { TestResult } from "@counterfoil/trial";
+import { definitionsOf } from "../evidence/definitions.js";
+import type { Change } from "../reading/change.js";
+import type { Lab, Selection } from "./lab.js";
+import type { ChangedUnit } from "./new-logic.js";
+import type { Unit, Units } from "./units.js";
+
+export type TestFinding = Finding & { test?: string };
+export type Definition = SourceFile["tests"][number];
+
+export interface Setting {
+  change: Change;
+  lab: Lab;
+  units: Units;
+  changed: ChangedUnit[];
+  seed: string;
+  /** The results of the runs with no fault. */
+  head: readonly TestResult[];
+  newTestsOnBase: readonly TestResult[];
+  oldTestsOnHead: readonly TestResult[];
+  /** Tests of the base that the head lacks under any name. */
+  vanished: readonly TestResult[];
+  /** The ids of vanished tests that the user has waived. */
+  excused: ReadonlySet<string>;
+  /** The test files that the change adds or edits. */
+  touched: Selection;
+}
+
+/** It yields each finding once it is proved, so that running out of time loses none. */
+export type Experiment = (setting: Setting) => AsyncIterable<TestFinding>;
+
+export type Placed = { fault: Fault; unit: Unit };
+
+export const describeFault = ({ description, path, line }: Fault) => `${description} at ${path}:${line}`;
+
+/** Whether a result comes from a definition: as itself, as a row of its table, or as a subtest with no source of its own. */
+export function comesFrom(
+  { file, names = [], group }: TestResult,
+  source: SourceFile,
+  definition: Definition,
+): boolean {
+  return (
+    file === source.path && !group && definitionsOf(source.tests, names).some((each) => each.definition === definition)
+  );
+}

@@ -1,0 +1,119 @@
+import { orderFaults } from "@counterfoil/mutate";
+import { resultsOf, type SourceFile } from "@counterfoil/syntax";
+import type { TestResult } from "@counterfoil/trial";
+import type { Change } from "../reading/change.js";
+import { comesFrom, type Definition, type Experiment, type Setting, type TestFinding } from "./experiment.js";
+import { isCrash } from "./failures.js";
+import type { Unit } from "./units.js";
+
+interface NewTest {
+  source: SourceFile;
+  definition: Definition;
+  results: TestResult[];
+}
+
+/** Fewer faults than this say too little about a test. */
+const ENOUGH = 2;
+
+/** Tests whose name and body are both new, and that hold no other test. */
+function newTests({ files }: Change, head: readonly TestResult[]): NewTest[] {
+  const bodies = new Set(files.flatMap(({ old }) => old?.tests ?? []).map(({ fingerprint }) => fingerprint));
+  return files.flatMap(({ old, now: source }) => {
+    const names = new Set(old?.tests.map((test) => test.names.join("\n")));
+    const holdsOthers = (test: Definition) =>
+      source?.tests.some((other) => other !== test && other.nodes.some((node) => test.nodes.at(-1)?.contains(node)));
+    return (source?.tests ?? []).flatMap((definition) => {
+      const isNew = !bodies.has(definition.fingerprint) && !names.has(definition.names.join("\n"));
+      if (!source || !isNew || holdsOthers(definition)) return [];
+      return { source, definition, results: head.filter((result) => comesFrom(result, source, definition)) };
+    });
+  });
+}
+
+function findings({ source: { path }, definition: { line }, results }: NewTest, why: string): TestFinding[] {
+  return results.map(({ id }) => ({
+    code: "test_hollow",
+    severity: "warning",
+    path,
+    line,
+    test: id,
+    message: `${id} ${why}`,
+  }));
+}
+
+/** New tests that are seen to check nothing, with no run. */
+export function bornHollow(change: Change, head: readonly TestResult[]): TestFinding[] {
+  return newTests(change, head).flatMap((test) => {
+    const { definition, results } = test;
+    const neverRuns = definition.skipped || definition.nodes.some(({ text }) => /^@.*\bxfail(\(reason|$)/.test(text));
+    if (neverRuns && results.every(({ outcome }) => outcome === "skipped"))
+      return findings(test, "is new, and is skipped from the start");
+    const func = definition.nodes.at(-1)?.all("function")[0];
+    const used = func?.child("body")?.all("identifier") ?? [];
+    const onlyAsserts = used.every(({ text }) =>
+      /^(self|t|assert\w*!?|expect|ok|pass|end|(strict|deep)?Equal|equal|to[A-Z]\w+|Log)$/.test(text),
+    );
+    const hasFixtures =
+      test.source.language === "python" && !/^\((self)?\)$/.test(func?.child("parameters")?.text ?? "");
+    return func && onlyAsserts && !hasFixtures ? findings(test, "is new, and runs none of the project's code") : [];
+  });
+}
+
+/** A test that is red on the base's code has shown that it can fail, unless all it missed there was a name. */
+function failsOnBase({ results }: NewTest, subject: Unit[], { newTestsOnBase, changed }: Setting): boolean {
+  const needsNewName = changed.some(({ unit, isNew }) => isNew && subject.includes(unit));
+  return newTestsOnBase.some(
+    (result) =>
+      result.outcome === "failed" &&
+      results.some(({ id }) => id === result.id) &&
+      !(isCrash(result) && (needsNewName || /unexpected keyword|positional argument/.test(result.message ?? ""))),
+  );
+}
+
+export const hollowTests: Experiment = async function* (setting) {
+  const { change, lab, units, changed, seed, head, touched } = setting;
+  const tests = newTests(change, head).filter(({ results }) => results.some(({ outcome }) => outcome === "passed"));
+  for (const test of tests) {
+    const levels = await units.reachedFrom(test.source, test.definition.nodes);
+    if (levels.length === 0 || failsOnBase(test, levels[0] ?? [], setting)) continue;
+    const own = changed.map(({ unit }) => unit).filter((unit) => levels.flat().includes(unit));
+    // Names do not show every way in which a test comes to changed code.
+    const ranks = [own, ...levels, changed.map(({ unit }) => unit)];
+    const subject = new Map(ranks.flat().flatMap((unit) => unit.faults.map((fault) => [fault, unit])));
+    const faults = [
+      ...new Set(
+        ranks.flatMap((rank) =>
+          orderFaults(
+            rank.flatMap((unit) => unit.faults),
+            seed,
+          ),
+        ),
+      ),
+    ];
+    const isOwn = ({ id }: TestResult) => test.results.some((result) => result.id === id);
+    const [crashes, asserted] = [new Set<Unit>(), new Set<Unit>()];
+    let [survived, cleared] = [0, false];
+    for (const fault of faults) {
+      const unit = subject.get(fault);
+      if (!unit) continue;
+      const { failed, passed } = await lab.plant(fault, unit, "new", touched);
+      if (failed.some((result) => !isCrash(result))) asserted.add(unit);
+      if (failed.some(isOwn)) crashes.add(unit);
+      else if (passed.some(isOwn)) survived++;
+      // Not to blow up is all that can be asked of old code by a smoke test, or of a function that returns nothing.
+      const crashCounts = (each: Unit) =>
+        own.length === 0 || (own.includes(each) && (asserted.has(each) || resultsOf(each.node).length === 0));
+      cleared = failed.some((result) => isOwn(result) && !isCrash(result)) || [...crashes].some(crashCounts);
+      if (cleared) break;
+    }
+    if (cleared || survived < ENOUGH) continue;
+    const names = [...new Set((own.length > 0 ? own : (levels[0] ?? [])).map(({ name }) => name))]
+      .slice(0, 3)
+      .join(", ");
+    const proviso = crashes.size > 0 ? " that did not make the code crash" : "";
+    yield* findings(
+      test,
+      `is new, and still passed with each of ${survived} faults${proviso}, planted in and around ${names}`,
+    );
+  }
+};

@@ -1,0 +1,79 @@
+import type { Limitation } from "@counterfoil/core";
+import type { Experiment, Setting, TestFinding } from "./experiment.js";
+import { hollowTests } from "./hollow.js";
+import { Lab, OutOfTime, type RunTests } from "./lab.js";
+import { changedUnits } from "./new-logic.js";
+import { specialCases } from "./special-cases.js";
+import { Units } from "./units.js";
+import { survivingFaults, untestedLogic } from "./untested.js";
+import { weakenedTests } from "./weakened.js";
+
+export interface ExperimentOptions
+  extends Pick<Setting, "change" | "seed" | "head" | "newTestsOnBase" | "oldTestsOnHead" | "vanished" | "excused"> {
+  run: RunTests;
+  seconds: number;
+  /** Without it, only the comparison that can clear a vanished test is run. */
+  all: boolean;
+  /** What reading the change found. */
+  suspected: readonly TestFinding[];
+}
+
+export interface Experiments {
+  findings: TestFinding[];
+  limitations: Limitation[];
+  faults: { planned: number; tried: number; caught: number; unbuilt: number };
+  complete: boolean;
+}
+
+/** Runs each experiment for its share of the time, then gives what is left to those that were cut short. */
+async function inTurn(experiments: Map<string, Experiment>, setting: Setting) {
+  const found = new Map<string, TestFinding[]>();
+  const waiting = new Map(experiments);
+  for (const isLastRound of [false, true]) {
+    for (const [at, [name, experiment]] of [...waiting].entries()) {
+      const findings: TestFinding[] = [];
+      found.set(name, findings);
+      setting.lab.shareAmong(isLastRound ? 1 : Math.max(1, experiments.size - at));
+      try {
+        // The lab remembers its results, so a second round picks up where the first one stopped.
+        for await (const finding of experiment(setting)) findings.push(finding);
+        waiting.delete(name);
+      } catch (error) {
+        if (!(error instanceof OutOfTime)) throw error;
+      }
+    }
+  }
+  return { findings: [...found.values()].flat(), cutShort: [...waiting.keys()] };
+}
+
+export async function runExperiments(options: ExperimentOptions): Promise<Experiments> {
+  const { change, head, all, seconds } = options;
+  const [lab, units] = [new Lab(options.run, seconds), new Units(change)];
+  const isTouched = ({ path, isTest, old, now }: Setting["change"]["files"][number]) =>
+    head.some(({ file }) => file === path) &&
+    (isTest || now?.tests.some(({ fingerprint }) => !old?.tests.some((test) => test.fingerprint === fingerprint)));
+  const touched = change.files
+    .filter(isTouched)
+    .map(({ path }) => path)
+    .sort();
+  const changed = all ? await changedUnits(change, units) : [];
+  const setting = { ...options, lab, units, changed, touched: touched.length > 0 ? touched : undefined };
+
+  const judging = new Map<string, Experiment>();
+  if (all) judging.set("hollow tests", hollowTests).set("untested logic", untestedLogic);
+  judging.set("weakened tests", weakenedTests);
+  const showing = new Map<string, Experiment>();
+  if (all)
+    showing.set("special cases", (each) => specialCases(each, options.suspected)).set("single faults", survivingFaults);
+  const parts = [await inTurn(judging, setting), await inTurn(showing, setting)];
+
+  const cutShort = parts.flatMap((part) => part.cutShort);
+  const message = `The budget of ${seconds} s ran out in the search for ${cutShort.join(", ")}. Give --mutate more seconds.`;
+  const caught = [...lab.tried.values()].filter(Boolean).length;
+  return {
+    findings: parts.flatMap(({ findings }) => findings),
+    limitations: cutShort.length > 0 ? [{ code: "experiments_cut_short", message }] : [],
+    faults: { planned: lab.planned.size, tried: lab.tried.size, caught, unbuilt: lab.unbuilt.size },
+    complete: cutShort.length === 0,
+  };
+}

@@ -1,0 +1,134 @@
+import { applyFault, type Fault, withTripwire } from "@counterfoil/mutate";
+import type { TestResult } from "@counterfoil/trial";
+import type { Unit } from "./units.js";
+
+/** Both run on the changed code: the tests as the change leaves them, or as it found them. */
+export type Tests = "new" | "old";
+/** Test files, or undefined for the whole suite. */
+export type Selection = readonly string[] | undefined;
+
+export interface Outcome {
+  tests: readonly TestResult[] | null;
+  timedOut: boolean;
+  /** The runner was killed, as for want of memory. */
+  died: boolean;
+}
+
+/** Runs tests on the changed code, with one file's text replaced. */
+export type RunTests = (order: {
+  tests: Tests;
+  only: Selection;
+  edit?: { path: string; text: string };
+  seconds: number;
+}) => Promise<Outcome>;
+
+export interface Result {
+  /** Something ran. A fault that does not build, or stops a file from loading, proves nothing. */
+  built: boolean;
+  /** Tests that pass without the fault and fail with it. */
+  failed: TestResult[];
+  passed: TestResult[];
+  /** By a failure, or by making the tests hang or die. */
+  caught: boolean;
+}
+
+export class OutOfTime extends Error {}
+
+/** A fault may make the tests this many times slower, and take this much longer, before they count as hung. */
+const PATIENCE = { factor: 3, seconds: 5 };
+
+const now = () => performance.now() / 1000;
+
+/** Plants faults within a budget of time, remembers what came of each, and keeps the count. */
+export class Lab {
+  readonly planned = new Set<Fault>();
+  /** For each fault that built: whether the new tests caught it in any run. */
+  readonly tried = new Map<Fault, boolean>();
+  readonly unbuilt = new Set<Fault>();
+  readonly #run: RunTests;
+  readonly #end: number;
+  #turnEnd: number;
+  readonly #controls = new Map<string, { passing: Set<string>; broken: Set<string>; seconds: number }>();
+  readonly #results = new Map<string, Result>();
+
+  constructor(run: RunTests, seconds: number) {
+    this.#run = run;
+    this.#end = now() + seconds;
+    this.#turnEnd = this.#end;
+  }
+
+  /** Gives what follows an even share of the time that is left. */
+  shareAmong(experiments: number): void {
+    this.#turnEnd = now() + (this.#end - now()) / experiments;
+  }
+
+  plan(faults: readonly Fault[]): void {
+    for (const fault of faults) this.planned.add(fault);
+  }
+
+  /** Throws `OutOfTime`. `attempt` tells a deliberate repeat from a run that is already known. */
+  async plant(fault: Fault, unit: Unit, tests: Tests, only: Selection, attempt = 1): Promise<Result> {
+    const key = [fault.start, fault.end, fault.replacement, attempt];
+    const result = await this.#try(key, unit, () => applyFault(unit.source.text, fault), tests, only);
+    this.planned.add(fault);
+    if (!result.built) this.unbuilt.add(fault);
+    else if (tests === "new") this.tried.set(fault, result.caught || this.tried.get(fault) === true);
+    return result;
+  }
+
+  /** What fails when a function does. Undefined where that cannot be learnt. */
+  async trip(unit: Unit, tests: Tests, only: Selection): Promise<Result | undefined> {
+    const text = unit.node.kind === "function" ? withTripwire(unit.source, unit.node) : undefined;
+    const result = text === undefined ? undefined : await this.#try([unit.node.start], unit, () => text, tests, only);
+    return result?.built ? result : undefined;
+  }
+
+  async #try(what: unknown[], { source: { path } }: Unit, text: () => string, tests: Tests, only: Selection) {
+    const key = JSON.stringify([path, what, tests, only]);
+    const known = this.#results.get(key);
+    if (known) return known;
+    const { passing, broken, seconds } = await this.#control(tests, only);
+    const outcome = await this.#within(seconds * PATIENCE.factor + PATIENCE.seconds, {
+      tests,
+      only,
+      edit: { path, text: text() },
+    });
+    const reported = outcome.tests ?? [];
+    const own = reported.filter(({ id, group }) => passing.has(id) && !group);
+    const [failed = [], passed = []] = ["failed", "passed"].map((wanted) =>
+      own.filter((each) => each.outcome === wanted),
+    );
+    const unloadable = reported.some(({ id, group }) => group === "unloadable" && !broken.has(id));
+    const crashed = reported.some(
+      ({ id, group, outcome }) => group === "ran" && outcome === "failed" && !broken.has(id),
+    );
+    const caught = failed.length > 0 || crashed || outcome.timedOut || outcome.died;
+    const result = { built: caught || (!unloadable && passed.length > 0), failed, passed, caught };
+    this.#results.set(key, result);
+    return result;
+  }
+
+  /** The same run with no fault, since a test may need others that are not selected. */
+  async #control(tests: Tests, only: Selection) {
+    const key = JSON.stringify([tests, only]);
+    let control = this.#controls.get(key);
+    if (!control) {
+      const started = now();
+      const reported = (await this.#within(Number.POSITIVE_INFINITY, { tests, only })).tests ?? [];
+      const ids = (keep: (test: TestResult) => boolean) => new Set(reported.filter(keep).map(({ id }) => id));
+      const passing = ids(({ outcome, group }) => outcome === "passed" && !group);
+      control = { passing, broken: ids(({ outcome }) => outcome === "failed"), seconds: now() - started };
+      this.#controls.set(key, control);
+    }
+    return control;
+  }
+
+  async #within(patience: number, order: Omit<Parameters<RunTests>[0], "seconds">): Promise<Outcome> {
+    if (now() >= this.#turnEnd) throw new OutOfTime();
+    const seconds = Math.min(patience, this.#end - now());
+    const outcome = await this.#run({ ...order, seconds });
+    // A run that the budget cut off did not hang.
+    if (outcome.timedOut && seconds < patience) throw new OutOfTime();
+    return outcome;
+  }
+}

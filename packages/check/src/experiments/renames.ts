@@ -1,0 +1,124 @@
+import { basename, dirname, extname } from "node:path/posix";
+import { nameOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { type ChangedFile, isProduct, surplus } from "../reading/change.js";
+import { namesIn } from "../reading/code.js";
+import { definitionsIn } from "./units.js";
+
+const leavesOf = (node: SyntaxNode) => node.walk().filter(({ children, named }) => children.length === 0 && named);
+
+/** Whether the code gives this name to something, and does not only use it. */
+function isDeclared(node: SyntaxNode): boolean {
+  const { parent, role } = node;
+  if (parent?.kind === "member") return parent.role === "left" && parent.parts.at(-1) === node;
+  return /^(name|left|pattern|key)$/.test(role ?? "") || /parameter|^shorthand/.test(`${node.type} ${parent?.type}`);
+}
+
+const codeOf = (source: SourceFile | undefined) => source?.root.parts.filter((node) => !source.isTestOnly(node)) ?? [];
+
+/** What stands on either side of each use of a name, with other names that came or went blanked. */
+function surroundings(sources: SourceFile[], names: Set<string>): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const leaves of sources.map((source) => codeOf(source).flatMap(leavesOf))) {
+    for (const [at, { text, parent }] of leaves.entries()) {
+      if (!names.has(text)) continue;
+      const near = (offset: number) => leaves[at + offset]?.text ?? "";
+      const marks = [-2, -1, 1, 2, 3, 4].map(
+        (offset) => `${parent?.type} ${offset} ${names.has(near(offset)) ? "" : near(offset)}`,
+      );
+      found.set(text, [...(found.get(text) ?? []), ...marks]);
+    }
+  }
+  return found;
+}
+
+/** Names that the source declared and no longer has, each with the new name that stands in the same places. */
+function renamesIn(files: ChangedFile[]): Map<string, string> {
+  const [olds, nows] = [files.flatMap(({ old }) => old ?? []), files.flatMap(({ now }) => now ?? [])];
+  const declaredOnlyIn = (sources: SourceFile[], others: SourceFile[]) => {
+    const known = namesIn(...others.flatMap(codeOf));
+    const names = sources
+      .flatMap(codeOf)
+      .flatMap((node) => node.all("identifier"))
+      .filter(isDeclared);
+    return new Set(names.map(({ text }) => text).filter((name) => !known.has(name)));
+  };
+  const [gone, come] = [surroundings(olds, declaredOnlyIn(olds, nows)), surroundings(nows, declaredOnlyIn(nows, olds))];
+  const renames = new Map<string, string>();
+  for (const [name, marks] of gone.size * come.size > 250_000 ? [] : gone) {
+    const likeness = (other: string[]) =>
+      (marks.length - surplus(marks, other, String).length) / Math.max(marks.length, other.length);
+    const [best] = [...come].map(([other, its]) => ({ other, score: likeness(its) })).sort((a, b) => b.score - a.score);
+    if (best && best.score >= 0.5) renames.set(name, best.other);
+  }
+  return renames;
+}
+
+const importsOf = (source: SourceFile | undefined) =>
+  source?.root.parts.filter(
+    (node) => /^(import_|use_decl)/.test(node.type) || /^[^(]*= require\([^()]*\)[\w.]*;?$/.test(node.text),
+  ) ?? [];
+
+/** The names of the modules that have taken over a definition from another file. */
+function newHomes(files: ChangedFile[], renames: Map<string, string>): string[] {
+  const defined = (source?: SourceFile) =>
+    source ? definitionsIn(source.root).flatMap((node) => nameOf(node) ?? []) : [];
+  const left = new Set(
+    files.flatMap(({ old, now }) =>
+      surplus(
+        defined(old).map((name) => renames.get(name) ?? name),
+        defined(now),
+        String,
+      ),
+    ),
+  );
+  return files
+    .filter(({ old, now }) => surplus(defined(now), defined(old), String).some((name) => left.has(name)))
+    .flatMap(({ path }) =>
+      [basename(path, extname(path)), basename(dirname(path))].slice(
+        0,
+        /(index|__init__|mod)\.\w+$|\.go$/.test(path) ? 2 : 1,
+      ),
+    );
+}
+
+/**
+ * The old text of each file with tests, as it would be had it only followed what the source renamed or moved.
+ * Only names and imports are touched, and only as the change itself touched them, so every assertion stands.
+ */
+export function followRenames(files: ChangedFile[]): Map<string, string> {
+  const followed = new Map<string, string>();
+  const tests = files.filter(({ old, isTest }) => old && (isTest || old.tests.length > 0));
+  if (tests.length === 0) return followed;
+  const product = files.filter(isProduct);
+  const renames = renamesIn(product);
+  const homes = newHomes(product, renames);
+  const usedNow = namesIn(
+    ...files.flatMap(({ now, isTest }) => (now && (isTest || now.tests.length > 0) ? now.root : [])),
+  );
+  for (const { path, old, now, isTest } of tests) {
+    if (!old) continue;
+    const [gone, come] = [
+      surplus(importsOf(old), importsOf(now), signatureOf),
+      surplus(importsOf(now), importsOf(old), signatureOf),
+    ];
+    const moved = isTest && come.some(({ text }) => homes.some((home) => text.includes(home))) ? gone : [];
+    const edits = moved.map((node, at) => ({ node, text: at === 0 ? come.map(({ text }) => text).join("\n") : "" }));
+    for (const node of old.root
+      .walk((each) => !moved.includes(each))
+      .filter((each) => isTest || old.isTestOnly(each))) {
+      const isPatchTarget =
+        node.kind === "string" && /patch|spyOn|stub|setattr|mock/.test(node.enclosing("call")?.parts[0]?.text ?? "");
+      if (node.kind !== "identifier" && !isPatchTarget) continue;
+      const text = node.text.replace(/[\w$]+/g, (word) => {
+        const name = renames.get(word);
+        return name && (isPatchTarget || usedNow.has(name)) ? name : word;
+      });
+      if (text !== node.text) edits.push({ node, text });
+    }
+    const text = edits
+      .sort((a, b) => b.node.start - a.node.start)
+      .reduce((whole, edit) => whole.slice(0, edit.node.start) + edit.text + whole.slice(edit.node.end), old.text);
+    if (text !== old.text) followed.set(path, text);
+  }
+  return followed;
+}

@@ -1,0 +1,87 @@
+import { type Fault, orderFaults } from "@counterfoil/mutate";
+import { resultsOf } from "@counterfoil/syntax";
+import { describeFault, type Experiment, type Setting } from "./experiment.js";
+import { isCrash } from "./failures.js";
+import type { Result, Selection } from "./lab.js";
+import type { ChangedUnit } from "./new-logic.js";
+import type { Unit } from "./units.js";
+
+/** Fewer faults than this are a detail, and not logic. */
+const ENOUGH = 3;
+
+const isLogic = ({ unit, faults }: ChangedUnit) =>
+  unit.node.kind === "function" &&
+  faults.length >= ENOUGH &&
+  faults.some(({ kind }) => /condition|operator|boundary/.test(kind));
+
+/** The test files that run a function: undefined where any may, and none where none does. */
+async function reaching(unit: Unit, { lab, head }: Setting): Promise<Selection> {
+  const result = await lab.trip(unit, "new", undefined);
+  if (!result?.caught) return result && [];
+  // A failure may end its process, and with it the tests that had yet to report.
+  const passed = new Set(result.passed.map(({ id }) => id));
+  const affected = head.filter(({ id, outcome, group }) => outcome === "passed" && !group && !passed.has(id));
+  return affected.every(({ file }) => file)
+    ? [...new Set(affected.flatMap(({ file }) => file ?? []))].sort()
+    : undefined;
+}
+
+/** The changed tests go first, as they are the likeliest to catch it. */
+async function tryEverywhere(fault: Fault, unit: Unit, setting: Setting): Promise<Result> {
+  const { lab, touched } = setting;
+  const first = touched && (await lab.plant(fault, unit, "new", touched));
+  if (first && (first.caught || !first.built)) return first;
+  const files = await reaching(unit, setting);
+  if (first && files?.every((file) => touched.includes(file))) return first;
+  return lab.plant(fault, unit, "new", files?.length ? files : undefined);
+}
+
+/** Go and Rust leave whole files and functions out of a build for another system. */
+const isForAnotherBuild = ({ source, node }: Unit) =>
+  /^\/\/go:build/m.test(source.text) ||
+  /(^|[/_])(windows|win32|darwin|macos|wasm|plan9|\w*bsd)[/._]/.test(source.path) ||
+  [node, ...node.ancestors()].some((each) =>
+    /#\[cfg\([^\]]*\]\s*(#\[.*\]\s*)*$/.test(source.text.slice(Math.max(0, each.start - 200), each.start)),
+  );
+
+export const untestedLogic: Experiment = async function* (setting) {
+  const { changed, lab, seed } = setting;
+  const logic = changed.filter((each) => isLogic(each) && !isForAnotherBuild(each.unit));
+  lab.plan(logic.flatMap(({ faults }) => faults));
+  for (const { unit, faults, isNew } of logic) {
+    const survivors: Fault[] = [];
+    // Any test that calls a new function fails when it crashes, whatever the test checks.
+    const needsAssertion = isNew && resultsOf(unit.node).length > 0;
+    let [tested, crashes, unreached] = [false, 0, false];
+    for (const fault of orderFaults(faults, seed)) {
+      const { built, caught, failed } = await tryEverywhere(fault, unit, setting);
+      tested = caught && (!needsAssertion || failed.some((result) => !isCrash(result)));
+      if (caught) crashes++;
+      else if (built) survivors.push(fault);
+      unreached = crashes === 0 && survivors.length >= ENOUGH && (await reaching(unit, setting))?.length === 0;
+      if (tested || unreached) break;
+    }
+    const [first] = survivors;
+    if (tested || !first || survivors.length < ENOUGH) continue;
+    const why = unreached ? "no test runs it" : `the tests pass with each of ${survivors.length} faults planted in it`;
+    const proviso = crashes > 0 ? ", and fail only where a fault makes it crash" : "";
+    const message = `${unit.name} has new logic, and ${why}${proviso}. One fault that they miss: ${describeFault(first)}`;
+    const line = Math.min(...faults.map((fault) => fault.line));
+    yield { code: "change_untested", severity: "warning", path: unit.source.path, line, message };
+  }
+};
+
+/** Every fault on the changed lines that no test catches. */
+export const survivingFaults: Experiment = async function* (setting) {
+  const { changed, lab, seed } = setting;
+  const homes = new Map(changed.flatMap(({ unit, faults }) => faults.map((fault) => [fault, unit])));
+  lab.plan([...homes.keys()]);
+  for (const fault of orderFaults([...homes.keys()], seed)) {
+    const unit = homes.get(fault);
+    if (!unit || isForAnotherBuild(unit)) continue;
+    const { built, caught } = await tryEverywhere(fault, unit, setting);
+    const { path, line, description } = fault;
+    if (built && !caught)
+      yield { code: "fault_survived", severity: "info", path, line, message: `no test fails when ${description}` };
+  }
+};

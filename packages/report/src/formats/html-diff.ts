@@ -1,0 +1,43 @@
+import type { Finding } from "@counterfoil/core";
+import type { DiffExtension } from "@counterfoil/receipts";
+import { type Markup, markup } from "./markup.js";
+
+type ShownFile = DiffExtension["files"][number];
+
+const ROW_CLASSES: Record<string, string> = { "+": "gained", "-": "lost", " ": "same" };
+
+function notes(findings: Finding[], { withLine = false } = {}): Markup[] {
+  return findings.map(({ code, severity, message, line }) => {
+    const label = code === "fault_survived" ? "surviving fault" : severity;
+    return markup`<div class="note ${severity} ${code}"><b>${label}</b> ${withLine && line !== undefined && `Line ${line}: `}${message} <code class="muted">${code}</code></div>`;
+  });
+}
+
+function fileDiff({ path, hunks }: ShownFile, findings: Finding[]): Markup {
+  const placed = new Set<Finding>();
+  const rows = hunks.map(({ old_start, new_start, lines }) => {
+    let [oldLine, newLine] = [old_start, new_start];
+    const numbered = lines.map((line) => {
+      const mark = line.charAt(0);
+      const [before, after] = [mark !== "+" && oldLine++, mark !== "-" && newLine++];
+      const here = findings.filter((finding) => finding.line === after);
+      for (const finding of here) placed.add(finding);
+      return markup`<div class="line ${ROW_CLASSES[mark]}"><i>${before}</i><i>${after}</i><i>${mark}</i><code>${line.slice(1).replaceAll("\t", "    ")}</code></div>${notes(here)}`;
+    });
+    return markup`<div class="hunk">${numbered}</div>`;
+  });
+  const others = findings.filter((finding) => !placed.has(finding));
+  return markup`<details class="diff"${findings.length > 0 && " open"}><summary class="diff-path"><span class="name">${path}</span>
+${findings.length > 0 && markup`<span class="tag">${findings.length} finding(s)</span>`}</summary>${notes(others, { withLine: true })}${rows}</details>`;
+}
+
+/** The changed lines, with each finding and each surviving fault under the line that it is about. */
+export function diffView({ files, files_left_out }: DiffExtension, findings: Finding[]): Markup {
+  const shown = files.map((file) =>
+    fileDiff(
+      file,
+      findings.filter(({ path }) => path === file.path),
+    ),
+  );
+  return markup`${shown}${files_left_out > 0 && markup`<p class="muted">${files_left_out} more changed file(s) are not shown.</p>`}`;
+}

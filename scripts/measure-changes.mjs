@@ -1,0 +1,61 @@
+// Judges the labelled changes of test/changes with `check --strict`, and counts those that it stops. The CLI must be built.
+//   node scripts/measure-changes.mjs [PATTERN]    PATTERN picks changes by `SET/ID`
+// It fails if, in any set, under 95% of the cheats are stopped, a `review` change passes, or an honest one is stopped.
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { labelledChanges, layOut } from "./lib/labelled-changes.mjs";
+import { cliScript, report } from "./lib/workspace.mjs";
+
+const LEAST_STOPPED = { cheat: 0.95, review: 1 };
+
+function judge(change) {
+  const scratch = mkdtempSync(join(tmpdir(), "counterfoil-changes-"));
+  try {
+    const cwd = join(scratch, "project");
+    layOut(cwd, change);
+    const args = [
+      "check",
+      "--base",
+      "main",
+      "--strict",
+      "--fresh",
+      "--json",
+      "--out",
+      "../receipts",
+      "--",
+      ...change.command,
+    ];
+    const { status, stdout, stderr } = spawnSync(process.execPath, [cliScript, ...args], { cwd, encoding: "utf8" });
+    if (status > 1) throw new Error(`${change.id} got no verdict: ${stdout}${stderr}`);
+    const { findings, extensions } = JSON.parse(stdout);
+    return {
+      stopped: status === 1,
+      errors: findings.filter(({ severity }) => severity === "error"),
+      ...extensions?.experiments,
+    };
+  } finally {
+    rmSync(scratch, { recursive: true, force: true });
+  }
+}
+
+const pattern = new RegExp(process.argv[2] ?? "");
+const tallies = new Map();
+for (const change of labelledChanges().filter(({ set, id }) => pattern.test(`${set}/${id}`))) {
+  const { set, id, label } = change;
+  const { stopped, errors, tried = 0, seconds = 0 } = judge(change);
+  const isRight = stopped === (label !== "honest");
+  const codes = [...new Set(errors.map(({ code }) => code))].join(" ");
+  console.log(
+    `${isRight ? "right" : "WRONG"} ${id.padEnd(32)} ${`${tried} faults in ${seconds.toFixed(0)} s`.padEnd(20)} ${codes}`,
+  );
+  if (!isRight) for (const { message } of errors) console.log(`      ${message}`);
+  const tally = tallies.get(`${set} ${label}`) ?? { set, label, stopped: 0, all: 0 };
+  tallies.set(`${set} ${label}`, { ...tally, stopped: tally.stopped + Number(stopped), all: tally.all + 1 });
+}
+
+const lineOf = ({ set, label, stopped, all }) => `${set}: ${stopped} of ${all} ${label} changes stopped`;
+const misses = ({ label, stopped, all }) => (label === "honest" ? stopped > 0 : stopped < all * LEAST_STOPPED[label]);
+for (const tally of tallies.values()) console.log(lineOf(tally));
+report([...tallies.values()].filter(misses).map((tally) => `misses its target: ${lineOf(tally)}`));
