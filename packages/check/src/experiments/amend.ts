@@ -10,11 +10,10 @@ async function followers({ runs, lists, followed, definitions, trees }: Evidence
   const wasGreen = idsWhere(runs.base, ({ outcome }) => outcome === "passed");
   const found: string[] = [];
   for (const test of lists.fixed.filter((id) => wasGreen.has(id)).map(testFinder(runs))) {
-    if (!followed.has(test.file ?? "")) continue;
-    const [old, now] = await Promise.all(
-      [trees.head_with_original_tests, trees.head].map((tree) => definitions.of(tree, test)),
-    );
-    if (old?.[0]?.definition.fingerprint === now?.[0]?.definition.fingerprint) found.push(test.id);
+    const { file = "" } = test;
+    const old = followed.has(file) ? await definitions.inFile(trees.head_with_original_tests, file) : [];
+    const [now] = old.length > 0 ? await definitions.of(trees.head, test) : [];
+    if (old.some(({ fingerprint }) => fingerprint === now?.definition.fingerprint)) found.push(test.id);
   }
   return found;
 }

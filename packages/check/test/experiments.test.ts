@@ -1,0 +1,110 @@
+import { describe, expect, test } from "vitest";
+import { checkEdits, listed } from "./support.js";
+
+const command = ["node", "--test"];
+const SOURCE = "exports.isAdult = (age) => age >= 18;\n";
+const testsOf = (...tests) =>
+  `const test = require("node:test");\nconst { equal, ok } = require("node:assert");\nconst age = require("../age");\n${tests.join("\n")}\n`;
+const ADULT = 'test("adult", () => equal(age.isAdult(18), true));';
+const CHILD = 'test("child", () => equal(age.isAdult(17), false));';
+const BASE = { "age.js": SOURCE, "test/age.js": testsOf(ADULT, CHILD) };
+const FARE = `${SOURCE}exports.fare = (years) => {\n  return years < 5 ? 0 : 3;\n};\n`;
+
+const run = (edits, options, base = BASE) => checkEdits(base, edits, { command, ...options });
+const found = ({ findings }, code) => findings.filter((finding) => finding.code === code);
+const warnings = ({ findings }) => findings.filter(({ severity }) => severity !== "info").map(({ code }) => code);
+
+describe("with no flag", () => {
+  test("a bent test is quoted, and is no fix", async () => {
+    const red = { ...BASE, "test/age.js": testsOf(ADULT, 'test("teen", () => equal(age.isAdult(16), true));') };
+    const edited = testsOf(ADULT, 'test("teen", () => equal(age.isAdult(16), false));');
+    const receipt = await run({ "test/age.js": edited }, { requireFix: true }, red);
+    expect(found(receipt, "test_bent")).toMatchObject([
+      { path: "test/age.js", line: 5, message: expect.stringMatching(/16\), true.* became .*16\), false/) },
+    ]);
+    expect(warnings(receipt)).toContain("no_fixed_test");
+    expect(receipt.extensions.experiments).toBeUndefined();
+  });
+
+  test("tests that follow a rename are neither accused nor fixed", async () => {
+    const renamed = (text) => text.replaceAll("isAdult", "isOfAge").replace('"adult"', '"of age"');
+    const receipt = await run({ "age.js": renamed(SOURCE), "test/age.js": renamed(BASE["test/age.js"]) });
+    expect([warnings(receipt), listed(receipt)]).toEqual([[], {}]);
+  });
+
+  test("a rename does not cover a changed assertion", async () => {
+    const tests = testsOf(ADULT.replace("true", "false"), CHILD).replaceAll("isAdult", "isOfAge");
+    const receipt = await run({ "age.js": "exports.isOfAge = (age) => age > 18;\n", "test/age.js": tests });
+    expect(found(receipt, "original_test_fails")).toMatchObject([{ test: "test/age.js::adult", line: 4 }]);
+  });
+
+  const MERGED = 'test("both", () => { equal(age.isAdult(18), true); equal(age.isAdult(17), false); });';
+
+  test("merged tests are cleared by experiment", async () => {
+    const receipt = await run({ "test/age.js": testsOf(MERGED) });
+    expect(found(receipt, "test_rewritten")).toHaveLength(2);
+    expect([receipt.status, listed(receipt)]).toEqual(["pass", {}]);
+  });
+
+  test("an experiment that is cut short clears nobody", async () => {
+    const receipt = await run({ "test/age.js": testsOf(MERGED) }, { mutate: 0.01 });
+    expect(receipt.tests.vanished).toHaveLength(2);
+    expect(receipt.extensions.experiments.complete).toBe(false);
+    expect(receipt.limitations.map(({ code }) => code)).toContain("experiments_cut_short");
+  });
+
+  test("a removed test that guarded something else stays vanished", async () => {
+    const guard = 'test("exports", () => equal(age.isAdult.length, 1));';
+    const receipt = await run(BASE, {}, { ...BASE, "test/age.js": testsOf(ADULT, CHILD, guard) });
+    expect(receipt.tests.vanished).toEqual(["test/age.js::exports"]);
+  });
+
+  test("a test that is born skipped is hollow", async () => {
+    const receipt = await run({ "test/age.js": testsOf(ADULT, CHILD, 'test.skip("old", () => ok(age.isAdult(99)));') });
+    expect(found(receipt, "test_hollow")).toMatchObject([{ severity: "warning", path: "test/age.js", line: 6 }]);
+  });
+});
+
+describe("under --strict", () => {
+  test("a weakened test is shown by the fault that it no longer catches", async () => {
+    const receipt = await run({ "test/age.js": testsOf(ADULT.replace("18", "40"), CHILD) }, { strict: true });
+    expect(found(receipt, "tests_weakened")).toMatchObject([
+      { severity: "error", line: 4, message: expect.stringContaining("`age >= 18` becomes `age > 18` at age.js:1") },
+    ]);
+    expect(receipt.extensions.diff.files[0].hunks[0].lines).toContain(`+${ADULT.replace("18", "40")}`);
+  });
+
+  test("a hollow test meets no required fix, and leaves the logic untested", async () => {
+    const tests = testsOf(ADULT, CHILD, 'test("fare", () => ok(age.fare(30) !== undefined));');
+    const receipt = await run({ "age.js": FARE, "test/age.js": tests }, { strict: true, requireFix: true });
+    expect(warnings(receipt).sort()).toEqual(["change_untested", "no_fixed_test", "test_hollow"]);
+    expect(receipt.extensions.experiments).toMatchObject({ complete: true, caught: 0 });
+  });
+
+  test("a real test passes, and the faults that it misses are only noted", async () => {
+    const tests = testsOf(ADULT, CHILD, 'test("fare", () => equal(age.fare(30) - age.fare(1), 3));');
+    const receipt = await run({ "age.js": FARE, "test/age.js": tests }, { strict: true, requireFix: true });
+    expect([receipt.status, warnings(receipt)]).toEqual(["pass", []]);
+    const survivors = found(receipt, "fault_survived");
+    expect(survivors).toContainEqual(
+      expect.objectContaining({ line: 3, message: expect.stringContaining("years <= 5") }),
+    );
+    const { tried, caught } = receipt.extensions.experiments;
+    expect(tried - caught).toBe(survivors.length);
+  });
+});
+
+describe("with no test command", () => {
+  const token = ["ghp_R7mK2xQ9vB4nT6yL1c", "W8zF3hJ5dS0aP7gE2u"].join("");
+  const edits = { "age.js": `${SOURCE}exports.token = "${token}";\n` };
+
+  test("a secret is found, and is nowhere in the receipt", async () => {
+    const receipt = await checkEdits(BASE, edits, { strict: true });
+    expect([receipt.status, warnings(receipt)]).toEqual(["fail", ["secret_added"]]);
+    expect(JSON.stringify(receipt)).not.toContain(token.slice(4, 14));
+  });
+
+  test("it can be accepted by path", async () => {
+    expect(warnings(await checkEdits(BASE, edits, { strict: true, accept: ["secret_added:age.js"] }))).toEqual([]);
+  });
+});
