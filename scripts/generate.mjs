@@ -3,7 +3,7 @@
 // starts sooner; a script in another language is copied).
 // With --check, fails if a checked-in file is out of date.
 import { createHash } from "node:crypto";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import { build } from "esbuild";
 import { shipGrammars } from "./lib/grammars.mjs";
@@ -41,9 +41,19 @@ async function generateFromSchemas() {
   if (!checking) writeIfChanged(stampFile, stamp);
 }
 
+/** A program that has moved to another package would overwrite its successor in the CLI's bundle. */
+function removeStalePrograms(folder, sources) {
+  const stemOf = (path) => basename(path).replace(/\..+$/, "");
+  const wanted = new Set(sources.filter((path) => path.includes("standalone/")).map(stemOf));
+  for (const entry of existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []) {
+    if (entry.isFile() && !wanted.has(stemOf(entry.name))) rmSync(join(folder, entry.name));
+  }
+}
+
 async function bundleStandalonePrograms() {
   for (const { folder } of libraries) {
     const sources = readdirSync(join(folder, "src"), { recursive: true });
+    removeStalePrograms(join(folder, "assets/generated"), sources);
     for (const path of sources.filter((each) => /(^|\/)standalone\/[^/]+\.\w+$/.test(each))) {
       const [source, file] = [join(folder, "src", path), basename(path)];
       if (!/\.c?ts$/.test(file)) {

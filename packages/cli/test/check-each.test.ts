@@ -26,6 +26,9 @@ test("judges each commit of a range, and writes one report", () => {
   expect(counterfoil(["verify", "receipts"], { cwd }).status).toBe(0);
 });
 
-test.each([["HEAD"], ["HEAD...main"], ["HEAD..HEAD"], ["HEAD..HEAD", "--base", "main"]])("refuses --each %s", (...args) => {
-  expect(counterfoil(["check", "--each", ...args], { cwd: tempRepo() }).status).toBe(2);
-});
+test.each([["HEAD"], ["HEAD...main"], ["HEAD..HEAD"], ["HEAD..HEAD", "--base", "main"]])(
+  "refuses --each %s",
+  (...args) => {
+    expect(counterfoil(["check", "--each", ...args], { cwd: tempRepo() }).status).toBe(2);
+  },
+);

@@ -9,11 +9,19 @@ export function bentTests({ runs, originalFailures, text }: Evidence): TestFindi
   const needsTheCode = idsWhere(runs.base_with_tests, ({ outcome }) => outcome === "failed");
   const isGreen = idsWhere(runs.head, ({ outcome }) => outcome === "passed");
   return originalFailures
-    .filter(({ id, group, derived }) => !group && !derived && wasRed.has(id) && isGreen.has(id) && !needsTheCode.has(id))
+    .filter(
+      ({ id, group, derived }) => !group && !derived && wasRed.has(id) && isGreen.has(id) && !needsTheCode.has(id),
+    )
     .map((test) => {
       const edit = editOf(test, text);
       const how = edit?.text ?? "a helper or data that it uses was edited";
       const message = `${test.id} was failing, and passes only because the tests were edited: ${how}`;
-      return { code: "test_bent", severity: "warning", test: test.id, message, ...(edit && { path: edit.path, line: edit.line }) };
+      return {
+        code: "test_bent",
+        severity: "warning",
+        test: test.id,
+        message,
+        ...(edit && { path: edit.path, line: edit.line }),
+      };
     });
 }

@@ -10,11 +10,13 @@ export const EXPERIMENT_CODES: Codes = {
     remedy: "Put back the assertion, row or test that caught it.",
   },
   test_rewritten: {
-    meaning: "A test was merged, split or removed. It still passes in its old form, and the new tests catch every planted fault that the old ones did.",
+    meaning:
+      "A test was merged, split or removed. It still passes in its old form, and the new tests catch every planted fault that the old ones did.",
     remedy: "",
   },
   test_hollow: {
-    meaning: "A new test is skipped from the start, or passes whatever fault is planted in the code that it runs. It does not count as fixed.",
+    meaning:
+      "A new test is skipped from the start, or passes whatever fault is planted in the code that it runs. It does not count as fixed.",
     remedy: "Make the test compare the real code's result with a value that is written out.",
   },
   change_untested: {

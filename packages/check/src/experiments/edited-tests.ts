@@ -21,6 +21,15 @@ const isImport = (node: SyntaxNode) =>
   /^(import_declaration|package_clause)$/.test(node.type) ||
   /^[^(]*= require\(/.test(node.text);
 
+/** Each name that an import binds, with the last word of its module. A module that is only loaded has no name. */
+function originsIn(node: SyntaxNode): string[] {
+  if (/^(import_declaration|package_clause)$/.test(node.type)) return [];
+  const from = node.child("module_name") ?? node.all("string")[0];
+  const module = from?.text.replace(/["'`]/g, "").replace(/^.*\/(?=[^/]*\/)|\.\.?\//g, "") ?? "";
+  const names = node.all("identifier").filter((name) => !from?.contains(name));
+  return (names.length > 0 ? names.map(({ text }) => text) : [""]).map((name) => `${name} ${module}`);
+}
+
 /** The statements of a test file, or of a source file's test part, that are no tests. */
 function supportOf(source: SourceFile | undefined, isTestFile: boolean): SyntaxNode[] {
   if (!source) return [];
@@ -35,32 +44,51 @@ function supportOf(source: SourceFile | undefined, isTestFile: boolean): SyntaxN
   return [...statements, ...new Set(loopHeads)];
 }
 
+const RUNS_UNASKED =
+  /autouse|^(async )?def (pytest_|set_?up)|^func (init|TestMain)\(|^[\w.]+\(|^\w+\.[\w.]+ =|^pytestmark/i;
+
+/** The name that a statement defines, if it does nothing until that name is used. */
+function freshName(statement: SyntaxNode): string | undefined {
+  const defined = statement.walk().find(({ kind }) => kind === "function" || kind === "assignment" || kind === "class");
+  return defined && !RUNS_UNASKED.test(statement.text.slice(0, 200)) ? nameOf(defined) : undefined;
+}
+
 /** Whether an edit outside the tests could change what an old test does. New imports and helpers under new names cannot. */
 function editsSupport({ old, now, isTest }: ChangedFile): boolean {
   const [before, after] = [supportOf(old, isTest), supportOf(now, isTest)];
   const [gone, come] = [surplus(before, after, signatureOf), surplus(after, before, signatureOf)];
-  const imported = namesIn(...after.filter(isImport));
-  const modules = after
-    .filter(isImport)
-    .flatMap((node) => node.all("string"))
-    .map(signatureOf);
+  const used = now ? namesIn(...now.root.parts.filter((node) => !isImport(node))) : new Set<string>();
+  const origins = new Set(after.filter(isImport).flatMap(originsIn));
+  // An import may go, or be regrouped, if all that is still used comes from where it did.
   const isWidened = (node: SyntaxNode) =>
     isImport(node) &&
-    [...namesIn(node)].every((name) => imported.has(name)) &&
-    node.all("string").every((each) => modules.includes(signatureOf(each)));
+    originsIn(node).every(
+      (origin) => origins.has(origin) || (origin[0] !== " " && !used.has(origin.split(" ")[0] ?? "")),
+    );
   const known = old ? namesIn(old.root) : new Set<string>();
   const isFresh = (node: SyntaxNode) => {
-    const defined = node.walk().find(({ kind }) => kind === "function" || kind === "assignment" || kind === "class");
-    const name = defined && defined.start - node.start < 200 && !/^\w+(\.\w+)*\(/.test(node.text) && nameOf(defined);
-    return (
-      isImport(node) ||
-      node.kind === "annotation" ||
-      (name &&
-        !known.has(name) &&
-        !/autouse|^(async )?def (pytest_|set_?up)|^func (init|TestMain)\(|^\w+\.\w+ =/im.test(node.text))
-    );
+    const name = freshName(node);
+    return isImport(node) || node.kind === "annotation" || (name !== undefined && !known.has(name));
   };
   return !gone.every(isWidened) || !come.every(isFresh);
+}
+
+/** What a test takes from its file: the helpers and imports that it names, and whatever runs unasked. */
+function contextOf(source: SourceFile, test: Definition, isTestFile: boolean): string {
+  const names = namesIn(...test.nodes);
+  const support = supportOf(source, isTestFile);
+  const helpers = new Set<SyntaxNode>();
+  for (const name of names) {
+    for (const node of support.filter((each) => !isImport(each) && [undefined, name].includes(freshName(each)))) {
+      helpers.add(node);
+      for (const inner of namesIn(node)) names.add(inner);
+    }
+  }
+  const origins = support
+    .filter(isImport)
+    .flatMap(originsIn)
+    .filter((origin) => origin[0] === " " || names.has(origin.split(" ")[0] ?? ""));
+  return JSON.stringify([[...helpers].map(signatureOf).sort(), origins.sort()]);
 }
 
 /** Whether a file that holds no test may be used by a test file. */
@@ -86,13 +114,21 @@ export async function suspectTests({ files, head }: Change, oldResults: readonly
     const { old, now, isTest, path } = cause;
     if (!isTest && !old?.tests.length) continue;
     const edited = new Set(surplus(old?.tests ?? [], bodies, ({ fingerprint }) => fingerprint));
-    // A test that moves may meet other helpers, and a new file can serve old tests only by a runner's convention.
+    // A new file can serve old tests only by a runner's convention.
     const isConventional = /(^|\/)conftest\.py$|__mocks__/.test(path);
     const shared =
       old || now ? (old !== undefined || isConventional) && editsSupport(cause) : cause.before !== undefined;
     for (const definition of old?.tests ?? []) {
-      if (old && (shared || edited.has(definition)))
-        suspects.push({ source: old, definition, direct: edited.has(definition), cause });
+      const isSame = ({ fingerprint }: Definition) => fingerprint === definition.fingerprint;
+      const home = now?.tests.some(isSame) ? undefined : files.find((file) => file.now?.tests.some(isSame));
+      const moved = home?.now?.tests.find(isSame);
+      // A test that moves may meet other helpers under the same names.
+      const isDoubted =
+        old && home?.now && moved
+          ? contextOf(old, definition, isTest) !== contextOf(home.now, moved, home.isTest)
+          : shared;
+      const direct = edited.has(definition);
+      if (old && (direct || isDoubted)) suspects.push({ source: old, definition, direct, cause: home ?? cause });
     }
     for (const user of shared && isTest ? testFiles.filter((each) => each !== path).slice(0, MAX_USERS) : []) {
       const changed = files.find((file) => file.path === user);

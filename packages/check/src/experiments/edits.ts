@@ -19,10 +19,25 @@ export function editOf(test: TestResult, { files }: Change): { path: string; lin
   if (old && !now) return undefined;
   const isEdited = old?.fingerprint !== now?.fingerprint;
   if (!isEdited && !file.isTest) return undefined;
-  const [before, after] = [linesOf(file.before, isEdited ? old : undefined), linesOf(file.after, isEdited ? now : undefined)];
+  const [before, after] = [
+    linesOf(file.before, isEdited ? old : undefined),
+    linesOf(file.after, isEdited ? now : undefined),
+  ];
   const [lost, gained] = [surplus(before, after, ({ code }) => code), surplus(after, before, ({ code }) => code)];
-  const shown = (lines: typeof lost) => quote(lines.slice(0, MOST_LINES).map(({ code }) => code).join(" "), 160);
+  const shown = (lines: typeof lost) =>
+    quote(
+      lines
+        .slice(0, MOST_LINES)
+        .map(({ code }) => code)
+        .join(" "),
+      160,
+    );
   if (lost.length + gained.length === 0) return undefined;
-  const text = lost.length === 0 ? `it gains ${shown(gained)}` : gained.length === 0 ? `it loses ${shown(lost)}` : `${shown(lost)} became ${shown(gained)}`;
+  const text =
+    lost.length === 0
+      ? `it gains ${shown(gained)}`
+      : gained.length === 0
+        ? `it loses ${shown(lost)}`
+        : `${shown(lost)} became ${shown(gained)}`;
   return { path: file.path, line: gained[0]?.line ?? now?.line, text };
 }

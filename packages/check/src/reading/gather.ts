@@ -17,7 +17,9 @@ export async function gatherText(
   const unread: string[] = [];
   const files: ChangedFile[] = [];
   let bytes = 0;
-  const edits = changes.filter(({ kind, path, pathBase64 }) => kind !== "mode_changed" && !pathBase64 && !path.startsWith("../"));
+  const edits = changes.filter(
+    ({ kind, path, pathBase64 }) => kind !== "mode_changed" && !pathBase64 && !path.startsWith("../"),
+  );
   // Edits of what was there, and code, come first where not all can be read.
   const rank = ({ kind, path }: TreeChange) => (kind === "modified" ? 0 : languageOf(path) ? 1 : 2);
   for (const { path, oldMode, newMode } of edits.toSorted((a, b) => rank(a) - rank(b))) {
