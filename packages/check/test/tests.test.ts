@@ -62,7 +62,11 @@ describe("with node --test", () => {
       { "test/a.js": suite(ZERO, THREE.replace("6", "9")) },
       { command, frozenTests },
     );
-    expect([receipt.status, listed(receipt), codes(receipt)]).toEqual([status, {}, ["original_test_fails"]]);
+    expect([receipt.status, listed(receipt), codes(receipt)]).toEqual([
+      status,
+      {},
+      ["test_bent", "original_test_fails"],
+    ]);
   });
 
   it("fails code that exits with 0 as it loads", async () => {
@@ -194,6 +198,7 @@ describe("with other commands", () => {
     expect((await checkEdits(files("1", ""), files("1", "-k x"), { command: ["true"] })).findings).toMatchObject([
       { path: "pyproject.toml" },
       { code: "no_test_report" },
+      { code: "checks_softened" },
     ]);
   });
 
