@@ -63,7 +63,7 @@ describe("proposal", () => {
     expect(
       counterfoil(["verify", "receipts", "--key", join(keys, "k.pub.pem"), "--against", "."], { cwd }).status,
     ).toBe(0);
-    expect(counterfoil(["report", "receipts"], { cwd }).stdout).toContain("[PASS] proposal for");
+    expect(counterfoil(["report", "receipts"], { cwd }).stdout).toContain("[REVIEW] proposal for");
   });
 
   it("reads --declare and --deny as every other command does", () => {

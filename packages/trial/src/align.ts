@@ -4,6 +4,10 @@ import type { TestResult } from "@counterfoil/runners";
 /** Where it is open which namesake a test became, it is not given the benefit of the doubt. */
 const WORST_LAST = { passed: 0, skipped: 1, failed: 2 };
 
+/** Whether any id has been numbered, or holds a timing or position. */
+const hasNamesakes = (tests: readonly TestResult[]) =>
+  tests.some(({ id, key }) => key !== undefined && !key.startsWith(`${id}\0`));
+
 const keyOf = ({ key, id }: TestResult) => key ?? id;
 
 /**
@@ -15,6 +19,9 @@ export function alignTests(
   target: readonly TestResult[],
   pairs: ReadonlyMap<string, string> = new Map(),
 ): TestResult[] {
+  // Most often the ids already say it all.
+  if (pairs.size === 0 && !hasNamesakes(tests) && !hasNamesakes(target) && !tests.some(({ runner }) => runner))
+    return [...tests];
   const byId = new Map(target.map((test) => [test.id, test]));
   const matches = new Map<TestResult, TestResult>();
   const taken = new Set<TestResult>();

@@ -1,23 +1,51 @@
-import { groupBy } from "@counterfoil/core";
 import type { Outcome, TestResult } from "@counterfoil/runners";
 
 /** What is needed to tell where a test stands among the groups. */
 type Placed = Omit<TestResult, "outcome">;
 
 const titleOf = ({ key, id }: Placed) => key?.slice(0, key.indexOf("\0")) ?? id;
-const addressOf = (file: string, names: readonly string[]) => [file, ...names].join("\0");
+
+/** A file stands as its path, so that a group whose id is that path has one name and not two. */
+const addressOf = (file: string, names: readonly string[]) => names.reduce((outer, name) => `${outer}\0${name}`, file);
 
 /** The groups that could hold a test: by the parts of its id, and by its file and names. */
 function enclosingOf(test: Placed): string[] {
   const { file, names = [] } = test;
-  const byId = [...titleOf(test).matchAll(/::| > /g)].map(({ index }) => titleOf(test).slice(0, index));
-  return file === undefined ? byId : [...byId, ...names.map((_, depth) => addressOf(file, names.slice(0, depth)))];
+  const title = titleOf(test);
+  const found: string[] = [];
+  for (const separator of ["::", " > "]) {
+    for (let at = title.indexOf(separator); at >= 0; at = title.indexOf(separator, at + 1))
+      found.push(title.slice(0, at));
+  }
+  for (let depth = 0; file !== undefined && depth < names.length; depth++) {
+    const address = addressOf(file, names.slice(0, depth));
+    if (address !== found[0]) found.push(address);
+  }
+  return found;
 }
 
-const ownNamesOf = (group: Placed) => [
-  titleOf(group),
-  ...(group.file ? [addressOf(group.file, group.names ?? [])] : []),
-];
+function ownNamesOf(group: Placed): string[] {
+  const [title, address] = [titleOf(group), group.file && addressOf(group.file, group.names ?? [])];
+  return address && address !== title ? [title, address] : [title];
+}
+
+/** Each test under each of the names that it gives. */
+function indexBy(tests: readonly TestResult[], namesOf: (test: Placed) => string[]): Map<string, TestResult[]> {
+  const index = new Map<string, TestResult[]>();
+  for (const test of tests) {
+    for (const name of namesOf(test)) {
+      const list = index.get(name);
+      if (list) list.push(test);
+      else index.set(name, [test]);
+    }
+  }
+  return index;
+}
+
+function lookUp(index: Map<string, TestResult[]>, names: string[]): TestResult[] {
+  if (names.length === 1) return index.get(names[0] ?? "") ?? [];
+  return [...new Set(names.flatMap((name) => index.get(name) ?? []))];
+}
 
 const isInFolder = (test: Placed, { folder = "", runner }: Placed) =>
   (test.runner ?? runner) === runner && (test.file ?? "").startsWith(folder);
@@ -26,16 +54,15 @@ const isInFolder = (test: Placed, { folder = "", runner }: Placed) =>
 export class ResultIndex {
   readonly tests: readonly TestResult[];
   readonly #byId: Map<string, TestResult>;
-  readonly #groups: Map<string, { group: TestResult }[]>;
+  readonly #groups: Map<string, TestResult[]>;
   readonly #folders: TestResult[];
-  #members: Map<string, { test: TestResult }[]> | undefined;
+  #members: Map<string, TestResult[]> | undefined;
 
   constructor(tests: readonly TestResult[] | null) {
     this.tests = tests ?? [];
     this.#byId = new Map(this.tests.map((test) => [test.id, test]));
     const groups = this.tests.filter(({ group, folder }) => group && folder === undefined);
-    const named = groups.flatMap((group) => ownNamesOf(group).map((name) => ({ name, group })));
-    this.#groups = groupBy(named, ({ name }) => name);
+    this.#groups = indexBy(groups, ownNamesOf);
     this.#folders = this.tests.filter(({ folder }) => folder !== undefined);
   }
 
@@ -45,21 +72,15 @@ export class ResultIndex {
 
   /** The entries for files and groups that hold a test, whether or not this run reported the test. */
   groupsAround(test: Placed): TestResult[] {
-    const names = this.#groups.size > 0 ? enclosingOf(test) : [];
-    const named = names.flatMap((name) => this.#groups.get(name) ?? []).map(({ group }) => group);
-    const groups = [...new Set(named), ...this.#folders.filter((group) => isInFolder(test, group))];
-    return groups.filter(({ id }) => id !== test.id);
+    const named = this.#groups.size > 0 ? lookUp(this.#groups, enclosingOf(test)) : [];
+    return named.concat(this.#folders.filter((group) => isInFolder(test, group))).filter(({ id }) => id !== test.id);
   }
 
   /** The tests of this run that lie in a group, or in a test that has subtests. */
-  membersOf(group: Placed): TestResult[] {
+  membersOf(group: Placed): readonly TestResult[] {
     if (group.folder !== undefined) return this.tests.filter((test) => test.id !== group.id && isInFolder(test, group));
-    this.#members ??= groupBy(
-      this.tests.flatMap((test) => enclosingOf(test).map((name) => ({ name, test }))),
-      ({ name }) => name,
-    );
-    const members = ownNamesOf(group).flatMap((name) => this.#members?.get(name) ?? []);
-    return [...new Set(members.map(({ test }) => test))];
+    this.#members ??= indexBy(this.tests, enclosingOf);
+    return lookUp(this.#members, ownNamesOf(group));
   }
 
   /** The file, class or package whose failure to load, build or set up kept a test from running. */

@@ -28,7 +28,7 @@ export async function confirmResults(
   const failing = failuresIn(runs.head).filter(
     (test) => !isWaived(test, broken.has(test.id) ? "test_broken" : "test_still_failing"),
   );
-  const crashers = await fixedCrashers(tested);
+  const crashers = new Set(await fixedCrashers(tested));
   const fixed = [...lists.fixed, ...crashers].flatMap((id) => onHead.get(id) ?? []);
   if (failing.length + fixed.length > 0) onStep?.(`running ${failing.length + fixed.length} test(s) again`);
   const red = await suite.confirm(trees.head, runs.head, failing, RERUNS.failing);
@@ -36,11 +36,11 @@ export async function confirmResults(
 
   const varying = onHead.tests.filter(({ id, retried }) => retried || red.varies.has(id) || green.varies.has(id));
   const varyOnBase = await varyingOn(tested, "base", varying, RERUNS.flakyOnBase);
-  const steady = fixed.filter((test) => !varying.includes(test));
+  const steady = fixed.filter(({ id, retried }) => !retried && !green.varies.has(id));
   const luckOnly = await varyingOn(
     tested,
     "base_with_tests",
-    steady.filter(({ id }) => !crashers.includes(id)),
+    steady.filter(({ id }) => !crashers.has(id)),
     RERUNS.fixed,
   );
   const neverRed = await greenInSuite(

@@ -64,6 +64,8 @@ export interface Tested extends ChangeEvidence, Pick<Trial, "command"> {
 export interface Rename {
   from: TestResult;
   to: TestResult;
+  /** Nobody renamed it: its title holds a value that the code, or chance, gives. */
+  computed?: boolean;
 }
 
 export interface Flake {

@@ -9,7 +9,7 @@ import { findRenames } from "./renames.js";
 const OTHERS = ["base", "base_with_tests", "head_with_original_tests"] as const;
 
 export async function settleIdentities(tested: Tested): Promise<{ runs: Runs; renames: Rename[] }> {
-  let runs = alignRuns(tested.runs, () => new Map());
+  let runs = alignRuns(tested.runs, () => undefined);
   if (wasCutShort(runs.head)) return { runs, renames: [] };
   const gone = listTests(runs).vanished.map(testFinder(runs));
   const onBase = idsWhere(runs.base, () => true);
@@ -17,14 +17,15 @@ export async function settleIdentities(tested: Tested): Promise<{ runs: Runs; re
   const renames = gone.length > 0 && added.length > 0 ? await findRenames({ ...tested, runs }, gone, added) : [];
   runs = followRenames(runs, renames);
   const pairs = await volatilePairs({ ...tested, runs });
-  return { runs: alignRuns(runs, (role) => pairs.get(role) ?? new Map()), renames };
+  return { runs: pairs.size > 0 ? alignRuns(runs, (role) => pairs.get(role)) : runs, renames: renames.filter(({ computed }) => !computed) };
 }
 
-function alignRuns(runs: Runs, pairsFor: (role: Role) => ReadonlyMap<string, string>): Runs {
+function alignRuns(runs: Runs, pairsFor: (role: Role) => ReadonlyMap<string, string> | undefined): Runs {
   const aligned = { ...runs };
   for (const role of OTHERS) {
     const run = runs[role];
-    if (run !== runs.head && run.tests)
+    if (role === "base_with_tests" && run === runs.base) aligned[role] = aligned.base;
+    else if (run !== runs.head && run.tests)
       aligned[role] = { ...run, tests: alignTests(run.tests, runs.head.tests ?? [], pairsFor(role)) };
   }
   return aligned;

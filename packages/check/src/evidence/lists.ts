@@ -1,4 +1,4 @@
-import { compareRuns, ResultIndex, type TestResult, type TestRun } from "@counterfoil/trial";
+import { type Comparison, compareRuns, ResultIndex, type TestResult, type TestRun } from "@counterfoil/trial";
 import type { Runs, TestLists } from "./evidence.js";
 
 export const noTests = (): TestLists => ({ fixed: [], broken: [], vanished: [], newly_skipped: [], still_failing: [] });
@@ -14,7 +14,14 @@ export const wasCutShort = ({ problem }: TestRun) => problem !== undefined && pr
 
 export function listTests(runs: Runs): TestLists {
   const { base, base_with_tests: withTests, head } = runs;
-  const [sinceBase, sinceTests] = [compareRuns(base, head), compareRuns(withTests, head)];
+  const compared = new Map<TestRun["tests"], Comparison>();
+  // Equal trees share one run, and so one comparison.
+  const since = (run: TestRun) => {
+    const comparison = compared.get(run.tests) ?? compareRuns(run, head);
+    compared.set(run.tests, comparison);
+    return comparison;
+  };
+  const [sinceBase, sinceTests] = [since(base), since(withTests)];
   const greenOnBase = idsWhere(base, ({ outcome }) => outcome === "passed");
   const seenRed = idsWhere(withTests, ({ outcome }) => outcome === "failed");
   const redBefore = new Set([...sinceBase.stillFailing, ...sinceTests.stillFailing]);
@@ -26,12 +33,15 @@ export function listTests(runs: Runs): TestLists {
     // An old, green test is not fixed just because a new import kept its file from loading.
     fixed: sinceTests.fixed.filter((id) => seenRed.has(id) || !greenOnBase.has(id)),
     broken: failing.filter((id) => !wasFailing(id)),
-    ...(wasCutShort(head) ? { vanished: [], newly_skipped: [] } : lostTests(runs)),
+    ...(wasCutShort(head) ? { vanished: [], newly_skipped: [] } : lostTests(runs, since)),
     still_failing: failing.filter(wasFailing),
   };
 }
 
-function lostTests({ base, base_with_tests: withTests, head, head_with_original_tests: original }: Runs) {
+function lostTests(
+  { base, base_with_tests: withTests, head, head_with_original_tests: original }: Runs,
+  compare: (run: TestRun) => Comparison,
+) {
   const headFiles = new Set(head.tests?.map(({ file }) => file));
   const skippedOnBase = idsWhere(
     base,
@@ -39,8 +49,7 @@ function lostTests({ base, base_with_tests: withTests, head, head_with_original_
   );
   const since = (run: TestRun, select: (test: TestResult) => boolean) => {
     const chosen = idsWhere(run, select);
-    const { vanished, newlySkipped } = compareRuns(run, head);
-    // A skipped test has the id that it has on the head, which alignment has given to this run too.
+    const { vanished, newlySkipped } = compare(run);
     return {
       vanished: vanished.filter((id) => chosen.has(id)),
       newlySkipped: newlySkipped.filter((id) => chosen.has(id)),

@@ -75,7 +75,7 @@ async function namedByTheCode(
   for (const from of heirs.length > 0 ? gone : []) {
     if (from.outcome !== "passed" || original.outcomeOf(from)) continue;
     const heir = byBody.get(await bodyOf(base, from))?.shift();
-    if (heir) renames.push({ from, to: heir.to });
+    if (heir) renames.push({ from, to: heir.to, computed: true });
   }
   return renames;
 }

@@ -25,7 +25,7 @@ export const reports: Rule<Evidence> = {
     if (!head.tests && !head.problem && !base.tests) {
       warn(
         "no_test_report",
-        "the test command reports no tests, so only its exit code was judged; have it print TAP, or name its JUnit XML with --junit",
+        "the test command reports no tests, so only its exit code was judged; TAP or --junit would report them",
       );
     }
     for (const path of head.cutFiles ?? [])
