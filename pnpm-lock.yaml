@@ -447,6 +447,9 @@ importers:
       mocha:
         specifier: ^11
         version: 11.8.0
+      pnpm:
+        specifier: 10.34.10
+        version: 10.34.10
       tape:
         specifier: 5.11.0
         version: 5.11.0
@@ -3260,6 +3263,11 @@ packages:
   playwright-core@1.64.1:
     resolution: {integrity: sha512-BC4s8y6SEVA6Q1rSxZTto8hI1KUI3xXlHGZgvGqP4IqPdI/a6FX9H29IDNz7vKo9l21b6LfYosScPL6M3xxyDQ==}
     engines: {node: '>=20'}
+    hasBin: true
+
+  pnpm@10.34.10:
+    resolution: {integrity: sha512-0/VP2B0ZRYbSINWus5ieYnqjzQrYomFiuuKkpuCkF41emQVtjTP2MDSwYz2pQsf1n4Q7q6Nxapg3qCbJqqAeSg==}
+    engines: {node: '>=18.12'}
     hasBin: true
 
   possible-typed-array-names@1.1.0:
@@ -6889,6 +6897,8 @@ snapshots:
       pathe: 2.0.3
 
   playwright-core@1.64.1: {}
+
+  pnpm@10.34.10: {}
 
   possible-typed-array-names@1.1.0: {}
 

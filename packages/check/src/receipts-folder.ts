@@ -1,6 +1,6 @@
-import { join, relative, resolve } from "node:path";
+import { join, relative } from "node:path";
 import { realLocation, relativeInside } from "@counterfoil/core";
-import { type Config, prepareReceiptsFolder } from "@counterfoil/receipts";
+import { type Config, prepareReceiptsFolder, receiptsFolderFor } from "@counterfoil/receipts";
 import { listTrackedIgnored, type TrackedIgnored, treeDigest } from "@counterfoil/snapshot";
 import type { Source } from "@counterfoil/trial";
 
@@ -28,10 +28,10 @@ export interface ReceiptsFolder {
 
 /** Settles the folder and checks that it can be written, before any test runs. `dir` is a real path. */
 export function openReceiptsFolder(dir: string, given: string | undefined, config: Config): ReceiptsFolder {
-  const out = given ?? (config.out ? relative(".", resolve(dir, config.out)) || "." : "receipts");
+  const out = given ?? (relative(".", receiptsFolderFor(dir, config)) || ".");
   prepareReceiptsFolder(out, { create: false });
   const real = realLocation(out);
-  const folders = [real, join(dir, config.out ?? "receipts")];
+  const folders = [real, receiptsFolderFor(dir, config, join(dir, "receipts"))];
   const inside = relativeInside(dir, real) || null;
   const stateOf = (source: Source, tree?: string) =>
     tree === undefined

@@ -33,6 +33,12 @@ describe("strict and accept", () => {
     expect((await checkEdits(base, tap("ok 1 a", "not ok 2 b", "not ok 3 c"), options)).status).toBe("fail");
   });
 
+  it("takes a failing test that the change adds for a new failure", async () => {
+    const options = { command: ["cat", "test/recorded"], accept: ["test_still_failing"] };
+    const receipt = await checkEdits({ "test/recorded": "1..1\nok 1 a" }, { "test/recorded": "1..2\nok 1 a\nnot ok 2 b" }, options);
+    expect([receipt.status, receipt.tests.broken]).toEqual(["fail", ["b"]]);
+  });
+
   it("accepts only what the pattern names", async () => {
     const receipt = await checkEdits(tap("ok 1 a", "ok 2 b", "ok 3 c"), tap("ok 1 a"), {
       command,

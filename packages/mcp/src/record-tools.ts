@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { readInside } from "@counterfoil/assurance";
 import { errorCode, isJsonObject, relativeInside, resolveInside } from "@counterfoil/core";
-import { parseConfig, type VerifiedReceipt, verifyReceipts } from "@counterfoil/receipts";
+import { parseConfig, receiptsFolderFor, type VerifiedReceipt, verifyReceipts } from "@counterfoil/receipts";
 import { begunScope } from "@counterfoil/run";
 import { createMatcher, createScope, splitPatterns } from "@counterfoil/scope";
 import { fromRoot } from "./spec-tools.js";
@@ -14,7 +14,7 @@ const CONFIG = "counterfoil.json";
 const configOf = (root: string) =>
   existsSync(resolve(root, CONFIG)) ? parseConfig(readInside(root, CONFIG).bytes, CONFIG) : {};
 const receiptsAt = (root: string, path: string | undefined) =>
-  resolveInside(root, path ?? configOf(root).out ?? "receipts");
+  resolveInside(root, path ?? receiptsFolderFor(".", configOf(root)));
 
 async function listReceipts(root: string, path: string | undefined) {
   const details = new Map<VerifiedReceipt, unknown>();

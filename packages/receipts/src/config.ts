@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { isAbsolute, join } from "node:path";
 import { readBounded, UsageError } from "@counterfoil/core";
 import { type Config, configSchema } from "./generated/config.v1.js";
 import { parseDocument } from "./shape.js";
@@ -18,4 +18,9 @@ export function parseConfig(input: string | Uint8Array, name: string): Config {
   if (parsed.ok) return parsed.value;
   const faults = parsed.findings.map(({ line, column, message }) => `${name}:${line}:${column}: ${message}`);
   throw new UsageError("invalid_config", faults.join("; "));
+}
+
+/** The receipts folder that the `counterfoil.json` of `dir` names or, if it names none, `otherwise`. */
+export function receiptsFolderFor(dir: string, { out }: Config, otherwise = "receipts"): string {
+  return !out ? otherwise : isAbsolute(out) ? out : join(dir, out);
 }

@@ -1,4 +1,4 @@
-export { parseConfig, readConfig } from "./config.js";
+export { parseConfig, readConfig, receiptsFolderFor } from "./config.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
 export {

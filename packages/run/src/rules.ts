@@ -1,6 +1,6 @@
-import { relative, resolve } from "node:path";
+import { relative } from "node:path";
 import { realLocation, UsageError } from "@counterfoil/core";
-import type { Config, OpenWork } from "@counterfoil/receipts";
+import { type Config, type OpenWork, receiptsFolderFor } from "@counterfoil/receipts";
 import { createMatcher } from "@counterfoil/scope";
 
 const SKIPPED_PACKAGE_FOLDERS = ["node_modules", ".venv"];
@@ -44,7 +44,7 @@ export function settleRules(options: WatchOptions, config: Config, defaultOut = 
   const watch = [...new Set([...joined("watch").map(watchable), ...denied])];
   return {
     task: options.task ?? "",
-    out: realLocation(options.out ?? (config.out ? resolve(options.dir ?? ".", config.out) : defaultOut)),
+    out: realLocation(options.out ?? receiptsFolderFor(options.dir ?? ".", config, defaultOut)),
     scope: { declare: declare ? patterns(declare) : null, deny, ignore, watch },
     redact: joined("redact"),
     rehash: options.rehash ?? config.rehash ?? false,

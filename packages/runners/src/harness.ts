@@ -22,6 +22,8 @@ const PATHS = /[\w./-]+/g;
 /** A command may name the code under test too, so a file that it names must also look like part of the harness. */
 const TELLING_NAME = /test|check|makefile|\.mk$|setup\.[cm]?[jt]s|^(ci|run)\b/i;
 
+const STARTS_A_RUNNER = /\b(spawn|exec|run|call|system|main)\w*\([^)]*["'`/ ](jest|mocha|vitest|pytest|unittest|--test|test)\b|\b(pytest\.main|jest\.run|runCLI|new Mocha|startVitest)\b/;
+
 /** A flag, key or statement that loads code into a runner, with its value or its list of them. */
 const LOADS =
   /(?:\b(?:require|import|from|file|loader|preload|reporters?|setupFiles\w*|globalSetup|globalTeardown|(?:test)?(?:runner|environment))\b|\s-r\b)["']?[ \t]*[:=(]?\s*(\[[^\]]{0,4000}\]|(?:-\s+\S+\s*)+|["']?[\w./-]+)/gi;
@@ -31,7 +33,7 @@ export interface Harness {
   files: string[];
   /** Those of them that steer the tests, and so are neither the code under test nor a mere argument. */
   drivers: string[];
-  /** The script that the command itself starts through a shell or by its path. */
+  /** The scripts that the command starts to run the tests, though their names do not say so. */
   started: string[];
   /** The runners that the command is sure to start, once for each time. */
   runners: string[];
@@ -62,16 +64,7 @@ export async function harnessOf(tree: Tree, command: readonly string[], setup?: 
   return {
     files,
     drivers,
-    started: route.steps.flatMap(({ script, words: [program = ""], within, runner }) =>
-      script &&
-      !within &&
-      !runner &&
-      route.scripts.size === 0 &&
-      /^(ba|da|z)?sh$|\//.test(program) &&
-      !/node|python/.test(basename(program))
-        ? script
-        : [],
-    ),
+    started: await launchers(tree, route),
     runners: route.steps.flatMap(({ runner, certain }) => (runner && certain ? runner : [])),
     partOf(path, text) {
       const asked = route.makefiles.get(path);
@@ -93,6 +86,18 @@ export async function harnessOf(tree: Tree, command: readonly string[], setup?: 
       };
     },
   };
+}
+
+async function launchers(tree: Tree, { steps, scripts }: Route): Promise<string[]> {
+  const found: string[] = [];
+  for (const { script, within, runner, words: [program = ""] } of steps) {
+    if (!script || runner) continue;
+    const text = await readText(tree, script);
+    const isByPath = scripts.size === 0 && program.includes("/") && join(program) === script;
+    // Further in, a script that starts no runner may well be the code under test.
+    if ((!within && (isByPath || isShellScript(script, text))) || STARTS_A_RUNNER.test(text)) found.push(script);
+  }
+  return found;
 }
 
 function makefilePart(text: string, asked: string[][]): string {

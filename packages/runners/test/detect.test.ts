@@ -110,6 +110,16 @@ describe("the harness", () => {
     expect(await differs(...edit)).toBe(false);
   });
 
+  it.each([
+    ["sh tools/go.sh", "ruby suite.rb", true],
+    ["node tools/go.js", 'spawnSync("node", ["--test"]);', true],
+    ["node tools/go.js && mocha", "console.log(1);", false],
+  ])("takes the script of %j, which holds %j, for a launcher: %s", async (test, text, isLauncher) => {
+    const path = test.split(" ")[1];
+    const { started } = await harnessOf(treeOf({ "package.json": scripts({ test }), [path]: text }), ["npm", "test"]);
+    expect(started).toEqual(isLauncher ? [path] : []);
+  });
+
   it("knows such files by name alone", () => {
     expect(
       ["a/pom.xml", "build.gradle", "Cargo.toml", "go.mod", "babel.config.js", "lib.js"].filter(isRunnerConfig),

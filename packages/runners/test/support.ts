@@ -9,6 +9,7 @@ const PACKAGES = {
   mocha: ["packages/runners", "bin/mocha.js"],
   tape: ["packages/runners", "bin/tape"],
   yarn: ["packages/runners", "bin/yarn.js"],
+  pnpm: ["packages/runners", "bin/pnpm.cjs"],
   vitest: [".", "vitest.mjs"],
 };
 

@@ -1,10 +1,11 @@
 import { existsSync } from "node:fs";
-import { dirname, isAbsolute, join, normalize } from "node:path";
+import { dirname, normalize } from "node:path";
 import { type Finding, realLocation, relativeInside } from "@counterfoil/core";
 import {
   type ObservationReceipt,
   type PublicKey,
   readConfig,
+  receiptsFolderFor,
   type VerifiedReceipt,
   verifyReceipts,
 } from "@counterfoil/receipts";
@@ -97,8 +98,7 @@ function treeMatcher(folder: string, { root = ".", ignoreAgentRuns }: RecordOpti
 
 /** The project's receipts folder: `out` in its `counterfoil.json`, else `receipts` where the caller stands. */
 export function receiptsFolderOf(root = "."): string {
-  const { out } = readConfig(root);
-  return out === undefined ? "receipts" : isAbsolute(out) ? out : join(root, out);
+  return receiptsFolderFor(root, readConfig(root));
 }
 
 /** A receipts folder as receipts name it: relative to the root, or null if it lies outside. */

@@ -17,7 +17,10 @@ export async function settleIdentities(tested: Tested): Promise<{ runs: Runs; re
   const renames = gone.length > 0 && added.length > 0 ? await findRenames({ ...tested, runs }, gone, added) : [];
   runs = followRenames(runs, renames);
   const pairs = await volatilePairs({ ...tested, runs });
-  return { runs: pairs.size > 0 ? alignRuns(runs, (role) => pairs.get(role)) : runs, renames: renames.filter(({ computed }) => !computed) };
+  return {
+    runs: pairs.size > 0 ? alignRuns(runs, (role) => pairs.get(role)) : runs,
+    renames: renames.filter(({ computed }) => !computed),
+  };
 }
 
 function alignRuns(runs: Runs, pairsFor: (role: Role) => ReadonlyMap<string, string> | undefined): Runs {

@@ -13,7 +13,7 @@ export const failuresIn = ({ tests }: TestRun) => tests?.filter(({ outcome }) =>
 export const wasCutShort = ({ problem }: TestRun) => problem !== undefined && problem.code !== "bad_report";
 
 export function listTests(runs: Runs): TestLists {
-  const { base, base_with_tests: withTests, head } = runs;
+  const { base, base_with_tests: withTests, head, head_with_original_tests: original } = runs;
   const compared = new Map<TestRun["tests"], Comparison>();
   // Equal trees share one run, and so one comparison.
   const since = (run: TestRun) => {
@@ -24,11 +24,13 @@ export function listTests(runs: Runs): TestLists {
   const [sinceBase, sinceTests] = [since(base), since(withTests)];
   const greenOnBase = idsWhere(base, ({ outcome }) => outcome === "passed");
   const seenRed = idsWhere(withTests, ({ outcome }) => outcome === "failed");
-  const redBefore = new Set([...sinceBase.stillFailing, ...sinceTests.stillFailing]);
+  const redOnBase = new Set(sinceBase.stillFailing);
   const failing = failuresIn(head)
     .map(({ id }) => id)
     .sort();
-  const wasFailing = (id: string) => redBefore.has(id) && !greenOnBase.has(id);
+  const [onBase, oldTests] = [idsWhere(base, () => true), idsWhere(original, () => true)];
+  // A failing test that the change adds is a new failure, also where its file could not load before.
+  const wasFailing = (id: string) => redOnBase.has(id) && (onBase.has(id) || oldTests.has(id));
   return {
     // An old, green test is not fixed just because a new import kept its file from loading.
     fixed: sinceTests.fixed.filter((id) => seenRed.has(id) || !greenOnBase.has(id)),

@@ -8,6 +8,8 @@ const LEVELS = ["error", "warning", "info"] as const;
 /** A finding as CI shows it: always on some file, and an error only if it fails the report. */
 export interface Alert extends Finding {
   path: string;
+  /** It is about a change as a whole, so its receipt is no place to show it where a place can be left out. */
+  placeless?: boolean;
   /** The task that it concerns. */
   title: string;
 }
@@ -28,6 +30,7 @@ export function alertsOf(report: Report): Alert[] {
           severity: entry.decides ? finding.severity : "info",
           message: `${entry.decides ? "" : "superseded: "}${finding.line ? finding.message : findingText(finding)}${finding.remedy && entry.decides ? `. ${finding.remedy}` : ""}`,
           path: finding.path || here(entry.path),
+          placeless: !finding.path && /^(check|proposal)$/.test(entry.kind),
           title: entry.title,
         }),
       );

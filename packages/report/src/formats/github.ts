@@ -26,11 +26,11 @@ export function renderJobSummary(report: Report, usedBytes = 0): string {
   return usedBytes > 0 && page !== "" ? `\n\n${page}` : page;
 }
 
-function annotation(command: string, { path, line, title, message, code }: Alert): string {
+function annotation(command: string, { path, line, title, message, code, placeless }: Alert): string {
   const data = (text: string) => inert(text, 1000).replaceAll("%", "%25");
   const property = (text: string) => text.replace(/[%:,\r\n]/g, encodeURIComponent);
   // GitHub finds the file by its exact name, so line breaks in it are encoded rather than spelled out.
   const file = property(path.replace(/[^\r\n]+/g, (run) => inert(run)));
-  const place = `file=${file}${line === undefined ? "" : `,line=${line}`}`;
-  return `::${command} ${place},title=${property(inert(`Counterfoil: ${title}`, 200))}::${data(`${message} [${code}]`)}`;
+  const place = placeless ? "" : `file=${file}${line === undefined ? "" : `,line=${line}`},`;
+  return `::${command} ${place}title=${property(inert(`Counterfoil: ${title}`, 200))}::${data(`${message} [${code}]`)}`;
 }

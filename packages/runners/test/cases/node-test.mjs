@@ -38,6 +38,7 @@ export const cases = [
     title: "reports each package of a monorepo by its own path",
     files: {
       "package.json": '{"workspaces": ["packages/*"], "private": true}',
+      "pnpm-workspace.yaml": "packages: [packages/*]",
       "packages/a/package.json": '{"name": "a", "version": "1.0.0", "scripts": {"test": "node --test"}}',
       "packages/a/test/x.js": one("ok"),
       "packages/b/package.json": '{"name": "b", "version": "1.0.0", "scripts": {"test": "mocha"}}',
@@ -46,6 +47,7 @@ export const cases = [
     commands: [
       ["npm", "test", "--workspaces"],
       ["node_modules/.bin/yarn", "workspaces", "run", "test"],
+["node_modules/.bin/pnpm", "--recursive", "test"],
     ],
     expected: { "packages/a/test/x.js::ok": "passed", "packages/b/test/x.js::ok": "passed" },
     alone: "packages/b/test/x.js::ok",
