@@ -35,7 +35,11 @@ describe("strict and accept", () => {
 
   it("takes a failing test that the change adds for a new failure", async () => {
     const options = { command: ["cat", "test/recorded"], accept: ["test_still_failing"] };
-    const receipt = await checkEdits({ "test/recorded": "1..1\nok 1 a" }, { "test/recorded": "1..2\nok 1 a\nnot ok 2 b" }, options);
+    const receipt = await checkEdits(
+      { "test/recorded": "1..1\nok 1 a" },
+      { "test/recorded": "1..2\nok 1 a\nnot ok 2 b" },
+      options,
+    );
     expect([receipt.status, receipt.tests.broken]).toEqual(["fail", ["b"]]);
   });
 

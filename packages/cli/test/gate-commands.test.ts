@@ -103,12 +103,17 @@ it("tells someone who would undo a check what undo takes", () => {
 });
 
 it("heads a weakened test REVIEW, and shows it at its line in every format", () => {
-  const suite = (wanted) => `const test = require("node:test"), { equal } = require("node:assert");\n\ntest("sum", () => equal(require("../lib.js"), ${wanted}));\n`;
+  const suite = (wanted) =>
+    `const test = require("node:test"), { equal } = require("node:assert");\n\ntest("sum", () => equal(require("../lib.js"), ${wanted}));\n`;
   const cwd = tempRepo({ "lib.js": "module.exports = 2;", "test/a.js": suite(2) });
   writeFiles(cwd, { "lib.js": "module.exports = 3;", "test/a.js": suite(3) });
   const checked = counterfoil(["check"], { cwd });
-  expect([checked.status, checked.stdout]).toEqual([0, expect.stringMatching(/^\[REVIEW\].*\n {2}warning: test\/a.js:3: .*3 == 2.*\n {4}next: /)]);
-  const report = (format) => counterfoil(["report", "receipts", "--format", format], { cwd, env: { GITHUB_STEP_SUMMARY: "" } }).stdout;
+  expect([checked.status, checked.stdout]).toEqual([
+    0,
+    expect.stringMatching(/^\[REVIEW\].*\n {2}warning: test\/a.js:3: .*3 == 2.*\n {4}next: /),
+  ]);
+  const report = (format) =>
+    counterfoil(["report", "receipts", "--format", format], { cwd, env: { GITHUB_STEP_SUMMARY: "" } }).stdout;
   expect(report("markdown")).toMatch(/^## Counterfoil: REVIEW.*test\/a.js:3.*Next: .*Not observed/s);
   expect(report("github")).toContain("::warning file=test/a.js,line=3,");
   expect(counterfoil(["check", "--frozen-tests"], { cwd }).status).toBe(1);

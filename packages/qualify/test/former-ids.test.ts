@@ -5,7 +5,21 @@ import { commit, counterfoil, tempFolder, tempRepo } from "#support";
 import { installRunners } from "../../runners/test/support.js";
 
 const newTask = (dir, root, ...command) =>
-  counterfoil(["task", "new", "--json", "--from-commit", "HEAD", "--dir", dir, "--root", root, "--id", "fix", "--", ...command]);
+  counterfoil([
+    "task",
+    "new",
+    "--json",
+    "--from-commit",
+    "HEAD",
+    "--dir",
+    dir,
+    "--root",
+    root,
+    "--id",
+    "fix",
+    "--",
+    ...command,
+  ]);
 
 it("qualifies a task that lists tape's single assertions", () => {
   const test = `require("tape")("doubles", (t) => { for (const n of [2, 3]) t.equal(require("../lib.js")(n), 2 * n); t.end(); });`;

@@ -22,7 +22,8 @@ const PATHS = /[\w./-]+/g;
 /** A command may name the code under test too, so a file that it names must also look like part of the harness. */
 const TELLING_NAME = /test|check|makefile|\.mk$|setup\.[cm]?[jt]s|^(ci|run)\b/i;
 
-const STARTS_A_RUNNER = /\b(spawn|exec|run|call|system|main)\w*\([^)]*["'`/ ](jest|mocha|vitest|pytest|unittest|--test|test)\b|\b(pytest\.main|jest\.run|runCLI|new Mocha|startVitest)\b/;
+const STARTS_A_RUNNER =
+  /\b(spawn|exec|run|call|system|main)\w*\([^)]*["'`/ ](jest|mocha|vitest|pytest|unittest|--test|test)\b|\b(pytest\.main|jest\.run|runCLI|new Mocha|startVitest)\b/;
 
 /** A flag, key or statement that loads code into a runner, with its value or its list of them. */
 const LOADS =
@@ -90,7 +91,12 @@ export async function harnessOf(tree: Tree, command: readonly string[], setup?: 
 
 async function launchers(tree: Tree, { steps, scripts }: Route): Promise<string[]> {
   const found: string[] = [];
-  for (const { script, within, runner, words: [program = ""] } of steps) {
+  for (const {
+    script,
+    within,
+    runner,
+    words: [program = ""],
+  } of steps) {
     if (!script || runner) continue;
     const text = await readText(tree, script);
     const isByPath = scripts.size === 0 && program.includes("/") && join(program) === script;

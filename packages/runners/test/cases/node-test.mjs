@@ -47,7 +47,7 @@ export const cases = [
     commands: [
       ["npm", "test", "--workspaces"],
       ["node_modules/.bin/yarn", "workspaces", "run", "test"],
-["node_modules/.bin/pnpm", "--recursive", "test"],
+      ["node_modules/.bin/pnpm", "--recursive", "test"],
     ],
     expected: { "packages/a/test/x.js::ok": "passed", "packages/b/test/x.js::ok": "passed" },
     alone: "packages/b/test/x.js::ok",
