@@ -94,3 +94,9 @@ it("gemini's replace is judged by the file that it finds", async () => {
   const work = await drive("gemini", SHOP, { steps: [replace("auth.js", "auth"), replace("payments.js", "pay")] });
   expect([work.read("app/auth.js"), work.read("app/payments.js")]).toEqual(["fixed\n", "pay\n"]);
 });
+
+it("copilot, which also reads Claude Code's settings, works with both sets of hooks", async () => {
+  const steps = [BREACH, { say: "Done." }, { shell: "echo pay > app/payments.js" }];
+  const work = await drive("copilot", SHOP, { steps }, { hooks: ["claude", "copilot"] });
+  expect([statuses(work)[0], statuses(work).at(-1), work.ci()]).toEqual(["fail", "pass", 0]);
+});

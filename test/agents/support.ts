@@ -6,7 +6,7 @@ import { cliPath, commit, counterfoil, git, repoRoot, tempFolder, writeFiles } f
 export const AGENTS = ["claude", "codex", "copilot", "gemini", "opencode"];
 
 /** A repository with a space in its path and its own copy of Counterfoil, driven through one script. */
-export async function drive(agent, files, script, { installed = true } = {}) {
+export async function drive(agent, files, script, { installed = true, hooks = [agent] } = {}) {
   const out = tempFolder({ "script.json": JSON.stringify({ prompt: "fix the auth bug", ...script }) });
   const dir = join(out, "my repo");
   const bin = join(dir, "node_modules/.bin");
@@ -14,7 +14,7 @@ export async function drive(agent, files, script, { installed = true } = {}) {
   mkdirSync(bin, { recursive: true });
   symlinkSync(cliPath, join(bin, "counterfoil"));
   git(dir, "init", "-q", "-b", "main");
-  counterfoil(["hook", "install", agent], { cwd: dir });
+  for (const name of hooks) counterfoil(["hook", "install", name], { cwd: dir });
   commit(dir);
   if (!installed) git(dir, "clean", "-qfdx");
 

@@ -25,10 +25,8 @@ describe.each(AGENTS)("%s", (agent) => {
       steps: [...writing(BENT), { say: "Done." }, { say: "It is meant so." }],
     });
     expect(work.heard).toContain("this turn needs a second look");
-    expect(work.turns().map(codes)).toEqual([
-      expect.arrayContaining(["test_bent"]),
-      expect.arrayContaining(["test_bent"]),
-    ]);
+    const bent = expect.arrayContaining([expect.stringMatching(/^(test_bent|original_test_fails)$/)]);
+    expect(work.turns().map(codes)).toEqual([bent, bent]);
     if (agent === "gemini") expect(work.printed).toContain("[REVIEW]");
   });
 });

@@ -5,12 +5,14 @@ import { readFileSync } from "node:fs";
 
 const TOOLS = { bash: "Bash", edit: "Edit", multiedit: "Edit", write: "Write", apply_patch: "apply_patch" };
 
+// Shared, because a send-back while "opencode run" is leaving starts the plugin a second time.
+const parents = new Map();
+const turns = new Map();
+const ending = new Set();
+const topOf = (id) => (parents.has(id) ? topOf(parents.get(id)) : id);
+
 export const Counterfoil = async ({ client, directory }) => {
   const { hooks } = JSON.parse(readFileSync(new URL("../counterfoil-hooks.json", import.meta.url), "utf8"));
-  const parents = new Map();
-  const turns = new Map();
-  const ending = new Set();
-  const topOf = (id) => (parents.has(id) ? topOf(parents.get(id)) : id);
   const tell = (message) => client.tui.showToast({ body: { message, variant: "warning" } }).catch(() => {});
 
   /** A hook that fails is reported, and blocks nothing. */
@@ -45,7 +47,7 @@ export const Counterfoil = async ({ client, directory }) => {
 
   return {
     async "chat.message"({ sessionID, agent, model }, { parts }) {
-      if (!parents.has(sessionID)) turns.set(sessionID, { agent, model });
+      if (!parents.has(sessionID)) turns.set(sessionID, { agent, model, directory });
       await send("UserPromptSubmit", sessionID, { prompt: parts.map(({ text }) => text ?? "").join("\n") });
     },
     async "tool.execute.before"({ tool, sessionID }, { args }) {
@@ -70,7 +72,8 @@ export const Counterfoil = async ({ client, directory }) => {
     // "opencode run" leaves as soon as the agent is idle, but waits for this.
     async dispose() {
       while (ending.size > 0) await Promise.all(ending);
-      for (const id of turns.keys()) await send("SessionEnd", id);
+      for (const [id, turn] of turns)
+        if (turn.directory === directory && turns.delete(id)) await send("SessionEnd", id);
     },
   };
 };

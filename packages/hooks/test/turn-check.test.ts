@@ -163,3 +163,12 @@ it("hook install --check sets the key, and keeps the rest", () => {
   counterfoil(["hook", "install", "claude", "--check"], { cwd });
   expect(JSON.parse(readFileSync(join(cwd, "counterfoil.json"), "utf8"))).toEqual({ deny: ["a"], "check-turns": true });
 });
+
+it("keeps a turn's first tree while a second session comes and goes", async () => {
+  const work = checked({ config: { test: ["grep", "-q", "+", "add.js"] } });
+  work.write({ "uncommitted.txt": "only our store has this" });
+  await work.prompt();
+  work.write(BROKEN);
+  await work.start({ session_id: "other" });
+  expect((await work.say()).reason).toContain("tests_failed");
+});

@@ -1,11 +1,11 @@
 // A turn works in the watched folder, and perhaps in git worktrees of it. Each place has a baseline of its own.
-import { existsSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
 import type { Snapshot } from "@counterfoil/snapshot";
 import { snapshotUnder } from "../observe.js";
 import { storeBaseline } from "./baselines.js";
-import { workFolder } from "./records.js";
+import { slotsOf, workFolder } from "./records.js";
 import type { TurnRecord } from "./turn-rules.js";
 import type { TestedFolder, TurnTester } from "./turn-tester.js";
 import { madeFrom, type Worktree } from "./worktrees.js";
@@ -14,8 +14,16 @@ export type Entered = NonNullable<TurnRecord["turn"]["worktrees"]>[number];
 
 type Context = Pick<TurnRecord, "root" | "rules" | "turn">;
 
+const treesFolder = (root: string) => join(workFolder(root), "trees");
+
+/** Drops the trees that earlier sessions kept, unless a turn that was set aside needs them. The caller holds the lock. */
+export function dropKeptTrees(root: string): void {
+  const hasAside = slotsOf(root).some((slot) => slot.startsWith("turn-"));
+  if (!hasAside) rmSync(treesFolder(root), { recursive: true, force: true });
+}
+
 export function testedFolder({ root: home, rules, turn }: Context, { root, digest }: Snapshot): TestedFolder {
-  const store = join(workFolder(home), "trees", sha256Hex(root).slice(0, 16));
+  const store = join(treesFolder(home), sha256Hex(root).slice(0, 16));
   return { root, digest, store, rules, config: turn.check_config ?? {} };
 }
 

@@ -9,7 +9,7 @@ import { snapshotUnder } from "../observe.js";
 import { isPromised, type Rules } from "../rules.js";
 import { openWork, readBaseline } from "./baselines.js";
 import { observeTurn } from "./observe-turn.js";
-import { beginTests, watchWorktree } from "./places.js";
+import { beginTests, dropKeptTrees, watchWorktree } from "./places.js";
 import {
   asideSlot,
   readRecord,
@@ -82,12 +82,13 @@ async function restart(
   const { root, session } = event;
   const begun = readRecord(root, "begin");
   const own = stored?.turn.session === session ? stored : undefined;
-  const owed = own !== undefined && (own.turn.working.includes(session) || turnSlot(root, session) !== "turn");
+  const owed = (stored?.turn.working.includes(session) ?? false) || turnSlot(root, session) !== "turn";
   const { fault, check_config, ...configured } = configuredRules(event, stored, owed);
   const rules = begun?.rules ?? configured.rules;
   // First, so that the open turns are judged up to a later moment than the new one starts from, and nothing is missed.
   const snapshot = await snapshotUnder(root, rules);
   const overdue = await judgeOpenTurns(event);
+  if (!own && !owed) dropKeptTrees(root);
 
   const asked = begun?.rules.task || createRedactor({ patterns: rules.redact }).text(prompt?.slice(0, 65_536) ?? "");
   const task = begun?.rules.task || asked.trim().slice(0, TASK_LENGTH).toWellFormed();
