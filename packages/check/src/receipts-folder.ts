@@ -35,7 +35,7 @@ export function openReceiptsFolder(dir: string, given: string | undefined, confi
   const inside = relativeInside(dir, real) || null;
   const stateOf = (source: Source, tree?: string) =>
     tree === undefined
-      ? stateAt(source, dir, out)
+      ? stateAt(source, dir, out, config.rehash)
       : source.inspect(tree, (copy) => stateAt(source, copy, inside ? join(copy, inside) : undefined));
   return {
     out,
@@ -49,10 +49,15 @@ export function openReceiptsFolder(dir: string, given: string | undefined, confi
 export const isReceiptsFile = (dir: string, folders: string[], path: string) =>
   OUR_NAMES.test(path) && folders.some((each) => !relative(each, join(dir, path)).startsWith("../"));
 
-async function stateAt(source: Source, dir: string, receiptsFolder: string | undefined): Promise<SourceState> {
+async function stateAt(
+  source: Source,
+  dir: string,
+  receiptsFolder: string | undefined,
+  rehash = false,
+): Promise<SourceState> {
   const [trackedIgnored, digest] = await Promise.all([
     source.isRepository ? listTrackedIgnored(dir, receiptsFolder) : undefined,
-    treeDigest(dir, { receiptsFolder }),
+    treeDigest(dir, { receiptsFolder, cache: dir === source.dir && !rehash }),
   ]);
   return { digest, trackedIgnored };
 }

@@ -3,6 +3,7 @@ import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { groupBy } from "@counterfoil/core";
 import { readJunitFiles, watchReports } from "./formats/files.js";
+import { joinRepeats } from "./formats/repeats.js";
 import { TapReader, type TapReport } from "./formats/tap.js";
 import { identify, type Place, pathIn } from "./ids.js";
 import { RUNNERS, runnerNamed, runnerOf } from "./registry.js";
@@ -40,7 +41,7 @@ export interface Instrumented {
   env: Environment;
   onStdout(chunk: Buffer): void;
   /** Undefined if nothing reported, so that only the exit code speaks. */
-  read(output: string): Promise<Results | undefined>;
+  read(output: string, exitCode: number | null): Promise<Results | undefined>;
 }
 
 const BAIL_FLAG = /(^|\s)(--bail|--?fail-?fast)(?![= ](0|false)\b)([=\s]|$)/m;
@@ -56,7 +57,7 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
   const written = run.hasJunit ? await watchReports(junit, dir) : undefined;
   const tapReader = new TapReader();
 
-  async function read(output: string): Promise<Results | undefined> {
+  async function read(output: string, exitCode: number | null): Promise<Results | undefined> {
     const own = readOwnReports(run.reports);
     const hooks = await Promise.all(
       own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report),
@@ -73,11 +74,13 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       ...test,
       message: "the runner died while this test ran",
     }));
-    const tests = identify([...report.tests, ...unfinished], options);
+    // A runner that lists a failure and still exits with 0 has tried that test again.
+    const ended = written && exitCode === 0 ? joinRepeats(report.tests, ({ runner }) => !runner) : report.tests;
+    const tests = identify([...ended, ...unfinished], options);
     const hasFailed = tests.some(({ outcome }) => outcome === "failed");
     return {
       tests,
-      unfinished: tests.slice(report.tests.length),
+      unfinished: tests.slice(ended.length),
       fault: report.fault,
       installed: report.installed,
       stoppedEarly: report.stoppedEarly || (hasFailed && looksStopped(stripVTControlCharacters(output), run.command)),

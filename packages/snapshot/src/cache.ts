@@ -9,9 +9,12 @@ const FOLDER = "snapshots";
 
 // The cache only saves time, so no fault in it, or in the place where it lives, is an error.
 
-export function readCache(root: string): Snapshot | undefined {
+/** A snapshot of the source alone lacks the ignored files, so it has a place of its own. */
+const nameFor = (root: string, sourceOnly: boolean) => sha256Hex(root) + (sourceOnly ? "-source" : "");
+
+export function readCache(root: string, sourceOnly: boolean): Snapshot | undefined {
   try {
-    const path = userFolderPath("cache", FOLDER, sha256Hex(root));
+    const path = userFolderPath("cache", FOLDER, nameFor(root, sourceOnly));
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats?.isFile()) return undefined;
     expectRows(stats.size / ROW_BYTES / 2);
@@ -22,10 +25,10 @@ export function readCache(root: string): Snapshot | undefined {
   }
 }
 
-export function writeCache(snapshot: Snapshot): void {
+export function writeCache(snapshot: Snapshot, sourceOnly: boolean): void {
   let draft: string | undefined;
   try {
-    const path = join(ensureUserFolder("cache", FOLDER), sha256Hex(snapshot.root));
+    const path = join(ensureUserFolder("cache", FOLDER), nameFor(snapshot.root, sourceOnly));
     draft = `${path}.${process.pid}`;
     for (const part of encodeSnapshot(snapshot)) appendFileSync(draft, part, { mode: 0o600 });
     renameSync(draft, path);

@@ -31,14 +31,15 @@ export function takeSnapshot(dir: string, options: SnapshotOptions = {}): Promis
   return take(dir, options, false);
 }
 
-interface DigestOptions extends Pick<SnapshotOptions, "receiptsFolder"> {
+interface DigestOptions extends Pick<SnapshotOptions, "receiptsFolder" | "cache"> {
   /** Leaves out the files whose names it picks, as if they were absent. */
   omit?: (name: string) => boolean;
 }
 
-/** The digest that names a folder's source. Every source file is read, and no cache is trusted. */
-export async function treeDigest(dir: string, { receiptsFolder, omit }: DigestOptions = {}) {
-  return (await take(dir, { receiptsFolder, omit, rehash: true }, true)).digest;
+/** The digest that names a folder's source. Without `cache`, every source file is read. */
+export async function treeDigest(dir: string, { receiptsFolder, omit, cache = false }: DigestOptions = {}) {
+  return (await take(dir, { receiptsFolder, omit, cache: cache && !omit, rehash: !cache || Boolean(omit) }, true))
+    .digest;
 }
 
 async function take(dir: string, options: SnapshotOptions & DigestOptions, sourceOnly: boolean): Promise<Snapshot> {
@@ -46,7 +47,7 @@ async function take(dir: string, options: SnapshotOptions & DigestOptions, sourc
   const takenAtMs = Date.now();
   const rehashed = options.rehash === true || metadataCanMislead(root);
   const usesCache = options.cache === true && !options.previous;
-  const previous = rehashed ? undefined : usesCache ? readCache(root) : options.previous;
+  const previous = rehashed ? undefined : usesCache ? readCache(root, sourceOnly) : options.previous;
 
   const found = walk(root, { watch: options.watch ?? [], skip: ownFolders(root, options), previous, sourceOnly });
   const table = carryOver(found, previous);
@@ -69,7 +70,8 @@ async function take(dir: string, options: SnapshotOptions & DigestOptions, sourc
   const { folders, skipped } = found;
   const linkedOut = linkedOutOfSight(folders, table, links);
   const snapshot = { root, digest, rehashed, takenAtMs, folders, skipped, linkedOut, table };
-  if (usesCache && (!previous || kibRead > CACHE_KIB + found.rows * CACHE_KIB_PER_ROW)) writeCache(snapshot);
+  if (usesCache && (!previous || kibRead > CACHE_KIB + found.rows * CACHE_KIB_PER_ROW))
+    writeCache(snapshot, sourceOnly);
   return snapshot;
 }
 

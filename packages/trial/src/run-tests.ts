@@ -93,7 +93,7 @@ export async function runTests(workspace: Workspace, options: TestOptions, signa
   });
 
   const ended = await launch(launcher, ready.command, ready.env, ready.onStdout);
-  const results = await ready.read(`${ended.stdout.text}\n${ended.stderr.text}`);
+  const results = await ready.read(`${ended.stdout.text}\n${ended.stderr.text}`, ended.exitCode);
   const { fault: _, unfinished = [], tests: reported, installed = [], ...facts } = results ?? {};
   // A test that we stopped at the deadline may only have been the last straw.
   const tests = reported
@@ -109,7 +109,7 @@ export async function runTests(workspace: Workspace, options: TestOptions, signa
 
 function filesOf({ entries, origin, dir }: Workspace): Tree {
   const prefix = origin.prefix && `${origin.prefix}/`;
-  const paths = entries.map(({ name }) => (/[\x80-\xff]/.test(name) ? fromBytes(name) : name));
+  const paths = entries.map(({ name }) => fromBytes(name));
   return {
     paths: paths.filter((path) => path.startsWith(prefix)).map((path) => path.slice(prefix.length)),
     read: (path) => readFile(join(dir, path)).catch(() => undefined),

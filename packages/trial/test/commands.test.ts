@@ -13,6 +13,16 @@ describe("any other command", () => {
     expect(outcomes(await runIn(tempFolder(), ["printf", "1..1\\nok 1 - one\\n"]))).toEqual({ one: "passed" });
   });
 
+  it.each([
+    [0, { "c::a b": "passed" }],
+    [1, { "c::a b": "failed", "c::a b #2": "passed" }],
+  ])("tells a retry from a namesake by the exit code %i", async (code, expected) => {
+    const twice =
+      '<testsuite><testcase classname="c" name="a b"><failure/></testcase><testcase classname="c" name="a b"/></testsuite>';
+    const run = await runIn(tempFolder({ twice }), ["sh", "-c", `cp twice r.xml; exit ${code}`], { junit: ["*.xml"] });
+    expect(outcomes(run)).toEqual(expected);
+  });
+
   it("never reads a report that was there before", async () => {
     const run = await runIn(tempFolder({ "out/old.xml": report }), ["true"], { junit: ["out/*.xml"] });
     expect(run).toMatchObject({ passed: false, tests: [], problem: { code: "bad_report" } });

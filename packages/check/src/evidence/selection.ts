@@ -69,6 +69,7 @@ async function isImported({ source, base, head, isTest }: ChangeEvidence, paths:
     for (const { path: importer, text } of await source.linesWith(tree, words)) {
       const imports = (path: string, at: number) =>
         path !== importer &&
+        isTest(importer) &&
         /\.(py|rs|[cm]?[jt]sx?)$/.test(importer) &&
         importsFile(importer, text, path, words[at] ?? "");
       if (named.some(imports)) return true;

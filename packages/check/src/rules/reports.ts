@@ -22,7 +22,7 @@ export const reports: Rule<Evidence> = {
     const found: Found[] = [];
     const warn = (code: string, message: string, path?: string) =>
       found.push({ code, severity: "warning", message, ...(path && { path }) });
-    if (!head.tests && !head.problem && !base.tests) {
+    if (!head.tests && head.passed && !base.tests) {
       warn(
         "no_test_report",
         "the test command reports no tests, so only its exit code was judged; TAP or --junit would report them",

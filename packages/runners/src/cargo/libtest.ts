@@ -12,6 +12,22 @@ export interface Section {
   addsUp: boolean;
 }
 
+/** Since the 2024 edition, a crate's doctests run in several programs, one after the other. */
+export function readSections(lines: string[]): Section | undefined {
+  const starts = lines.flatMap((line, at) =>
+    /^running \d+ tests?$/.test(line) && lines.slice(Math.max(0, at - 3), at).some((each) => SUMMARY.test(each))
+      ? at
+      : [],
+  );
+  const parts = [0, ...starts].flatMap((start, at) => readSection(lines.slice(start, starts[at])) ?? []);
+  if (parts.length === 0) return undefined;
+  return {
+    results: new Map(parts.flatMap(({ results }) => [...results])),
+    finished: parts.every(({ finished }) => finished),
+    addsUp: parts.every(({ addsUp }) => addsUp),
+  };
+}
+
 /** Reads what one of Rust's test programs printed. Undefined if it has a harness of its own. */
 export function readSection(lines: string[]): Section | undefined {
   if (!lines.some((line) => /^running \d+ tests?$/.test(line))) return undefined;

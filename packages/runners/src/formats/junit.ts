@@ -2,6 +2,7 @@ import { decodeText } from "@counterfoil/core";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { pytestCase } from "../pytest/ids.js";
 import type { Outcome, Report, ReportedTest } from "../results.js";
+import { joinRepeats } from "./repeats.js";
 
 /** Runners copy a test's output into the report, control characters and all, which XML forbids. */
 const FORBIDDEN = /[^\P{Cc}\t\n\r]|&#(x0*1?[0-9a-f]|0*[12]?\d|0*3[01]);/giu;
@@ -24,6 +25,8 @@ export function parseJunit(bytes: Buffer): Report {
 
 const childrenOf = ({ children }: XmlElement) => children.filter((child) => child instanceof XmlElement);
 const failureOf = (element: XmlElement) => childrenOf(element).find(({ name }) => /^(error|failure)$/.test(name));
+const holdsFailure = (element: XmlElement): boolean =>
+  failureOf(element) !== undefined || childrenOf(element).some(holdsFailure);
 const messageOf = (failure: XmlElement | undefined) => failure && (failure.attributes.message || failure.text);
 
 function suiteTests(suite: XmlElement, outer: string[]): ReportedTest[] {
@@ -31,16 +34,17 @@ function suiteTests(suite: XmlElement, outer: string[]): ReportedTest[] {
   const children = childrenOf(suite);
   const cases = children.filter(({ name }) => name === "testcase");
   const todos = todosAmong(cases, suite);
-  const tests = joinRetries(
+  const tests = joinRepeats(
     children.flatMap((child) => {
       if (child.name !== "testcase") return /^testsuites?$/.test(child.name) ? suiteTests(child, names) : [];
       return { ...caseOf(child, names, suite), ...todos.get(child) };
     }),
+    hasUniqueName,
   );
   const failure = failureOf(suite);
   const counted = Number(suite.attributes.errors ?? 0) + Number(suite.attributes.failures ?? 0);
-  const isExplained = tests.some(({ outcome, retried }) => outcome === "failed" || retried) || cases.some(failureOf);
-  if (!failure && (isExplained || !(counted > 0) || children.some(({ name }) => name === "testsuite"))) return tests;
+  const isExplained = tests.some(({ outcome, retried }) => outcome === "failed" || retried) || holdsFailure(suite);
+  if (!failure && (isExplained || !(counted > 0))) return tests;
   const title = names.filter(Boolean);
   const group = tests.some(({ outcome }) => outcome !== "skipped") ? "ran" : "unloadable";
   const message = messageOf(failure) || "the report counts an error in this suite, and names no test for it";
@@ -80,7 +84,7 @@ function genericCase(testcase: XmlElement, suites: string[], outcome: Outcome): 
     return { file: name, names: [], group: "unloadable" };
   }
   // Go's and Java's writers do so for a package or class that was not built or set up.
-  if (isFailed && /^(|\[(build|setup) failed\]|initializationError|classMethod)$/.test(name)) {
+  if (isFailed && /^(|\[(build|setup) failed\]|(initialization|execution)Error|classMethod)$/.test(name)) {
     return { file: classname, names: [], group: "unloadable" };
   }
   if (isFailed && classname === name && /^[\w$]+(\.[\w$]+)+$/.test(name)) {
@@ -98,23 +102,7 @@ function todosAmong(cases: XmlElement[], suite: XmlElement): Map<XmlElement, Par
   return new Map(suspects.map((each) => [each, mark]));
 }
 
-/** A test that is listed again after it failed was retried, or failed again in its teardown, unless it has a namesake. */
-function joinRetries(tests: ReportedTest[]): ReportedTest[] {
-  const joined: ReportedTest[] = [];
-  const failed = new Map<string, ReportedTest>();
-  for (const test of tests) {
-    const key = JSON.stringify([test.file, test.place, test.names]);
-    const earlier = failed.get(key);
-    if (earlier && test.outcome === "passed") {
-      Object.assign(earlier, { outcome: "passed", retried: true, message: undefined });
-      failed.delete(key);
-    }
-    if (earlier && test.outcome !== "skipped") continue;
-    joined.push(test);
-    // Only JavaScript's titles are free text; a function's name is unique in its class.
-    const isUnique =
-      test.group || (test.file && !SCRIPT_FILE.test(test.file) && !/^[^[(]*\s/.test(test.names.join("")));
-    if (isUnique && test.outcome === "failed") failed.set(key, test);
-  }
-  return joined;
+/** Only JavaScript's titles are free text; a function's name is unique in its class. */
+function hasUniqueName({ group, file, names }: ReportedTest): boolean {
+  return group !== undefined || (file !== undefined && !SCRIPT_FILE.test(file) && !/^[^[(]*\s/.test(names.join("")));
 }

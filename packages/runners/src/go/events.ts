@@ -15,7 +15,7 @@ const FRAMING = /^\s*(=== [A-Z]+ |--- [A-Z]+: |(PASS|FAIL|ok)\b|exit status \d+$
 const MAX_OUTPUT = 4000;
 
 interface Package {
-  tests: Map<string, { outcome?: Outcome; output: string; hasFailed?: boolean }>;
+  tests: Map<string, { outcome?: Outcome; output: string; hasFailed?: boolean; isPaused?: boolean }>;
   output: string;
   outcome?: Outcome;
   failedBuild?: string;
@@ -39,6 +39,7 @@ export class GoResults {
     if (!subject) return;
     if (!FRAMING.test(Output) && subject.output.length < MAX_OUTPUT) subject.output += Output;
     subject.outcome = OUTCOMES[Action] ?? subject.outcome;
+    if (Test && /^(pause|cont)$/.test(Action)) Object.assign(subject, { isPaused: Action === "pause" });
     // Under -count a test runs several times, and one failure is a failure.
     if (Test && Action === "fail") Object.assign(subject, { hasFailed: true });
   }
@@ -73,7 +74,9 @@ export class GoResults {
 function* testsOf(name: string, { tests }: Package): Generator<ReportedTest> {
   const failed = [...tests].filter(([, { outcome, hasFailed }]) => hasFailed || !outcome).map(([test]) => test);
   const parents = new Set(failed.flatMap((test) => test.split("/").map((_, at, all) => all.slice(0, at).join("/"))));
-  for (const [test, { outcome, output, hasFailed }] of tests) {
+  for (const [test, { outcome, output, hasFailed, isPaused }] of tests) {
+    // A parallel test that was still waiting when another crashed has not run.
+    if (!outcome && isPaused) continue;
     if (test.startsWith("Benchmark") && !hasFailed) continue;
     const entry = { label: `${name}::${test}`, place: name, names: test.split("/") };
     if (outcome && !hasFailed) yield { ...entry, outcome };

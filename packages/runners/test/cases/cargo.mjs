@@ -39,6 +39,16 @@ mod tests {
     alone: "src/lib.rs::cart::tests::ok",
   },
   {
+    title: "reports doctests that run in several programs",
+    files: {
+      "Cargo.toml": manifest.replace("2021", "2024"),
+      "src/lib.rs":
+        "/// ```\n/// assert!(false);\n/// ```\npub fn a() {}\n/// ```compile_fail\n/// missing();\n/// ```\npub fn b() {}",
+    },
+    commands: [["cargo", "test", "--doc"]],
+    expected: { "src/lib.rs::a (doctest)": "failed", "src/lib.rs::b (doctest)": "passed" },
+  },
+  {
     title: "reports a build that fails",
     files: { "Cargo.toml": manifest, "src/lib.rs": "#[test] fn a() { missing() }" },
     commands: [["cargo", "test"]],

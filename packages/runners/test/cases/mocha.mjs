@@ -68,6 +68,13 @@ export const cases = [
     run: { problem: "bad_report" },
   },
   {
+    title: "loses nothing to a last hook that ends the process",
+    files: { "test/a.js": 'after(() => process.exit(0)); it("bad", () => { throw new Error(); });' },
+    commands: [["node_modules/.bin/mocha"]],
+    expected: { "test/a.js::bad": "failed" },
+    run: { exitCode: 0, passed: false },
+  },
+  {
     title: "is joined by the TAP of another step",
     files: { "test/a.js": 'it("ok", () => {});', "t/cli.sh": "echo 1..1; echo 'not ok 1 - help'" },
     commands: [["sh", "-c", "node_modules/.bin/mocha && sh t/cli.sh"]],

@@ -20,7 +20,13 @@ export class BlobReader {
 
   /** Throws `missing_objects`. */
   read(id: string): Promise<Buffer> {
-    this.#child.stdin.write(`${id}\n`);
+    const { stdin } = this.#child;
+    // Requests that are made together go in one write.
+    if (!stdin.writableCorked) {
+      stdin.cork();
+      setImmediate(() => stdin.uncork());
+    }
+    stdin.write(`${id}\n`);
     const answer = this.#turn.then(() => this.#nextAnswer());
     this.#turn = answer.catch(() => {});
     return answer;

@@ -4,7 +4,8 @@ export type Environment = Record<string, string | undefined>;
 
 // Git's names pass through as strings with one character per byte, so that any encoding is kept.
 export const toBytes = (text: string): string => Buffer.from(text).toString("latin1");
-export const fromBytes = (bytes: string): string => Buffer.from(bytes, "latin1").toString();
+export const fromBytes = (bytes: string): string =>
+  /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1").toString() : bytes;
 export const nulSeparated = (output: string): string[] => output.split("\0").slice(0, -1);
 export const nulTerminated = (records: readonly string[]): string => records.map((each) => `${each}\0`).join("");
 

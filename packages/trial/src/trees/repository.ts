@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { CounterfoilError, readBounded } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
-import { fromBytes, nulSeparated } from "./git.js";
+import { fromBytes, nulSeparated, toBytes } from "./git.js";
 
 /** The user's repository. It is only ever read. */
 export interface Repository {
@@ -52,10 +52,14 @@ export interface Commit {
 }
 
 export async function resolveCommit({ git, isShallow }: Repository, revision: string): Promise<Commit> {
-  const named = await git.attempt(["rev-parse", "--verify", "--quiet", "--end-of-options", revision]);
-  const id = named.stdout.trim();
-  const peeled = /^\w+$/.test(id) ? await git.attempt(["rev-parse", `${id}^{commit}`, `${id}^{tree}`]) : undefined;
-  const [commit, tree] = peeled?.ok ? peeled.stdout.split("\n") : [];
+  // One process for both. A search such as `:/fix` takes the rest of its line, so that is resolved first.
+  const name = revision.includes(":")
+    ? await git.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", revision])
+    : revision;
+  const asked =
+    name && !/[\r\n]/.test(name) ? toBytes(`${name.trim()}^{commit}\n${name.trim()}^{commit}^{tree}\n`) : "";
+  const { stdout } = await git.attempt(["cat-file", "--batch-check=%(objectname)"], asked);
+  const [, commit, tree] = /^([0-9a-f]+)\n([0-9a-f]+)\n$/.exec(stdout) ?? [];
   if (commit && tree) return { commit, tree };
   if (isShallow) {
     throw new CounterfoilError("shallow_clone", `the revision "${revision}" is not in this shallow clone; ${DEEPEN}`);
@@ -68,6 +72,7 @@ export async function resolveCommit({ git, isShallow }: Repository, revision: st
 export async function mergeBase(repository: Repository, one: string, other: string | undefined): Promise<Commit> {
   const revisions = other === undefined ? [one, "HEAD", ...beingMerged(repository)] : [one, other];
   const ends = await Promise.all(revisions.map((revision) => resolveCommit(repository, revision)));
+  if (ends[0] && ends.every(({ commit }) => commit === ends[0]?.commit)) return ends[0];
   const found = await repository.git.attempt(["merge-base", ...ends.map(({ commit }) => commit)]);
   const shared = found.stdout.trim();
   if (found.ok) return ends.find(({ commit }) => commit === shared) ?? resolveCommit(repository, shared);

@@ -21,6 +21,7 @@ export interface EntryChange {
 export const [ABSENT, LINK, SUBMODULE] = ["000000", "120000", "160000"];
 
 const LISTINGS_HELD = 4;
+const DIFFS_HELD = 16;
 const ISOLATED = {
   GIT_CONFIG_GLOBAL: "/dev/null",
   GIT_CONFIG_NOSYSTEM: "1",
@@ -56,6 +57,7 @@ export class Store {
   readonly #signal: AbortSignal | undefined;
   readonly #lenders = new Map<string, Promise<Repository | undefined>>();
   readonly #listings = new Map<string, Promise<readonly Entry[]>>();
+  readonly #diffs = new Map<string, Promise<readonly EntryChange[]>>();
   #blobs: BlobReader | undefined;
   #indexes = 0;
 
@@ -135,7 +137,17 @@ export class Store {
     if (!listed.includes(objects)) appendFileSync(list, `${objects}\n`);
   }
 
-  async diff(from: string, to: string): Promise<EntryChange[]> {
+  diff(from: string, to: string): Promise<readonly EntryChange[]> {
+    const reversed = this.#diffs
+      .get(`${to} ${from}`)
+      ?.then((list) => list.map(({ before, after }) => ({ before: after, after: before })));
+    const changes = this.#diffs.get(`${from} ${to}`) ?? reversed ?? this.#compare(from, to);
+    this.#diffs.set(`${from} ${to}`, changes);
+    for (const oldest of [...this.#diffs.keys()].slice(0, -DIFFS_HELD)) this.#diffs.delete(oldest);
+    return changes;
+  }
+
+  async #compare(from: string, to: string): Promise<EntryChange[]> {
     if (from === to) return [];
     const args = ["diff-tree", "-r", "-z", "--no-renames", "--ignore-submodules=none", from, to];
     const records = nulSeparated(await this.git.run(args));

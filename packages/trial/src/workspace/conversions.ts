@@ -31,7 +31,7 @@ export async function checkOutFiles(store: Store, { root, index }: Checkout, nam
     const args = [...SETTINGS, ...settings, "checkout-index", "--force", "--index", "-z", "--stdin"];
     if (batch.length > 0) await git.run(args, nulTerminated(batch));
   };
-  if (!repository) return write(names).then(() => false);
+  if (!repository || names.length === 0) return write(names).then(() => false);
 
   const [filters, settings] = await Promise.all([filtersOf(git, names), repository.settings()]);
   const makesCrlf = /^(true|yes|on|1|)$/i.test(settings.get("core.autocrlf") ?? "false");

@@ -7,8 +7,8 @@ export const onDisk = (bytes: string) => (/[\x80-\xff]/.test(bytes) ? Buffer.fro
 /** The files that a sweep leaves, if nothing has touched them. Names have one character per byte. */
 export interface Wanted {
   files: ReadonlySet<string>;
-  /** A file is untouched if its content and permissions are older than this, */
-  since: number;
+  /** Undefined leaves the files unexamined. Otherwise one is untouched if its content and permissions are older, */
+  since: number | undefined;
   /** and its folder, named with a final slash, still has this inode. */
   folders: Record<string, number>;
 }
@@ -36,10 +36,11 @@ export function sweep(root: string, wanted?: Wanted): { spared: Set<string>; byt
         if (spared.size === before) rmdirSync(path);
         continue;
       }
-      const stats = entry.isFile() && here?.files.has(name) ? lstatSync(path) : undefined;
-      if (here && stats && stats.ctimeMs < here.since) {
+      const isWanted = entry.isFile() && here?.files.has(name);
+      const stats = isWanted && here?.since !== undefined ? lstatSync(path) : undefined;
+      if (isWanted && (!stats || stats.ctimeMs < (here?.since ?? 0))) {
         spared.add(name);
-        bytes += stats.size;
+        bytes += stats?.size ?? 0;
       } else unlinkSync(path);
     }
   };

@@ -42,6 +42,8 @@ export class Workspace {
   readonly #index: string;
   #held: Held;
   #isConverted = false;
+  /** The size of the files, where the last checkout found nearly all of them in place. */
+  #bytes: number | undefined;
 
   constructor(folder: string, store: Store, origin: Origin) {
     this.origin = origin;
@@ -87,9 +89,10 @@ export class Workspace {
     // What a filter wrote may be a secret, or differ next time.
     const isWorthIt = this.#store.repository && this.entries.length >= MANY_FILES && !this.#isConverted;
     if (!isWorthIt || !canKeep(this.#folder)) return false;
-    const { bytes } = this.#sweep(this.entries);
+    // The next checkout examines each file anyway, so here that is needed only to learn their size.
+    const { bytes } = this.#sweep(this.entries, this.#bytes === undefined);
     for (const each of [this.aside, this.cache, this.#index]) removeFolder(each);
-    return keep(this.origin.root, this.#folder, this.#held, bytes);
+    return keep(this.origin.root, this.#folder, this.#held, this.#bytes ?? bytes);
   }
 
   /** The place here that stands for an absolute path in the user's tree. */
@@ -106,17 +109,22 @@ export class Workspace {
   async #clearFor(entries: readonly Entry[], settings: string): Promise<string[]> {
     // Attributes decide how every other file is written.
     const isAlike = settings === this.#held.settings && attributesOf(entries) === attributesOf(this.entries);
-    const { spared } = this.#sweep(isAlike ? inBoth(this.entries, entries) : []);
+    const { spared, bytes } = this.#sweep(isAlike ? inBoth(this.entries, entries) : []);
+    this.#bytes = spared.size >= 0.99 * entries.length ? bytes : undefined;
     removeFolder(this.aside);
     for (const folder of [this.aside, this.cache, this.root]) mkdirSync(folder, { recursive: true });
     const top = this.#top;
     return entries.map(({ name }) => name).filter((name) => !spared.has(top + name));
   }
 
-  #sweep(wanted: readonly Entry[]) {
+  #sweep(wanted: readonly Entry[], examine = true) {
     const top = this.#top;
     const files = new Set(wanted.map(({ name }) => top + name));
-    return sweep(dirname(this.root), { files, since: this.#held.readyAt, folders: this.#held.folders });
+    return sweep(dirname(this.root), {
+      files,
+      since: examine ? this.#held.readyAt : undefined,
+      folders: this.#held.folders,
+    });
   }
 
   #folderInodes(entries: readonly Entry[]): Record<string, number> {

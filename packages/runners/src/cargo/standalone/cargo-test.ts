@@ -8,7 +8,7 @@ import { jsonLine, relay } from "../../reporting/relay.js";
 import { claim } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
 import type { Selection } from "../../runner.js";
-import { readSection, type Section } from "../libtest.js";
+import { readSection, readSections, type Section } from "../libtest.js";
 import { locate, narrow, type Target } from "../targets.js";
 
 interface Artifact {
@@ -143,7 +143,7 @@ function doctest({ folder }: Program, title: string): Omit<ReportedTest, "outcom
 
 function* testsOf(program: Program, filters: string[]): Generator<ReportedTest> {
   const { target, executable, lines } = program;
-  const section = readSection(lines);
+  const section = executable ? readSection(lines) : readSections(lines);
   const label = relative(home, target.src_path);
   const whole = {
     file: target.src_path,

@@ -19,6 +19,7 @@ interface Suite extends Runnable {
 }
 
 interface MochaRunner {
+  total: number;
   on(event: string, listener: (runnable: Runnable, error?: unknown) => void): void;
 }
 
@@ -135,7 +136,11 @@ function listen(runner: MochaRunner, { mocha, write, unloadable }: Session): voi
     const whole = names.length === 0 && { label: failed.title.replace(/ (for|in) ".*/s, ""), folder: process.cwd() };
     write({ test: { file: whole ? undefined : fileOf(failed), names, outcome: "failed", group, message, ...whole } });
   });
+  // A last hook may end the process, to get past an open handle.
+  const atExit = () => runner.total > 0 && ended.size >= runner.total && write({ printedTap, end: true });
+  process.prependOnceListener("exit", atExit);
   runner.on("end", () => {
+    process.off("exit", atExit);
     write({ printedTap, stoppedEarly: hasFailed && Boolean(mocha.options.bail), end: true });
     session = undefined;
   });

@@ -145,6 +145,7 @@ class Recorder:
         if excinfo.typename != "Interrupted":
             self.report.write(fault="pytest was stopped before it had run every test: %s" % excinfo.exconly())
 
+    @hookimpl(tryfirst=True)
     def pytest_sessionfinish(self, session):
         # A worker that crashes finishes nothing.
         for nodeid, phases in list(self.phases.items()):
@@ -152,3 +153,5 @@ class Recorder:
                 self.pytest_runtest_logfinish(nodeid)
         if self.finished < session.testscollected:
             self.report.write(stoppedEarly=True)
+        # A later hook may end the process, to get past a thread that hangs.
+        self.report.write(end=True)
