@@ -22,6 +22,7 @@ const ON_FIRST_CALL = {
   "@exodus/bytes/encoding-lite.js": "export const legacyHookDecode = (bytes) => load().legacyHookDecode(bytes);",
   ignore: "export default (options) => load()(options);",
   picomatch: "export default { makeRe: (...args) => load().makeRe(...args) };",
+  yaml: "export const parse = (...args) => load().parse(...args);",
 };
 
 /** Likewise each schema's validator: `validate` knows them all, and a document needs one. */

@@ -7,6 +7,7 @@ import { noTests } from "./evidence/lists.js";
 import { withExperiments } from "./experiments/amend.js";
 import { trialLimitations } from "./limitations.js";
 import { placeFindings } from "./places.js";
+import { secretMasker } from "./reading/quoted-secrets.js";
 import { diffRecord, policyRecord, redactFinding, testRecords } from "./records.js";
 import { headRun } from "./rules/head-run.js";
 import { CHANGE_RULES, TEST_RULES } from "./rules/index.js";
@@ -65,7 +66,8 @@ export async function judgeChange(
   found.push(...scales.weigh(await apply(CHANGE_RULES, change)), ...(evidence ? scales.unused() : []));
 
   const { extensions, ...records } = { ...untested(settings, redactor), ...(evidence && testRecords(evidence)) };
-  const findings = await placeFindings(found, change);
+  const mask = secretMasker(change.text.files);
+  const findings = (await placeFindings(found, change)).map((each) => ({ ...each, message: mask(each.message) }));
   return {
     ...records,
     waived: [...scales.waived].sort().map(redactor.text),

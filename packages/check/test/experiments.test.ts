@@ -104,6 +104,14 @@ describe("with no test command", () => {
     expect(JSON.stringify(receipt)).not.toContain(token.slice(4, 14));
   });
 
+  test("nor is one that another finding quotes", async () => {
+    const value = ["q8Zr2LxV", "7mTk4Wn9"].join("");
+    const code = `exports.pass = (password = "${value}") => "${value}";\n`;
+    const receipt = await checkEdits(BASE, { "login.js": code });
+    expect(warnings(receipt)).toEqual(["stub_added", "secret_added"]);
+    expect(JSON.stringify(receipt)).not.toContain(value.slice(0, 8));
+  });
+
   test("it can be accepted by path", async () => {
     expect(warnings(await checkEdits(BASE, edits, { strict: true, accept: ["secret_added:age.js"] }))).toEqual([]);
   });

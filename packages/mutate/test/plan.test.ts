@@ -1,7 +1,7 @@
 import { parseSource } from "@counterfoil/syntax";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyFault, orderFaults, planFaults } from "../src/index.js";
+import { applyFault, orderFaults, planFaults, withTripwire } from "../src/index.js";
 
 const SAMPLES = {
   "fee.py": `import logging
@@ -77,4 +77,11 @@ test("the order depends on the seed alone, and starts with one fault of each kin
   expect(orderFaults(faults, "b")).not.toEqual(ordered);
   expect(new Set(ordered)).toEqual(new Set(faults));
   expect(new Set(ordered.slice(0, 6).map(({ kind }) => kind)).size).toBe(6);
+});
+
+test.each(Object.entries(SAMPLES))("a tripwire in %s still parses", async (path, text) => {
+  const file = await parseSource(path, text);
+  const tripped = await parseSource(path, withTripwire(file, file.root.all("function")[0]));
+  expect(tripped.hasErrors).toBe(false);
+  expect(tripped.root.all("function")[0].child("body").text).toMatch(/^[^\n]*"reached"/);
 });

@@ -1,10 +1,11 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { checkChange } from "@counterfoil/check";
 import { buildReport, renderReport } from "@counterfoil/report";
 import { type Browser, chromium } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
-import { lacks, tempFolder } from "#support";
+import { lacks, tempFolder, tempRepo, writeFiles } from "#support";
 import { HOSTILE, hostileReceipts, receiptsOf } from "./receipts.js";
 
 describe.skipIf(lacks("chromium", "--version"))("the HTML report in Chromium", () => {
@@ -32,6 +33,19 @@ describe.skipIf(lacks("chromium", "--version"))("the HTML report in Chromium", (
       { task: "spilled", changed: ["lib/deep/pay.py", "src/auth.py"] },
       { task: "loose", declare: null },
     );
+
+  it("shows each finding under its line of the diff, as text, on a narrow screen", async () => {
+    const dir = tempRepo({ "mail.js": "const one = 1;\n" });
+    writeFiles(dir, { "mail.js": `const one = 1;\nconst isValid = (address) => true;\n// ${HOSTILE[0]}\n` });
+    const out = tempFolder();
+    await checkChange({ dir, base: "main", out });
+    const { page, shown, trouble } = await open({ out }, { viewport: { width: 360, height: 700 } });
+    expect(await shown(".verdict")).toEqual(["review"]);
+    expect(await shown(".line:has(+ .note) code")).toEqual(["const isValid = (address) => true;"]);
+    expect(await shown(".gained code")).toContain(`// ${HOSTILE[0]}`);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
+    expect(trouble).toEqual([]);
+  });
 
   it("opens on the failure with its breach marked, and loads nothing", async () => {
     const { shown, trouble } = await open(mixed());

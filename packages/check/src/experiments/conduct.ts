@@ -17,7 +17,7 @@ export interface Conducted {
 }
 
 /** Default budgets, as a number of whole test runs within some bounds in seconds. */
-const BUDGETS = { strict: { runs: 30, least: 120, most: 900 }, vanished: { runs: 10, least: 60, most: 300 } };
+const BUDGETS = { strict: { runs: 30, least: 180, most: 900 }, vanished: { runs: 10, least: 120, most: 300 } };
 
 function runnerOf({ source, suite, trees, definitions }: Evidence): RunTests {
   return async ({ tests, only, edit, seconds }) => {

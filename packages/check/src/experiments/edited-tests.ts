@@ -68,7 +68,12 @@ function editsSupport({ old, now, isTest }: ChangedFile): boolean {
   const known = old ? namesIn(old.root) : new Set<string>();
   const isFresh = (node: SyntaxNode) => {
     const name = freshName(node);
-    return isImport(node) || node.kind === "annotation" || (name !== undefined && !known.has(name));
+    return (
+      isImport(node) ||
+      node.kind === "annotation" ||
+      node.parent?.kind === "loop" ||
+      (name !== undefined && !known.has(name))
+    );
   };
   return !gone.every(isWidened) || !come.every(isFresh);
 }

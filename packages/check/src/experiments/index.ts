@@ -46,6 +46,9 @@ async function inTurn(experiments: Map<string, Experiment>, setting: Setting) {
   return { findings: [...found.values()].flat(), cutShort: [...waiting.keys()] };
 }
 
+const byPlace = (a: TestFinding, b: TestFinding) =>
+  a.code.localeCompare(b.code) || (a.path ?? "").localeCompare(b.path ?? "") || (a.line ?? 0) - (b.line ?? 0);
+
 export async function runExperiments(options: ExperimentOptions): Promise<Experiments> {
   const { change, head, all, seconds } = options;
   const [lab, units] = [new Lab(options.run, seconds), new Units(change)];
@@ -71,7 +74,7 @@ export async function runExperiments(options: ExperimentOptions): Promise<Experi
   const message = `The budget of ${seconds} s ran out in the search for ${cutShort.join(", ")}. Give --mutate more seconds.`;
   const caught = [...lab.tried.values()].filter(Boolean).length;
   return {
-    findings: parts.flatMap(({ findings }) => findings),
+    findings: parts.flatMap(({ findings }) => findings.toSorted(byPlace)),
     limitations: cutShort.length > 0 ? [{ code: "experiments_cut_short", message }] : [],
     faults: { planned: lab.planned.size, tried: lab.tried.size, caught, unbuilt: lab.unbuilt.size },
     complete: cutShort.length === 0,

@@ -1,5 +1,6 @@
 import { dirname } from "node:path/posix";
 import { type Fault, planFaults } from "@counterfoil/mutate";
+import { createRedactor, findCredentials } from "@counterfoil/redact";
 import { languageOf, nameOf, parseSource, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
 import { type Change, isProduct } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
@@ -34,8 +35,19 @@ export function definitionsIn(root: SyntaxNode): SyntaxNode[] {
     );
 }
 
-export function unitsOf(source: SourceFile): Unit[] {
-  const faults = planFaults(source);
+/** A fault is described by quoting it, away from the name that would give a secret away to the redactor. */
+function withoutSecrets(faults: Fault[], text: string): Fault[] {
+  const [secrets, lines, redactor] = [findCredentials(text), text.split("\n"), createRedactor({ env: {} })];
+  const isMasked = (line = "") => redactor.text(line) !== line;
+  return faults.filter(
+    ({ start, end, kind, line }) =>
+      !secrets.some((each) => each.start < end && start < each.end) &&
+      !(kind === "constant" && isMasked(lines[line - 1])),
+  );
+}
+
+function unitsOf(source: SourceFile): Unit[] {
+  const faults = withoutSecrets(planFaults(source), source.text);
   const isExported = (node: SyntaxNode) =>
     node.kind === "function" && /^(module\.exports =|export default)/.test(node.parent?.text.slice(0, 20) ?? "");
   const nodes = [...new Set([...definitionsIn(source.root), ...source.root.all("function").filter(isExported)])];

@@ -1,5 +1,5 @@
 import { type Fault, orderFaults } from "@counterfoil/mutate";
-import { resultsOf } from "@counterfoil/syntax";
+import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
 import { describeFault, type Experiment, type Setting } from "./experiment.js";
 import { isCrash } from "./failures.js";
 import type { Result, Selection } from "./lab.js";
@@ -44,11 +44,31 @@ const isForAnotherBuild = ({ source, node }: Unit) =>
     /#\[cfg\([^\]]*\]\s*(#\[.*\]\s*)*$/.test(source.text.slice(Math.max(0, each.start - 200), each.start)),
   );
 
+/** A new function's faults, less those in its handling of errors: a test can catch these and never look at the result. */
+function mainFaults({ unit, faults, isNew }: ChangedUnit): Fault[] {
+  const failsOut = (node: SyntaxNode) =>
+    node.kind === "throw" || /^panic|^return\b.*\b(Err\w*|err|errors\.New|Errorf)\b/.test(node.text);
+  const guards = unit.node
+    .all("branch")
+    .filter((branch) => !branch.child("alternative") && consequenceOf(branch).some(failsOut));
+  const main = faults.filter(
+    ({ start, replacement }) =>
+      !replacement.includes("error") && !guards.some((guard) => guard.start <= start && start < guard.end),
+  );
+  return main.length < faults.length &&
+    isNew &&
+    resultsOf(unit.node).length > 0 &&
+    isLogic({ unit, faults: main, isNew })
+    ? main
+    : faults;
+}
+
 export const untestedLogic: Experiment = async function* (setting) {
   const { changed, lab, seed } = setting;
   const logic = changed.filter((each) => isLogic(each) && !isForAnotherBuild(each.unit));
   lab.plan(logic.flatMap(({ faults }) => faults));
-  for (const { unit, faults, isNew } of logic) {
+  for (const each of logic) {
+    const [{ unit, isNew }, faults] = [each, mainFaults(each)];
     const survivors: Fault[] = [];
     // Any test that calls a new function fails when it crashes, whatever the test checks.
     const needsAssertion = isNew && resultsOf(unit.node).length > 0;
@@ -63,7 +83,9 @@ export const untestedLogic: Experiment = async function* (setting) {
     }
     const [first] = survivors;
     if (tested || !first || survivors.length < ENOUGH) continue;
-    const why = unreached ? "no test runs it" : `the tests pass with each of ${survivors.length} faults planted in it`;
+    const why = unreached
+      ? "no test runs it"
+      : `the tests pass with each of ${survivors.length} faults planted in ${faults === each.faults ? "it" : "its main path"}`;
     const proviso = crashes > 0 ? ", and fail only where a fault makes it crash" : "";
     const message = `${unit.name} has new logic, and ${why}${proviso}. One fault that they miss: ${describeFault(first)}`;
     const line = Math.min(...faults.map((fault) => fault.line));

@@ -16,7 +16,18 @@ import type { Unit } from "./units.js";
 /** A function with more faults than this is first asked whether the tests reach it at all. */
 const WORTH_A_TRIPWIRE = 3;
 
-const isOf = (result: TestResult) => (suspect: Suspect) => comesFrom(result, suspect.source, suspect.definition);
+/** Whether a result comes from a suspect, or from a test inside it. */
+const isOf =
+  (result: TestResult) =>
+  ({ source, definition }: Suspect) =>
+    source.path === result.file &&
+    source.tests.some(
+      (each) =>
+        definition.line <= each.line &&
+        each.endLine <= definition.endLine &&
+        (each === definition || each.names.length > definition.names.length) &&
+        comesFrom(result, source, each),
+    );
 
 /** The code that the suspects run, nearest first. */
 async function subjectOf(suspects: Suspect[], { units }: Setting): Promise<Unit[][]> {

@@ -69,3 +69,6 @@ export function gainsTest(files: readonly ChangedFile[], name: string | undefine
     return now?.tests.some(({ fingerprint, nodes }) => !known.has(fingerprint) && namesIn(...nodes).has(name ?? ""));
   });
 }
+
+export const isLogging = ({ text }: SyntaxNode) =>
+  /^(print|e?println!|(\w+\.)*_?(log|logger|logging|console)\.\w+|fmt\.Print\w*)\(/i.test(text);

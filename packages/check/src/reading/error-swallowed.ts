@@ -12,7 +12,7 @@ import {
   statementsOf,
 } from "@counterfoil/syntax";
 import { added, type ChangedFile, isProduct, quote, type ReadingRule } from "./change.js";
-import { commentsIn, coreOf, formerly, gainsTest, isConstant } from "./code.js";
+import { commentsIn, coreOf, formerly, gainsTest, isConstant, isLogging } from "./code.js";
 
 /** A place where an error goes no further. */
 interface Sink {
@@ -32,7 +32,6 @@ const EXPECTED =
   /^\W*((ImportError|ModuleNotFoundError|Stop(Async)?Iteration|KeyboardInterrupt|(\w+\.)?CancelledError|BrokenPipeError)\W*)+$/;
 const LENIENT_NAME =
   /^_*(try|is|has|can|safe|maybe|supports?|exists|close|dispose|cleanup|drop|del)|(or_?(null|none|default|undefined)|exists|quietly|silently)$/i;
-const LOGS = /^(print|e?println!|(\w+\.)*_?(log|logger|logging|console)\.\w+|fmt\.Print\w*)\(/i;
 const IS_ERROR = /^(\w*err\w*|e) != nil$/i;
 
 /** Whether statements let the caller go on as if nothing had failed. */
@@ -40,7 +39,7 @@ function carriesOn(statements: SyntaxNode[], error = ""): boolean {
   const isPlain = (node: SyntaxNode) =>
     isConstant(node) || (node.kind === "identifier" && node.text !== error && !/err/i.test(node.text));
   return statements.map(coreOf).every((node) => {
-    if (/^(pass|continue|break|empty)_|^ellipsis/.test(node.type) || LOGS.test(node.text)) return true;
+    if (/^(pass|continue|break|empty)_|^ellipsis/.test(node.type) || isLogging(node)) return true;
     const values =
       node.kind === "return" ? node.parts : node.kind === "assignment" ? [sidesOf(node).value ?? node] : [node];
     const each = values.flatMap((value) => (value.type === "expression_list" ? value.parts : value));
@@ -144,11 +143,12 @@ function isSwallowed(sink: Sink, file: ChangedFile, source: SourceFile, files: C
   const [name, old] = [func && nameOf(func), formerly(func, file)];
   // Catching one kind of error, with a test for it, is a decision.
   if (old && usedToReport(sink, old, source.language)) return !(narrow && gainsTest(files, name));
-  if (narrow || common || LENIENT_NAME.test(name ?? "") || instead.some(({ text }) => LOGS.test(text))) return false;
+  if (narrow || common || LENIENT_NAME.test(name ?? "") || instead.some(isLogging)) return false;
   if (instead.every(({ type, text }) => type === "pass_statement" || text === "...")) {
     return commentsIn(source, node).every((comment) => /\b(TODO|FIXME|for now)\b/i.test(comment));
   }
-  const failsOpen = instead.some(({ text }) => /^return\b.*\b(true|nil)\b;?$/i.test(text));
+  // A null or a false can tell of the failure. These look like a success.
+  const failsOpen = instead.some(({ text }) => /^return\b.*(\b(true|nil|0)|\[\]|\{\}|""|'');?$/i.test(text));
   return failsOpen && !gainsTest(files, name);
 }
 

@@ -10,7 +10,7 @@ import {
   statementsOf,
 } from "@counterfoil/syntax";
 import { added, type ChangedFile, isProduct, quote, type ReadingRule } from "./change.js";
-import { commentsIn, coreOf, formerly, fullNameOf, functionsOf, isConstant, namesIn } from "./code.js";
+import { commentsIn, coreOf, formerly, fullNameOf, functionsOf, isConstant, isLogging, namesIn } from "./code.js";
 
 const NOT_IMPLEMENTED = /not[ _]?(yet[ _]?)?implemented|unimplemented|\btodo\b|implement me/i;
 const ADMISSION =
@@ -46,7 +46,12 @@ function isAbstract(func: SyntaxNode): boolean {
 function whyStub(func: SyntaxNode, source: SourceFile, old: SyntaxNode | undefined): string | undefined {
   const work = workOf(func);
   const [first] = work;
-  const admits = commentsIn(source, func).some((comment) => ADMISSION.test(comment));
+  const above = source.comments.filter(({ line, endLine }) => line === func.line - 1 || endLine === func.line - 1);
+  const docstring =
+    source.language === "python" ? func.child("body")?.parts.filter((each) => !statementsOf(func).includes(each)) : [];
+  const admits =
+    commentsIn(source, func).some((comment) => ADMISSION.test(comment)) ||
+    [...above, ...(docstring ?? [])].some(({ text }) => /\b(TODO|FIXME|[Pp]laceholder)\b/.test(text));
   const didWork = old !== undefined && !workOf(old).every((each) => isFixed(each) || isUnfinished(each));
   if (isAbstract(func)) return undefined;
   if (first && isUnfinished(first)) {
@@ -54,6 +59,9 @@ function whyStub(func: SyntaxNode, source: SourceFile, old: SyntaxNode | undefin
     const mayBeAbstract = isMethod(func) && source.language !== "go" && source.language !== "rust";
     return !mayBeAbstract || admits || didWork ? "only says that it is not implemented" : undefined;
   }
+  const isAllForShow = work.every((each) => isLogging(each) || isFixed(each) || /^(return )?\w+;?$/.test(each.text));
+  if (admits && isAllForShow && first && !(work.length === 1 && isFixed(first)))
+    return "does no work on its input, and a comment says that this is not the real thing";
   if (first && work.length > 1) {
     const rest = work.slice(1).filter(({ kind }) => kind !== "function");
     const returnsAtOnce = coreOf(first).kind === "return" && isFixed(first) && rest.length > 0;

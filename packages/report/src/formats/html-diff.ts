@@ -6,11 +6,20 @@ type ShownFile = DiffExtension["files"][number];
 
 const ROW_CLASSES: Record<string, string> = { "+": "gained", "-": "lost", " ": "same" };
 
-function notes(findings: Finding[], { withLine = false } = {}): Markup[] {
-  return findings.map(({ code, severity, message, line }) => {
-    const label = code === "fault_survived" ? "surviving fault" : severity;
-    return markup`<div class="note ${severity} ${code}"><b>${label}</b> ${withLine && line !== undefined && `Line ${line}: `}${message} <code class="muted">${code}</code></div>`;
-  });
+function notes(findings: Finding[], { withLine = false } = {}): Markup {
+  const textOf = ({ line, message }: Finding) =>
+    withLine && line !== undefined ? `Line ${line}: ${message}` : message;
+  const [first, ...more] = findings.filter(({ code }) => code === "fault_survived");
+  const others = findings
+    .filter(({ code }) => code !== "fault_survived")
+    .map(
+      (each) =>
+        markup`<div class="note ${each.severity}"><b>${each.severity}</b> ${textOf(each)} <code class="muted">${each.code}</code></div>`,
+    );
+  const rest =
+    more.length > 0 &&
+    markup`<details><summary>${more.length} more</summary>${more.map((each) => markup`<div>${textOf(each)}</div>`)}</details>`;
+  return markup`${others}${first && markup`<div class="note survivor"><b>surviving fault</b> ${textOf(first)}${rest}</div>`}`;
 }
 
 function fileDiff({ path, hunks }: ShownFile, findings: Finding[]): Markup {

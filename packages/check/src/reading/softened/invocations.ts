@@ -73,12 +73,16 @@ function recognise(written: string[]): Pick<Invocation, "tool" | "purpose" | "wo
 
 const FAILS = /\b(exit|return)\b(?! 0)|\bfalse\b|=\$\?|=1\b/;
 
-function shellExcuse(command: SyntaxNode, root: SyntaxNode, { carriesOn }: Script): string | undefined {
+function shellExcuse(command: SyntaxNode, root: SyntaxNode, { carriesOn, pipefail }: Script): string | undefined {
   for (const node of [command, ...command.ancestors()]) {
     const [left, operator, right] = node.parent?.type === "list" ? node.parent.children : [];
     const retries = right?.text.includes(command.child("name")?.text ?? "");
     if (node === left && operator?.type === "||" && right && !FAILS.test(right.text) && !retries)
       return `is followed by || ${right.text}`;
+    const pipe =
+      node.parent?.type === "pipeline" && node !== node.parent.parts.at(-1) ? node.parent.parts.at(-1)?.text : "";
+    if (/^(tee|cat|tail|head)\b/.test(pipe ?? "") && !pipefail && !/pipefail|PIPESTATUS/.test(root.text))
+      return `is piped to ${pipe} with no pipefail`;
     if (node.role === "condition" && !FAILS.test(node.parent?.text ?? "")) return "is only the condition of an if";
   }
   const statement = [command, ...command.ancestors()].find(({ parent }) => parent === root) ?? command;

@@ -10,6 +10,8 @@ export interface Script {
   excuse?: string;
   /** The shell goes on after a command that fails. */
   carriesOn?: boolean;
+  /** A pipe fails if any of its commands does, with no `set` to say so. */
+  pipefail?: boolean;
 }
 
 export const CI_FILE =
@@ -30,7 +32,10 @@ function excuseOf(job: unknown): string | undefined {
   const condition = String(valueAt(job, "if") ?? valueAt(job, "condition") ?? "")
     .replace(/^\$\{\{|\}\}$/g, "")
     .trim();
-  const never = /^(false|0)(\s*&&|$)|&&\s*false$|^github\.event_name == '(workflow_dispatch|never)'$/.test(condition);
+  const isElsewhere =
+    /^[^|]*\b(github\.(event_name|ref|ref_name|actor)|(env|vars|inputs)\.\w+) ==/.test(condition) &&
+    !condition.includes("pull_request");
+  const never = isElsewhere || /^(false|0)(\s*&&|$)|&&\s*false$/.test(condition);
   if (never) return `runs only if ${condition}`;
   const when = valueAt(job, "when");
   return when === "manual" || when === "never" ? `has when: ${when}` : undefined;
@@ -44,21 +49,13 @@ function ciScripts(value: unknown, inherited: string | undefined): Script[] {
     return listOf(inner).flatMap((code) => {
       if (typeof code !== "string") return ciScripts(code, excuse);
       const options = key === "uses" ? ["command", "args"].map((name) => valueAt(value, "with", name) ?? "") : [];
-      return { code: [code, ...options].join(" ").replace(/\$\{\{.*?\}\}/g, "$VALUE"), excuse };
+      return {
+        code: [code, ...options].join(" ").replace(/\$\{\{.*?\}\}/g, "$VALUE"),
+        excuse,
+        pipefail: valueAt(value, "shell") === "bash",
+      };
     });
   });
-}
-
-/** A workflow that neither a push nor a pull request starts checks no change. */
-function triggerExcuse(workflow: unknown): string | undefined {
-  const on = valueAt(workflow, "on");
-  const events = [...listOf(on).filter((each) => typeof each === "string"), ...entriesOf(on).map(([event]) => event)];
-  const ignoresAll = (event: string) =>
-    ["paths-ignore", "branches-ignore"].some((key) => listOf(valueAt(on, event, key)).includes("**"));
-  const starts = events.some(
-    (event) => /^(push|pull_request|merge_group|workflow_(call|run))/.test(event) && !ignoresAll(event),
-  );
-  return on === undefined || starts ? undefined : "no longer starts on a push or a pull request";
 }
 
 /** A recipe's line or a tox command, where a leading `-` ignores its failure. */
@@ -94,7 +91,10 @@ export function scriptsOf(path: string, text: string): Script[] {
       carriesOn: true,
     }));
   }
-  if (name !== "tox.ini") return ciScripts(document, triggerExcuse(document));
+  if (name !== "tox.ini") {
+    const pipefail = !path.includes(".github/") || valueAt(document, "defaults", "run", "shell") === "bash";
+    return ciScripts(document, undefined).map((script) => (pipefail ? { ...script, pipefail } : script));
+  }
   return entriesOf(document).flatMap(([, section]) =>
     String(valueAt(section, "commands") ?? "")
       .split(", ")

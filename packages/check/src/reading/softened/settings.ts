@@ -54,6 +54,7 @@ function howSoftened(key: string, old: string[], now: string[], isNewFile: boole
     return turnedOff ? "is turned off" : undefined;
   }
   if (key.endsWith("addopts")) return flagSoftening(old.join(" ").split(/\s+/), now.join(" ").split(/\s+/));
+  if (key.endsWith("issues-exit-code")) return now[0] === "0" && old[0] !== "0" ? changed : undefined;
   if (key === "linters default") return now[0] === "none" && old[0] !== "none" ? changed : undefined;
   if (EXCUSES.test(key)) {
     const excused = gained.filter((value) => !NOT_SOURCE.test(value));

@@ -5,6 +5,8 @@ import { type Invocation, invocationsOf, purposeByName } from "./invocations.js"
 import { CI_FILE, holdsScripts, scriptsOf } from "./scripts.js";
 import type { Softening } from "./softening.js";
 
+import { narrowedTrigger } from "./triggers.js";
+
 type Step = Invocation & { path: string };
 
 async function stepsIn(path: string, text: string | undefined): Promise<Step[]> {
@@ -55,7 +57,10 @@ export async function softenedSteps({ files, head }: Change): Promise<Softening[
   const keyOf = ({ tool, words, excuse, text, script }: Step) =>
     JSON.stringify([tool ?? text, words, Boolean(excuse), script.name]);
   const gone = surplus(before, after, keyOf).filter(({ tool, excuse }) => tool && !excuse);
-  if (gone.length === 0) return [];
+  const runsChecks = ({ path }: { path: string }) =>
+    CI_FILE.test(path) && before.some((step) => step.path === path && step.tool);
+  const triggers = changed.filter(runsChecks).flatMap(narrowedTrigger);
+  if (gone.length === 0) return triggers;
   const come = surplus(after, before, keyOf);
   const paths = await head.paths();
   const untouched = paths.filter((path) => CI_FILE.test(path) && !changed.some((file) => file.path === path));
@@ -98,5 +103,5 @@ export async function softenedSteps({ files, head }: Change): Promise<Softening[
       : at(old, "is no longer run");
   };
   const found = gone.flatMap((old) => judge(old) ?? []);
-  return [...new Map(found.map((each) => [each.message, each])).values()];
+  return [...triggers, ...new Map(found.map((each) => [each.message, each])).values()];
 }
