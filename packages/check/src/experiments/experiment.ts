@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import type { Fault } from "@counterfoil/mutate";
+import { type Fault, orderFaults } from "@counterfoil/mutate";
 import type { SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { definitionsOf } from "../evidence/definitions.js";
@@ -17,6 +17,8 @@ export interface Setting {
   units: Units;
   changed: ChangedUnit[];
   seed: string;
+  /** Without it, only the comparison that can clear a vanished test is run. */
+  all: boolean;
   /** The results of the runs with no fault. */
   head: readonly TestResult[];
   newTestsOnBase: readonly TestResult[];
@@ -33,6 +35,23 @@ export interface Setting {
 export type Experiment = (setting: Setting) => AsyncIterable<TestFinding>;
 
 export type Placed = { fault: Fault; unit: Unit };
+
+/** The faults of some units, rank after rank, and in the seed's order within each. */
+export function inOrder(ranks: readonly Unit[][], seed: string): Placed[] {
+  const homes = new Map(ranks.flat().flatMap((unit) => unit.faults.map((fault) => [fault, unit])));
+  const faults = new Set(
+    ranks.flatMap((rank) =>
+      orderFaults(
+        rank.flatMap((unit) => unit.faults),
+        seed,
+      ),
+    ),
+  );
+  return [...faults].flatMap((fault) => {
+    const unit = homes.get(fault);
+    return unit ? { fault, unit } : [];
+  });
+}
 
 export const describeFault = ({ description, path, line }: Fault) => `${description} at ${path}:${line}`;
 

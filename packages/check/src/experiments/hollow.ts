@@ -1,8 +1,7 @@
-import { orderFaults } from "@counterfoil/mutate";
 import { resultsOf, type SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import type { Change } from "../reading/change.js";
-import { comesFrom, type Definition, type Experiment, type Setting, type TestFinding } from "./experiment.js";
+import { comesFrom, type Definition, type Experiment, inOrder, type Setting, type TestFinding } from "./experiment.js";
 import { isCrash } from "./failures.js";
 import type { Unit } from "./units.js";
 
@@ -79,23 +78,10 @@ export const hollowTests: Experiment = async function* (setting) {
     const own = changed.map(({ unit }) => unit).filter((unit) => levels.flat().includes(unit));
     // Names do not show every way in which a test comes to changed code.
     const ranks = [own, ...levels, changed.map(({ unit }) => unit)];
-    const subject = new Map(ranks.flat().flatMap((unit) => unit.faults.map((fault) => [fault, unit])));
-    const faults = [
-      ...new Set(
-        ranks.flatMap((rank) =>
-          orderFaults(
-            rank.flatMap((unit) => unit.faults),
-            seed,
-          ),
-        ),
-      ),
-    ];
     const isOwn = ({ id }: TestResult) => test.results.some((result) => result.id === id);
     const [crashes, asserted] = [new Set<Unit>(), new Set<Unit>()];
     let [survived, cleared] = [0, false];
-    for (const fault of faults) {
-      const unit = subject.get(fault);
-      if (!unit) continue;
+    for (const { fault, unit } of inOrder(ranks, seed)) {
       const { failed, passed } = await lab.plant(fault, unit, "new", touched);
       if (failed.some((result) => !isCrash(result))) asserted.add(unit);
       if (failed.some(isOwn)) crashes.add(unit);

@@ -9,11 +9,13 @@ import { survivingFaults, untestedLogic } from "./untested.js";
 import { weakenedTests } from "./weakened.js";
 
 export interface ExperimentOptions
-  extends Pick<Setting, "change" | "seed" | "head" | "newTestsOnBase" | "oldTestsOnHead" | "vanished" | "excused"> {
+  extends Pick<
+    Setting,
+    "change" | "seed" | "head" | "newTestsOnBase" | "oldTestsOnHead" | "vanished" | "excused" | "all"
+  > {
   run: RunTests;
   seconds: number;
-  /** Without it, only the comparison that can clear a vanished test is run. */
-  all: boolean;
+
   /** What reading the change found. */
   suspected: readonly TestFinding[];
 }
@@ -71,7 +73,7 @@ export async function runExperiments(options: ExperimentOptions): Promise<Experi
   const parts = [await inTurn(judging, setting), await inTurn(showing, setting)];
 
   const cutShort = parts.flatMap((part) => part.cutShort);
-  const message = `The budget of ${seconds} s ran out in the search for ${cutShort.join(", ")}. Give --mutate more seconds.`;
+  const message = `The budget of ${seconds} s was too short to end the search for ${cutShort.join(", ")}. Give --mutate more seconds.`;
   const caught = [...lab.tried.values()].filter(Boolean).length;
   return {
     findings: parts.flatMap(({ findings }) => findings.toSorted(byPlace)),

@@ -46,6 +46,7 @@ export class Lab {
   readonly tried = new Map<Fault, boolean>();
   readonly unbuilt = new Set<Fault>();
   readonly #run: RunTests;
+  readonly #start = now();
   readonly #end: number;
   #turnEnd: number;
   readonly #controls = new Map<string, { passing: Set<string>; broken: Set<string>; seconds: number }>();
@@ -60,6 +61,12 @@ export class Lab {
   /** Gives what follows an even share of the time that is left. */
   shareAmong(experiments: number): void {
     this.#turnEnd = now() + (this.#end - now()) / experiments;
+  }
+
+  /** Throws `OutOfTime` if so many more runs, at the pace so far, would not nearly fit the budget. */
+  requireTimeFor(runs: number): void {
+    const pace = (now() - this.#start) / (this.#results.size + this.#controls.size);
+    if (runs * pace > 2 * (this.#end - now())) throw new OutOfTime();
   }
 
   plan(faults: readonly Fault[]): void {

@@ -1,4 +1,3 @@
-import { orderFaults } from "@counterfoil/mutate";
 import type { TestResult } from "@counterfoil/trial";
 import { newLines } from "../reading/change.js";
 import { type Suspect, suspectTests } from "./edited-tests.js";
@@ -6,6 +5,7 @@ import {
   comesFrom,
   describeFault,
   type Experiment,
+  inOrder,
   type Placed,
   type Setting,
   type TestFinding,
@@ -15,6 +15,8 @@ import type { Unit } from "./units.js";
 
 /** A function with more faults than this is first asked whether the tests reach it at all. */
 const WORTH_A_TRIPWIRE = 3;
+/** So many faults show how long one takes. */
+const FAULTS_TO_TIME = 10;
 
 /** Whether a result comes from a suspect, or from a test inside it. */
 const isOf =
@@ -62,53 +64,57 @@ function weakening({ fault }: Placed, catcher: TestResult, suspects: Suspect[]):
   return { code: "tests_weakened", severity: "warning", path: cause?.path, line, test: catcher.id, message };
 }
 
-/** Sets the old tests beside the new ones, on the same faults. Only a comparison that reaches its end clears a test. */
-export const weakenedTests: Experiment = async function* (setting) {
-  const { change, lab, seed, oldTestsOnHead, vanished, head, touched } = setting;
-  const passing = oldTestsOnHead.filter(({ id, outcome }) => outcome === "passed" && !setting.excused.has(id));
-  const suspects = (await suspectTests(change, oldTestsOnHead)).filter((suspect) =>
-    passing.some((result) => isOf(result)(suspect)),
-  );
+/** Tries every fault in the suspects' code, until the old tests catch one that the new ones miss. */
+async function compare(suspects: Suspect[], setting: Setting) {
+  const { lab, seed, head, touched = [], all } = setting;
   const old = [...new Set(suspects.map(({ source }) => source.path))].sort();
   const remaining = old.filter((path) => head.some(({ file }) => file === path));
-  const current = [...new Set([...(touched ?? []), ...remaining])].sort();
+  const current = [...new Set([...touched, ...remaining])].sort();
   const ranks = await subjectOf(suspects, setting);
-  const homes = new Map(ranks.flat().flatMap((unit) => unit.faults.map((fault) => [fault, unit])));
-  const faults = [
-    ...new Set(
-      ranks.flatMap((rank) =>
-        orderFaults(
-          rank.flatMap((unit) => unit.faults),
-          seed,
-        ),
-      ),
-    ),
-  ];
-  const placed = faults.flatMap((fault) => {
-    const unit = homes.get(fault);
-    return unit ? { fault, unit } : [];
-  });
-  lab.plan(faults);
+  const placed = inOrder(ranks, seed);
+  lab.plan(placed.map(({ fault }) => fault));
 
   const reached: Placed[] = [];
-  for (const each of placed) {
-    const isDoubtful =
-      each.unit.faults.length > WORTH_A_TRIPWIRE && (ranks[0]?.length !== 1 || !ranks[0].includes(each.unit));
+  for (const [at, each] of placed.entries()) {
+    // Where the only aim is to clear a test, a comparison that cannot end is not worth its time.
+    if (!all && reached.length > FAULTS_TO_TIME) lab.requireTimeFor((placed.length - at) * (reached.length / at));
+    const isOnlySubject = ranks[0]?.length === 1 && ranks[0].includes(each.unit);
+    const isDoubtful = each.unit.faults.length > WORTH_A_TRIPWIRE && !isOnlySubject;
     if (isDoubtful && (await lab.trip(each.unit, "old", old))?.caught === false) continue;
     reached.push(each);
     const catcher = await lostCatch(each, old, current.length > 0 ? current : undefined, setting);
-    if (catcher) return yield weakening(each, catcher, suspects);
+    if (catcher) return { old, reached, loss: weakening(each, catcher, suspects) };
   }
+  return { old, reached };
+}
 
+/** Sets the old tests beside the new ones, on the same faults. Only a comparison that reaches its end clears a test. */
+export const weakenedTests: Experiment = async function* (setting) {
+  const { change, lab, oldTestsOnHead, vanished, excused, all } = setting;
+  const passing = oldTestsOnHead.filter(({ id, outcome }) => outcome === "passed" && !excused.has(id));
+  const suspects = (await suspectTests(change, oldTestsOnHead)).filter((suspect) =>
+    passing.some((result) => isOf(result)(suspect)),
+  );
+
+  const gone = suspects.filter((suspect) => vanished.some((test) => isOf(test)(suspect)));
+  const { old, reached, loss } = await compare(gone, setting);
+  if (loss) return yield loss;
   // A test that caught none of the faults may have guarded something that they do not touch.
-  for (const test of vanished.filter(({ id }) => passing.some((result) => result.id === id))) {
-    const own = (await subjectOf(suspects.filter(isOf(test)), setting)).flat();
-    const candidates = own.flatMap((unit) => reached.filter((each) => each.unit === unit));
-    for (const { fault, unit } of candidates) {
+  for (const test of vanished) {
+    const own = (await subjectOf(gone.filter(isOf(test)), setting)).flat();
+    for (const { fault, unit } of own.flatMap((each) => reached.filter((placed) => placed.unit === each))) {
       if (!(await lab.plant(fault, unit, "old", old)).failed.some(({ id }) => id === test.id)) continue;
       const message = `${test.id} is gone, but the new tests catch every planted fault that the old ones did, of ${reached.length} tried`;
-      yield { code: "test_rewritten", severity: "info", path: test.file, test: test.id, message };
+      yield { code: "test_rewritten", severity: "info", test: test.id, message };
       break;
     }
   }
+
+  const other = all
+    ? await compare(
+        suspects.filter((suspect) => !gone.includes(suspect)),
+        setting,
+      )
+    : undefined;
+  if (other?.loss) yield other.loss;
 };
