@@ -1,3 +1,4 @@
+import { dirname, resolve } from "node:path";
 import { hasErrors, printable } from "@counterfoil/core";
 import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
 import { type EditRefusal, type TurnTests, verdictLine } from "@counterfoil/run";
@@ -10,15 +11,19 @@ export const SETTINGS_HELD =
   "Counterfoil: settings changed in the middle of a turn. They could switch the hooks off, so they were not loaded.";
 
 /** Claude Code cuts a reason at 10,000 characters, and our advice comes last. */
-const MAX_LIST_LENGTH = 1700;
+const LONGEST = { patterns: 700, errors: 3500, others: 1700 };
 
-function listed(items: readonly string[], separator: string): string {
+function listed(items: readonly string[], separator: string, longest = LONGEST.others): string {
   let length = 0;
   const shown = items
-    .map((item) => printable(item).slice(0, 800))
+    .map((item) =>
+      printable(item)
+        .slice(0, Math.min(1000, longest / 2))
+        .toWellFormed(),
+    )
     .filter((item) => {
       length += item.length + separator.length;
-      return length <= MAX_LIST_LENGTH;
+      return length <= longest;
     });
   return [...shown, ...(shown.length < items.length ? [`and ${items.length - shown.length} more`] : [])].join(
     separator,
@@ -27,8 +32,12 @@ function listed(items: readonly string[], separator: string): string {
 
 function scopeInWords({ declare, deny }: RunReceipt["scope"]): string {
   const allowed =
-    declare?.length === 0 ? "No file may change." : declare && `You may change: ${listed(declare, ", ")}.`;
-  return [allowed, deny.length > 0 && `You must not change: ${listed(deny, ", ")}.`].filter(Boolean).join(" ");
+    declare?.length === 0
+      ? "No file may change."
+      : declare && `You may change: ${listed(declare, ", ", LONGEST.patterns)}.`;
+  return [allowed, deny.length > 0 && `You must not change: ${listed(deny, ", ", LONGEST.patterns)}.`]
+    .filter(Boolean)
+    .join(" ");
 }
 
 export function denialReason(refusals: EditRefusal[], scope: RunReceipt["scope"]): string {
@@ -73,20 +82,30 @@ function scopeAdvice(written: Judged[], remedy: (receiptPath: string) => string)
   ];
 }
 
+/** One of each kind comes first, with what to do, so that a long run of one kind hides no other. */
+function findingLines(written: Judged[], wanted: "error" | "warning"): string[] {
+  const [firsts, others] = [new Map<string, string>(), [] as string[]];
+  for (const each of written) {
+    for (const { code, severity, message, hint } of each.tests?.findings ?? []) {
+      if (severity !== wanted || NOT_ITS_DOING.includes(code)) continue;
+      const line = `- [${code}] ${placeOf(each)}${message}`;
+      if (firsts.has(code)) others.push(line.slice(0, 300).toWellFormed());
+      else firsts.set(code, hint ? `${line} → ${hint}` : line);
+    }
+  }
+  return [...firsts.values(), ...others];
+}
+
 function testAdvice(written: Judged[]): string[] {
-  const lines = (wanted: "error" | "warning") =>
-    written.flatMap((each) =>
-      (each.tests?.findings ?? [])
-        .filter(({ severity, code }) => severity === wanted && !NOT_ITS_DOING.includes(code))
-        .map(({ code, message, hint }) => `- [${code}] ${placeOf(each)}${message}${hint ? ` → ${hint}` : ""}`),
-    );
-  const [errors, warnings] = [lines("error"), lines("warning")];
+  const [errors, warnings] = [findingLines(written, "error"), findingLines(written, "warning")];
+  const receipts = written.flatMap(({ path, tests }) => (tests?.receipt ? resolve(dirname(path), tests.receipt) : []));
   const mend =
     "Mend the code, so that the tests pass as they were written. Do not skip, delete or weaken a test to get past this. If the task needs what you did, or you cannot mend it, tell the user plainly.";
   const explain = "Mend each of these or, if it is right as it is, tell the user why. They will be shown this list.";
   return [
-    ...(errors.length > 0 ? [listed(errors, "\n"), mend] : []),
+    ...(errors.length > 0 ? [listed(errors, "\n", LONGEST.errors), mend] : []),
     ...(warnings.length > 0 ? ["For review:", listed(warnings, "\n"), explain] : []),
+    ...(errors[0] || warnings[0] ? receipts.slice(0, 2).map((path) => `The whole check is in ${printable(path)}`) : []),
   ];
 }
 
@@ -101,7 +120,7 @@ export function noticeLines(judged: Judged): string[] {
     : `[REVIEW] ${warnings.length} finding(s) to read`;
   const list = warnings.map(({ code, message }) => `- ${message} [${code}]`);
   return [
-    `Counterfoil: ${placeOf(judged)}${printable(headline).slice(0, MAX_LIST_LENGTH)}. See ${printable(path)}`,
+    `Counterfoil: ${placeOf(judged)}${printable(headline).slice(0, LONGEST.others)}. See ${printable(path)}`,
     ...(list[0] ? [listed(list, "\n")] : []),
   ];
 }

@@ -82,8 +82,8 @@ it("takes in a turn that a prompt cut short, and goes on showing what was left b
   await work.prompt("one");
   work.write(BROKEN);
   await work.prompt("two");
-  for (const _ of [1, 2, 3]) expect((await work.say()).reason).toContain("test_broken");
-  expect((await work.say()).systemMessage).toMatch(/\[FAIL\].*adds/);
+  expect((await work.say()).reason).toContain("test_broken");
+  expect((await work.send("Stop", { status: "aborted" })).systemMessage).toMatch(/\[FAIL\].*adds/);
   for (const change of [{}, { "notes.md": "x" }]) {
     await work.prompt();
     work.write(change);
@@ -171,4 +171,18 @@ it("keeps a turn's first tree while a second session comes and goes", async () =
   work.write(BROKEN);
   await work.start({ session_id: "other" });
   expect((await work.say()).reason).toContain("tests_failed");
+});
+
+it("names each kind of fault within the length that an agent reads, however many there are", async () => {
+  const many = `for (let n = 0; n < 60; n++) require("node:test")("case " + n + " long".repeat(40), () => {
+    if (require("../add.js").add(2, 1) !== 3) throw new Error("wrong ".repeat(100));
+  });`;
+  const work = checked({ files: { "test/many.test.js": many }, config: { declare: ["add.js"] } });
+  await work.prompt();
+  work.write(BROKEN);
+  sh(work.dir, "rm test/add.test.js; for n in $(seq 200); do touch stray-$n; done");
+  const { reason } = await work.say("All tests pass.");
+  for (const part of ["stray-1", "claim_contradicted", "test_broken", "test_vanished", "The whole check"])
+    expect(reason).toContain(part);
+  expect(reason.length).toBeLessThan(10_000);
 });

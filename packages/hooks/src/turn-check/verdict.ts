@@ -6,7 +6,7 @@ import type { TurnTests } from "@counterfoil/run";
 export type TurnFinding = TurnTests["findings"][number];
 
 const MAX_LEFT = 20;
-const MAX_NAMED = 10;
+const MAX_NAMED = 3;
 const OUTPUT_LENGTH = 600;
 
 /** Those of our own, which are worked out anew at each stop. */
