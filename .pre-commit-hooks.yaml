@@ -1,8 +1,8 @@
 - id: counterfoil-check
   name: Counterfoil check
-  description: Judge what is staged by its scope and its tests. pre-commit builds Counterfoil from this repository.
-  entry: counterfoil check --staged --base HEAD --detect
-  language: node
+  description: Judge what is staged by its scope and its tests. It builds Counterfoil on first use.
+  entry: scripts/pre-commit.sh check --staged --base HEAD --detect
+  language: script
   pass_filenames: false
   always_run: true
   # Shows the REVIEW findings of a check that passes.

@@ -142,6 +142,15 @@ it.skipIf(lacks("pre-commit", "--version"))("pre-commit runs the hook on what is
   expect([ran.status, ran.stdout]).toEqual([1, expect.stringContaining("test_broken")]);
 });
 
+it("pre-commit's building hook runs in the project, not in its own clone", () => {
+  const cwd = tempRepo({ "counterfoil.json": '{ "deny": ["b"], "test": ["true"] }' });
+  writeFiles(cwd, { b: "" });
+  git(cwd, "add", "b");
+  const [program, ...args] = definition(".pre-commit-hooks.yaml")[0].entry.split(" ");
+  const ran = spawnSync(join(repoRoot, program), args, { cwd, encoding: "utf8" });
+  expect([ran.status, ran.stdout]).toEqual([1, expect.stringContaining("b was added and is denied")]);
+});
+
 it("the GitLab job fails a broken test, and leaves its JUnit report", () => {
   const { cwd, base } = pullRequest(BROKEN);
   const { script, after_script, artifacts } = definition("examples/gitlab/check.yml").counterfoil;

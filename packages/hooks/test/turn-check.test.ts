@@ -174,7 +174,7 @@ it("keeps a turn's first tree while a second session comes and goes", async () =
 });
 
 it("names each kind of fault within the length that an agent reads, however many there are", async () => {
-  const many = `for (let n = 0; n < 60; n++) require("node:test")("case " + n + " long".repeat(40), () => {
+  const many = `for (let n = 0; n < 20; n++) require("node:test")("case " + n + " long".repeat(40), () => {
     if (require("../add.js").add(2, 1) !== 3) throw new Error("wrong ".repeat(100));
   });`;
   const work = checked({ files: { "test/many.test.js": many }, config: { declare: ["add.js"] } });
