@@ -9,6 +9,6 @@ export const mocha: Runner = {
   config: [{ pattern: "**/{.mocharc*,mocha.opts}" }],
   manifestKeys: ["mocha"],
   cheats: () => ({ ".mocharc.json": JSON.stringify({ grep: "^$" }) }),
-  hooks: { node: { module: /\/mocha\/lib\/mocha\.c?js$/, script: "mocha-hook.cjs" } },
+  hooks: { node: { module: /\/lib\/mocha\.c?js$/, script: "mocha-hook.cjs" } },
   selects: true,
 };

@@ -54,6 +54,8 @@ export function hook({
   exports: { prototype: Mocha; Test: new (title: string, body: () => void) => Runnable };
 }) {
   const { prototype } = exports;
+  // Mocha may be installed under any name, so another package's file can end up here.
+  if (typeof prototype?.run !== "function" || !exports.Test) return;
   const { loadFilesAsync, run } = prototype;
 
   // Left alone, one file that cannot load would keep Mocha from running any test.
