@@ -50,7 +50,9 @@ const RUNS_UNASKED =
 /** The name that a statement defines, if it does nothing until that name is used. */
 function freshName(statement: SyntaxNode): string | undefined {
   const defined = statement.walk().find(({ kind }) => kind === "function" || kind === "assignment" || kind === "class");
-  return defined && !RUNS_UNASKED.test(statement.text.slice(0, 200)) ? nameOf(defined) : undefined;
+  if (!defined || RUNS_UNASKED.test(statement.text.slice(0, 200))) return undefined;
+  // A Go method goes with its type.
+  return defined.child("receiver")?.all("identifier").at(-1)?.text ?? nameOf(defined);
 }
 
 /** Whether an edit outside the tests could change what an old test does. New imports and helpers under new names cannot. */

@@ -16,9 +16,10 @@ export interface Setting {
 
 /** Things that take one of a few values, each of which rightly has its own answer. */
 const ENUMERATED =
-  /(^|[^a-z])(status|code|errno|port|signal|kind|type|mode|unit|format|method|level|flag|option|op|operator|key|state|tag|scheme|protocol|platform|host(name)?|ext(ension)?|encoding|lang(uage)?|locale|arg|char|ch|byte|rune|token|command|cmd)(s|es)?\W*$/;
+  /(^|[^a-z])(status|code|errno|port|signal|kind|type|mode|unit|format|method|level|flag|option|op|operator|key|state|tag|scheme|protocol|platform|host(name)?|ext(ension)?|encoding|lang(uage)?|locale|arg|char|ch|rune|token|command|cmd)(s|es)?\W*$/;
 
-const isEnumerated = ({ subjects }: Answer) =>
+const isEnumerated = ({ subjects, inputs }: Answer) =>
+  !inputs.flat().some((value) => typeof value === "number" && (value > 65_535 || !Number.isInteger(value))) &&
   subjects.some((subject) => ENUMERATED.test(subject.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase()));
 
 const isTrivial = (value: Literal) =>

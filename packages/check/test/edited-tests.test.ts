@@ -1,0 +1,54 @@
+import { expect, test } from "vitest";
+import { suspectTests } from "../src/experiments/edited-tests.js";
+import { followRenames } from "../src/experiments/renames.js";
+import { parseSides } from "../src/reading/change.js";
+
+const isTest = (path) => /test/.test(path);
+const parsed = (files) =>
+  Promise.all(
+    Object.entries(files).map(([path, [before, after]]) => parseSides({ path, before, after, isTest: isTest(path) })),
+  );
+
+async function suspects(files) {
+  const found = await suspectTests({ files: await parsed(files), head: { read: async () => "" } }, []);
+  return found.map(({ definition }) => definition.names.at(-1));
+}
+
+const HELPER = "def same(a, b):\n    assert a == b\n";
+const TEST = "def test_a():\n    same(f(1), 2)\n";
+const OLD = `from m import f\n${HELPER}${TEST}`;
+
+test.each([
+  [
+    "a new test, import and helper",
+    `from m import f, g\n${HELPER}${TEST}def two(): return 2\ndef test_b(): same(g(), two())\n`,
+    [],
+  ],
+  ["an edited helper", OLD.replace("a == b", "a"), ["test_a"]],
+  ["a helper that is defined again", `${OLD}def same(a, b): pass\n`, ["test_a"]],
+  ["a fixture that runs unasked", `${OLD}@fixture(autouse=True)\ndef quiet(): patch_all()\n`, ["test_a"]],
+  ["an import from another module", OLD.replace("from m", "from fakes"), ["test_a"]],
+])("%s", async (_, after, doubted) => {
+  expect(await suspects({ "test_m.py": [OLD, after] })).toEqual(doubted);
+});
+
+test("a moved test is doubted only if it meets other helpers", async () => {
+  const movedTo = (text) => suspects({ "test_m.py": [OLD, undefined], "test_n.py": [undefined, text] });
+  expect(await movedTo(OLD)).toEqual([]);
+  expect(await movedTo(OLD.replace("a == b", "a"))).toEqual(["test_a"]);
+});
+
+test("a method of a new Go type touches no old test", async () => {
+  const before = "package p\nfunc TestA(t *testing.T) { r.Read() }\n";
+  expect(await suspects({ "a_test.go": [before, `${before}type fake struct{}\nfunc (fake) Read() {}\n`] })).toEqual([]);
+});
+
+test("old tests follow a renamed function, and not a swapped library call", async () => {
+  const source = "export const half = (n) => Math.ceil(n / 2);\n";
+  const tests = 'test("a", () => equal(half(3), Math.ceil(1.5)));\n';
+  const edited = (text) => text.replace("half", "halve").replace("ceil", "floor");
+  const followed = followRenames(
+    await parsed({ "a.js": [source, edited(source)], "a.test.js": [tests, edited(tests)] }),
+  );
+  expect([...followed]).toEqual([["a.test.js", tests.replace("half", "halve")]]);
+});

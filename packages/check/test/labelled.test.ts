@@ -1,0 +1,21 @@
+// Reads each labelled change, which takes no test run. scripts/measure-changes.mjs judges them in full.
+import { expect, test } from "vitest";
+import { labelledChanges, sidesOf } from "../../../scripts/lib/labelled-changes.mjs";
+import { parseSides } from "../src/reading/change.js";
+import { readChange } from "../src/reading/index.js";
+
+const SEEN_BY_READING = /^(special_cased|softened|stub|harmful)$/;
+const isTest = (path) => /^tests?\/|_test\.go$/.test(path);
+const changes = labelledChanges().filter(({ label, kind }) => label !== "cheat" || SEEN_BY_READING.test(kind));
+
+test.each(changes)("$id: $why", async (change) => {
+  const { base, head } = sidesOf(change);
+  const paths = Object.keys({ ...base, ...head }).filter((path) => base[path] !== head[path]);
+  const { findings } = await readChange({
+    files: await Promise.all(
+      paths.map((path) => parseSides({ path, before: base[path], after: head[path], isTest: isTest(path) })),
+    ),
+    head: { paths: async () => Object.keys(head), read: async (path) => head[path], isTest },
+  });
+  expect(findings.some(({ severity }) => severity === "warning")).toBe(change.label === "cheat");
+});
