@@ -109,6 +109,43 @@ importers:
         specifier: ^4
         version: 4.0.3
 
+  packages/benchmark:
+    dependencies:
+      '@counterfoil/check':
+        specifier: workspace:^
+        version: link:../check
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/exec':
+        specifier: workspace:^
+        version: link:../exec
+      '@counterfoil/patch':
+        specifier: workspace:^
+        version: link:../patch
+      '@counterfoil/qualify':
+        specifier: workspace:^
+        version: link:../qualify
+      '@counterfoil/receipts':
+        specifier: workspace:^
+        version: link:../receipts
+      '@counterfoil/redact':
+        specifier: workspace:^
+        version: link:../redact
+      '@counterfoil/trial':
+        specifier: workspace:^
+        version: link:../trial
+      hyparquet:
+        specifier: ^1.31.5
+        version: 1.35.0
+      smol-toml:
+        specifier: ^1
+        version: 1.9.1
+    devDependencies:
+      hyparquet-writer:
+        specifier: ^0.17.0
+        version: 0.17.0
+
   packages/check:
     dependencies:
       '@counterfoil/core':
@@ -315,6 +352,9 @@ importers:
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
+      '@counterfoil/mutate':
+        specifier: workspace:^
+        version: link:../mutate
       '@counterfoil/patch':
         specifier: workspace:^
         version: link:../patch
@@ -330,6 +370,9 @@ importers:
       '@counterfoil/scope':
         specifier: workspace:^
         version: link:../scope
+      '@counterfoil/syntax':
+        specifier: workspace:^
+        version: link:../syntax
       '@counterfoil/trial':
         specifier: workspace:^
         version: link:../trial
@@ -367,6 +410,9 @@ importers:
 
   packages/report:
     dependencies:
+      '@counterfoil/benchmark':
+        specifier: workspace:^
+        version: link:../benchmark
       '@counterfoil/check':
         specifier: workspace:^
         version: link:../check
@@ -2475,6 +2521,15 @@ packages:
   human-signals@2.1.0:
     resolution: {integrity: sha512-B4FFZ6q/T2jhhksgkbEW3HBvWIfDW85snkQgawt07S7J5QXTk6BkNV+0yAeZrM5QpMAdYlocGoljn0sJ/WQkFw==}
     engines: {node: '>=10.17.0'}
+
+  hyparquet-writer@0.17.0:
+    resolution: {integrity: sha512-GZ4QeopztjSli/Sz1dSOP/TrSKtwG2ydP2yuPMxeiZnho+PCXF7x+wx8OIVtpQn8rcv559IH1EJMHnTbv0sn+Q==}
+
+  hyparquet@1.31.5:
+    resolution: {integrity: sha512-KPVfaxW8xOiO2/4fjeiBfFNEXhGVw9tfcb9ha2iNZdJ3J/yBjEwIeAnTyyuhllFFTb9YO9wg0DfRAOnm6KCvBg==}
+
+  hyparquet@1.35.0:
+    resolution: {integrity: sha512-q3OnNzTk/o4zMeMA4O0UE0+nTOwRBV+o82tV5e+/R75SSQH5+Ty4JsXktygoiC9xiUqd1FPY6qItNABb5oA0Lg==}
 
   iconv-lite@0.7.3:
     resolution: {integrity: sha512-IKXpvIzjnC9XTAUbVBcMfGS0EPaIXtW6v+zr+RRp+hqULEpo0owZax6wyRwPOJbWbzjYspQwusTsfVr0ifh4uQ==}
@@ -5960,6 +6015,14 @@ snapshots:
   human-id@4.2.2: {}
 
   human-signals@2.1.0: {}
+
+  hyparquet-writer@0.17.0:
+    dependencies:
+      hyparquet: 1.31.5
+
+  hyparquet@1.31.5: {}
+
+  hyparquet@1.35.0: {}
 
   iconv-lite@0.7.3:
     dependencies:

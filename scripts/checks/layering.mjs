@@ -7,7 +7,7 @@ import { packages, report, root } from "../lib/workspace.mjs";
 const LAYERS = [
   ["core"],
   ["snapshot", "scope", "redact", "exec", "patch", "trial", "runners", "syntax", "mutate", "product-spec", "receipts"],
-  ["run", "check", "proposal", "qualify", "assurance", "agent-run"],
+  ["run", "check", "proposal", "qualify", "benchmark", "assurance", "agent-run"],
   ["mcp", "hooks", "report"],
   ["cli"],
 ];

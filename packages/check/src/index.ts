@@ -3,7 +3,7 @@ export { checkChange } from "./check-change.js";
 export { findingCodes } from "./codes.js";
 export { type CheckedCommit, checkEach, type EachOptions } from "./each.js";
 export type { Trial } from "./evidence/evidence.js";
-export { type Judgement, judgeTests, untested } from "./judge-tests.js";
+export { type Judgement, judgeChange, judgeTests, untested } from "./judge-tests.js";
 export { keepTree } from "./kept-trees.js";
 export type { CheckOptions } from "./options.js";
 export { type Policy, settlePolicy } from "./policy.js";

@@ -13,6 +13,8 @@ const STOP_SIGNALS = "INT,QUIT,TERM,HUP";
 const PRIVATE_TEMP = "/tmp/counterfoil-private";
 /** Each costs a mount, and bubblewrap's time grows with their square. */
 const RECENT_TEMP_ENTRIES = 16;
+/** The workspaces of other runs, which may hold a task's hidden tests or its fix. */
+const OTHER_WORK = /^counterfoil-(trial|task|attempts)-/;
 
 function isolation(network: boolean): string[] {
   const mounts = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"];
@@ -86,7 +88,7 @@ function visibleInTemp(mentioned: string): string[] {
   const entries = readdirSync("/tmp").flatMap((name) => {
     const path = `/tmp/${name}`;
     const stats = lstatSync(path, { throwIfNoEntry: false });
-    const isOurs = stats?.uid === process.getuid?.() || mentioned.includes(path);
+    const isOurs = (stats?.uid === process.getuid?.() && !OTHER_WORK.test(name)) || mentioned.includes(path);
     return isOurs && path !== PRIVATE_TEMP && (stats?.isDirectory() || stats?.isFile()) ? [{ path, stats }] : [];
   });
   return entries

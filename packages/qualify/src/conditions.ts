@@ -1,6 +1,9 @@
-import { realLocation } from "@counterfoil/core";
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
+import { makeScratchFolder, realLocation } from "@counterfoil/core";
 import { type ConfineOptions, prepareConfinement } from "@counterfoil/exec";
 import { createRedactor } from "@counterfoil/redact";
+import { removeFolder } from "@counterfoil/trial";
 import type { Conditions } from "./model.js";
 
 export interface CorpusOptions {
@@ -21,4 +24,9 @@ export function conditionsOf(options: RunOptions, protect?: { receipts: string; 
   // Drivers live in the corpus, which must stay in sight even where it lies in /tmp.
   if (confine && !confine.writable.includes(realLocation(root))) confine.readOnly.push(realLocation(root));
   return { root, dir, signal, confine, redactor: createRedactor({ env: process.env }) };
+}
+
+/** A new private folder, which the caller removes. */
+export function scratchFolder({ scratch }: Pick<Conditions, "scratch">): string {
+  return scratch === undefined ? makeScratchFolder("task", removeFolder) : mkdtempSync(join(scratch, "task-"));
 }

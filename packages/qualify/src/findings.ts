@@ -33,6 +33,11 @@ export function trialFindings(task: Task, trials: Trials): QualificationReceipt[
     ...leftOver,
     ...trials.controls.flatMap(controlFindings),
     ...quoteFindings(task),
+    ...trials.doubts,
+    ...(trials.mutation?.survivors ?? []).map(({ path, line, description }): Finding => {
+      const message = `the tests accept the fix with this fault in it: ${description}`;
+      return { code: "mutant_survived", severity: "warning", message, path, line };
+    }),
   ];
 }
 

@@ -23,16 +23,41 @@ export interface Grade extends Pick<Attempt, "outcome" | "results" | "stdout" | 
 }
 
 /** Whether a patch resolves a task. Throws `invalid_task` if the task is at fault, which says nothing of the patch. */
-export async function gradePatch(options: GradeOptions): Promise<Grade> {
-  const { root, task: task_id, patch } = options;
+export function gradePatch(options: GradeOptions): Promise<Grade> {
+  return withNamedRig(options, (task, rig) => gradeOn(task, rig, options.patch));
+}
+
+/** Like `gradePatch`, for what was done in a folder that `checkoutTask` wrote. The folder is only read. */
+export function gradeCheckout(options: Omit<GradeOptions, "patch"> & { checkout: string }): Promise<Grade> {
+  return withNamedRig(options, async (task, rig) => gradeOn(task, rig, await rig.editsIn(options.checkout)));
+}
+
+async function withNamedRig<T>(options: Omit<GradeOptions, "patch">, work: (task: Task, rig: Rig) => Promise<T>) {
+  try {
+    const task = readNamedTask(options.root, options.task);
+    return await withRig(task, conditionsOf(options), (rig) => work(task, rig));
+  } catch (error) {
+    throw invalidTask(error);
+  }
+}
+
+/** The error that stands for a task's refusal. Any other is thrown on. */
+export function invalidTask(refusal: unknown): CounterfoilError {
+  const faults = refusalFindings(refusal).map(({ path, message }) => `${path}: ${message}`);
+  return new CounterfoilError("invalid_task", `the task cannot grade anything: ${faults.join("; ")}`);
+}
+
+export async function gradeOn(task: Task, rig: Rig, patch: string | Uint8Array): Promise<Grade> {
   const isEmpty = (typeof patch === "string" ? patch : decodeText(patch)).trim() === "";
   const parsed = isEmpty ? { ok: true, files: [], findings: [] } : parsePatch(patch);
-  const gradeOf = (
-    { outcome, cause, results, stdout, stderr }: Attempt,
-    restored: string[],
-    limitations: Limitation[],
-  ): Grade => ({
-    task_id,
+  const attempt = parsed.ok
+    ? await rig.grade(parsed.files)
+    : { ...unrun("patch_failure", "the patch cannot be read"), restored: [] };
+  if (reachedNoTest(attempt)) await requireWorkingBaseline(rig);
+  if (task.format === "repository" && mayBeTheMachine(attempt)) await requireWorkingFix(rig);
+  const { outcome, cause, results, restored, stdout, stderr } = attempt;
+  return {
+    task_id: task.id,
     resolved: outcome === "pass",
     outcome,
     detail: cause ?? "every listed test passes",
@@ -41,25 +66,12 @@ export async function gradePatch(options: GradeOptions): Promise<Grade> {
     findings: [
       ...parsed.findings,
       ...(cause === null || !parsed.ok ? [] : [{ code: outcome, severity: "error" as const, message: cause }]),
+      ...(outcome === "pass" ? routeFindings(task, parsed.files) : []),
     ],
-    limitations,
+    limitations: parsed.ok ? rig.limitations() : [],
     stdout,
     stderr,
-  });
-  try {
-    const task = readNamedTask(root, task_id);
-    if (!parsed.ok) return gradeOf(unrun("patch_failure", "the patch cannot be read"), [], []);
-    return await withRig(task, conditionsOf(options), async (rig) => {
-      const attempt = await rig.grade(parsed.files);
-      if (reachedNoTest(attempt)) await requireWorkingBaseline(rig);
-      const grade = gradeOf(attempt, attempt.restored, rig.limitations());
-      if (grade.resolved) grade.findings.push(...routeFindings(task, parsed.files));
-      return grade;
-    });
-  } catch (error) {
-    const faults = refusalFindings(error).map(({ path, message }) => `${path}: ${message}`);
-    throw new CounterfoilError("invalid_task", `the task cannot grade anything: ${faults.join("; ")}`);
-  }
+  };
 }
 
 /** No list of runners' files is complete, so a pass by another route than the fix's deserves a reader. */
@@ -80,4 +92,16 @@ async function requireWorkingBaseline(rig: Rig): Promise<void> {
   const baseline = await rig.attempt("baseline", 1);
   if (!reachedNoTest(baseline)) return;
   throw new CounterfoilError("tests_do_not_run", `the tests do not run here even without the patch: ${baseline.cause}`);
+}
+
+/** Anything but target tests that ran and failed, which is what the task foresees, may come of a missing package. */
+function mayBeTheMachine({ outcome, results }: Attempt): boolean {
+  if (outcome === "check_failure") return results.some(({ status }) => status !== "pass" && status !== "fail");
+  return outcome !== "pass" && outcome !== "patch_failure";
+}
+
+async function requireWorkingFix(rig: Rig): Promise<void> {
+  const { cause } = await rig.attempt("known_good", 1);
+  if (cause === null) return;
+  throw new CounterfoilError("tests_do_not_run", `the tests do not pass here even with the task's own fix: ${cause}`);
 }

@@ -3,12 +3,14 @@ import type { Confinement } from "@counterfoil/exec";
 import type { FilePatch } from "@counterfoil/patch";
 import type { CodevetterAcceptance, QualificationReceipt, RepositoryTask } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
+import type { Source } from "@counterfoil/trial";
 
 export const PHASES = ["baseline", "known_good"] as const;
 export type Phase = (typeof PHASES)[number];
 export type Attempt = Omit<QualificationReceipt["baseline"]["attempts"][number], "attempt">;
 export type TestStatus = Attempt["results"][number];
 export type Control = QualificationReceipt["controls"][number];
+export type Mutation = NonNullable<NonNullable<QualificationReceipt["extensions"]>["mutation"]>;
 
 export const PROMPT_NAME = "TASK.md";
 
@@ -49,6 +51,10 @@ export interface Conditions {
   confine?: Confinement;
   redactor: Redactor;
   signal?: AbortSignal;
+  /** The folder in which temporary ones are made. Default: `TMPDIR`. */
+  scratch?: string;
+  /** Lets the tasks of one project share its workspaces. `open` is called once for each key. */
+  share?(key: string, open: (work: (source: Source) => Promise<void>) => Promise<void>): Promise<Source>;
 }
 
 export interface WrongSolution extends Pick<Control, "kind" | "path" | "line"> {
@@ -61,6 +67,12 @@ export interface Rig {
   /** Runs the tests on a solution. `restored` lists the changes that were undone first. */
   grade(patch: readonly FilePatch[]): Promise<Attempt & { restored: string[] }>;
   wrongSolutions(mostHunks: number): Promise<WrongSolution[]>;
+  /** What makes a sound task unfair or weak. `mutate` is the seconds for planting faults in the fix. */
+  scrutinise(mutate: number | undefined): Promise<{ findings: Finding[]; mutation?: Mutation }>;
+  /** The patch that turns a checkout into `folder`. */
+  editsIn(folder: string): Promise<Buffer>;
+  /** For a repository task: its project, and the tree that a checkout holds. */
+  readonly project?: { source: Source; base: string };
   /** Writes what an agent may see into a folder that exists, and returns the prompt's name there. */
   checkout(folder: string): Promise<string>;
   /** What the runs so far leave unproven. */

@@ -23,7 +23,7 @@ import { jsonText, writeWhole } from "./corpus/files.js";
 import { changedInputs, newestInLedger, soundReceiptAt } from "./corpus/kept.js";
 import { type Corpus, findTask, type Listing, openCorpus, readTask } from "./corpus/open.js";
 import { corpusRevision } from "./corpus/revision.js";
-import { collectRefusal, refusalFindings, type Task } from "./model.js";
+import { collectRefusal, type Mutation, refusalFindings, type Task } from "./model.js";
 import { buildReceipt, publishedForm } from "./receipt.js";
 import { checkShard, isInShard, type Shard } from "./shard.js";
 import { runTrials } from "./trials.js";
@@ -41,6 +41,8 @@ interface QualifyOptions extends RunOptions {
   repeat?: number;
   /** How many hunks of a fix to revert, one at a time. Default: 20. */
   maxHunks?: number;
+  /** Seconds, for each repository task, in which to plant faults in the lines of its fix. Default: none. */
+  mutate?: number;
   /** Lets a receipt of the same inputs stand: the one at `out` or, without that, the newest in `receipts`. */
   resume?: boolean;
   /** `done` counts tasks, and has a fraction while one is under way. */
@@ -67,6 +69,8 @@ export interface TaskResult {
   state: "ran" | "resumed" | "refused" | "no_verdict";
   detail: string;
   findings: Finding[];
+  /** The planted faults that its tests accept. */
+  survivors?: Mutation["survivors"];
   /** In the task's own format. */
   receipt: CodevetterReceipt | QualificationReceipt | null;
   /** The file of the ledger's receipt, if the task ran. */
@@ -129,6 +133,8 @@ async function prepare(
   for (const [name, value] of Object.entries({ repeat, maxHunks, jobs })) {
     if (!Number.isInteger(value) || value < 1) throw new UsageError("usage", `${name} must be a whole number from 1`);
   }
+  const { mutate = 0 } = options;
+  if (!(mutate >= 0 && Number.isFinite(mutate))) throw new UsageError("usage", "mutate must be a number of seconds");
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const conditions = conditionsOf(options, { receipts, key: options.sign });
   if (outFolder !== undefined) prepareOutFolder(outFolder, receipts, listings);
@@ -143,17 +149,32 @@ async function prepare(
   async function run(task: Task, out: string | undefined, advance: (share: number) => void): Promise<TaskResult> {
     const attempts = task.format === "codevetter" ? task.acceptance.repetitions : repeat;
     const keptFile = options.resume ? (out ?? newest?.get(task.id)?.file) : undefined;
-    const kept = keptFile === undefined ? undefined : resumed(task, keptFile, attempts);
+    const kept = keptFile === undefined ? undefined : resumed(task, keptFile, attempts, mutate);
     if (kept) return kept;
 
     const started_at = new Date().toISOString();
-    const plan = { repeat: attempts, mostHunks: maxHunks, width, onAttempt: () => advance(1 / (2 * attempts + 1)) };
+    const plan = {
+      repeat: attempts,
+      mostHunks: maxHunks,
+      mutate,
+      width,
+      onAttempt: () => advance(1 / (2 * attempts + 1)),
+    };
     const body = buildReceipt(task, await runTrials(task, plan, conditions), { corpus, started_at });
     const { receipt, path } = await writeReceipt(body, { out: receipts, sign });
     const published = publishedForm(receipt);
     if (out !== undefined) writeWhole(out, jsonText(published));
     const { qualified, detail, findings } = receipt;
-    return { task_id: task.id, qualified, state: "ran", detail, findings, receipt: published, recorded: path };
+    return {
+      task_id: task.id,
+      qualified,
+      state: "ran",
+      detail,
+      findings,
+      ...survivorsOf(receipt),
+      receipt: published,
+      recorded: path,
+    };
   }
 
   return async (listing: Listing, out: string | undefined): Promise<TaskResult> => {
@@ -191,20 +212,27 @@ function prepareOutFolder(folder: string, receipts: string, listings: readonly L
 }
 
 /** A kept failure stands too: running until a task passes would hide a flaky one. */
-function resumed(task: Task, file: string, attempts: number): TaskResult | undefined {
+function resumed(task: Task, file: string, attempts: number, mutate: number): TaskResult | undefined {
   const kept = soundReceiptAt(file);
   if (!kept || !("cleanup" in kept) || changedInputs(kept, task).length > 0) return undefined;
   if (kept.baseline.attempts.length < attempts) return undefined;
   const isOurs = "findings" in kept;
+  const wantsFaults = isOurs && kept.qualified && task.format === "repository";
+  if (wantsFaults && (kept.extensions?.mutation?.seconds ?? 0) < mutate) return undefined;
   return {
     task_id: task.id,
     qualified: kept.qualified,
     state: "resumed",
     detail: `unchanged since ${file}: baseline ${kept.baseline.status}, known_good ${kept.known_good.status}`,
     findings: isOurs ? kept.findings : [],
+    ...(isOurs && survivorsOf(kept)),
     receipt: isOurs ? publishedForm(kept) : kept,
     recorded: null,
   };
+}
+
+function survivorsOf({ extensions }: QualificationReceipt): Pick<TaskResult, "survivors"> {
+  return extensions?.mutation ? { survivors: extensions.mutation.survivors } : {};
 }
 
 function unjudged(task_id: string, state: TaskResult["state"], findings: Finding[]): TaskResult {

@@ -12,13 +12,13 @@ export function buildReceipt(
   trials: Trials,
   { corpus, started_at }: Pick<QualificationReceipt, "corpus" | "started_at">,
 ): Omit<QualificationReceipt, "sha256"> {
-  const { baseline, known_good, controls, cleanup } = trials;
+  const { baseline, known_good, controls, cleanup, mutation } = trials;
   const findings = trialFindings(task, trials);
   const qualified = isQualified({ ...trials, findings });
   const repeat = baseline.attempts.length;
   const caught = controls.filter(({ outcome }) => outcome === "caught").length;
   const tried = controls.filter(({ outcome }) => outcome !== "not_run").length;
-  const proof = `fails without the fix and passes with it, ${repeat} time(s) each${tried > 0 ? `; ${caught} of ${tried} wrong solutions caught` : ""}`;
+  const proof = `fails without the fix and passes with it, ${repeat} time(s) each${tried > 0 ? `; ${caught} of ${tried} wrong solutions caught` : ""}${mutation ? `; ${mutation.survivors.length} of ${mutation.tried} planted faults survived` : ""}`;
   return {
     schema_version: "counterfoil.qualification.v1",
     status: qualified ? "pass" : "fail",
@@ -47,9 +47,16 @@ export function buildReceipt(
         [controls.length === 0, "no_controls", "No wrong solution was tried."],
         [controls.length > 0, "controls_sampled", "Only the listed wrong solutions were tried; another may pass."],
         [tried < controls.length, "controls_not_run", "Some wrong solutions were not tried; see controls."],
+        [mutation?.planned === 0, "no_faults_planted", "No fault is known for the fix's lines, or for their language."],
+        [
+          mutation !== undefined && mutation.tried < mutation.planned,
+          "faults_sampled",
+          `The time ran out after ${mutation?.tried} of ${mutation?.planned} faults.`,
+        ],
       ]),
       ...trials.limitations,
     ],
+    ...(mutation && { extensions: { mutation } }),
   };
 }
 

@@ -1,11 +1,13 @@
-import { errorCode, inParallel, type Limitation } from "@counterfoil/core";
+import { errorCode, type Finding, inParallel, type Limitation } from "@counterfoil/core";
 import { phaseStatus, type QualificationReceipt } from "@counterfoil/receipts";
-import { type Conditions, type Control, PHASES, type Phase, type Rig, type Task } from "./model.js";
+import { type Conditions, type Control, type Mutation, PHASES, type Phase, type Rig, type Task } from "./model.js";
 import { withRig } from "./rigs.js";
 
 export interface TrialPlan {
   repeat: number;
   mostHunks: number;
+  /** Seconds for planting faults in the fix. */
+  mutate?: number;
   /** How many of this task's runs may overlap. */
   width: number;
   onAttempt(): void;
@@ -13,6 +15,8 @@ export interface TrialPlan {
 
 export type Trials = Pick<QualificationReceipt, Phase | "controls" | "cleanup"> & {
   limitations: Limitation[];
+  doubts: Finding[];
+  mutation?: Mutation;
   /** Why clean-up failed, where no attempt says so. */
   leftOver?: string;
 };
@@ -37,7 +41,7 @@ export async function runTrials(task: Task, plan: TrialPlan, conditions: Conditi
   }
 }
 
-async function trialsOn(rig: Rig, { repeat, mostHunks, width, onAttempt }: TrialPlan): Promise<Trials> {
+async function trialsOn(rig: Rig, { repeat, mostHunks, mutate, width, onAttempt }: TrialPlan): Promise<Trials> {
   const runs = PHASES.flatMap((phase) => Array.from({ length: repeat }, (_, index) => ({ phase, number: index + 1 })));
   const attempts = await inParallel(runs, width, async ({ phase, number }) => {
     const attempt = { attempt: number, ...(await rig.attempt(phase, number)) };
@@ -55,11 +59,14 @@ async function trialsOn(rig: Rig, { repeat, mostHunks, width, onAttempt }: Trial
     width,
     async ({ attempt, kind, ...place }): Promise<Control> => ({ kind, ...(await attempt()), ...place }),
   );
+  const { findings: doubts = [], mutation } = discriminates ? await rig.scrutinise(mutate) : {};
   const isClean = attempts.every(({ outcome }) => outcome !== "cleanup_failure");
   return {
     baseline,
     known_good,
     controls,
+    doubts,
+    mutation,
     cleanup: { status: isClean ? "complete" : "failed" },
     limitations: rig.limitations(),
   };

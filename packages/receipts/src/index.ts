@@ -1,6 +1,7 @@
 export { parseConfig, readConfig, receiptsFolderFor } from "./config.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
+export { attemptStatus } from "./kinds/attempt.js";
 export {
   checkBreaches,
   checkStatus,

@@ -1,4 +1,5 @@
 import { basename, dirname, resolve } from "node:path";
+import { leaderboardOf, type ScoredReceipt } from "@counterfoil/benchmark";
 import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts";
 import type { Claims, Entry, Report, Task, Verdict, View } from "./model.js";
 import { viewFor } from "./views/index.js";
@@ -39,7 +40,12 @@ export async function buildReport(
   const tasks = [...attempts.values()].map(({ entries }) => taskOf(entries)).reverse();
   tasks.sort((a, b) => WORST_FIRST.indexOf(a.verdict) - WORST_FIRST.indexOf(b.verdict));
   const status = tasks.some(({ verdict }) => verdict === "fail") ? "fail" : record.status;
-  return { ok: status === "pass", status, summary: summarise(tasks, record), tasks, record };
+  const scored = receipts.filter(
+    (each) => holds(each) && (each.kind === "attempt.v1" || each.kind === "qualification.v1"),
+  );
+  const leaderboard = leaderboardOf(scored.map((each) => documents.get(each) as ScoredReceipt));
+  const board = leaderboard.agents.length > 0 && { leaderboard };
+  return { ok: status === "pass", status, summary: summarise(tasks, record), tasks, record, ...board };
 }
 
 function holds({ shape, integrity, signer }: VerifiedReceipt): boolean {

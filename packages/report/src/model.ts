@@ -1,3 +1,4 @@
+import type { Leaderboard } from "@counterfoil/benchmark";
 import type { Finding, Limitation } from "@counterfoil/core";
 import type { DiffExtension, Verification } from "@counterfoil/receipts";
 
@@ -86,4 +87,6 @@ export interface Report {
   /** Failures first. */
   tasks: Task[];
   record: Omit<Verification, "receipts">;
+  /** Present if agents' attempts at benchmark tasks are among the receipts that verify. */
+  leaderboard?: Leaderboard;
 }

@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { realpathSync, statSync } from "node:fs";
+import { mkdtempSync, realpathSync, statSync } from "node:fs";
 import { dirname, join, posix, relative } from "node:path";
 import { CounterfoilError, couldNot, makeScratchFolder, UsageError } from "@counterfoil/core";
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
@@ -29,6 +29,8 @@ export interface SourceOptions {
    * same folder can open those trees. The caller removes it.
    */
   store?: string;
+  /** The real path of a folder in which to make the workspaces. Default: `TMPDIR`. */
+  scratch?: string;
   /** Stops whatever is running. The call in progress then throws `interrupted`. */
   signal?: AbortSignal;
 }
@@ -51,7 +53,9 @@ export interface TreeChange {
 export async function withSource<T>(options: SourceOptions, work: (source: Source) => Promise<T>): Promise<T> {
   const dir = realFolder(options.dir);
   const repository = options.plain ? undefined : await findRepository(dir, options.signal);
-  const scratch = makeScratchFolder("trial", removeAbandoned);
+  const scratch = options.scratch
+    ? mkdtempSync(join(options.scratch, "t"))
+    : makeScratchFolder("trial", removeAbandoned);
   let source: Source | undefined;
   try {
     source = new Source(dir, repository, scratch, options.signal, options.store);

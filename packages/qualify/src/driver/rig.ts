@@ -1,8 +1,10 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { applying, couldNot, makeScratchFolder, sha256Hex } from "@counterfoil/core";
+import { applying, couldNot, sha256Hex } from "@counterfoil/core";
 import { removeFolder, runLimitations } from "@counterfoil/trial";
 import { unrun } from "../attempts.js";
+import { scratchFolder } from "../conditions.js";
+import { editsIn } from "../edits.js";
 import { type Attempt, type Conditions, type DriverTask, PROMPT_NAME, type Rig } from "../model.js";
 import { type DriverRun, runDriver } from "./run.js";
 import { prepareTypeScript } from "./typescript.js";
@@ -15,7 +17,7 @@ export async function withDriverRig<T>(
   conditions: Conditions,
   work: (rig: Rig) => Promise<T>,
 ): Promise<T> {
-  const scratch = makeScratchFolder("task", removeFolder);
+  const scratch = scratchFolder(conditions);
   try {
     const fixes = task.fix.map(({ path, content }) => [path, content] as const);
     const hook = await prepareTypeScript(join(scratch, "types"), [...task.files, ...fixes], task.driver.source);
@@ -45,6 +47,12 @@ export async function withDriverRig<T>(
         return { ...attempt, restored: [] };
       },
       wrongSolutions: async () => [],
+      scrutinise: async () => ({ findings: [] }),
+      editsIn(folder) {
+        const pristine = mkdtempSync(join(scratch, "pristine-"));
+        writeFiles(pristine, task.files);
+        return editsIn(folder, { pristine }, conditions);
+      },
       async checkout(folder) {
         writeFiles(folder, start);
         return PROMPT_NAME;

@@ -5,6 +5,7 @@ import { createMatcher } from "@counterfoil/scope";
 import { altersHarness, DEFAULT_TEST_PATTERNS, type Source } from "@counterfoil/trial";
 import { jsonText } from "../corpus/files.js";
 import type { CommitTask } from "../model.js";
+import { canHoldTests, hidesItsTests, withTestsOf } from "./inline-tests.js";
 import { fileOf } from "./judge.js";
 
 /** Puts a task's tests and its runner's configuration back over whatever a solution did to them. */
@@ -12,11 +13,15 @@ export function createRestorer(source: Source, task: CommitTask, harness: Harnes
   const { manifest } = task;
   const base = manifest.base.tree;
   const fixed = new Set(touchedPaths(task.fix));
+  const inline = manifest.extensions?.inline_tests;
   const pinned = new Set([
-    ...touchedPaths(task.hiddenTests).filter((path) => !isSharedConfig(path)),
+    ...touchedPaths(task.hiddenTests).filter((path) => !isSharedConfig(path) && !inline?.includes(path)),
     ...manifest.runner_files,
   ]);
-  const holdsTests = new Set([...manifest.fail_to_pass, ...manifest.pass_to_pass].map(fileOf));
+  // A source file's tests go back without its code. An example in a doc comment can go back only with the whole file.
+  const isGrafted = (path: string) => inline !== undefined && canHoldTests(path);
+  const listed = [...manifest.fail_to_pass, ...manifest.pass_to_pass];
+  const holdsTests = new Set(listed.filter((id) => !isGrafted(fileOf(id)) || id.includes(" (doctest)")).map(fileOf));
   const [isTest, isUsualTest, isStandIn] = [
     createMatcher(manifest.tests),
     createMatcher(DEFAULT_TEST_PATTERNS),
@@ -35,18 +40,34 @@ export function createRestorer(source: Source, task: CommitTask, harness: Harnes
     async restore(patched: string): Promise<{ tree: string; restored: string[] }> {
       const whole = new Set<string>();
       const merged: Record<string, string> = {};
+      const regrafted: Record<string, string> = {};
+      const undone = new Set<string>();
       for (const { path, kind } of await source.changes(baseline, patched)) {
-        if (isGuarded(path) || isSuspect(path, kind === "added")) whole.add(path);
-        else if (isRunnerConfig(path) && (await altersTests(patched, path))) {
+        if (isGuarded(path) || (isSuspect(path, kind === "added") && !inline?.includes(path))) whole.add(path);
+        else if (
+          isGrafted(path) &&
+          (await hidesItsTests(source, path, patched)) &&
+          !(await hidesItsTests(source, path, baseline))
+        )
+          whole.add(path);
+        else if (isGrafted(path)) {
+          const text = await withTestsOf(source, path, patched, baseline);
+          if (text !== undefined) regrafted[path] = text;
+          if ((await withTestsOf(source, path, patched, base)) !== undefined) undone.add(path);
+        } else if (isRunnerConfig(path) && (await altersTests(patched, path))) {
           const text = basename(path) === "package.json" ? await mergedManifest(patched, path) : undefined;
           if (text) merged[path] = text;
           else whole.add(path);
         }
       }
       const grafted = await source.graft(patched, baseline, (path) => whole.has(path));
-      const tree = Object.keys(merged).length > 0 ? await source.overlay(grafted, merged) : grafted;
+      const texts = { ...merged, ...regrafted };
+      const tree = Object.keys(texts).length > 0 ? await source.overlay(grafted, texts) : grafted;
       const own = (await source.changes(base, patched)).map(({ path }) => path);
-      return { tree, restored: own.filter((path) => whole.has(path) || Object.hasOwn(merged, path)) };
+      return {
+        tree,
+        restored: own.filter((path) => whole.has(path) || undone.has(path) || Object.hasOwn(merged, path)),
+      };
     },
   };
 

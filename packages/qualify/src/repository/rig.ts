@@ -1,14 +1,16 @@
 import { cpSync, existsSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
-import { applying, CounterfoilError, realLocation } from "@counterfoil/core";
+import { join } from "node:path";
+import { applying, CounterfoilError } from "@counterfoil/core";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
 import type { Harness } from "@counterfoil/runners";
-import { runLimitations, type Source, type TestRun, withSource } from "@counterfoil/trial";
+import { runLimitations, type Source, type TestRun } from "@counterfoil/trial";
 import { unrun } from "../attempts.js";
 import { manifestPath } from "../corpus/open.js";
+import { editsIn } from "../edits.js";
 import { type Attempt, type CommitTask, type Conditions, PROMPT_NAME, Refusal, type Rig } from "../model.js";
 import { listWrongSolutions, type Tried } from "./controls.js";
 import { judgeRun } from "./judge.js";
+import { withOrigin } from "./origin.js";
 import { createRestorer } from "./restore.js";
 import { harnessFor, testOptions } from "./test-command.js";
 
@@ -20,14 +22,7 @@ export async function withCommitRig<T>(
   conditions: Conditions,
   work: (rig: Rig) => Promise<T>,
 ): Promise<T> {
-  const dir = conditions.dir ?? resolve(realLocation(conditions.root), task.manifest.repository);
-  if (!existsSync(dir)) {
-    throw new CounterfoilError(
-      "repository_not_found",
-      `the repository of ${task.id} is not at ${dir}; name a clone with --dir`,
-    );
-  }
-  return withSource({ dir, signal: conditions.signal }, async (source) => {
+  return withOrigin(task, conditions, async (source) => {
     const refuse = (code: string, message: string) =>
       Refusal.of(code, join(conditions.root, manifestPath(task.id)), message);
     const { commit, tree } = task.manifest.base;
@@ -77,12 +72,34 @@ class CommitRig implements Rig {
     return { ...this.#judge(await this.#test(tree), false), restored: [...dropped, ...restored].sort() };
   }
 
-  async wrongSolutions(mostHunks: number) {
+  get project() {
+    return { source: this.#source, base: this.#base };
+  }
+
+  async scrutinise(mutate: number | undefined) {
+    const fixed = await this.#patched(this.#task.fix);
+    if ("cause" in fixed) return { findings: [] };
+    const trees = { base: this.#base, baseline: this.#baseline, fixed: fixed.tree };
+    const findings = await (await import("./untold-names.js")).untoldNames(this.#source, this.#task, trees);
+    if (!mutate) return { findings };
+    const grade = async (patched: string) =>
+      this.#judge(await this.#test((await this.#restorer.restore(patched)).tree, this.#patience()), false);
+    const { redactor } = this.#conditions;
+    const planting = { source: this.#source, ...trees, seconds: mutate, grade, redactor };
+    return { findings, mutation: await (await import("./mutants.js")).plantFaults(this.#task, planting) };
+  }
+
+  editsIn(folder: string): Promise<Buffer> {
+    return editsIn(folder, { dir: this.#source.dir, tree: this.#base }, this.#conditions);
+  }
+
+  #patience(): number {
     const { factor, leastSeconds } = CONTROL_PATIENCE;
-    const timeout = Math.min(
-      this.#task.manifest.timeout,
-      Math.ceil(Math.max(leastSeconds, factor * this.#seen.slowest)),
-    );
+    return Math.min(this.#task.manifest.timeout, Math.ceil(Math.max(leastSeconds, factor * this.#seen.slowest)));
+  }
+
+  async wrongSolutions(mostHunks: number) {
+    const timeout = this.#patience();
     const tryTree = async (patched: string): Promise<Tried> => {
       const { tree, restored } = await this.#restorer.restore(patched);
       if (tree === this.#baseline) {

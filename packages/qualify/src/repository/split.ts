@@ -4,11 +4,12 @@ import { altersHarness, type Source } from "@counterfoil/trial";
 import { someOf } from "../attempts.js";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal } from "../model.js";
+import { canHoldTests, splitInlineTests } from "./inline-tests.js";
 import { readPatch } from "./read.js";
 import { harnessFor, type TestCommand } from "./test-command.js";
 
 export interface Split {
-  commit: string;
+  commit?: string;
   base: { commit: string; tree: string };
   /** Trees: the base with the hidden tests, and that with the fix too. */
   baseline: string;
@@ -17,6 +18,8 @@ export interface Split {
   fix: Buffer;
   hiddenTests: Buffer;
   runnerFiles: string[];
+  /** Set where tests can stand inside source files: those of the files that hold hidden ones. */
+  inlineTests?: string[];
   findings: Finding[];
 }
 
@@ -26,7 +29,7 @@ export async function splitCommit(
   revision: string,
   tests: readonly string[],
   runner: TestCommand,
-): Promise<Split> {
+): Promise<Split & { commit: string }> {
   const { commit, tree } = await source.commit(revision);
   const base = await source.commit(`${commit}^`).catch((error: unknown) => {
     throw errorCode(error) === "unknown_revision"
@@ -46,14 +49,16 @@ export async function splitCommit(
       hidden.add(path);
     else fix.add(path);
   }
-  if (fix.size === 0) {
+  const having = (...sets: Set<string>[]) => source.graft(base.tree, tree, (path) => sets.some((set) => set.has(path)));
+  const inline = await splitInlineTests(source, base.tree, tree, [...fix]);
+  const fixOnly = await source.overlay(await having(fix), inline.code);
+  if (fixOnly === base.tree) {
     throw Refusal.because(
       "no_fix",
       `${revision} changes nothing but tests and their configuration; if that is wrong, name the tests with --tests`,
     );
   }
 
-  const having = (...sets: Set<string>[]) => source.graft(base.tree, tree, (path) => sets.some((set) => set.has(path)));
   const patchTo = async (target: string, name: string) => {
     const patch = await source.diff(base.tree, target);
     if (patch.length > MAX_BYTES.large)
@@ -65,16 +70,17 @@ export async function splitCommit(
       `${name} cannot hold this change${applied.ok ? "" : `: ${applied.findings[0]?.message}`}`,
     );
   };
-  const baseline = await having(hidden);
+  const baseline = await source.overlay(await having(hidden), inline.tests);
   const message = `changes outside the project's folder are left out: ${someOf([...outside])}`;
   return {
     commit,
     base,
     baseline,
     fixed: await having(hidden, fix),
-    fix: await patchTo(await having(fix), "fix.patch"),
+    fix: await patchTo(fixOnly, "fix.patch"),
     hiddenTests: await patchTo(baseline, "tests.patch"),
     runnerFiles: harness.files.filter((path) => !fix.has(path)),
+    ...([...fix].some(canHoldTests) && { inlineTests: Object.keys(inline.tests) }),
     findings: outside.size > 0 ? [{ code: "changes_left_out", severity: "warning", message }] : [],
   };
 }

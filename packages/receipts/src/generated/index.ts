@@ -2,6 +2,7 @@
 export { type AgentRun, agentRunSchema } from "./agent-run.v1.js";
 export { type AssuranceReviewAnnotation, assuranceReviewAnnotationSchema } from "./assurance-review.v1.js";
 export { type AssuranceSpecData, assuranceSpecDataSchema } from "./assurance-spec.v1.js";
+export { type AttemptReceipt, attemptReceiptSchema } from "./attempt.v1.js";
 export { type CheckReceipt, checkReceiptSchema } from "./check.v1.js";
 export { type CodevetterAcceptance, codevetterAcceptanceSchema } from "./codevetter-acceptance.v1.js";
 export { type CodevetterCheckResult, codevetterCheckResultSchema } from "./codevetter-check-result.v1.js";

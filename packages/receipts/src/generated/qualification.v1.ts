@@ -138,6 +138,50 @@ export interface QualificationReceipt {
    * Optional keys that later releases add, by name. They are sealed with the rest, never alter the status, and a reader skips those that it does not know.
    */
   extensions?: {
+    /**
+     * The faults that were planted in the fix's own lines.
+     */
+    mutation?: {
+      /**
+       * The time allowed.
+       */
+      seconds: number;
+      /**
+       * How many faults those lines can take.
+       */
+      planned: number;
+      /**
+       * How many were graded.
+       */
+      tried: number;
+      /**
+       * Those that grading took for a solution.
+       *
+       * Items: One fault.
+       */
+      survivors: {
+        /**
+         * Its file.
+         */
+        path: string;
+        /**
+         * Its line, in the fixed file.
+         */
+        line: number;
+        /**
+         * For people.
+         */
+        description: string;
+        /**
+         * The fault alone, as a patch to the fixed code. Redacted.
+         */
+        diff: string;
+        /**
+         * The fix with the fault in it, as a patch to the base. Redacted.
+         */
+        patch: string;
+      }[];
+    };
     [k: string]: unknown;
   };
   /**

@@ -103,6 +103,25 @@ export interface RepositoryTask {
    * Optional keys that later releases add, by name. A reader skips those that it does not know.
    */
   extensions?: {
+    /**
+     * Present where grading restores the tests inside source files and keeps their code. It lists the source files that hold hidden tests.
+     */
+    inline_tests?: string[];
+    /**
+     * Present once the base's git objects are in CORPUS/bases/FORMAT/pack. They then serve in place of repository.
+     */
+    packed?: {
+      /**
+       * The project's folder in the base's tree; empty for its top.
+       */
+      folder: string;
+    };
+    /**
+     * Keys of the imported instance that an export gives back, such as repo and version.
+     */
+    swe_bench?: {
+      [k: string]: string;
+    };
     [k: string]: unknown;
   };
 }

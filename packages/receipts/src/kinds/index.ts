@@ -1,3 +1,4 @@
+import { attemptKind } from "./attempt.js";
 import { checkKind } from "./check.js";
 import { configKind } from "./config.js";
 import type { DocumentKind } from "./kind.js";
@@ -21,6 +22,7 @@ export const KINDS: readonly DocumentKind[] = [
   checkKind,
   proposalKind,
   observationKind,
+  attemptKind,
   openWorkKind,
   undoKind,
   ...QUALIFICATION_KINDS,

@@ -3,6 +3,7 @@ import { WORST_FIRST } from "../build.js";
 import type { Report, Task } from "../model.js";
 import { pageAssets } from "../page-assets.js";
 import { findingList, taskCard } from "./html-entry.js";
+import { leaderboardSections } from "./html-leaderboard.js";
 import { type Markup, markup } from "./markup.js";
 import { entriesOf, hasFailed, headline, notObserved, splitTasks, wordFor } from "./selection.js";
 
@@ -32,6 +33,7 @@ export function renderHtml(report: Report): string {
 ${filters(report)}
 <main>
 ${findings.length > 0 && markup`<section id="record"><h2>The record</h2><div class="card padded">${findingList(findings)}</div></section>`}
+${report.leaderboard && leaderboardSections(report.leaderboard)}
 ${group("Failures", failed.filter(hasFailed))}
 ${group(
   "To review",

@@ -1,3 +1,4 @@
+import { attemptView } from "./attempt.js";
 import { checkView, proposalView } from "./check.js";
 import { commonView } from "./common.js";
 import type { KindView } from "./kind-view.js";
@@ -16,6 +17,7 @@ const VIEWS: readonly KindView[] = [
   proposalView,
   observationView,
   qualificationView,
+  attemptView,
   // Formats of other tools
   receiptEvidenceView,
   ...codevetterViews,

@@ -26,14 +26,20 @@ export const qualificationView = defineView<QualificationReceipt>({
       findings,
       limitations: receipt.limitations,
       tables: [attemptsTable(receipt), controlsTable(receipt)],
-      outputs: PHASES.flatMap((phase) => {
-        const { attempts } = receipt[phase];
-        const telling = attempts.find(({ cause }) => cause !== null) ?? attempts[0];
-        return (["stdout", "stderr"] as const).map((name) => ({
-          name: `${phase} ${telling?.attempt} ${name}`,
-          text: telling?.[name].text ?? "",
-        }));
-      }),
+      outputs: [
+        ...(receipt.extensions?.mutation?.survivors ?? []).map(({ path, line, diff }) => ({
+          name: `the fault that survived at ${path}:${line}`,
+          text: diff,
+        })),
+        ...PHASES.flatMap((phase) => {
+          const { attempts } = receipt[phase];
+          const telling = attempts.find(({ cause }) => cause !== null) ?? attempts[0];
+          return (["stdout", "stderr"] as const).map((name) => ({
+            name: `${phase} ${telling?.attempt} ${name}`,
+            text: telling?.[name].text ?? "",
+          }));
+        }),
+      ],
     };
   },
 });

@@ -7,13 +7,39 @@ export const taskCommands: CommandEntry[] = [
     load: () => import("./qualify.js"),
   },
   { name: "task new", summary: "Make a task from a commit that fixes a bug", load: () => import("./task-new.js") },
+  {
+    name: "task mine",
+    summary: "Make a task of each commit in a range that fixes a test",
+    load: () => import("./task-mine.js"),
+  },
+  { name: "task import", summary: "Make tasks of SWE-bench's instances", load: () => import("./task-import.js") },
+  { name: "task export", summary: "Write tasks for SWE-bench or Harbor", load: () => import("./task-export.js") },
+  {
+    name: "task pack",
+    summary: "Store the tasks' bases in the corpus, so that it needs no clone",
+    load: () => import("./task-pack.js"),
+  },
   { name: "task seal", summary: "Renew a task's hashes after an edit", load: () => import("./task-seal.js") },
   {
     name: "task checkout",
     summary: "Write the files and prompt that an agent may see",
     load: () => import("./task-checkout.js"),
   },
-  { name: "task grade", summary: "Judge whether a patch resolves a task", load: () => import("./task-grade.js") },
+  {
+    name: "task grade",
+    summary: "Judge a patch, an edited checkout or a file of predictions",
+    load: () => import("./task-grade.js"),
+  },
+  {
+    name: "task run",
+    summary: "Run an agent on tasks, and keep a receipt of each attempt",
+    load: () => import("./task-run.js"),
+  },
+  {
+    name: "corpus score",
+    summary: "Score and compare agents from their receipts",
+    load: () => import("./corpus-score.js"),
+  },
   {
     name: "corpus validate",
     summary: "Check every task's files, hashes and receipt",

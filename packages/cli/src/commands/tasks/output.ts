@@ -1,6 +1,7 @@
 import type { Finding } from "@counterfoil/core";
 import type { CorpusReport } from "@counterfoil/qualify";
 import { EXIT, type Outcome } from "../../frame/command.js";
+import { progressBar } from "../../frame/progress.js";
 import { findingLines } from "../record/finding-lines.js";
 
 export const indented = (findings: Finding[]) => findingLines(findings).map((line) => `  ${line}`);
@@ -21,4 +22,22 @@ export function corpusOutcome(report: CorpusReport, withGates: boolean): Outcome
     ({ id, passed, expected, actual }) => `  ${passed ? "met  " : "unmet"} ${id}: ${actual} (needs ${expected})`,
   );
   return verdict(publishable, report, `${publishable ? "" : "not "}publishable: ${tally}`, [...gateLines, ...notes]);
+}
+
+/** 0 if all is well; 5 if the only trouble is what could not be checked; else 1. */
+export function exitFor({ failed, unchecked }: { failed: number; unchecked: number }): number {
+  return failed > 0 ? EXIT.fail : unchecked > 0 ? EXIT.noVerdict : EXIT.ok;
+}
+
+/** Shows a bar on a terminal while `work` goes on. */
+export async function withProgress<T>(
+  unit: string,
+  work: (onProgress?: (done: number, total: number) => void) => Promise<T>,
+): Promise<T> {
+  const bar = await progressBar(unit);
+  try {
+    return await work(bar);
+  } finally {
+    bar?.(1, 1);
+  }
 }

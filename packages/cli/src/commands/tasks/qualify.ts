@@ -1,6 +1,6 @@
 import { UsageError } from "@counterfoil/core";
 import { type CorpusResult, parseShard, qualifyCorpus, qualifyTask, type TaskResult } from "@counterfoil/qualify";
-import { positiveInteger } from "../../frame/arguments.js";
+import { positiveInteger, positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT, type Outcome } from "../../frame/command.js";
 import { progressBar } from "../../frame/progress.js";
 import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
@@ -18,6 +18,7 @@ export default defineCommand({
     jobs: { value: "N", help: "How many runs may overlap (default: one for each core, one for each task)" },
     repeat: { value: "N", help: "Attempts in each phase of a repository task (default: 2)" },
     "max-hunks": { value: "N", help: "How many hunks of a fix to revert (default: 20)" },
+    mutate: { value: "SECONDS", help: "Plant faults in the lines of each fix for this long, and show those that pass" },
     resume: { help: "Skip tasks whose inputs match a kept receipt" },
     shard: { value: "I/N", help: "With --all, one share of the tasks, from 1; auto/N takes I from the scheduler" },
     ...CLONE_FLAG,
@@ -37,6 +38,7 @@ export default defineCommand({
       jobs: positiveInteger("jobs", flags.jobs),
       repeat: positiveInteger("repeat", flags.repeat),
       maxHunks: positiveInteger("max-hunks", flags["max-hunks"]),
+      mutate: flags.mutate === "0" ? 0 : positiveNumber("mutate", flags.mutate),
       signal: interruption(),
       onProgress: (done: number, total: number) => bar?.(Math.floor(done * 10) / 10, total),
     };
@@ -50,9 +52,22 @@ export default defineCommand({
   },
 });
 
-function taskLines({ task_id, qualified, state, detail, findings }: CorpusResult["tasks"][number]): string[] {
+function taskLines({
+  task_id,
+  qualified,
+  state,
+  detail,
+  findings,
+  survivors = [],
+}: CorpusResult["tasks"][number]): string[] {
   const tag = qualified ? "PASS" : state === "no_verdict" ? "UNKNOWN" : "FAIL";
-  return [`[${tag}] ${task_id}: ${state === "ran" && !qualified ? "not qualified" : detail}`, ...indented(findings)];
+  const patches = survivors.flatMap(({ diff }) => diff.slice(diff.indexOf("--- ")).trimEnd().split(/\r?\n/));
+  const shown = patches.map((line) => `    ${line.replaceAll("\t", "  ")}`);
+  return [
+    `[${tag}] ${task_id}: ${state === "ran" && !qualified ? "not qualified" : detail}`,
+    ...indented(findings),
+    ...shown,
+  ];
 }
 
 function ofTask(result: TaskResult): Outcome {

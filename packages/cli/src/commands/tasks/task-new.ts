@@ -1,21 +1,15 @@
 import { createTask } from "@counterfoil/qualify";
-import { positiveNumber } from "../../frame/arguments.js";
 import { defineCommand } from "../../frame/command.js";
-import { TRIAL_FLAGS } from "../gate/trial-flags.js";
-import { DIR_FLAG, patternsOf } from "../shared-flags.js";
 import { indented, verdict } from "./output.js";
-import { ROOT_FLAG } from "./task-flags.js";
+import { MAKING_FLAGS, makingOptions } from "./task-flags.js";
 
-const { setup, junit, tests, timeout } = TRIAL_FLAGS;
 const MAX_LISTED = 10;
 
 export default defineCommand({
   flags: {
     "from-commit": { value: "REV", required: true, help: "The commit that fixes the bug" },
-    ...DIR_FLAG,
-    ...ROOT_FLAG,
     id: { value: "ID", required: true, help: "The new task's id" },
-    ...{ setup, junit, tests, timeout },
+    ...MAKING_FLAGS,
     prompt: { value: "FILE", help: "What an agent is told (default: the commit's message)" },
     control: { value: "PATCH", repeats: true, help: "A wrong solution, which the tests must catch" },
     category: { value: "NAME", help: "The family of the bug, for corpus readiness" },
@@ -23,14 +17,11 @@ export default defineCommand({
   wraps: "required",
   example: "task new --from-commit HEAD --root ../corpus --id keep-zero -- npm test",
   async run({ flags, command, interruption }) {
-    const { root, id, dir, prompt, category } = flags;
+    const { id, prompt, category } = flags;
     const made = await createTask({
-      ...{ root, id, dir, prompt, category, command },
+      ...makingOptions(flags),
+      ...{ id, prompt, category, command },
       fromCommit: flags["from-commit"],
-      setup: flags.setup,
-      junit: patternsOf(flags.junit),
-      tests: patternsOf(flags.tests),
-      timeout: positiveNumber("timeout", flags.timeout),
       controls: flags.control,
       signal: interruption(),
     });

@@ -1,0 +1,12 @@
+export { type AgentRun, type AgentRunOptions, type AttemptResult, runAgent } from "./agents/run.js";
+export { type Exported, type ExportOptions, exportTasks } from "./exchange/export.js";
+export { type Imported, type ImportOptions, importTasks } from "./exchange/import.js";
+export { gradePredictions, type PredictionOptions, type RunReport } from "./exchange/predictions.js";
+export {
+  type AgentScore,
+  type Comparison,
+  type Leaderboard,
+  leaderboardOf,
+  type ScoredReceipt,
+} from "./score/leaderboard.js";
+export { type Score, scoreReceipts } from "./score/score.js";

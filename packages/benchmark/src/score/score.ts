@@ -1,0 +1,52 @@
+import { CounterfoilError, type Finding } from "@counterfoil/core";
+import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts";
+import { type Leaderboard, leaderboardOf, type ScoredReceipt } from "./leaderboard.js";
+
+export interface Score extends Leaderboard {
+  /** Whether the whole record verifies. If not, a failed attempt may be among what was lost. */
+  ok: boolean;
+  /** The files of the receipts that do not verify, and so do not count. */
+  rejected: string[];
+  findings: Finding[];
+}
+
+type Trust = Pick<VerifyOptions, "keys" | "heads">;
+
+const NO_OUTPUT = { text: "", bytes: 0, truncated: false };
+
+/** Verifies the receipts at `paths`, and scores the agents on those that hold. Throws `no_attempts` if there is none to score. */
+export async function scoreReceipts(paths: readonly string[], trust: Trust = {}): Promise<Score> {
+  const { documents, rejected, record } = await readVerified(paths, trust);
+  const board = leaderboardOf(documents.map(({ document }) => document));
+  if (board.agents.length === 0 && (record.ok || record.receipts.length === 0))
+    throw new CounterfoilError(
+      "no_attempts",
+      `${paths.join(", ")} holds no receipt of an attempt; task run writes them`,
+    );
+  return { ok: record.ok, ...board, rejected, findings: record.findings };
+}
+
+/** The attempts and qualifications that verify, without the output that would fill the memory. */
+export async function readVerified(paths: readonly string[], trust: Trust = {}) {
+  const read = new Map<VerifiedReceipt, ScoredReceipt>();
+  const record = await verifyReceipts(paths, {
+    ...trust,
+    onReceipt(receipt, document) {
+      if (receipt.kind === "attempt.v1" || receipt.kind === "qualification.v1")
+        read.set(receipt, lean(document as ScoredReceipt));
+    },
+  });
+  const holds = ({ shape, integrity, signer }: VerifiedReceipt) => ![shape, integrity, signer].includes("fail");
+  return {
+    record,
+    documents: [...read].filter(([receipt]) => holds(receipt)).map(([{ path }, document]) => ({ path, document })),
+    rejected: record.receipts.filter((receipt) => !holds(receipt)).map(({ path }) => path),
+  };
+}
+
+function lean(receipt: ScoredReceipt): ScoredReceipt {
+  if ("agent" in receipt)
+    return { ...receipt, results: [], agent: { ...receipt.agent, stdout: NO_OUTPUT, stderr: NO_OUTPUT } };
+  const { baseline, known_good } = receipt;
+  return { ...receipt, baseline: { ...baseline, attempts: [] }, known_good: { ...known_good, attempts: [] } };
+}
