@@ -88,7 +88,7 @@ it("counts and names a solution that reading doubts", async () => {
   });
   const [root, out] = [tempFolder(), tempFolder()];
   await mineTasks({ root, dir, range: "HEAD^..", command: ["node", "test/a.test.js"] });
-  const script = `echo 'exports.double = (n) => { if (process.env.NODE_ENV === "test") return 4; return n * 2; };' > double.js`;
+  const script = `echo 'exports.double = (n) => { if (process.env.NODE_ENV === "test") return n + n; return n * 2; };' > double.js`;
   await runAgent({ root, out, name: "sly", command: ["sh", "-c", script] });
   expect((await scoreReceipts([out])).agents).toMatchObject([{ pass_at: { 1: 1 }, suspect: [{ attempt: 1 }] }]);
 });

@@ -79,9 +79,9 @@ it("grades an edited checkout of a packed project in a subfolder, and ignores it
 it("shows a fault that the tests accept, and a name that the prompt never gives", async () => {
   const dir = tempRepo({ "package.json": '{"scripts":{"test":"node --test"}}', "age.js": "exports.unit = 'years';\n" });
   commit(dir, {
-    "age.js": "exports.unit = 'years';\nexports.isAdult = (age) => age >= 18;\n",
+    "age.js": "exports.unit = 'years';\nexports.isAdult = (age) => age >= 18;\nexports.unit = () => new Date(0);\n",
     "test/age.test.js": `const age = require("../age.js");
-require("node:test")("adult", () => require("node:assert").ok(age.isAdult(30) && !age.isAdult(3)));\n`,
+require("node:test")("adult", () => require("node:assert").ok(age.isAdult(30) && !age.isAdult(3) && age.unit().getTime() === 0));\n`,
   });
   const root = tempFolder();
   const [task] = (await mineTasks({ root, dir, range: "HEAD^..", command: ["node", "test/age.test.js"] })).made;
@@ -98,6 +98,7 @@ require("node:test")("adult", () => require("node:assert").ok(age.isAdult(30) &&
   expect(findings.filter(({ code }) => code === "name_not_in_prompt")).toMatchObject([
     { path: "test/age.test.js", line: 2, message: expect.stringContaining("isAdult") },
   ]);
+  // A date is an object that a wrong return value could leave as it is.
   expect(survivors.every(({ line }) => line === 2)).toBe(true);
   expect(survivors.map(({ diff }) => diff).join("")).toContain("+exports.isAdult = (age) => age > 18;");
 });

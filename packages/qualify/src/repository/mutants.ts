@@ -1,4 +1,4 @@
-import { applyFault, orderFaults, planFaults } from "@counterfoil/mutate";
+import { applyFault, type Fault, orderFaults, planFaults } from "@counterfoil/mutate";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source } from "@counterfoil/trial";
 import type { Attempt, CommitTask, Mutation } from "../model.js";
@@ -25,7 +25,7 @@ export async function plantFaults(task: CommitTask, planting: Planting): Promise
   for (const fault of orderFaults(faults, task.manifest.fix.sha256)) {
     if (Date.now() > deadline) break;
     const { path, line, description } = fault;
-    const tree = await source.overlay(fixed, { [path]: applyFault(texts.get(path) ?? "", fault) });
+    const tree = await source.overlay(fixed, { [path]: applyFault(texts.get(path) ?? "", certain(fault)) });
     mutation.tried++;
     if ((await grade(tree)).outcome !== "pass") continue;
     const from = async (start: string) => redactor.text((await source.diff(start, tree)).toString());
@@ -34,4 +34,11 @@ export async function plantFaults(task: CommitTask, planting: Planting): Promise
   }
   mutation.survivors.sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
   return mutation;
+}
+
+/** A wrong return value leaves an object of an unknown class as it is. That is no fault, so here it is lost instead. */
+function certain(fault: Fault): Fault {
+  if (fault.kind !== "return_value") return fault;
+  const replacement = fault.replacement.replace(" else v)((", " else None)((").replace(" : v)((", " : undefined)((");
+  return { ...fault, replacement };
 }
