@@ -68,7 +68,7 @@ export async function observeAssuranceSpec(
     (path) => !isAgentRun(path) && !(receiptsFolder && isAtOrUnder(path, receiptsFolder)),
   );
   const tracked_ignored = { paths: ignored, digest: digestOfFiles(root, ignored) };
-  const results = await withSource({ dir: root, signal: options.signal }, async (source) => {
+  const { results, gaps } = await withSource({ dir: root, signal: options.signal }, async (source) => {
     const tree = await source.workingTree();
     const paths = (await source.list(tree)).map(({ path }) => path);
     const bench: Bench = { source, tree, paths, ...settings, confine, oracleRuns: new Map() };
@@ -77,10 +77,14 @@ export async function observeAssuranceSpec(
       done.push(await observeObligation(bench, obligation, environments));
       options.onProgress?.(done.length, plan.length);
     }
-    return done;
+    return { results: done, gaps: source.gaps };
   });
   const observations = results.map(({ observation }) => observation);
   const findings = results.flatMap(({ observation, explanation }) => findingsOf(observation, explanation));
+  for (const { path } of gaps.filter(({ reason }) => reason === "unreadable")) {
+    const message = `${path} could not be read, so the oracles did not run on the source as it is; make it readable`;
+    findings.push({ code: "path_unreadable", severity: "error", message });
+  }
   if ((await treeDigest(root, { receiptsFolder: out })) !== digest) findings.push(TREE_CHANGED);
 
   const { assurance_spec_id: id, assurance_revision: revision } = document.frontmatter;
