@@ -3,6 +3,15 @@ import { defineConfig } from "vitest/config";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 
+const USUAL_TESTS = ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"];
+
+/** Each of these runs, in place of the usual tests, where its variable is set. */
+const OTHER_TESTS = {
+  COUNTERFOIL_INTEROP: ["packages/*/test/**/*.interop.ts"],
+  COUNTERFOIL_AGENTS: ["test/agents/*.live.ts"],
+  COUNTERFOIL_SLOW: ["packages/*/test/**/*.slow.ts", "test/**/*.slow.ts"],
+};
+
 export default defineConfig({
   resolve: {
     alias: [
@@ -11,12 +20,7 @@ export default defineConfig({
     ],
   },
   test: {
-    // Tests against other projects' data run only when that data's folder is named, and likewise real agents.
-    include: process.env.COUNTERFOIL_INTEROP
-      ? ["packages/*/test/**/*.interop.ts"]
-      : process.env.COUNTERFOIL_AGENTS
-        ? ["test/agents/*.live.ts"]
-        : ["packages/*/test/**/*.test.ts", "test/**/*.test.ts"],
+    include: Object.entries(OTHER_TESTS).find(([name]) => process.env[name])?.[1] ?? USUAL_TESTS,
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,

@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { spawnSync } from "node:child_process";
+import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
   checkCompletionClaim,
@@ -9,7 +10,7 @@ import {
 import { loadPublicKey, validateFile, writeKeyPair } from "@counterfoil/receipts";
 import { treeDigest } from "@counterfoil/snapshot";
 import { describe, expect, it } from "vitest";
-import { git, lacks, tempFolder } from "#support";
+import { cliPath, git, lacks, tempFolder, UNPRIVILEGED } from "#support";
 import { designedSpec, oracle, PRODUCT, patchTo, project, SPEC, SUBJECT } from "./project.js";
 
 const designed = (fields) => ({ [SPEC]: designedSpec((_, obligation) => Object.assign(obligation, fields)) });
@@ -277,4 +278,12 @@ it("goes stale when a file changes that git tracks despite a .gitignore", async 
   expect(await status()).toBe("pass");
   write({ "cart.mjs": "export const total = () => 0;" });
   expect(await status()).toBe("stale");
+});
+
+it("confirms nothing of a source that it could not read in full", () => {
+  const { root } = project({ "locked/rates.mjs": "" });
+  chmodSync(join(root, "locked"), 0);
+  const [program, ...args] = [...UNPRIVILEGED, process.execPath, cliPath, "spec", "observe", SPEC, "--json"];
+  const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
+  expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ code: "path_unreadable" }]]);
 });

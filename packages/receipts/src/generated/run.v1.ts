@@ -221,6 +221,19 @@ export interface RunReceipt {
    * Optional keys that later releases add, by name. They are sealed with the rest, never alter the status, and a reader skips those that it does not know.
    */
   extensions?: {
+    /**
+     * Present where an agent's turn was to end with a check.
+     */
+    turn?: {
+      /**
+       * The receipt of that check; null if none was made.
+       */
+      check_receipt: string | null;
+      /**
+       * The end of the agent's last message, redacted; null if the agent gave none.
+       */
+      last_message: string | null;
+    };
     [k: string]: unknown;
   };
   /**
