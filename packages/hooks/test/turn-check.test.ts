@@ -132,6 +132,21 @@ describe("is never a pass", () => {
     isUnchecked(work);
   });
 
+  it("and the next turn's check makes up for one that ran out of time", async () => {
+    const hang = join(tempFolder({ hang: "" }), "hang");
+    const work = checked({ config: { test: ["sh", "-c", `[ ! -e ${hang} ] || sleep 60; node --test`] } });
+    const { path, text } = installHooks("claude", { dir: work.dir, command: "counterfoil" });
+    writeFiles("/", { [path]: text.replaceAll("600", "2") });
+    await work.prompt();
+    work.write(BROKEN);
+    await work.say();
+    isUnchecked(work);
+    rmSync(hang);
+    await work.prompt();
+    writeFiles("/", { [path]: text });
+    expect((await work.say()).reason).toContain("test_broken");
+  });
+
   it.each([
     ["the command never worked", { test: ["false"] }, (work) => work.say()],
     ["the session ends first", {}, (work) => work.send("SessionEnd")],

@@ -100,7 +100,10 @@ async function restart(
     worktrees: [],
   };
   const context = { root, rules, turn };
-  turn.tests = await beginTests(context, snapshot, { earlier: stored?.turn.tests, owed }, tester);
+  // A check that ran out of time is made up for, unless someone has edited the files since and would share the blame.
+  const last = own?.turn.tests;
+  const ranOut = last?.digest === snapshot.digest && last.findings.some(({ code }) => code === "turn_unchecked");
+  turn.tests = await beginTests(context, snapshot, { earlier: stored?.turn.tests, owed: owed || ranOut }, tester);
   for (const { root: worktree, tests: earlier } of own?.turn.worktrees ?? []) {
     if (existsSync(worktree)) turn.worktrees?.push(await watchWorktree(context, worktree, { earlier, owed }, tester));
   }
