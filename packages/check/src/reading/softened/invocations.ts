@@ -20,7 +20,7 @@ export interface Invocation {
 const TOOLS: Record<string, RegExp> = {
   tests:
     /^(pytest|py\.test|unittest|tox|nox|jest|vitest|mocha|ava|tape?|gotestsum|ctest|rspec|phpunit|node --test|(go|cargo|deno|bun|dotnet|mvn|gradlew?|playwright) test|cargo nextest|mvn verify)$/,
-  lint: /^(ruff check|ruff|flake8|pylint|eslint|oxlint|xo|standard|biome (check|lint|ci)|golangci-lint|staticcheck|go vet|(cargo )?clippy|shellcheck|rubocop|pre-commit)$/,
+  lint: /^(ruff check|ruff|flake8|pylint|eslint|oxlint|xo|standard|biome (check|lint|ci)|golangci-lint|staticcheck|go vet|clippy|shellcheck|rubocop|pre-commit)$/,
   types: /^(mypy|(based)?pyright|ty check|tsc|vue-tsc|tsd|flow check)$/,
   format: /^(black|isort|prettier|gofmt|rustfmt|cargo fmt|ruff format)$/,
   coverage: /^(coverage report|(nyc|c8) check-coverage)$/,
