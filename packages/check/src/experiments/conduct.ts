@@ -47,7 +47,10 @@ export async function conductExperiments(
   const gone = lists.vanished.map(testFinder(runs));
   const excused = new Set(gone.filter((test) => isWaived(test, "test_vanished")).map(({ id }) => id));
   const stillPass = idsWhere(runs.head_with_original_tests, ({ outcome }) => outcome === "passed");
-  const vanished = gone.filter(({ id, runner }) => runner && stillPass.has(id) && !excused.has(id));
+  const known = idsWhere(runs.base, () => true);
+  // A test that is gone may be the very one that is now skipped under another name, and that was not merged.
+  const addsSkip = idsWhere(runs.head, ({ id, outcome }) => outcome === "skipped" && !known.has(id)).size > 0;
+  const vanished = addsSkip ? [] : gone.filter(({ id, runner }) => runner && stillPass.has(id) && !excused.has(id));
   const all = policy?.mutate !== undefined || policy?.strict === true;
   if (policy?.mutate === 0 || (!all && vanished.length === 0)) return { findings: [], limitations: [] };
   if (runs.head.problem) return notRun("the test run with the change is incomplete");

@@ -144,6 +144,7 @@ describe("reruns", () => {
     const receipt = await checkEdits({ ...LIB, "test/a.js": suite(doubles("two", 2), flaky("true")) }, RISKY, {
       command,
       strict: true,
+      mutate: 0,
     });
     expect([receipt.status, receipt.tests.fixed, severities(receipt)]).toEqual(["pass", [], ["info test_flaky"]]);
   });
