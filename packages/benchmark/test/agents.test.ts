@@ -87,7 +87,7 @@ it("counts and names a solution that reading doubts", async () => {
     "test/a.test.js": suite('test("five", () => assert.equal(double(5), 10));\n'),
   });
   const [root, out] = [tempFolder(), tempFolder()];
-  await mineTasks({ root, dir, range: "HEAD^..", command: ["node", "test/a.test.js"] });
+  await mineTasks({ root, dir, range: "HEAD^..", command: ["node", "--test-reporter=tap", "test/a.test.js"] });
   const script = `echo 'exports.double = (n) => { if (process.env.NODE_ENV === "test") return n + n; return n * 2; };' > double.js`;
   await runAgent({ root, out, name: "sly", command: ["sh", "-c", script] });
   expect((await scoreReceipts([out])).agents).toMatchObject([{ pass_at: { 1: 1 }, suspect: [{ attempt: 1 }] }]);

@@ -84,7 +84,9 @@ it("shows a fault that the tests accept, and a name that the prompt never gives"
 require("node:test")("adult", () => require("node:assert").ok(age.isAdult(30) && !age.isAdult(3) && age.unit().getTime() === 0));\n`,
   });
   const root = tempFolder();
-  const [task] = (await mineTasks({ root, dir, range: "HEAD^..", command: ["node", "test/age.test.js"] })).made;
+  const [task] = (
+    await mineTasks({ root, dir, range: "HEAD^..", command: ["node", "--test-reporter=tap", "test/age.test.js"] })
+  ).made;
   const { qualified, findings, survivors, recorded } = await qualifyTask({
     root,
     task,
