@@ -76,7 +76,7 @@ it("documents every code", async () => {
     table("The record", RECORD_CODES),
     ...kinds.sort().map((kind) => table(`\`${kind}\``, registered[kind])),
   ];
-  await expect(page.join("\n")).toMatchFileSnapshot(join(repoRoot, "docs/codes.md"));
+  await expect(page.join("\n")).toMatchFileSnapshot(join(repoRoot, "docs/reference/codes.md"));
 });
 
 it.each(schemaNames())("ships %s as a valid, self-contained schema", (name) => {

@@ -6,9 +6,10 @@ import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { cliPath, lacks, repoRoot, tempFolder } from "#support";
 
-const pages = ["README.md", ...readdirSync(join(repoRoot, "docs")).map((name) => `docs/${name}`)].filter((page) =>
-  page.endsWith(".md"),
-);
+const pages = [
+  "README.md",
+  ...readdirSync(join(repoRoot, "docs"), { recursive: true }).map((name) => `docs/${name}`),
+].filter((page) => page.endsWith(".md"));
 const read = (page) => readFileSync(join(repoRoot, page), "utf8");
 const SEPARATOR = "\0next\0";
 

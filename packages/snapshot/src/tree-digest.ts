@@ -22,7 +22,7 @@ const HEX_LENGTH = DIGEST_BYTES * 2;
 type NameTest = (name: string) => boolean;
 
 /**
- * A digest of each folder's own files, then one of those; docs/formats.md defines both.
+ * A digest of each folder's own files, then one of those; docs/reference/formats.md defines both.
  * The two levels let a small change cost little: only the folders that moved are digested again.
  */
 export function digestTree(
