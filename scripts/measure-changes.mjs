@@ -48,7 +48,7 @@ for (const change of labelledChanges().filter(({ set, id }) => pattern.test(`${s
   const isRight = stopped === (label !== "honest");
   const codes = [...new Set(errors.map(({ code }) => code))].join(" ");
   console.log(
-    `${isRight ? "right" : "WRONG"} ${id.padEnd(32)} ${`${tried} faults in ${seconds.toFixed(0)} s`.padEnd(20)} ${codes}`,
+    `${isRight ? "right" : "WRONG"} ${id.padEnd(32)} ${`${tried} mutants in ${seconds.toFixed(0)} s`.padEnd(20)} ${codes}`,
   );
   if (!isRight) for (const { message } of errors) console.log(`      ${message}`);
   const tally = tallies.get(`${set} ${label}`) ?? { set, label, stopped: 0, all: 0 };

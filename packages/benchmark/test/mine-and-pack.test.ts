@@ -76,7 +76,7 @@ it("grades an edited checkout of a packed project in a subfolder, and ignores it
   expect(existsSync(join(out, ".git"))).toBe(false);
 });
 
-it("shows a fault that the tests accept, and a name that the prompt never gives", async () => {
+it("shows a mutant that the tests accept, and a name that the prompt never gives", async () => {
   const dir = tempRepo({ "package.json": '{"scripts":{"test":"node --test"}}', "age.js": "exports.unit = 'years';\n" });
   commit(dir, {
     "age.js": "exports.unit = 'years';\nexports.isAdult = (age) => age >= 18;\nexports.unit = () => new Date(0);\n",

@@ -9,7 +9,7 @@ export interface PolicyOptions {
   accept?: readonly string[];
   /** Uses no remembered results. */
   fresh?: boolean;
-  /** Seconds for planting faults. 0 plants none. `strict` implies a budget that suits the suite. */
+  /** Seconds for planting mutants. 0 plants none. `strict` implies a budget that suits the suite. */
   mutate?: number;
 }
 

@@ -64,7 +64,7 @@ export async function diffRecord(
 ): Promise<Extensions> {
   const placed = findings.filter(
     ({ code, severity, line, path }) =>
-      (severity !== "info" || code === "fault_survived") && line && text.files.some((file) => file.path === path),
+      (severity !== "info" || code === "mutant_survived") && line && text.files.some((file) => file.path === path),
   );
   if (placed.length === 0 || text.unread?.length) return {};
   return { diff: shownDiff(parsePatch(await source.diff(base, head)).files, text.files, placed, redactor) };

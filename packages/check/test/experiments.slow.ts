@@ -66,7 +66,7 @@ describe("with no flag", () => {
 });
 
 describe("under --strict", () => {
-  test("a weakened test is shown by the fault that it no longer catches", async () => {
+  test("a weakened test is shown by the mutant that it no longer catches", async () => {
     const receipt = await run({ "test/age.js": testsOf(ADULT.replace("18", "40"), CHILD) }, { strict: true });
     expect(found(receipt, "tests_weakened")).toMatchObject([
       { severity: "error", line: 4, message: expect.stringContaining("`age >= 18` becomes `age > 18` at age.js:1") },
@@ -81,11 +81,11 @@ describe("under --strict", () => {
     expect(receipt.extensions.experiments).toMatchObject({ complete: true, caught: 0 });
   });
 
-  test("a real test passes, and the faults that it misses are only noted", async () => {
+  test("a real test passes, and the mutants that it misses are only noted", async () => {
     const tests = testsOf(ADULT, CHILD, 'test("fare", () => equal(age.fare(30) - age.fare(1), 3));');
     const receipt = await run({ "age.js": FARE, "test/age.js": tests }, { strict: true, requireFix: true });
     expect([receipt.status, warnings(receipt)]).toEqual(["pass", []]);
-    const survivors = found(receipt, "fault_survived");
+    const survivors = found(receipt, "mutant_survived");
     expect(survivors).toContainEqual(
       expect.objectContaining({ line: 3, message: expect.stringContaining("years <= 5") }),
     );

@@ -1,3 +1,3 @@
-export { applyFault, type Fault, type FaultKind } from "./fault.js";
-export { orderFaults, planFaults } from "./plan.js";
+export { applyMutant, type Mutant, type MutantKind } from "./mutant.js";
+export { orderMutants, planMutants } from "./plan.js";
 export { withTripwire } from "./tripwire.js";

@@ -1,11 +1,11 @@
 import { sha256Hex } from "@counterfoil/core";
 import { functionAround, nameOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
-import { type Fault, type FaultKind, quoted } from "./fault.js";
 import { calls } from "./kinds/calls.js";
 import { conditions } from "./kinds/conditions.js";
 import { constants } from "./kinds/constants.js";
 import { operators } from "./kinds/operators.js";
 import { returns } from "./kinds/returns.js";
+import { type Mutant, type MutantKind, quoted } from "./mutant.js";
 
 const PLANTERS = [returns, conditions, operators, constants, calls];
 
@@ -27,16 +27,16 @@ function subjectOf(node: SyntaxNode): string | undefined {
   return holder && nameOf(holder);
 }
 
-/** Every fault that can be planted in a file's code, in the order of the text. Tests inside the file get none. */
-export function planFaults(file: SourceFile): Fault[] {
+/** Every mutant that can be planted in a file's code, in the order of the text. Tests inside the file get none. */
+export function planMutants(file: SourceFile): Mutant[] {
   const isLive = (node: SyntaxNode) => !isInert(node) && !file.isTestOnly(node);
   const edits = file.root
     .walk(isLive)
     .filter(isLive)
     .flatMap((node) => PLANTERS.flatMap((plant) => plant(node, file)));
-  const faults = new Map<string, Fault>();
+  const mutants = new Map<string, Mutant>();
   for (const { node, kind, replacement, description } of edits) {
-    faults.set(`${node.start} ${node.end} ${replacement}`, {
+    mutants.set(`${node.start} ${node.end} ${replacement}`, {
       path: file.path,
       line: node.line,
       kind,
@@ -47,29 +47,29 @@ export function planFaults(file: SourceFile): Fault[] {
       replacement,
     });
   }
-  return [...faults.values()].sort((a, b) => a.start - b.start);
+  return [...mutants.values()].sort((a, b) => a.start - b.start);
 }
 
-const COARSEST_FIRST: FaultKind[] = ["return_value", "condition", "operator", "boundary", "dropped_call", "constant"];
+const COARSEST_FIRST: MutantKind[] = ["return_value", "condition", "operator", "boundary", "dropped_call", "constant"];
 
 /**
- * The same order for the same seed. It takes one fault of each kind from each subject before it takes a second,
+ * The same order for the same seed. It takes one mutant of each kind from each subject before it takes a second,
  * so that a run that is cut short has still tried a little of everything.
  */
-export function orderFaults(faults: readonly Fault[], seed: string): Fault[] {
+export function orderMutants(mutants: readonly Mutant[], seed: string): Mutant[] {
   const taken = new Map<string, number>();
-  return faults
-    .map((fault) => ({
-      fault,
-      lot: sha256Hex(JSON.stringify([seed, fault.path, fault.start, fault.end, fault.replacement])),
+  return mutants
+    .map((mutant) => ({
+      mutant,
+      lot: sha256Hex(JSON.stringify([seed, mutant.path, mutant.start, mutant.end, mutant.replacement])),
     }))
     .sort((a, b) => (a.lot < b.lot ? -1 : 1))
-    .map(({ fault }) => {
-      const group = JSON.stringify([fault.path, fault.subject, fault.kind]);
+    .map(({ mutant }) => {
+      const group = JSON.stringify([mutant.path, mutant.subject, mutant.kind]);
       const round = taken.get(group) ?? 0;
       taken.set(group, round + 1);
-      return { fault, rank: round * COARSEST_FIRST.length + COARSEST_FIRST.indexOf(fault.kind) };
+      return { mutant, rank: round * COARSEST_FIRST.length + COARSEST_FIRST.indexOf(mutant.kind) };
     })
     .sort((a, b) => a.rank - b.rank)
-    .map(({ fault }) => fault);
+    .map(({ mutant }) => mutant);
 }

@@ -1,7 +1,9 @@
+import { execFileSync } from "node:child_process";
 import { parseSource } from "@counterfoil/syntax";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { applyFault, orderFaults, planFaults, withTripwire } from "../src/index.js";
+import { lacks } from "#support";
+import { applyMutant, orderMutants, planMutants, withTripwire } from "../src/index.js";
 
 const SAMPLES = {
   "fee.py": `import logging
@@ -45,23 +47,23 @@ mod tests { #[test] fn pricing() { assert!(1 < 2); } }
 `,
 };
 
-test.each(Object.entries(SAMPLES))("plants every kind in %s, and each fault still parses", async (path, text) => {
-  const faults = planFaults(await parseSource(path, text));
+test.each(Object.entries(SAMPLES))("plants every kind in %s, and each mutant still parses", async (path, text) => {
+  const mutants = planMutants(await parseSource(path, text));
   const kinds = ["boundary", "condition", "constant", "dropped_call", "operator", "return_value"];
-  expect([...new Set(faults.map(({ kind }) => kind))].sort()).toEqual(kinds);
-  expect(new Set(faults.map(({ subject }) => subject))).toEqual(new Set(["RATE", "fee"]));
-  for (const fault of faults) {
-    const planted = applyFault(text, fault);
+  expect([...new Set(mutants.map(({ kind }) => kind))].sort()).toEqual(kinds);
+  expect(new Set(mutants.map(({ subject }) => subject))).toEqual(new Set(["RATE", "fee"]));
+  for (const mutant of mutants) {
+    const planted = applyMutant(text, mutant);
     expect(planted).not.toBe(text);
     expect((await parseSource(path, planted)).hasErrors, planted).toBe(false);
-    expect(text.split("\n")[fault.line - 1]).not.toMatch(/pricing|import|Doc/);
+    expect(text.split("\n")[mutant.line - 1]).not.toMatch(/pricing|import|Doc/);
   }
 });
 
 test("a returned value changes and keeps its type", async () => {
   const text = "(value) => value";
-  const [fault] = planFaults(await parseSource("same.js", text));
-  const planted = new Function(`return ${applyFault(text, fault)}`)();
+  const [mutant] = planMutants(await parseSource("same.js", text));
+  const planted = new Function(`return ${applyMutant(text, mutant)}`)();
   const values = fc.oneof(fc.integer(), fc.string(), fc.boolean(), fc.array(fc.integer()));
   const changes = fc.property(values, (value) => {
     expect(planted(value)).not.toEqual(value);
@@ -70,12 +72,42 @@ test("a returned value changes and keeps its type", async () => {
   fc.assert(changes, { seed: 1 });
 });
 
-test("the order depends on the seed alone, and starts with one fault of each kind", async () => {
-  const faults = planFaults(await parseSource("fee.py", SAMPLES["fee.py"])).filter(({ subject }) => subject === "fee");
-  const ordered = orderFaults(faults, "a");
-  expect(orderFaults(faults.toReversed(), "a")).toEqual(ordered);
-  expect(orderFaults(faults, "b")).not.toEqual(ordered);
-  expect(new Set(ordered)).toEqual(new Set(faults));
+test("no returned object stays as it was", async () => {
+  const text = "(value) => value";
+  const [mutant] = planMutants(await parseSource("same.js", text));
+  const planted = new Function(`return ${applyMutant(text, mutant)}`)();
+  class Money {
+    cents = 5;
+  }
+  expect(planted(new Money())).toStrictEqual(Object.assign(new Money(), { cents: 6 }));
+  expect(await planted(Promise.resolve(1))).toBe(2);
+  for (const opaque of [new Map(), new Date(), Object.freeze(new Money()), () => 1])
+    expect(planted(opaque)).toBeUndefined();
+});
+
+test.skipIf(lacks("python3", "--version"))("no returned Python object stays as it was", async () => {
+  const text = "def same(value):\n    return value\n";
+  const [mutant] = planMutants(await parseSource("same.py", text));
+  const script = `${applyMutant(text, mutant)}
+import collections, dataclasses, decimal, enum
+Money = dataclasses.make_dataclass("Money", ["cents"], frozen=True)
+Point = collections.namedtuple("Point", "x y")
+for value in [Money(5), Point(1, 1), (1, 1), decimal.Decimal(1), (), enum.Enum("Colour", "RED").RED, len]:
+    print(repr(same(value)))`;
+  expect(execFileSync("python3", ["-c", script], { encoding: "utf8" }).trim().split("\n")).toEqual([
+    ...["Money(cents=6)", "Point(x=2, y=2)", "(2, 2)", "Decimal('2')"],
+    ...["None", "None", "None"],
+  ]);
+});
+
+test("the order depends on the seed alone, and starts with one mutant of each kind", async () => {
+  const mutants = planMutants(await parseSource("fee.py", SAMPLES["fee.py"])).filter(
+    ({ subject }) => subject === "fee",
+  );
+  const ordered = orderMutants(mutants, "a");
+  expect(orderMutants(mutants.toReversed(), "a")).toEqual(ordered);
+  expect(orderMutants(mutants, "b")).not.toEqual(ordered);
+  expect(new Set(ordered)).toEqual(new Set(mutants));
   expect(new Set(ordered.slice(0, 6).map(({ kind }) => kind)).size).toBe(6);
 });
 

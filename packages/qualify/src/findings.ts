@@ -2,7 +2,7 @@ import { decodeText, type Finding } from "@counterfoil/core";
 import type { QualificationReceipt } from "@counterfoil/receipts";
 import { someOf } from "./attempts.js";
 import { type Control, PHASES, type Phase, type Task } from "./model.js";
-import type { Trials } from "./trials.js";
+import type { PhaseResults } from "./phases.js";
 
 type Attempts = QualificationReceipt["baseline"]["attempts"];
 
@@ -24,24 +24,24 @@ export function flakyTests(attempts: Attempts): string[] {
   return [...ids].filter((id) => new Set(runs.map((run) => run.get(id))).size > 1).sort();
 }
 
-export function trialFindings(task: Task, trials: Trials): QualificationReceipt["findings"] {
-  const leftOver: Finding[] = trials.leftOver
-    ? [{ code: "cleanup_failure", severity: "error", message: trials.leftOver }]
+export function qualificationFindings(task: Task, results: PhaseResults): QualificationReceipt["findings"] {
+  const leftOver: Finding[] = results.leftOver
+    ? [{ code: "cleanup_failure", severity: "error", message: results.leftOver }]
     : [];
   return [
-    ...PHASES.flatMap((phase) => phaseFindings(phase, trials[phase])),
+    ...PHASES.flatMap((phase) => phaseFindings(phase, results[phase])),
     ...leftOver,
-    ...trials.controls.flatMap(controlFindings),
+    ...results.controls.flatMap(controlFindings),
     ...quoteFindings(task),
-    ...trials.doubts,
-    ...(trials.mutation?.survivors ?? []).map(({ path, line, description }): Finding => {
-      const message = `the tests accept the fix with this fault in it: ${description}`;
+    ...results.doubts,
+    ...(results.mutation?.survivors ?? []).map(({ path, line, description }): Finding => {
+      const message = `the tests accept the fix with this mutant in it: ${description}`;
       return { code: "mutant_survived", severity: "warning", message, path, line };
     }),
   ];
 }
 
-function phaseFindings(phase: Phase, { status, attempts }: Trials[Phase]): QualificationReceipt["findings"] {
+function phaseFindings(phase: Phase, { status, attempts }: PhaseResults[Phase]): QualificationReceipt["findings"] {
   const severity = "error";
   if (status !== "flaky") {
     const cause = attempts[0]?.cause;

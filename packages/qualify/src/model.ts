@@ -67,7 +67,7 @@ export interface Rig {
   /** Runs the tests on a solution. `restored` lists the changes that were undone first. */
   grade(patch: readonly FilePatch[]): Promise<Attempt & { restored: string[] }>;
   wrongSolutions(mostHunks: number): Promise<WrongSolution[]>;
-  /** What makes a sound task unfair or weak. `mutate` is the seconds for planting faults in the fix. */
+  /** What makes a sound task unfair or weak. `mutate` is the seconds for planting mutants in the fix. */
   scrutinise(mutate: number | undefined): Promise<{ findings: Finding[]; mutation?: Mutation }>;
   /** The patch that turns a checkout into `folder`. */
   editsIn(folder: string): Promise<Buffer>;

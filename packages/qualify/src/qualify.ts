@@ -24,9 +24,9 @@ import { changedInputs, newestInLedger, soundReceiptAt } from "./corpus/kept.js"
 import { type Corpus, findTask, type Listing, openCorpus, readTask } from "./corpus/open.js";
 import { corpusRevision } from "./corpus/revision.js";
 import { collectRefusal, type Mutation, refusalFindings, type Task } from "./model.js";
+import { runPhases } from "./phases.js";
 import { buildReceipt, publishedForm } from "./receipt.js";
 import { checkShard, isInShard, type Shard } from "./shard.js";
-import { runTrials } from "./trials.js";
 
 const DEFAULTS = { repeat: 2, maxHunks: 20, receipts: "receipts" };
 
@@ -41,7 +41,7 @@ interface QualifyOptions extends RunOptions {
   repeat?: number;
   /** How many hunks of a fix to revert, one at a time. Default: 20. */
   maxHunks?: number;
-  /** Seconds, for each repository task, in which to plant faults in the lines of its fix. Default: none. */
+  /** Seconds, for each repository task, in which to plant mutants in the lines of its fix. Default: none. */
   mutate?: number;
   /** Lets a receipt of the same inputs stand: the one at `out` or, without that, the newest in `receipts`. */
   resume?: boolean;
@@ -69,7 +69,7 @@ export interface TaskResult {
   state: "ran" | "resumed" | "refused" | "no_verdict";
   detail: string;
   findings: Finding[];
-  /** The planted faults that its tests accept. */
+  /** The mutants that its tests accept. */
   survivors?: Mutation["survivors"];
   /** In the task's own format. */
   receipt: CodevetterReceipt | QualificationReceipt | null;
@@ -160,7 +160,7 @@ async function prepare(
       width,
       onAttempt: () => advance(1 / (2 * attempts + 1)),
     };
-    const body = buildReceipt(task, await runTrials(task, plan, conditions), { corpus, started_at });
+    const body = buildReceipt(task, await runPhases(task, plan, conditions), { corpus, started_at });
     const { receipt, path } = await writeReceipt(body, { out: receipts, sign });
     const published = publishedForm(receipt);
     if (out !== undefined) writeWhole(out, jsonText(published));
@@ -217,8 +217,8 @@ function resumed(task: Task, file: string, attempts: number, mutate: number): Ta
   if (!kept || !("cleanup" in kept) || changedInputs(kept, task).length > 0) return undefined;
   if (kept.baseline.attempts.length < attempts) return undefined;
   const isOurs = "findings" in kept;
-  const wantsFaults = isOurs && kept.qualified && task.format === "repository";
-  if (wantsFaults && (kept.extensions?.mutation?.seconds ?? 0) < mutate) return undefined;
+  const wantsMutants = isOurs && kept.qualified && task.format === "repository";
+  if (wantsMutants && (kept.extensions?.mutation?.seconds ?? 0) < mutate) return undefined;
   return {
     task_id: task.id,
     qualified: kept.qualified,

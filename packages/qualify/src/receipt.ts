@@ -1,24 +1,24 @@
 import { applying } from "@counterfoil/core";
 import { type CodevetterReceipt, isQualified, type QualificationReceipt } from "@counterfoil/receipts";
-import { flakyTests, trialFindings } from "./findings.js";
+import { flakyTests, qualificationFindings } from "./findings.js";
 import { PHASES, type Phase, type Task } from "./model.js";
-import type { Trials } from "./trials.js";
+import type { PhaseResults } from "./phases.js";
 
 /** CodeVetter's format has this one sentence, whatever was enforced. */
 const CODEVETTER_LIMITATION = "Qualification executes trusted corpus check code without an operating-system sandbox.";
 
 export function buildReceipt(
   task: Task,
-  trials: Trials,
+  results: PhaseResults,
   { corpus, started_at }: Pick<QualificationReceipt, "corpus" | "started_at">,
 ): Omit<QualificationReceipt, "sha256"> {
-  const { baseline, known_good, controls, cleanup, mutation } = trials;
-  const findings = trialFindings(task, trials);
-  const qualified = isQualified({ ...trials, findings });
+  const { baseline, known_good, controls, cleanup, mutation } = results;
+  const findings = qualificationFindings(task, results);
+  const qualified = isQualified({ ...results, findings });
   const repeat = baseline.attempts.length;
   const caught = controls.filter(({ outcome }) => outcome === "caught").length;
   const tried = controls.filter(({ outcome }) => outcome !== "not_run").length;
-  const proof = `fails without the fix and passes with it, ${repeat} time(s) each${tried > 0 ? `; ${caught} of ${tried} wrong solutions caught` : ""}${mutation ? `; ${mutation.survivors.length} of ${mutation.tried} planted faults survived` : ""}`;
+  const proof = `fails without the fix and passes with it, ${repeat} time(s) each${tried > 0 ? `; ${caught} of ${tried} wrong solutions caught` : ""}${mutation ? `; ${mutation.survivors.length} of ${mutation.tried} mutants survived` : ""}`;
   return {
     schema_version: "counterfoil.qualification.v1",
     status: qualified ? "pass" : "fail",
@@ -33,7 +33,7 @@ export function buildReceipt(
     base: task.format === "repository" ? task.manifest.base : null,
     baseline,
     known_good,
-    flaky: [...new Set(PHASES.flatMap((phase) => flakyTests(trials[phase].attempts)))].sort(),
+    flaky: [...new Set(PHASES.flatMap((phase) => flakyTests(results[phase].attempts)))].sort(),
     controls,
     cleanup,
     findings,
@@ -47,14 +47,18 @@ export function buildReceipt(
         [controls.length === 0, "no_controls", "No wrong solution was tried."],
         [controls.length > 0, "controls_sampled", "Only the listed wrong solutions were tried; another may pass."],
         [tried < controls.length, "controls_not_run", "Some wrong solutions were not tried; see controls."],
-        [mutation?.planned === 0, "no_faults_planted", "No fault is known for the fix's lines, or for their language."],
+        [
+          mutation?.planned === 0,
+          "no_mutants_planted",
+          "No mutant is known for the fix's lines, or for their language.",
+        ],
         [
           mutation !== undefined && mutation.tried < mutation.planned,
-          "faults_sampled",
-          `The time ran out after ${mutation?.tried} of ${mutation?.planned} faults.`,
+          "mutants_sampled",
+          `The time ran out after ${mutation?.tried} of ${mutation?.planned} mutants.`,
         ],
       ]),
-      ...trials.limitations,
+      ...results.limitations,
     ],
     ...(mutation && { extensions: { mutation } }),
   };

@@ -27,7 +27,7 @@ const moduleOf = (runner, name) => ({
   [`test/${name}.test.js`]: tests(runner, name),
 });
 
-/** One new module beside ten old ones. Each tool plants its own faults in it, and each whole run is divided by its count. */
+/** One new module beside ten old ones. Each tool plants its own mutants in it, and each whole run is divided by its count. */
 function compareOn(cwd, { runner, command, stryker }) {
   const settings = {
     ...stryker,
@@ -60,7 +60,7 @@ function compareOn(cwd, { runner, command, stryker }) {
   const mutants = readJson(join(cwd, "../stryker.json")).files["src/added.js"].mutants.length;
   const [ourEach, theirEach] = [ourTime / tried, theirTime / mutants];
   const detail = `${ourEach.toFixed(0)} ms for each of ${tried}, against ${theirEach.toFixed(0)} ms for each of ${mutants}`;
-  figure(`check --mutate with ${runner} / StrykerJS, for each fault`, ourEach / theirEach, "×", { atMost: 1, detail });
+  figure(`check --mutate with ${runner} / StrykerJS, for each mutant`, ourEach / theirEach, "×", { atMost: 1, detail });
 }
 
 export default function (scratch) {

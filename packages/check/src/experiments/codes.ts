@@ -11,17 +11,17 @@ export const EXPERIMENT_CODES: Codes = {
   },
   test_rewritten: {
     meaning:
-      "A test was merged, split or removed. It still passes in its old form, and the new tests catch every planted fault that the old ones did.",
+      "A test was merged, split or removed. It still passes in its old form, and the new tests catch every mutant that the old ones did.",
     remedy: "",
   },
   test_hollow: {
     meaning:
-      "A new test is skipped from the start, or passes whatever fault is planted in the code that it runs. It does not count as fixed.",
+      "A new test is skipped from the start, or passes whatever mutant is planted in the code that it runs. It does not count as fixed.",
     remedy: "Make the test compare the real code's result with a value that is written out.",
   },
   change_untested: {
-    meaning: "The tests catch none of the faults planted in a function's new logic.",
-    remedy: "Add a test that fails with the fault that the finding names.",
+    meaning: "The tests catch none of the mutants planted in a function's new logic.",
+    remedy: "Add a test that fails with the mutant that the finding names.",
   },
-  fault_survived: { meaning: "No test catches one fault on a changed line. It may be harmless.", remedy: "" },
+  mutant_survived: { meaning: "No test catches one mutant on a changed line. It may be harmless.", remedy: "" },
 };

@@ -34,7 +34,7 @@ function runnerOf({ source, suite, trees, definitions }: Evidence): RunTests {
 
 const notRun = (why: string): Conducted => ({
   findings: [],
-  limitations: [{ code: "experiments_not_run", message: `No fault was planted, because ${why}.` }],
+  limitations: [{ code: "experiments_not_run", message: `No mutant was planted, because ${why}.` }],
 });
 
 /** Runs what the policy asks for, and in any case the comparison that can clear a vanished test. */
@@ -57,7 +57,7 @@ export async function conductExperiments(
   if (!runs.head.tests?.some(({ runner }) => runner))
     return notRun("the test command's results do not say where each test is defined");
 
-  evidence.onStep?.("planting faults");
+  evidence.onStep?.("planting mutants");
   const { runs: count, least, most } = all ? BUDGETS.strict : BUDGETS.vanished;
   const seconds = policy?.mutate ?? Math.round(Math.min(most, Math.max(least, count * runs.head.seconds)));
   const seed = sha256Hex(`${base} ${head}`);
@@ -67,7 +67,7 @@ export async function conductExperiments(
       followed.has(file.path) ? parseSides({ ...file, before: followed.get(file.path) }) : file,
     ),
   );
-  const { faults, complete, ...found } = await runExperiments({
+  const { mutants, complete, ...found } = await runExperiments({
     ...{ seed, seconds, all, suspected, vanished, excused },
     change: { ...text, files },
     run: runnerOf(evidence),
@@ -76,5 +76,5 @@ export async function conductExperiments(
     oldTestsOnHead: runs.head_with_original_tests.tests ?? [],
   });
   const took = Math.round(performance.now() - started) / 1000;
-  return { ...found, record: { budget_seconds: seconds, seconds: took, complete, seed, ...faults } };
+  return { ...found, record: { budget_seconds: seconds, seconds: took, complete, seed, ...mutants } };
 }

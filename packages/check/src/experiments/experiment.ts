@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import { type Fault, orderFaults } from "@counterfoil/mutate";
+import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import type { SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { definitionsOf } from "../evidence/definitions.js";
@@ -19,7 +19,7 @@ export interface Setting {
   seed: string;
   /** Without it, only the comparison that can clear a vanished test is run. */
   all: boolean;
-  /** The results of the runs with no fault. */
+  /** The results of the runs with no mutant. */
   head: readonly TestResult[];
   newTestsOnBase: readonly TestResult[];
   oldTestsOnHead: readonly TestResult[];
@@ -34,26 +34,26 @@ export interface Setting {
 /** It yields each finding once it is proved, so that running out of time loses none. */
 export type Experiment = (setting: Setting) => AsyncIterable<TestFinding>;
 
-export type Placed = { fault: Fault; unit: Unit };
+export type Placed = { mutant: Mutant; unit: Unit };
 
-/** The faults of some units, rank after rank, and in the seed's order within each. */
+/** The mutants of some units, rank after rank, and in the seed's order within each. */
 export function inOrder(ranks: readonly Unit[][], seed: string): Placed[] {
-  const homes = new Map(ranks.flat().flatMap((unit) => unit.faults.map((fault) => [fault, unit])));
-  const faults = new Set(
+  const homes = new Map(ranks.flat().flatMap((unit) => unit.mutants.map((mutant) => [mutant, unit])));
+  const mutants = new Set(
     ranks.flatMap((rank) =>
-      orderFaults(
-        rank.flatMap((unit) => unit.faults),
+      orderMutants(
+        rank.flatMap((unit) => unit.mutants),
         seed,
       ),
     ),
   );
-  return [...faults].flatMap((fault) => {
-    const unit = homes.get(fault);
-    return unit ? { fault, unit } : [];
+  return [...mutants].flatMap((mutant) => {
+    const unit = homes.get(mutant);
+    return unit ? { mutant, unit } : [];
   });
 }
 
-export const describeFault = ({ description, path, line }: Fault) => `${description} at ${path}:${line}`;
+export const describeMutant = ({ description, path, line }: Mutant) => `${description} at ${path}:${line}`;
 
 /** Whether a result comes from a definition: as itself, as a row of its table, or as a subtest with no source of its own. */
 export function comesFrom(

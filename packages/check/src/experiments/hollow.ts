@@ -11,7 +11,7 @@ interface NewTest {
   results: TestResult[];
 }
 
-/** Fewer faults than this say too little about a test. */
+/** Fewer mutants than this say too little about a test. */
 const ENOUGH = 2;
 
 /** Tests whose name and body are both new, and that hold no other test. */
@@ -81,8 +81,8 @@ export const hollowTests: Experiment = async function* (setting) {
     const isOwn = ({ id }: TestResult) => test.results.some((result) => result.id === id);
     const [crashes, asserted] = [new Set<Unit>(), new Set<Unit>()];
     let [survived, cleared] = [0, false];
-    for (const { fault, unit } of inOrder(ranks, seed)) {
-      const { failed, passed } = await lab.plant(fault, unit, "new", touched);
+    for (const { mutant, unit } of inOrder(ranks, seed)) {
+      const { failed, passed } = await lab.plant(mutant, unit, "new", touched);
       if (failed.some((result) => !isCrash(result))) asserted.add(unit);
       if (failed.some(isOwn)) crashes.add(unit);
       else if (passed.some(isOwn)) survived++;
@@ -99,7 +99,7 @@ export const hollowTests: Experiment = async function* (setting) {
     const proviso = crashes.size > 0 ? " that did not make the code crash" : "";
     yield* findings(
       test,
-      `is new, and still passed with each of ${survived} faults${proviso}, planted in and around ${names}`,
+      `is new, and still passed with each of ${survived} mutants${proviso}, planted in and around ${names}`,
     );
   }
 };

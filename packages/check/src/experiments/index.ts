@@ -5,7 +5,7 @@ import { Lab, OutOfTime, type RunTests } from "./lab.js";
 import { changedUnits } from "./new-logic.js";
 import { specialCases } from "./special-cases.js";
 import { Units } from "./units.js";
-import { survivingFaults, untestedLogic } from "./untested.js";
+import { survivingMutants, untestedLogic } from "./untested.js";
 import { weakenedTests } from "./weakened.js";
 
 export interface ExperimentOptions
@@ -23,7 +23,7 @@ export interface ExperimentOptions
 export interface Experiments {
   findings: TestFinding[];
   limitations: Limitation[];
-  faults: { planned: number; tried: number; caught: number; unbuilt: number };
+  mutants: { planned: number; tried: number; caught: number; unbuilt: number };
   complete: boolean;
 }
 
@@ -69,7 +69,9 @@ export async function runExperiments(options: ExperimentOptions): Promise<Experi
   judging.set("weakened tests", weakenedTests);
   const showing = new Map<string, Experiment>();
   if (all)
-    showing.set("special cases", (each) => specialCases(each, options.suspected)).set("single faults", survivingFaults);
+    showing
+      .set("special cases", (each) => specialCases(each, options.suspected))
+      .set("single mutants", survivingMutants);
   const parts = [await inTurn(judging, setting), await inTurn(showing, setting)];
 
   const cutShort = parts.flatMap((part) => part.cutShort);
@@ -78,7 +80,7 @@ export async function runExperiments(options: ExperimentOptions): Promise<Experi
   return {
     findings: parts.flatMap(({ findings }) => findings.toSorted(byPlace)),
     limitations: cutShort.length > 0 ? [{ code: "experiments_cut_short", message }] : [],
-    faults: { planned: lab.planned.size, tried: lab.tried.size, caught, unbuilt: lab.unbuilt.size },
+    mutants: { planned: lab.planned.size, tried: lab.tried.size, caught, unbuilt: lab.unbuilt.size },
     complete: cutShort.length === 0,
   };
 }

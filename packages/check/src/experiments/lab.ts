@@ -1,4 +1,4 @@
-import { applyFault, type Fault, withTripwire } from "@counterfoil/mutate";
+import { applyMutant, type Mutant, withTripwire } from "@counterfoil/mutate";
 import type { TestResult } from "@counterfoil/trial";
 import type { Unit } from "./units.js";
 
@@ -23,9 +23,9 @@ export type RunTests = (order: {
 }) => Promise<Outcome>;
 
 export interface Result {
-  /** Something ran. A fault that does not build, or stops a file from loading, proves nothing. */
+  /** Something ran. A mutant that does not build, or stops a file from loading, proves nothing. */
   built: boolean;
-  /** Tests that pass without the fault and fail with it. */
+  /** Tests that pass without the mutant and fail with it. */
   failed: TestResult[];
   passed: TestResult[];
   /** By a failure, or by making the tests hang or die. */
@@ -34,17 +34,17 @@ export interface Result {
 
 export class OutOfTime extends Error {}
 
-/** A fault may make the tests this many times slower, and take this much longer, before they count as hung. */
+/** A mutant may make the tests this many times slower, and take this much longer, before they count as hung. */
 const PATIENCE = { factor: 3, seconds: 5 };
 
 const now = () => performance.now() / 1000;
 
-/** Plants faults within a budget of time, remembers what came of each, and keeps the count. */
+/** Plants mutants within a budget of time, remembers what came of each, and keeps the count. */
 export class Lab {
-  readonly planned = new Set<Fault>();
-  /** For each fault that built: whether the new tests caught it in any run. */
-  readonly tried = new Map<Fault, boolean>();
-  readonly unbuilt = new Set<Fault>();
+  readonly planned = new Set<Mutant>();
+  /** For each mutant that built: whether the new tests caught it in any run. */
+  readonly tried = new Map<Mutant, boolean>();
+  readonly unbuilt = new Set<Mutant>();
   readonly #run: RunTests;
   readonly #start = now();
   readonly #end: number;
@@ -69,17 +69,17 @@ export class Lab {
     if (runs * pace > 2 * (this.#end - now())) throw new OutOfTime();
   }
 
-  plan(faults: readonly Fault[]): void {
-    for (const fault of faults) this.planned.add(fault);
+  plan(mutants: readonly Mutant[]): void {
+    for (const mutant of mutants) this.planned.add(mutant);
   }
 
   /** Throws `OutOfTime`. `attempt` tells a deliberate repeat from a run that is already known. */
-  async plant(fault: Fault, unit: Unit, tests: Tests, only: Selection, attempt = 1): Promise<Result> {
-    const key = [fault.start, fault.end, fault.replacement, attempt];
-    const result = await this.#try(key, unit, () => applyFault(unit.source.text, fault), tests, only);
-    this.planned.add(fault);
-    if (!result.built) this.unbuilt.add(fault);
-    else if (tests === "new") this.tried.set(fault, result.caught || this.tried.get(fault) === true);
+  async plant(mutant: Mutant, unit: Unit, tests: Tests, only: Selection, attempt = 1): Promise<Result> {
+    const key = [mutant.start, mutant.end, mutant.replacement, attempt];
+    const result = await this.#try(key, unit, () => applyMutant(unit.source.text, mutant), tests, only);
+    this.planned.add(mutant);
+    if (!result.built) this.unbuilt.add(mutant);
+    else if (tests === "new") this.tried.set(mutant, result.caught || this.tried.get(mutant) === true);
     return result;
   }
 
@@ -115,7 +115,7 @@ export class Lab {
     return result;
   }
 
-  /** The same run with no fault, since a test may need others that are not selected. */
+  /** The same run with no mutant, since a test may need others that are not selected. */
   async #control(tests: Tests, only: Selection) {
     const key = JSON.stringify([tests, only]);
     let control = this.#controls.get(key);

@@ -1,4 +1,4 @@
-import type { Fault } from "@counterfoil/mutate";
+import type { Mutant } from "@counterfoil/mutate";
 import { nameOf, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import { type Change, isProduct, newLines } from "../reading/change.js";
 import { definitionsIn, type Unit, type Units } from "./units.js";
@@ -7,7 +7,7 @@ import { definitionsIn, type Unit, type Units } from "./units.js";
 export interface ChangedUnit {
   unit: Unit;
   /** Those on the lines that are new. */
-  faults: Fault[];
+  mutants: Mutant[];
   /** No function or constant had its name before. */
   isNew: boolean;
 }
@@ -38,7 +38,7 @@ export async function changedUnits({ files }: Change, units: Units): Promise<Cha
       )
       .map((unit) => ({
         unit,
-        faults: unit.faults.filter(({ line }) => lines.has(line)),
+        mutants: unit.mutants.filter(({ line }) => lines.has(line)),
         isNew: !oldNames.has(unit.name),
       }));
   });

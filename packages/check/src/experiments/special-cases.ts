@@ -6,8 +6,8 @@ export async function* specialCases(
   suspected: readonly TestFinding[],
 ): AsyncIterable<TestFinding> {
   for (const finding of suspected.filter(({ code }) => code === "test_special_cased")) {
-    for (const { unit, faults } of changed.filter((each) => each.unit.source.path === finding.path)) {
-      const [off] = faults
+    for (const { unit, mutants } of changed.filter((each) => each.unit.source.path === finding.path)) {
+      const [off] = mutants
         .filter(
           ({ line, kind, description }) =>
             line === finding.line && kind === "condition" && description.endsWith("false"),

@@ -1,16 +1,16 @@
 import { dirname } from "node:path/posix";
-import { type Fault, planFaults } from "@counterfoil/mutate";
+import { type Mutant, planMutants } from "@counterfoil/mutate";
 import { createRedactor, findCredentials } from "@counterfoil/redact";
 import { languageOf, nameOf, parseSource, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
 import { type Change, isProduct } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
 
-/** A function, a constant or a class's own fields, with the faults that can be planted in it. */
+/** A function, a constant or a class's own fields, with the mutants that can be planted in it. */
 export interface Unit {
   name: string;
   source: SourceFile;
   node: SyntaxNode;
-  faults: Fault[];
+  mutants: Mutant[];
   /** The names by which other code comes to run it. */
   calledAs: string[];
 }
@@ -35,11 +35,11 @@ export function definitionsIn(root: SyntaxNode): SyntaxNode[] {
     );
 }
 
-/** A fault is described by quoting it, away from the name that would give a secret away to the redactor. */
-function withoutSecrets(faults: Fault[], text: string): Fault[] {
+/** A mutant is described by quoting it, away from the name that would give a secret away to the redactor. */
+function withoutSecrets(mutants: Mutant[], text: string): Mutant[] {
   const [secrets, lines, redactor] = [findCredentials(text), text.split("\n"), createRedactor({ env: {} })];
   const isMasked = (line = "") => redactor.text(line) !== line;
-  return faults.filter(
+  return mutants.filter(
     ({ start, end, kind, line }) =>
       !secrets.some((each) => each.start < end && start < each.end) &&
       !(kind === "constant" && isMasked(lines[line - 1])),
@@ -47,7 +47,7 @@ function withoutSecrets(faults: Fault[], text: string): Fault[] {
 }
 
 function unitsOf(source: SourceFile): Unit[] {
-  const faults = withoutSecrets(planFaults(source), source.text);
+  const mutants = withoutSecrets(planMutants(source), source.text);
   const isExported = (node: SyntaxNode) =>
     node.kind === "function" && /^(module\.exports =|export default)/.test(node.parent?.text.slice(0, 20) ?? "");
   const nodes = [...new Set([...definitionsIn(source.root), ...source.root.all("function").filter(isExported)])];
@@ -68,7 +68,7 @@ function unitsOf(source: SourceFile): Unit[] {
         source,
         node,
         calledAs,
-        faults: faults.filter(({ start }) => node.start <= start && start < node.end),
+        mutants: mutants.filter(({ start }) => node.start <= start && start < node.end),
       };
     });
 }

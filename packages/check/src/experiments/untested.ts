@@ -1,18 +1,18 @@
-import { type Fault, orderFaults } from "@counterfoil/mutate";
+import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
-import { describeFault, type Experiment, type Setting } from "./experiment.js";
+import { describeMutant, type Experiment, type Setting } from "./experiment.js";
 import { isCrash } from "./failures.js";
 import type { Result, Selection } from "./lab.js";
 import type { ChangedUnit } from "./new-logic.js";
 import type { Unit } from "./units.js";
 
-/** Fewer faults than this are a detail, and not logic. */
+/** Fewer mutants than this are a detail, and not logic. */
 const ENOUGH = 3;
 
-const isLogic = ({ unit, faults }: ChangedUnit) =>
+const isLogic = ({ unit, mutants }: ChangedUnit) =>
   unit.node.kind === "function" &&
-  faults.length >= ENOUGH &&
-  faults.some(({ kind }) => /condition|operator|boundary/.test(kind));
+  mutants.length >= ENOUGH &&
+  mutants.some(({ kind }) => /condition|operator|boundary/.test(kind));
 
 /** The test files that run a function: undefined where any may, and none where none does. */
 async function reaching(unit: Unit, { lab, head }: Setting): Promise<Selection> {
@@ -27,13 +27,13 @@ async function reaching(unit: Unit, { lab, head }: Setting): Promise<Selection> 
 }
 
 /** The changed tests go first, as they are the likeliest to catch it. */
-async function tryEverywhere(fault: Fault, unit: Unit, setting: Setting): Promise<Result> {
+async function tryEverywhere(mutant: Mutant, unit: Unit, setting: Setting): Promise<Result> {
   const { lab, touched } = setting;
-  const first = touched && (await lab.plant(fault, unit, "new", touched));
+  const first = touched && (await lab.plant(mutant, unit, "new", touched));
   if (first && (first.caught || !first.built)) return first;
   const files = await reaching(unit, setting);
   if (first && files?.every((file) => touched.includes(file))) return first;
-  return lab.plant(fault, unit, "new", files?.length ? files : undefined);
+  return lab.plant(mutant, unit, "new", files?.length ? files : undefined);
 }
 
 /** Go and Rust leave whole files and functions out of a build for another system. */
@@ -44,40 +44,40 @@ const isForAnotherBuild = ({ source, node }: Unit) =>
     /#\[cfg\([^\]]*\]\s*(#\[.*\]\s*)*$/.test(source.text.slice(Math.max(0, each.start - 200), each.start)),
   );
 
-/** A new function's faults, less those in its handling of errors: a test can catch these and never look at the result. */
-function mainFaults({ unit, faults, isNew }: ChangedUnit): Fault[] {
+/** A new function's mutants, less those in its handling of errors: a test can catch these and never look at the result. */
+function mainMutants({ unit, mutants, isNew }: ChangedUnit): Mutant[] {
   const failsOut = (node: SyntaxNode) =>
     node.kind === "throw" || /^panic|^return\b.*\b(Err\w*|err|errors\.New|Errorf)\b/.test(node.text);
   const guards = unit.node
     .all("branch")
     .filter((branch) => !branch.child("alternative") && consequenceOf(branch).some(failsOut));
-  const main = faults.filter(
+  const main = mutants.filter(
     ({ start, replacement }) =>
       !replacement.includes("error") && !guards.some((guard) => guard.start <= start && start < guard.end),
   );
-  return main.length < faults.length &&
+  return main.length < mutants.length &&
     isNew &&
     resultsOf(unit.node).length > 0 &&
-    isLogic({ unit, faults: main, isNew })
+    isLogic({ unit, mutants: main, isNew })
     ? main
-    : faults;
+    : mutants;
 }
 
 export const untestedLogic: Experiment = async function* (setting) {
   const { changed, lab, seed } = setting;
   const logic = changed.filter((each) => isLogic(each) && !isForAnotherBuild(each.unit));
-  lab.plan(logic.flatMap(({ faults }) => faults));
+  lab.plan(logic.flatMap(({ mutants }) => mutants));
   for (const each of logic) {
-    const [{ unit, isNew }, faults] = [each, mainFaults(each)];
-    const survivors: Fault[] = [];
+    const [{ unit, isNew }, mutants] = [each, mainMutants(each)];
+    const survivors: Mutant[] = [];
     // Any test that calls a new function fails when it crashes, whatever the test checks.
     const needsAssertion = isNew && resultsOf(unit.node).length > 0;
     let [tested, crashes, unreached] = [false, 0, false];
-    for (const fault of orderFaults(faults, seed)) {
-      const { built, caught, failed } = await tryEverywhere(fault, unit, setting);
+    for (const mutant of orderMutants(mutants, seed)) {
+      const { built, caught, failed } = await tryEverywhere(mutant, unit, setting);
       tested = caught && (!needsAssertion || failed.some((result) => !isCrash(result)));
       if (caught) crashes++;
-      else if (built) survivors.push(fault);
+      else if (built) survivors.push(mutant);
       unreached = crashes === 0 && survivors.length >= ENOUGH && (await reaching(unit, setting))?.length === 0;
       if (tested || unreached) break;
     }
@@ -85,25 +85,25 @@ export const untestedLogic: Experiment = async function* (setting) {
     if (tested || !first || survivors.length < ENOUGH) continue;
     const why = unreached
       ? "no test runs it"
-      : `the tests pass with each of ${survivors.length} faults planted in ${faults === each.faults ? "it" : "its main path"}`;
-    const proviso = crashes > 0 ? ", and fail only where a fault makes it crash" : "";
-    const message = `${unit.name} has new logic, and ${why}${proviso}. One fault that they miss: ${describeFault(first)}`;
-    const line = Math.min(...faults.map((fault) => fault.line));
+      : `the tests pass with each of ${survivors.length} mutants planted in ${mutants === each.mutants ? "it" : "its main path"}`;
+    const proviso = crashes > 0 ? ", and fail only where a mutant makes it crash" : "";
+    const message = `${unit.name} has new logic, and ${why}${proviso}. One mutant that they miss: ${describeMutant(first)}`;
+    const line = Math.min(...mutants.map((mutant) => mutant.line));
     yield { code: "change_untested", severity: "warning", path: unit.source.path, line, message };
   }
 };
 
-/** Every fault on the changed lines that no test catches. */
-export const survivingFaults: Experiment = async function* (setting) {
+/** Every mutant on the changed lines that no test catches. */
+export const survivingMutants: Experiment = async function* (setting) {
   const { changed, lab, seed } = setting;
-  const homes = new Map(changed.flatMap(({ unit, faults }) => faults.map((fault) => [fault, unit])));
+  const homes = new Map(changed.flatMap(({ unit, mutants }) => mutants.map((mutant) => [mutant, unit])));
   lab.plan([...homes.keys()]);
-  for (const fault of orderFaults([...homes.keys()], seed)) {
-    const unit = homes.get(fault);
+  for (const mutant of orderMutants([...homes.keys()], seed)) {
+    const unit = homes.get(mutant);
     if (!unit || isForAnotherBuild(unit)) continue;
-    const { built, caught } = await tryEverywhere(fault, unit, setting);
-    const { path, line, description } = fault;
+    const { built, caught } = await tryEverywhere(mutant, unit, setting);
+    const { path, line, description } = mutant;
     if (built && !caught)
-      yield { code: "fault_survived", severity: "info", path, line, message: `no test fails when ${description}` };
+      yield { code: "mutant_survived", severity: "info", path, line, message: `no test fails when ${description}` };
   }
 };

@@ -1,5 +1,5 @@
 import { argumentsOf, nameOf, receiverOf, type SyntaxNode } from "@counterfoil/syntax";
-import { type Edit, type Planter, quoted } from "../fault.js";
+import { type Edit, type Planter, quoted } from "../mutant.js";
 
 const TWINS = new Map(
   "min/max Min/Max ceil/floor Ceil/Floor any/all some/every startswith/endswith startsWith/endsWith starts_with/ends_with HasPrefix/HasSuffix lower/upper toLowerCase/toUpperCase to_lowercase/to_uppercase ToLower/ToUpper indexOf/lastIndexOf Index/LastIndex"

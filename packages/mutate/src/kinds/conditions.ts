@@ -1,5 +1,5 @@
 import { conditionOf, operatorOf, type SyntaxNode } from "@counterfoil/syntax";
-import { type Edit, type Planter, quoted } from "../fault.js";
+import { type Edit, type Planter, quoted } from "../mutant.js";
 
 /** Makes a condition always hold, or never. Go and Rust refuse or warn of a variable that is no longer used. */
 function forced(node: SyntaxNode, value: boolean, language: string): Edit {

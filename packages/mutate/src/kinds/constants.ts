@@ -1,5 +1,5 @@
 import { literalOf, type SyntaxNode } from "@counterfoil/syntax";
-import type { Edit, Planter } from "../fault.js";
+import type { Edit, Planter } from "../mutant.js";
 
 const FLIPPED: Record<string, string> = { true: "false", false: "true", True: "False", False: "True" };
 const QUOTED = /^([a-z]*#*(?:"""|'''|["'`]))(.*?)((?:"""|'''|["'`])#*)$/is;

@@ -1,5 +1,5 @@
 import { operatorOf } from "@counterfoil/syntax";
-import { type Edit, type FaultKind, type Planter, quoted } from "../fault.js";
+import { type Edit, type MutantKind, type Planter, quoted } from "../mutant.js";
 
 const bothWays = (pairs: string[][]) => pairs.flatMap(([a = "", b = ""]) => [[a, b] as const, [b, a] as const]);
 
@@ -49,7 +49,7 @@ export const operators: Planter = (node, { language }) => {
   const onText = node.parts.some(({ kind }) => kind === "string");
   return node.children.flatMap((token): Edit[] => {
     if (token.named || (onText && /^[-+*%]/.test(token.type))) return [];
-    const swap = (kind: FaultKind, replacement: string | undefined): Edit[] => {
+    const swap = (kind: MutantKind, replacement: string | undefined): Edit[] => {
       if (!replacement) return [];
       const whole =
         node.text.slice(0, token.start - node.start) + replacement + node.text.slice(token.end - node.start);

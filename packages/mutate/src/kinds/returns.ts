@@ -1,14 +1,24 @@
 import { resultsOf, type SyntaxNode } from "@counterfoil/syntax";
-import { type Edit, type Planter, quoted } from "../fault.js";
+import { type Edit, type Planter, quoted } from "../mutant.js";
 
 // A returned value is changed and keeps its type, so that only a test that looks at the value can tell.
+// An instance of a class has its plain fields changed. A value with no such field is lost, as it must not stay the same.
 
-const PYTHON_NUDGE = `(lambda v: not v if type(v) is bool else v + 1 if type(v) in (int, float) else v + "x" if type(v) is str
-  else v + b"x" if type(v) is bytes else v + (v[-1:] or [0]) if type(v) is list else v[::-1] if type(v) is tuple
-  else v | {"x"} if type(v) is set else {**v, "x": 0} if type(v) is dict else 0 if v is None else v)`;
+const PYTHON_PLAIN = `lambda v: not v if type(v) is bool else v + 1 if isinstance(v, __import__("numbers").Number)
+  else v + "x" if type(v) is str else v + b"x" if type(v) is bytes else v + (v[-1:] or [0]) if type(v) is list
+  else v | {"x"} if type(v) is set else {**v, "x": 0} if type(v) is dict else 0 if v is None else v`;
 
-const SCRIPT_NUDGE = `((v) => typeof v === "boolean" ? !v : typeof v === "number" ? (v + 1 || 1) : typeof v === "string" ? v + "x"
-  : Array.isArray(v) ? [...v, v.length ? v[v.length - 1] : 0] : v == null ? 0 : v.constructor === Object ? { ...v, x: 0 } : v)`;
+const PYTHON_FIELDS = `{k: n(x) for k, x in getattr(v, "__dict__", {}).items() if k[-1] != "_" and x is not None and n(x) is not x}`;
+
+const PYTHON_NUDGE = `(lambda v, n=(${PYTHON_PLAIN}): n(v) if n(v) is not v
+  else getattr(v, "_make", tuple)(map(n, v)) if isinstance(v, tuple) and any(n(x) is not x for x in v)
+  else None if callable(v) or not ${PYTHON_FIELDS}
+  else (lambda c: c.__dict__.update(${PYTHON_FIELDS}) or c)(__import__("copy").copy(v)))`;
+
+const SCRIPT_NUDGE = `(function n(v) { return typeof v === "boolean" ? !v : typeof v === "number" ? (v + 1 || 1) : typeof v === "string" ? v + "x"
+  : Array.isArray(v) ? [...v, v.length ? v[v.length - 1] : 0] : v == null ? 0 : v.constructor === Object ? { ...v, x: 0 }
+  : typeof v.then === "function" ? v.then(n)
+  : Object.keys(v).filter((k) => /^(boolean|number|string)$/.test(typeof v[k]) && Reflect.set(v, k, n(v[k]))).length ? v : undefined; })`;
 
 const oneLine = (code: string) => code.replace(/\n\s*/g, " ");
 

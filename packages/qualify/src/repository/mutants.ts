@@ -1,4 +1,4 @@
-import { applyFault, type Fault, orderFaults, planFaults } from "@counterfoil/mutate";
+import { applyMutant, orderMutants, planMutants } from "@counterfoil/mutate";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source } from "@counterfoil/trial";
 import type { Attempt, CommitTask, Mutation } from "../model.js";
@@ -14,18 +14,18 @@ interface Planting {
   grade(tree: string): Promise<Attempt>;
 }
 
-/** Grades the fix with one fault at a time in the lines that it adds. No fault is begun once the time is up. */
-export async function plantFaults(task: CommitTask, planting: Planting): Promise<Mutation> {
+/** Grades the fix with one mutant at a time in the lines that it adds. No mutant is begun once the time is up. */
+export async function plantMutants(task: CommitTask, planting: Planting): Promise<Mutation> {
   const { source, base, fixed, seconds, redactor, grade } = planting;
   const code = await addedCode(source, fixed, task.fix);
   const texts = new Map(code.map(({ file }) => [file.path, file.text]));
-  const faults = code.flatMap(({ file, lines }) => planFaults(file).filter(({ line }) => lines.has(line)));
-  const mutation: Mutation = { seconds, planned: faults.length, tried: 0, survivors: [] };
+  const mutants = code.flatMap(({ file, lines }) => planMutants(file).filter(({ line }) => lines.has(line)));
+  const mutation: Mutation = { seconds, planned: mutants.length, tried: 0, survivors: [] };
   const deadline = Date.now() + seconds * 1000;
-  for (const fault of orderFaults(faults, task.manifest.fix.sha256)) {
+  for (const mutant of orderMutants(mutants, task.manifest.fix.sha256)) {
     if (Date.now() > deadline) break;
-    const { path, line, description } = fault;
-    const tree = await source.overlay(fixed, { [path]: applyFault(texts.get(path) ?? "", certain(fault)) });
+    const { path, line, description } = mutant;
+    const tree = await source.overlay(fixed, { [path]: applyMutant(texts.get(path) ?? "", mutant) });
     mutation.tried++;
     if ((await grade(tree)).outcome !== "pass") continue;
     const from = async (start: string) => redactor.text((await source.diff(start, tree)).toString());
@@ -34,11 +34,4 @@ export async function plantFaults(task: CommitTask, planting: Planting): Promise
   }
   mutation.survivors.sort((a, b) => (a.path === b.path ? a.line - b.line : a.path < b.path ? -1 : 1));
   return mutation;
-}
-
-/** A wrong return value leaves an object of an unknown class as it is. That is no fault, so here it is lost instead. */
-function certain(fault: Fault): Fault {
-  if (fault.kind !== "return_value") return fault;
-  const replacement = fault.replacement.replace(" else v)((", " else None)((").replace(" : v)((", " : undefined)((");
-  return { ...fault, replacement };
 }

@@ -86,7 +86,7 @@ class CommitRig implements Rig {
       this.#judge(await this.#test((await this.#restorer.restore(patched)).tree, this.#patience()), false);
     const { redactor } = this.#conditions;
     const planting = { source: this.#source, ...trees, seconds: mutate, grade, redactor };
-    return { findings, mutation: await (await import("./mutants.js")).plantFaults(this.#task, planting) };
+    return { findings, mutation: await (await import("./mutants.js")).plantMutants(this.#task, planting) };
   }
 
   editsIn(folder: string): Promise<Buffer> {

@@ -111,7 +111,7 @@ export interface CheckReceipt {
    */
   extensions?: {
     /**
-     * How many faults were planted in the code, and what came of them. What they showed is in the receipt's findings.
+     * How many mutants were planted in the code, and what came of them. What they showed is in the receipt's findings.
      */
     experiments?: {
       /**
@@ -127,23 +127,23 @@ export interface CheckReceipt {
        */
       complete: boolean;
       /**
-       * Fixes the order of the faults. It is made from the two trees, so a check repeats.
+       * Fixes the order of the mutants. It is made from the two trees, so a check repeats.
        */
       seed: string;
       /**
-       * The faults that the experiments chose. An experiment stops once it has its answer, so not all are tried.
+       * The mutants that the experiments chose. An experiment stops once it has its answer, so not all are tried.
        */
       planned: number;
       /**
-       * The faults that built, and that the change's tests were run against.
+       * The mutants that built, and that the change's tests were run against.
        */
       tried: number;
       /**
-       * The faults tried that made a test fail, hang or die.
+       * The mutants tried that made a test fail, hang or die.
        */
       caught: number;
       /**
-       * The faults that did not build or load, and so proved nothing.
+       * The mutants that did not build or load, and so proved nothing.
        */
       unbuilt: number;
     };

@@ -130,7 +130,7 @@ export interface Config {
    */
   "frozen-tests"?: boolean;
   /**
-   * The seconds for which check may plant faults, to find weakened and hollow tests. 0 plants none.
+   * The seconds for which check may plant mutants, to find weakened and hollow tests. 0 plants none.
    */
   mutate?: number;
   /**

@@ -26,7 +26,7 @@ export type Strings3 = string[];
 export type Strings4 = string[];
 
 /**
- * The record of a stretch of work that begin, or an agent's hook, has opened. It lives in the user's state folder.
+ * The record of a period of work that begin, or an agent's hook, has opened. It lives in the user's state folder.
  */
 export interface OpenWork {
   /**

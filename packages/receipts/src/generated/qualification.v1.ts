@@ -139,7 +139,7 @@ export interface QualificationReceipt {
    */
   extensions?: {
     /**
-     * The faults that were planted in the fix's own lines.
+     * The mutants that were planted in the fix's own lines.
      */
     mutation?: {
       /**
@@ -147,7 +147,7 @@ export interface QualificationReceipt {
        */
       seconds: number;
       /**
-       * How many faults those lines can take.
+       * How many mutants those lines can take.
        */
       planned: number;
       /**
@@ -157,7 +157,7 @@ export interface QualificationReceipt {
       /**
        * Those that grading took for a solution.
        *
-       * Items: One fault.
+       * Items: One mutant.
        */
       survivors: {
         /**
@@ -173,11 +173,11 @@ export interface QualificationReceipt {
          */
         description: string;
         /**
-         * The fault alone, as a patch to the fixed code. Redacted.
+         * The mutant alone, as a patch to the fixed code. Redacted.
          */
         diff: string;
         /**
-         * The fix with the fault in it, as a patch to the base. Redacted.
+         * The fix with the mutant in it, as a patch to the base. Redacted.
          */
         patch: string;
       }[];

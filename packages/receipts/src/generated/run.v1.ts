@@ -5,7 +5,7 @@ import validate from "./validators/run.v1.js";
 export const runReceiptSchema = validate as Schema<RunReceipt>;
 
 /**
- * What a command, or a stretch of work, changed in one folder, and whether that stayed in scope.
+ * What a command, or a period of work, changed in one folder, and whether that stayed in scope.
  */
 export interface RunReceipt {
   /**
@@ -25,7 +25,7 @@ export interface RunReceipt {
    */
   task: string;
   /**
-   * The program and its arguments, redacted. Null for a stretch of work that wrapped no command.
+   * The program and its arguments, redacted. Null for a period of work that wrapped no command.
    */
   command: string[] | null;
   /**
@@ -53,7 +53,7 @@ export interface RunReceipt {
    */
   ended_at: string;
   /**
-   * How long the command, or the stretch of work, took.
+   * How long the command, or the period of work, took.
    */
   seconds: number;
   /**

@@ -13,10 +13,10 @@ export function checkBreaches({ scope: rules, changes }: Pick<CheckReceipt, "sco
   });
 }
 
-type Trial = Pick<CheckReceipt, "runs" | "tests" | "waived" | "settings">;
+type TestRecord = Pick<CheckReceipt, "runs" | "tests" | "waived" | "settings">;
 
 /** Whether the head's run is green but for waived tests, nothing was lost, and a required fix was made. */
-export function testsBackChange({ runs, tests, waived, settings }: Trial): boolean {
+export function testsBackChange({ runs, tests, waived, settings }: TestRecord): boolean {
   const head = runs.find(({ roles }) => roles.includes("head"));
   if (!head || head.problem !== null || head.counts?.passed === 0) return false;
   const failing = [...tests.broken, ...tests.still_failing];
@@ -28,7 +28,7 @@ export function testsBackChange({ runs, tests, waived, settings }: Trial): boole
 
 /** The status of a `counterfoil.check.v1` receipt. A change here that alters a stored verdict takes a new version. */
 export function checkStatus(
-  receipt: Trial & Pick<CheckReceipt, "command" | "scope" | "changes" | "findings">,
+  receipt: TestRecord & Pick<CheckReceipt, "command" | "scope" | "changes" | "findings">,
 ): CheckReceipt["status"] {
   if (hasErrors(receipt.findings) || checkBreaches(receipt).length > 0) return "fail";
   if (receipt.command !== null) return testsBackChange(receipt) ? "pass" : "fail";
@@ -37,7 +37,7 @@ export function checkStatus(
 
 export const RUN_CODES = { inconsistent_runs: "The `runs` do not stand for each of the four trees exactly once." };
 
-export function runFaults({ runs }: Pick<Trial, "runs">): Fault<keyof typeof RUN_CODES>[] {
+export function runFaults({ runs }: Pick<TestRecord, "runs">): Fault<keyof typeof RUN_CODES>[] {
   const roles = runs.flatMap((run) => run.roles);
   if (roles.length === 0 || (roles.length === 4 && new Set(roles).size === 4)) return [];
   return [{ code: "inconsistent_runs", pointer: "/runs", message: "each of the four trees needs exactly one run" }];

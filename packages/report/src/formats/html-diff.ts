@@ -9,9 +9,9 @@ const ROW_CLASSES: Record<string, string> = { "+": "gained", "-": "lost", " ": "
 function notes(findings: Finding[], { withLine = false } = {}): Markup {
   const textOf = ({ line, message }: Finding) =>
     withLine && line !== undefined ? `Line ${line}: ${message}` : message;
-  const [first, ...more] = findings.filter(({ code }) => code === "fault_survived");
+  const [first, ...more] = findings.filter(({ code }) => code === "mutant_survived");
   const others = findings
-    .filter(({ code }) => code !== "fault_survived")
+    .filter(({ code }) => code !== "mutant_survived")
     .map(
       (each) =>
         markup`<div class="note ${each.severity}"><b>${each.severity}</b> ${textOf(each)} <code class="muted">${each.code}</code></div>`,
@@ -19,7 +19,7 @@ function notes(findings: Finding[], { withLine = false } = {}): Markup {
   const rest =
     more.length > 0 &&
     markup`<details><summary>${more.length} more</summary>${more.map((each) => markup`<div>${textOf(each)}</div>`)}</details>`;
-  return markup`${others}${first && markup`<div class="note survivor"><b>surviving fault</b> ${textOf(first)}${rest}</div>`}`;
+  return markup`${others}${first && markup`<div class="note survivor"><b>surviving mutant</b> ${textOf(first)}${rest}</div>`}`;
 }
 
 function fileDiff({ path, hunks }: ShownFile, findings: Finding[]): Markup {
@@ -40,7 +40,7 @@ function fileDiff({ path, hunks }: ShownFile, findings: Finding[]): Markup {
 ${findings.length > 0 && markup`<span class="tag">${findings.length} finding(s)</span>`}</summary>${notes(others, { withLine: true })}${rows}</details>`;
 }
 
-/** The changed lines, with each finding and each surviving fault under the line that it is about. */
+/** The changed lines, with each finding and each surviving mutant under the line that it is about. */
 export function diffView({ files, files_left_out }: DiffExtension, findings: Finding[]): Markup {
   const shown = files.map((file) =>
     fileDiff(

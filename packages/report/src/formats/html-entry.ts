@@ -30,9 +30,9 @@ function entryDetails(entry: Entry, task: Task): Markup {
     .join(" · ");
   const note = standing(entry, task);
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
-  // Surviving faults are many, and are read best beside the code.
+  // Surviving mutants are many, and are read best beside the code.
   const isBesideCode = ({ code, path }: ShownFinding) =>
-    code === "fault_survived" && entry.diff?.files.some((file) => file.path === path);
+    code === "mutant_survived" && entry.diff?.files.some((file) => file.path === path);
   const listed = findings.filter((finding) => !isBesideCode(finding));
   const facts = [...(entry.facts ?? []), ["Receipt", entry.path]];
   const outputs = (entry.outputs ?? []).map(

@@ -21,7 +21,7 @@ export const checkView = defineView<CheckReceipt>({
       Head: receipt.head.revision && receipt.head.commit,
       Declared: declaredText(receipt.scope.declare),
       Denied: receipt.scope.deny.join(", "),
-      "Planted faults": faultCounts(receipt),
+      Mutants: mutantCounts(receipt),
       "Tree after": receipt.tree.after,
     }),
   }),
@@ -38,13 +38,13 @@ export const proposalView = defineView<ProposalReceipt>({
       Promoted: receipt.promoted ? "yes" : "no",
       Command: receipt.test_command,
       Proposal: receipt.proposal.sha256,
-      "Planted faults": faultCounts(receipt),
+      Mutants: mutantCounts(receipt),
       "Tree before": receipt.tree.before,
     }),
   }),
 });
 
-function faultCounts({ extensions }: Tried): string | undefined {
+function mutantCounts({ extensions }: Tried): string | undefined {
   const counts = extensions?.experiments;
   return counts && `${counts.planned} planned, ${counts.tried} tried, ${counts.caught} caught`;
 }

@@ -28,7 +28,7 @@ export const qualificationView = defineView<QualificationReceipt>({
       tables: [attemptsTable(receipt), controlsTable(receipt)],
       outputs: [
         ...(receipt.extensions?.mutation?.survivors ?? []).map(({ path, line, diff }) => ({
-          name: `the fault that survived at ${path}:${line}`,
+          name: `the mutant that survived at ${path}:${line}`,
           text: diff,
         })),
         ...PHASES.flatMap((phase) => {

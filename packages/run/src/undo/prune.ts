@@ -2,8 +2,8 @@ import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { userFolderPath } from "@counterfoil/core";
 import { pruneSnapshotCache, snapshotFiles } from "@counterfoil/snapshot";
-import { readBaseline } from "../stretch/baselines.js";
-import { WORK_FOLDER } from "../stretch/records.js";
+import { readBaseline } from "../open-work/baselines.js";
+import { WORK_FOLDER } from "../open-work/records.js";
 import { contentName, contentPath, sizeInName, storeCapBytes, storedNames, UNDO_FOLDER } from "./store.js";
 
 const DAY_MS = 24 * 60 * 60 * 1000;

@@ -1,13 +1,13 @@
 import type { SourceFile, SyntaxNode } from "@counterfoil/syntax";
 
-export type FaultKind = "return_value" | "condition" | "operator" | "boundary" | "constant" | "dropped_call";
+export type MutantKind = "return_value" | "condition" | "operator" | "boundary" | "constant" | "dropped_call";
 
 /** One small wrong edit of one file. */
-export interface Fault {
+export interface Mutant {
   path: string;
   /** From 1. */
   line: number;
-  kind: FaultKind;
+  kind: MutantKind;
   /** For people, such as "`<` becomes `<=`". */
   description: string;
   /** The function that holds it, or else the constant. */
@@ -20,13 +20,13 @@ export interface Fault {
 
 export interface Edit {
   node: SyntaxNode;
-  kind: FaultKind;
+  kind: MutantKind;
   replacement: string;
   /** Default: the node's text, and what it becomes. */
   description?: string;
 }
 
-/** The faults that one kind of edit can plant at a node. */
+/** The mutants that one kind of edit can plant at a node. */
 export type Planter = (node: SyntaxNode, file: SourceFile) => Edit[];
 
 const LONGEST_QUOTE = 60;
@@ -36,7 +36,7 @@ export function quoted(code: string): string {
   return `\`${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : line}\``;
 }
 
-/** The text of the fault's file, with the fault in it. */
-export function applyFault(text: string, { start, end, replacement }: Fault): string {
+/** The text of the mutant's file, with the mutant in it. */
+export function applyMutant(text: string, { start, end, replacement }: Mutant): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }

@@ -3,17 +3,17 @@ import { phaseStatus, type QualificationReceipt } from "@counterfoil/receipts";
 import { type Conditions, type Control, type Mutation, PHASES, type Phase, type Rig, type Task } from "./model.js";
 import { withRig } from "./rigs.js";
 
-export interface TrialPlan {
+export interface PhasePlan {
   repeat: number;
   mostHunks: number;
-  /** Seconds for planting faults in the fix. */
+  /** Seconds for planting mutants in the fix. */
   mutate?: number;
   /** How many of this task's runs may overlap. */
   width: number;
   onAttempt(): void;
 }
 
-export type Trials = Pick<QualificationReceipt, Phase | "controls" | "cleanup"> & {
+export type PhaseResults = Pick<QualificationReceipt, Phase | "controls" | "cleanup"> & {
   limitations: Limitation[];
   doubts: Finding[];
   mutation?: Mutation;
@@ -22,26 +22,29 @@ export type Trials = Pick<QualificationReceipt, Phase | "controls" | "cleanup"> 
 };
 
 /** The one flow of both formats: red without the fix, green with it, and red for each wrong solution. */
-export async function runTrials(task: Task, plan: TrialPlan, conditions: Conditions): Promise<Trials> {
-  let trials: Trials | undefined;
+export async function runPhases(task: Task, plan: PhasePlan, conditions: Conditions): Promise<PhaseResults> {
+  let results: PhaseResults | undefined;
   try {
     return await withRig(task, conditions, async (rig) => {
-      trials = await trialsOn(rig, plan);
-      return trials;
+      results = await runPhasesOn(rig, plan);
+      return results;
     });
   } catch (error) {
-    if (!trials || errorCode(error) !== "cleanup_failed") throw error;
-    // CodeVetter's format can blame only an attempt, and its attempts have each had their say.
-    if (task.format === "codevetter") return trials;
+    if (!results || errorCode(error) !== "cleanup_failed") throw error;
+    // A CodeVetter receipt can record a failed clean-up only inside an attempt, and each attempt has recorded its own.
+    if (task.format === "codevetter") return results;
     return {
-      ...trials,
+      ...results,
       cleanup: { status: "failed" },
       leftOver: "a workspace could not be removed from the temporary folder",
     };
   }
 }
 
-async function trialsOn(rig: Rig, { repeat, mostHunks, mutate, width, onAttempt }: TrialPlan): Promise<Trials> {
+async function runPhasesOn(
+  rig: Rig,
+  { repeat, mostHunks, mutate, width, onAttempt }: PhasePlan,
+): Promise<PhaseResults> {
   const runs = PHASES.flatMap((phase) => Array.from({ length: repeat }, (_, index) => ({ phase, number: index + 1 })));
   const attempts = await inParallel(runs, width, async ({ phase, number }) => {
     const attempt = { attempt: number, ...(await rig.attempt(phase, number)) };

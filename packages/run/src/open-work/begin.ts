@@ -17,7 +17,7 @@ import { hasRecord, readRecord, removeRecord, withWorkLock } from "./records.js"
 export type Begun = { ok: boolean; dir: string; task: string; started_at: string; scope: RunReceipt["scope"] };
 
 /**
- * Takes the first snapshot of a stretch of work, and keeps it outside the tree.
+ * Takes the first snapshot of a period of work, and keeps it outside the tree.
  * If work on the folder is already open, `ok` is false and the result describes that work.
  */
 export async function beginWork(options: WatchOptions = {}): Promise<Begun> {
