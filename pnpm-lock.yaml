@@ -294,6 +294,9 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/redact':
+        specifier: workspace:^
+        version: link:../redact
       '@counterfoil/syntax':
         specifier: workspace:^
         version: link:../syntax

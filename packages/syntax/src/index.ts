@@ -1,6 +1,7 @@
 export { languageOf } from "./languages.js";
 export { type Literal, literalOf } from "./literals.js";
 export type { Kind, SyntaxNode } from "./node.js";
+export { type Defined, definitionsOf } from "./reported.js";
 export {
   argumentsOf,
   bare,
@@ -8,6 +9,7 @@ export {
   consequenceOf,
   functionAround,
   nameOf,
+  namesIn,
   operatorOf,
   parametersOf,
   receiverOf,

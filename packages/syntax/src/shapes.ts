@@ -98,3 +98,7 @@ export function resultsOf(func: SyntaxNode): SyntaxNode[] {
 export function functionAround(node: SyntaxNode): SyntaxNode | undefined {
   return node.ancestors().find((each) => each.kind === "function" && nameOf(each) !== undefined);
 }
+
+/** Every identifier in some code. */
+export const namesIn = (...nodes: SyntaxNode[]) =>
+  new Set(nodes.flatMap((node) => node.all("identifier")).map(({ text }) => text));

@@ -189,12 +189,13 @@ export class Source {
   /** `tree`, with files written or, for null, removed. A file that exists keeps its executable bit. */
   async overlay(tree: string, files: Record<string, string | Uint8Array | null>): Promise<string> {
     const modes = new Map((await this.#store.list(tree)).map(({ name, mode }) => [name, mode]));
+    const ids = await this.#store.writeBlobs(Object.values(files).map((content) => content ?? ""));
     const entries: Entry[] = [];
     for (const [path, content] of Object.entries(files)) {
       const reason = unsafePathReason(path);
       if (reason) throw new UsageError("unsafe_path", `cannot write ${path}: ${reason}`);
       const name = toBytes(posix.join(this.#origin.prefix, path));
-      const id = await this.#store.git.line(["hash-object", "-w", "--stdin"], Buffer.from(content ?? ""));
+      const id = ids[entries.length] ?? "";
       entries.push({ name, id, mode: content === null ? ABSENT : modes.get(name) === "100755" ? "100755" : "100644" });
     }
     return this.#store.update(tree, entries);

@@ -1,8 +1,7 @@
 import type { Finding } from "@counterfoil/core";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
-import type { SourceFile } from "@counterfoil/syntax";
+import { definitionsOf, type SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
-import { definitionsOf } from "../evidence/definitions.js";
 import type { Change } from "../reading/change.js";
 import type { Lab, Selection } from "./lab.js";
 import type { ChangedUnit } from "./new-logic.js";

@@ -4,7 +4,7 @@ import { hollowTests } from "./hollow.js";
 import { Lab, OutOfTime, type RunTests } from "./lab.js";
 import { changedUnits } from "./new-logic.js";
 import { specialCases } from "./special-cases.js";
-import { Units } from "./units.js";
+import { unitsAround } from "./units.js";
 import { survivingMutants, untestedLogic } from "./untested.js";
 import { weakenedTests } from "./weakened.js";
 
@@ -53,7 +53,7 @@ const byPlace = (a: TestFinding, b: TestFinding) =>
 
 export async function runExperiments(options: ExperimentOptions): Promise<Experiments> {
   const { change, head, all, seconds } = options;
-  const [lab, units] = [new Lab(options.run, seconds), new Units(change)];
+  const [lab, units] = [new Lab(options.run, seconds), unitsAround(change)];
   const isTouched = ({ path, isTest, old, now }: Setting["change"]["files"][number]) =>
     head.some(({ file }) => file === path) &&
     (isTest || now?.tests.some(({ fingerprint }) => !old?.tests.some((test) => test.fingerprint === fingerprint)));

@@ -1,177 +1,32 @@
 import { dirname } from "node:path/posix";
-import { type Mutant, planMutants } from "@counterfoil/mutate";
-import { createRedactor, findCredentials } from "@counterfoil/redact";
-import { languageOf, nameOf, parseSource, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
+import { Units } from "@counterfoil/mutate";
+import { languageOf } from "@counterfoil/syntax";
 import { type Change, isProduct } from "../reading/change.js";
-import { namesIn } from "../reading/code.js";
 
-/** A function, a constant or a class's own fields, with the mutants that can be planted in it. */
-export interface Unit {
-  name: string;
-  source: SourceFile;
-  node: SyntaxNode;
-  mutants: Mutant[];
-  /** The names by which other code comes to run it. */
-  calledAs: string[];
-}
+export { definitionsIn, type Unit, type Units } from "@counterfoil/mutate";
 
 /** The files nearest to the change are searched for what a test runs. */
 const MAX_FILES = 400;
-/** Methods that a language calls without naming them. */
-const IMPLICIT = /^(__\w+__|constructor|toString|toJSON|valueOf|String|Error|(Unm|M)arshal\w+)$/;
 
-/** The outermost functions and assignments. */
-export function definitionsIn(root: SyntaxNode): SyntaxNode[] {
-  const isDefinition = (node: SyntaxNode) =>
-    (node.kind === "function" && nameOf(node) !== undefined) || node.kind === "assignment";
-  const holdsClass = (node: SyntaxNode) =>
-    node.kind === "assignment" && /^(module\.exports|exports)$/.test(node.parts[0]?.text ?? "");
-  const isOuter = (node: SyntaxNode) => isDefinition(node) && !holdsClass(node);
-  return root
-    .walk((node) => !isOuter(node))
-    .filter(isOuter)
-    .map((node) =>
-      node.kind === "assignment" && node.parts.at(-1)?.kind === "function" ? (node.parts.at(-1) ?? node) : node,
-    );
+/** The product's code at the head. */
+export function unitsAround(change: Change): Units {
+  return new Units({
+    paths: () => nearestFiles(change),
+    read: (path) => change.head.read(path),
+    parsed: (path) => change.files.find((file) => file.path === path)?.now,
+  });
 }
 
-/** A mutant is described by quoting it, away from the name that would give a secret away to the redactor. */
-function withoutSecrets(mutants: Mutant[], text: string): Mutant[] {
-  const [secrets, lines, redactor] = [findCredentials(text), text.split("\n"), createRedactor({ env: {} })];
-  const isMasked = (line = "") => redactor.text(line) !== line;
-  return mutants.filter(
-    ({ start, end, kind, line }) =>
-      !secrets.some((each) => each.start < end && start < each.end) &&
-      !(kind === "constant" && isMasked(lines[line - 1])),
-  );
-}
-
-function unitsOf(source: SourceFile): Unit[] {
-  const mutants = withoutSecrets(planMutants(source), source.text);
-  const isExported = (node: SyntaxNode) =>
-    node.kind === "function" && /^(module\.exports =|export default)/.test(node.parent?.text.slice(0, 20) ?? "");
-  const nodes = [...new Set([...definitionsIn(source.root), ...source.root.all("function").filter(isExported)])];
-  return nodes
-    .filter((node) => !source.isTestOnly(node))
-    .map((node) => {
-      const name = nameOf(node) ?? "default";
-      const holder = node.enclosing("class");
-      const owner = node.child("receiver")?.all("identifier").at(-1)?.text ?? (holder && nameOf(holder));
-      const isImplicit = IMPLICIT.test(name) || node.kind === "assignment" || holder?.child("trait") !== undefined;
-      const calledAs = [
-        name,
-        ...(owner && isImplicit ? [owner] : []),
-        ...(isExported(node) ? [`default ${source.path}`] : []),
-      ];
-      return {
-        name,
-        source,
-        node,
-        calledAs,
-        mutants: mutants.filter(({ start }) => node.start <= start && start < node.end),
-      };
-    });
-}
-
-const family = (path: string) => languageOf(path)?.replace("typescript", "javascript");
-
-/** The product's code at the head, looked up by name. Names can be ambiguous, so it errs towards too much. */
-export class Units {
-  readonly #change: Change;
-  readonly #byPath = new Map<string, Unit[]>();
-  #texts: Map<string, string> | undefined;
-
-  constructor(change: Change) {
-    this.#change = change;
-  }
-
-  async in(path: string): Promise<Unit[]> {
-    let units = this.#byPath.get(path);
-    if (!units) {
-      const changed = this.#change.files.find((file) => file.path === path)?.now;
-      const source =
-        changed ?? (await parseSource(path, this.#texts?.get(path) ?? (await this.#change.head.read(path)) ?? ""));
-      units = source ? unitsOf(source) : [];
-      this.#byPath.set(path, units);
-    }
-    return units;
-  }
-
-  /** What some test code can run: first what it names, then what those name, and so on. */
-  async reachedFrom(test: SourceFile, nodes: SyntaxNode[]): Promise<Unit[][]> {
-    const levels: Unit[][] = [];
-    const [asked, seen] = [new Set<string>(), new Set<Unit>()];
-    let names = [...withHelpers(test, nodes), ...(await this.#defaultsUsedBy(test))];
-    while (names.length > 0) {
-      for (const name of names) asked.add(name);
-      const level = (await this.#named(new Set(names), test.path)).filter((unit) => !seen.has(unit));
-      for (const unit of level) seen.add(unit);
-      if (level.length > 0) levels.push(level);
-      names = [...namesIn(...level.map(({ node }) => node))].filter((name) => !asked.has(name));
-    }
-    return levels;
-  }
-
-  /** A module's default export goes by whatever name the test gives it. */
-  async #defaultsUsedBy({ path, root }: SourceFile): Promise<string[]> {
-    if (family(path) !== "javascript") return [];
-    const stems = root
-      .all("string")
-      .flatMap(({ text }) =>
-        /^.\./.test(text) ? text.slice(1, -1).replace(/^.*\/|\.\w*$|^\.+$/g, "") || "index" : [],
-      );
-    const paths = [...(await this.#candidates()).keys()];
-    return paths.filter((each) => stems.some((stem) => each.includes(stem))).map((each) => `default ${each}`);
-  }
-
-  async #named(names: Set<string>, from: string): Promise<Unit[]> {
-    const found: Unit[] = [];
-    for (const [path, text] of await this.#candidates()) {
-      if (family(path) !== family(from)) continue;
-      if (!this.#byPath.has(path) && !names.has(`default ${path}`) && ![...names].some((name) => text.includes(name)))
-        continue;
-      found.push(...(await this.in(path)).filter(({ calledAs }) => calledAs.some((name) => names.has(name))));
-    }
-    return found;
-  }
-
-  async #candidates(): Promise<Map<string, string>> {
-    if (this.#texts) return this.#texts;
-    const { files, head } = this.#change;
-    const folders = [...new Set(files.map(({ path }) => dirname(path)))].slice(0, 50).map((each) => each.split("/"));
-    const nearness = (path: string) =>
-      files.some((file) => file.path === path)
-        ? Number.MAX_SAFE_INTEGER
-        : Math.max(...folders.map((parts) => parts.filter((part) => path.split("/").includes(part)).length));
-    const paths = (await head.paths())
-      .filter((path) => languageOf(path) && isProduct({ path, isTest: head.isTest(path) }))
-      .map((path) => ({ path, nearness: nearness(path) }))
-      .sort((a, b) => b.nearness - a.nearness)
-      .slice(0, MAX_FILES);
-    this.#texts = new Map();
-    for (const { path } of paths) this.#texts.set(path, (await head.read(path)) ?? "");
-    return this.#texts;
-  }
-}
-
-/** The names in some test code, and in the helpers, tables, hooks and loops of its file that feed it. */
-function withHelpers(test: SourceFile, nodes: SyntaxNode[]): Set<string> {
-  const isHook = (node: SyntaxNode) => /^(before(Each|All)?|set_?up\w*)$/i.test(nameOf(node) ?? "");
-  const isInline = test.tests.some(({ nodes: [node] }) => node && test.isTestOnly(node));
-  const isImport = (node: SyntaxNode) => node.kind === "assignment" && /\b(require|import)\(/.test(node.text);
-  const helpers = definitionsIn(test.root).filter((node) => !isImport(node) && (!isInline || test.isTestOnly(node)));
-  const hooks = [...test.root.all("call"), ...helpers].filter(isHook);
-  const names = namesIn(...nodes, ...hooks, ...nodes.flatMap((node) => node.enclosing("loop") ?? []));
-  const renamed = test.root
-    .walk()
-    .filter(({ type }) => /^(aliased_import|import_specifier|use_as_clause|pair_pattern)$/.test(type));
-  // A set's iterator also visits what is added on the way.
-  for (const name of names) {
-    const feeding = [
-      ...helpers.filter((node) => nameOf(node) === name && !node.enclosing("function")),
-      ...renamed.filter(({ parts }) => parts.at(-1)?.text === name),
-    ];
-    for (const inner of namesIn(...feeding)) names.add(inner);
-  }
-  return names;
+async function nearestFiles({ files, head }: Change): Promise<string[]> {
+  const folders = [...new Set(files.map(({ path }) => dirname(path)))].slice(0, 50).map((each) => each.split("/"));
+  const nearness = (path: string) =>
+    files.some((file) => file.path === path)
+      ? Number.MAX_SAFE_INTEGER
+      : Math.max(...folders.map((parts) => parts.filter((part) => path.split("/").includes(part)).length));
+  return (await head.paths())
+    .filter((path) => languageOf(path) && isProduct({ path, isTest: head.isTest(path) }))
+    .map((path) => ({ path, nearness: nearness(path) }))
+    .sort((a, b) => b.nearness - a.nearness)
+    .slice(0, MAX_FILES)
+    .map(({ path }) => path);
 }

@@ -1,4 +1,5 @@
 import type { Finding } from "@counterfoil/core";
+import { isCopied, isOwnCode } from "@counterfoil/mutate";
 import { parseSource, type SourceFile } from "@counterfoil/syntax";
 
 export interface ChangedText {
@@ -38,21 +39,14 @@ export interface ReadingRule {
 
 export type Side = "before" | "after";
 
-const NOT_WRITTEN_HERE =
-  /(^|\/)(node_modules|vendor|third[_-]party|dist)\/|\.min\.js$|\.d\.[cm]?ts$|\.pb\.go$|_pb2\.py$/;
-const GENERATED = /^\W*(code generated .* do not edit|@generated\b)/im;
-const BESIDE_THE_PRODUCT =
-  /(^|\/)(examples?|samples?|demos?|docs?|bench(es|marks?)?|fuzz|\.[^/]+)\/|(^|\/)(setup\.py|noxfile\.py|build\.rs|\.[^/]+|[^/]*\.(config|conf|stories|bench)\.\w+)$/;
-
 /** Whether a file is the product's own code: no test, example, setting, or copy from elsewhere. */
 export function isProduct({ path, isTest, before, after }: ChangedText): boolean {
-  const generated = GENERATED.test((before ?? after ?? "").slice(0, 1000));
-  return !isTest && !generated && !NOT_WRITTEN_HERE.test(path) && !BESIDE_THE_PRODUCT.test(path);
+  return !isTest && isOwnCode(path, before ?? after);
 }
 
 export async function parseSides(file: ChangedText): Promise<ChangedFile> {
   const parse = (text?: string) =>
-    text === undefined || NOT_WRITTEN_HERE.test(file.path) ? undefined : parseSource(file.path, text);
+    text === undefined || isCopied(file.path) ? undefined : parseSource(file.path, text);
   return { ...file, old: await parse(file.before), now: await parse(file.after) };
 }
 

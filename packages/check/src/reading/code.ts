@@ -3,11 +3,14 @@ import {
   bare,
   literalOf,
   nameOf,
+  namesIn,
   type SourceFile,
   type SyntaxNode,
   signatureOf,
 } from "@counterfoil/syntax";
 import type { ChangedFile } from "./change.js";
+
+export { namesIn };
 
 const WRAPS_VALUE =
   /^(Ok|Some|Err|[A-Z]\w*|new|from|default|to_string|to_owned|into|join|resolve|list|dict|set|tuple|str|make)$/;
@@ -55,9 +58,6 @@ export function formerly(func: SyntaxNode | undefined, file: ChangedFile): Synta
   const namesakes = (func && byName.get(fullNameOf(func))) ?? [];
   return namesakes.length > 1 ? namesakes.find((old) => func && signatureOf(old) === signatureOf(func)) : namesakes[0];
 }
-
-export const namesIn = (...nodes: SyntaxNode[]) =>
-  new Set(nodes.flatMap((node) => node.all("identifier")).map(({ text }) => text));
 
 export const commentsIn = (source: SourceFile, node: SyntaxNode) =>
   source.comments.filter(({ line }) => node.line <= line && line <= node.endLine).map(({ text }) => text);

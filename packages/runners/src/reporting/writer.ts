@@ -58,6 +58,12 @@ export function namePattern(selection: Selection): string | undefined {
 }
 
 export function messageOf(error: unknown): string {
+  const [own, cause] = [ownMessage(error), Object(error).cause];
+  // A property test's own error only gives the input. Its cause tells an assertion from a crash.
+  return typeof cause?.message === "string" ? `${own.slice(0, 1000)}\nCause: ${ownMessage(cause)}` : own;
+}
+
+function ownMessage(error: unknown): string {
   const { name, message } = Object(error);
   return typeof message === "string" ? `${name ?? "Error"}: ${message}` : String(error);
 }

@@ -1,5 +1,5 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
 import { Git } from "@counterfoil/exec";
 import { BlobReader } from "./blobs.js";
 import { nulSeparated, nulTerminated, toBytes } from "./git.js";
@@ -156,6 +156,19 @@ export class Store {
       const [oldMode = "", newMode = "", oldId = "", newId = ""] = summary.slice(1).split(" ");
       return { before: { name, mode: oldMode, id: oldId }, after: { name, mode: newMode, id: newId } };
     });
+  }
+
+  /** Stores these contents as they are, and gives their ids. One process takes them all. */
+  async writeBlobs(contents: readonly (string | Uint8Array)[]): Promise<string[]> {
+    const folder = mkdtempSync(join(this.#folder, "blobs-"));
+    try {
+      for (const [at, content] of contents.entries()) writeFileSync(join(folder, `${at}`), content);
+      const names = contents.map((_, at) => `${basename(folder)}/${at}\n`).join("");
+      const ids = await this.git.line(["hash-object", "-w", "--no-filters", "--stdin-paths"], Buffer.from(names));
+      return ids.split("\n");
+    } finally {
+      rmSync(folder, { recursive: true, force: true });
+    }
   }
 
   /** `tree` with these entries set, or removed. */
