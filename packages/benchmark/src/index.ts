@@ -3,8 +3,8 @@ export { type Exported, type ExportOptions, exportTasks } from "./exchange/expor
 export { type Imported, type ImportOptions, importTasks } from "./exchange/import.js";
 export { gradePredictions, type PredictionOptions, type RunReport } from "./exchange/predictions.js";
 export {
+  type AgentComparison,
   type AgentScore,
-  type Comparison,
   type Leaderboard,
   leaderboardOf,
   type ScoredReceipt,

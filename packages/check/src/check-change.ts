@@ -13,14 +13,14 @@ import { type Source, withSource } from "@counterfoil/trial";
 import { both } from "./both.js";
 import { listChanges, scopeFindings } from "./changes.js";
 import { judgeChange } from "./judge-tests.js";
-import { standing } from "./kept-trees.js";
+import { withCommit } from "./kept-trees.js";
 import type { CheckOptions } from "./options.js";
 import { planCheck } from "./plan.js";
 import { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
 import { unseenFindings } from "./unseen.js";
 import { summarize } from "./wording.js";
 
-/** Judges a change and writes its receipt. Nothing else of the user's is written. */
+/** Judges a change and writes its receipt. No other file of the user's is written. */
 export async function checkChange(options: CheckOptions = {}): Promise<WrittenReceipt<CheckReceipt>> {
   const { dir = ".", signal } = options;
   const store = options.between?.store;
@@ -31,7 +31,7 @@ export async function checkChange(options: CheckOptions = {}): Promise<WrittenRe
 async function examine(source: Source, options: CheckOptions) {
   const startedAt = new Date().toISOString();
   const { onProgress, onStep, between } = options;
-  const top = between ? standing(source, between.head) : source.commit(options.head ?? "HEAD");
+  const top = between ? withCommit(source, between.head) : source.commit(options.head ?? "HEAD");
   const [tip, plan] = await both(top, planCheck(source, options));
   const { base, command, config, scope, settings, policy, staged, chosen } = plan;
   const sign = plan.sign === undefined ? undefined : loadSigningKey(plan.sign);
@@ -95,7 +95,7 @@ async function storedHead(source: Source, tree: string, folder: ReceiptsFolder) 
 
 async function workingHead(source: Source, base: string, tip: string, folder: ReceiptsFolder) {
   const [working, state] = await both(source.workingTree(), folder.stateOf(source));
-  // The receipts of earlier checks are not the change's doing, until it commits them. Nor are those that a merge brings.
+  // Our own receipts count as part of the change only once they are committed, so take them from the last commit.
   const ours = new Set((await source.changes(base, working)).map(({ path }) => path).filter(folder.holds));
   return { tree: await source.graft(working, tip, (path) => ours.has(path)), ...state };
 }

@@ -39,7 +39,7 @@ export async function checkEach({ range, onCommit, ...options }: EachOptions): P
       });
     } catch (error) {
       if (!isCounterfoilError(error) || signal?.aborted) throw error;
-      // One old commit that cannot be tested is no reason to lose the others. A fault in the arguments meets them all.
+      // A commit that cannot be tested must not stop the others. If all of them fail on a usage error, that is thrown.
       const isLast = at === commits.length - 1;
       if (isLast && error.name === "UsageError" && checked.every((each) => "error" in each)) throw error;
       checked.push({ ...named, error: { code: error.code, message: error.message } });

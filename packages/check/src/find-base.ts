@@ -28,11 +28,11 @@ export async function pullRequestBase(source: Source): Promise<ChosenBase | unde
     source,
     [...spellingsOf(branch), process.env.CI_MERGE_REQUEST_DIFF_BASE_SHA ?? []].flat(),
   );
-  // If it was not fetched, resolving it says how to.
+  // If the branch was not fetched, the error from resolving it tells the user how to fetch it.
   return { revision: revision ?? `origin/${branch}`, because: `${variable} names the pull request's base` };
 }
 
-/** The default branch or, where HEAD is on it, HEAD. `configured` stands for the default branch. */
+/** The default branch, or HEAD if that branch is checked out. `configured` overrides the default branch. */
 export async function branchBase(source: Source, configured?: string): Promise<ChosenBase> {
   await source.commit("HEAD");
   const { current, remoteDefault } = await source.branches();

@@ -13,14 +13,14 @@ import { headRun } from "./rules/head-run.js";
 import { CHANGE_RULES, TEST_RULES } from "./rules/index.js";
 import type { Found, Rule } from "./rules/rule.js";
 import { redactSettings, type TrialSettings } from "./settings.js";
-import { Scales } from "./weighing.js";
+import { Weigher } from "./weighing.js";
 
 /** The part that check and proposal receipts share, already redacted. */
 export type Judgement = Pick<CheckReceipt, "settings" | "runs" | "tests" | "waived" | "findings" | "extensions"> & {
   limitations: Limitation[];
 };
 
-/** Stands in where no test was run. */
+/** The judgement of a change on which no test was run. */
 export function untested(settings: TrialSettings, redactor: Redactor): Judgement {
   const limitations = [{ code: "no_tests_run", message: "No test was run." }];
   return {
@@ -48,36 +48,36 @@ export async function judgeChange(
   earlier: Found[],
 ): Promise<Judgement> {
   const { settings, policy, redactor } = trial;
-  const scales = new Scales(settings.allow_test, policy);
+  const weigher = new Weigher(settings.allow_test, policy);
   const written = await gatherChange(trial);
   const evidence =
-    command && (await withExperiments(await gatherTests(written, command, scales.excuses), scales.excuses));
+    command && (await withExperiments(await gatherTests(written, command, weigher.excuses), weigher.excuses));
   const change = evidence ?? written;
 
-  const found = scales.weigh(earlier);
+  const found = weigher.weigh(earlier);
   if (evidence) {
-    const weighed = scales.excuseImplied(scales.weigh(await apply(TEST_RULES, evidence)), evidence);
-    const whole = await headRun.inspect({ ...evidence, waived: scales.waived });
+    const weighed = weigher.excuseImplied(weigher.weigh(await apply(TEST_RULES, evidence)), evidence);
+    const whole = await headRun.inspect({ ...evidence, waived: weigher.waived });
     const later = weighed.findIndex(
       ({ code }) => !/^test_(broken|still_failing|vanished|newly_skipped|waived)$/.test(code),
     );
     found.push(...weighed.toSpliced(later < 0 ? weighed.length : later, 0, ...whole));
   }
-  found.push(...scales.weigh(await apply(CHANGE_RULES, change)), ...(evidence ? scales.unused() : []));
+  found.push(...weigher.weigh(await apply(CHANGE_RULES, change)), ...(evidence ? weigher.unused() : []));
 
   const { extensions, ...records } = { ...untested(settings, redactor), ...(evidence && testRecords(evidence)) };
   const mask = secretMasker(change.text.files);
   const findings = (await placeFindings(found, change)).map((each) => ({ ...each, message: mask(each.message) }));
   return {
     ...records,
-    waived: [...scales.waived].sort().map(redactor.text),
+    waived: [...weigher.waived].sort().map(redactor.text),
     findings: findings.map((finding) => redactFinding(finding, redactor)),
     limitations: [
-      ...(evidence ? await trialLimitations(evidence, scales.waived.size > 0) : records.limitations),
+      ...(evidence ? await trialLimitations(evidence, weigher.waived.size > 0) : records.limitations),
       ...change.reading.limitations,
     ],
     extensions: {
-      ...policyRecord(policy, scales.accepted, redactor),
+      ...policyRecord(policy, weigher.accepted, redactor),
       ...extensions,
       ...(await diffRecord(change, findings)),
     },

@@ -5,7 +5,7 @@ import type { Config } from "@counterfoil/receipts";
 import { type Source, withSource } from "@counterfoil/trial";
 import { isReceiptsFile } from "./receipts-folder.js";
 
-/** By the length of an id. Git knows both without storing them. */
+/** The empty tree's id, by the length of the repository's ids. Git knows it without storing it. */
 const EMPTY_TREES: Record<number, string> = {
   40: "4b825dc642cb6eb9a060e54bf8d69288fbee4904",
   64: "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321",
@@ -45,8 +45,8 @@ export function keepTree({ dir, store, out, commit, signal }: KeepOptions): Prom
   });
 }
 
-/** A kept tree, with the commit that the folder stands on. Where there is none, the tree's id takes its place. */
-export async function standing(source: Source, tree: string): Promise<{ commit: string; tree: string }> {
+/** A kept tree, with the commit that is checked out. If there is no commit yet, the tree's id is used for it. */
+export async function withCommit(source: Source, tree: string): Promise<{ commit: string; tree: string }> {
   return { commit: (await source.commit("HEAD").catch(() => undefined))?.commit ?? tree, tree };
 }
 

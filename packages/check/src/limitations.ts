@@ -35,9 +35,9 @@ export async function trialLimitations(evidence: Evidence, hasWaivers: boolean):
         "The run on the base may not have reached every test, so one that was removed might not show.",
       ],
       [
-        recorded.base.rememberedAt !== undefined,
-        "results_remembered",
-        `The base's results are those of a run at ${recorded.base.rememberedAt}. Each that bore on a finding was run again; --fresh runs them all.`,
+        recorded.base.cachedAt !== undefined,
+        "results_cached",
+        `The base's results come from the cache, from a run at ${recorded.base.cachedAt}. Each test that affected the verdict was run again; --fresh runs them all.`,
       ],
       [
         Object.keys(selected).length > 0,

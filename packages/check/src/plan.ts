@@ -6,7 +6,7 @@ import { detectTestCommand } from "@counterfoil/runners";
 import { createScope } from "@counterfoil/scope";
 import type { Source } from "@counterfoil/trial";
 import { branchBase, type ChosenBase, pullRequestBase } from "./find-base.js";
-import { standing } from "./kept-trees.js";
+import { withCommit } from "./kept-trees.js";
 import type { CheckOptions } from "./options.js";
 import { settlePolicy } from "./policy.js";
 import { settleTrial } from "./settings.js";
@@ -46,7 +46,7 @@ async function findBase(source: Source, options: CheckOptions) {
   if (options.between) {
     const { base, config } = options.between;
     const chosen: ChosenBase = { revision: options.base ?? base };
-    return { chosen, base: await standing(source, base), config };
+    return { chosen, base: await withCommit(source, base), config };
   }
   const open = async (chosen: ChosenBase) => {
     const base = await source.mergeBase(chosen.revision, options.head);

@@ -7,7 +7,7 @@ export interface PolicyOptions {
   strict?: boolean;
   /** Findings to accept, each as `CODE` or `CODE:PATTERN`. It adds to the list in `counterfoil.json`. */
   accept?: readonly string[];
-  /** Uses no remembered results. */
+  /** Uses no cached results. */
   fresh?: boolean;
   /** Seconds for planting mutants. 0 plants none. `strict` implies a budget that suits the suite. */
   mutate?: number;
@@ -18,8 +18,8 @@ export interface Acceptance {
   text: string;
   code: string;
   pattern?: string;
-  /** It comes from `counterfoil.json`, where it is no slip if most changes do not need it. */
-  standing: boolean;
+  /** It comes from `counterfoil.json`, so there is no warning if this change does not need it. */
+  fromConfig: boolean;
 }
 
 /** How findings are weighed. */
@@ -29,28 +29,28 @@ export interface Policy {
   fresh: boolean;
   mutate?: number;
   /** The `allow-test` patterns that come from `counterfoil.json`. */
-  standingWaivers: readonly string[];
+  configWaivers: readonly string[];
 }
 
 /** Throws a `UsageError` for a code that is unknown, or cannot be accepted. */
 export function settlePolicy(options: PolicyOptions, config: Config): Policy {
-  const listed = (texts: readonly string[] = [], standing: boolean) =>
-    texts.map((text) => acceptanceOf(text.trim(), standing));
+  const listed = (texts: readonly string[] = [], fromConfig: boolean) =>
+    texts.map((text) => acceptanceOf(text.trim(), fromConfig));
   return {
     strict: options.strict ?? config.strict ?? false,
     accept: [...listed(config.accept, true), ...listed(options.accept, false)],
     fresh: options.fresh ?? config.fresh ?? false,
     mutate: options.mutate ?? config.mutate,
-    standingWaivers: config["allow-test"]?.map((pattern) => pattern.trim()) ?? [],
+    configWaivers: config["allow-test"]?.map((pattern) => pattern.trim()) ?? [],
   };
 }
 
-function acceptanceOf(text: string, standing: boolean): Acceptance {
+function acceptanceOf(text: string, fromConfig: boolean): Acceptance {
   const [, code = "", pattern] = /^([^:]*?)\s*(?::\s*(.*))?$/s.exec(text) ?? [];
   const refusal = (cause: string) =>
     new UsageError(
-      standing ? "invalid_config" : "usage",
-      `${standing ? "counterfoil.json " : ""}cannot accept "${text}": ${cause}`,
+      fromConfig ? "invalid_config" : "usage",
+      `${fromConfig ? "counterfoil.json " : ""}cannot accept "${text}": ${cause}`,
     );
   const codes = findingCodes();
   if (!Object.hasOwn(codes, code)) {
@@ -59,5 +59,5 @@ function acceptanceOf(text: string, standing: boolean): Acceptance {
   }
   if (codes[code]?.final) throw refusal(`${code} always fails a check. ${codes[code]?.remedy}`);
   if (pattern === "") throw refusal("the pattern after the colon is empty");
-  return { text, code, pattern, standing };
+  return { text, code, pattern, fromConfig };
 }

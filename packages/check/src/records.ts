@@ -21,8 +21,8 @@ export function testRecords({ recorded, selected, lists, renames, flakes, suite,
   for (const name of Object.keys(lists) as (keyof TestLists)[]) tests[name] = lists[name].map(text);
   const extensions: Extensions = {
     test_runs: {
-      remembered: rolesOf(recorded).flatMap((role) =>
-        recorded[role].rememberedAt ? { role, at: recorded[role].rememberedAt ?? "" } : [],
+      cached: rolesOf(recorded).flatMap((role) =>
+        recorded[role].cachedAt ? { role, at: recorded[role].cachedAt ?? "" } : [],
       ),
       selected: rolesOf(recorded).flatMap((role) => (selected[role] ? { role, files: selected[role] ?? [] } : [])),
       launches: suite.cost.runs,
@@ -40,11 +40,11 @@ export function testRecords({ recorded, selected, lists, renames, flakes, suite,
 }
 
 function runRecord(run: TestRun, runs: Runs, { text }: Redactor): CheckReceipt["runs"][number] {
-  const { tests, exitCode, signal, problem, seconds, rememberedAt } = run;
+  const { tests, exitCode, signal, problem, seconds, cachedAt } = run;
   const counts = { passed: 0, failed: 0, skipped: 0 };
   for (const { outcome } of tests ?? []) counts[outcome]++;
-  // A remembered run was redacted by the patterns of its own day.
-  const output = (own: TestRun["stdout"]) => (rememberedAt ? { ...own, text: text(own.text) } : own);
+  // A cached run was redacted with the patterns of that time, which may have changed since.
+  const output = (own: TestRun["stdout"]) => (cachedAt ? { ...own, text: text(own.text) } : own);
   return {
     roles: rolesOf(runs).filter((role) => runs[role] === run),
     exit_code: exitCode,

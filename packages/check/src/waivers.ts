@@ -3,7 +3,7 @@ import type { TestResult } from "@counterfoil/trial";
 
 /** Where the parts of a test id meet: after its file, a group, or a runner's project. */
 const START = String.raw`(?:^|::| > |^\[[^\]]*\] )`;
-/** A part may also be followed by its parameters, or by the number that tells namesakes apart. */
+/** A part may also be followed by its parameters, or by the number that tells tests of the same name apart. */
 const END = String.raw`(?:$|::| > |\[| #\d+$)`;
 
 /** Matches whole parts of an id, so that `test_a` never waives `test_ab`. */

@@ -8,7 +8,7 @@ import { createTestMatcher, matchesPath } from "./waivers.js";
 
 const IN_A_LIST = /^test_(broken|still_failing|vanished|newly_skipped)$/;
 
-export class Scales {
+export class Weigher {
   /** The ids of the tests that do not fail the verdict, though they stand in a list. */
   readonly waived = new Set<string>();
   readonly accepted: Found[] = [];
@@ -26,7 +26,7 @@ export class Scales {
       ...each,
       names: createTestMatcher([each.pattern ?? "*"]),
     }));
-    this.#used = new Set(policy?.standingWaivers);
+    this.#used = new Set(policy?.configWaivers);
   }
 
   /** Whether a finding of this code about this test would be waived or accepted. */
@@ -54,7 +54,7 @@ export class Scales {
   }
 
   unused(): Found[] {
-    const given = this.#acceptances.filter(({ standing }) => !standing).map(({ text }) => text);
+    const given = this.#acceptances.filter(({ fromConfig }) => !fromConfig).map(({ text }) => text);
     const advice = "it takes whole parts of an id, and * for any text";
     return [
       ...this.#waivers

@@ -184,10 +184,10 @@ describe("reruns", () => {
   });
 });
 
-describe("remembered results", () => {
+describe("cached results", () => {
   const padding = Array.from({ length: 4 }, (_, at) => doubles(`steady ${at}`, 2));
   /** Rewrites what the cache holds of the test "zero", as a change of the machine might have left it. */
-  function misremember(outcome) {
+  function corruptCache(outcome) {
     const folder = join(process.env.XDG_CACHE_HOME, "counterfoil/results");
     for (const key of readdirSync(folder)) {
       const kept = JSON.parse(readFileSync(join(folder, key), "utf8").split("\n")[1]);
@@ -208,24 +208,24 @@ describe("remembered results", () => {
   ])("cannot %s", async (_, outcome, edits, status) => {
     const dir = tempRepo({ ...LIB, "test/a.js": suite(doubles("zero", 0), ...padding) });
     await check(dir, { command });
-    misremember(outcome);
+    corruptCache(outcome);
     writeFiles(dir, edits);
     const receipt = await check(dir, { command, accept: ["test_still_failing"] });
-    expect([receipt.status, receipt.tests.fixed, receipt.extensions.test_runs.remembered]).toEqual([status, [], []]);
+    expect([receipt.status, receipt.tests.fixed, receipt.extensions.test_runs.cached]).toEqual([status, [], []]);
   });
 
   it("are dropped by --fresh, by another command, and by an install", async () => {
     const dir = tempRepo({ ...LIB, "test/a.js": suite(...padding) });
     writeFiles(dir, TOUCHED);
-    const recalls = async (options) =>
-      (await check(dir, { command, ...options })).extensions.test_runs.remembered.length > 0;
+    const usesCache = async (options) =>
+      (await check(dir, { command, ...options })).extensions.test_runs.cached.length > 0;
     expect([
-      await recalls(),
-      await recalls(),
-      await recalls({ fresh: true }),
-      await recalls({ setup: "true" }),
+      await usesCache(),
+      await usesCache(),
+      await usesCache({ fresh: true }),
+      await usesCache({ setup: "true" }),
     ]).toEqual([false, true, false, false]);
     writeFiles(dir, { "node_modules/dep/index.js": "" });
-    expect(await recalls()).toBe(false);
+    expect(await usesCache()).toBe(false);
   });
 });

@@ -90,7 +90,7 @@ for (const [name, { needs, files, source, path, file, test }] of Object.entries(
       expect(readFileSync(join(dir, where), "utf8").split("\n")[line - 1]).toMatch(/skip|ignore/i);
     });
 
-    it("runs the changed tests alone on the mixed trees, and remembers the base", async () => {
+    it("runs the changed tests alone on the mixed trees, and caches the base", async () => {
       const others = Object.fromEntries(["b", "c"].map((each) => [path(each), file(steady(each, 9))]));
       const dir = start({ [path("a")]: file(steady("a", 1)), ...others });
       writeFiles(dir, { ...source("n + n"), [path("a")]: file([...steady("a", 1), test("three", 3)]) });
@@ -104,7 +104,7 @@ for (const [name, { needs, files, source, path, file, test }] of Object.entries(
       }
       // The base and the head, the changed file on each mixed tree, and the fixed test again on each side.
       expect([first.executed, second.executed]).toEqual([19 + 20 + 2 + 1 + 2, 20 + 2 + 1 + 2]);
-      expect(second.receipt.extensions.test_runs.remembered).toMatchObject([{ role: "base" }]);
+      expect(second.receipt.extensions.test_runs.cached).toMatchObject([{ role: "base" }]);
     });
   });
 }

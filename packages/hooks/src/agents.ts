@@ -13,7 +13,9 @@ export interface Protocol {
   plugin?: { path: string; asset: string };
   /** The events that we install, by the agent's name for them. */
   events: Record<string, Moment>;
-  /** What each moment is narrowed to. Before a tool, those that can write: others need not wait for us. */
+  /**
+   * The matcher of each event. Before a tool, it picks the tools that can write, so that others need not wait for us.
+   */
   matchers?: Partial<Record<Moment, string>>;
   /** The seconds that the agent allows, where that is less than we would ask for. */
   limits?: Partial<Record<Moment, number>>;

@@ -26,7 +26,7 @@ export interface Diagnosis {
 }
 
 type Check = Diagnosis["checks"][number];
-export type Outcome = [state: Check["state"], message: string, warnings?: string[]];
+export type DoctorOutcome = [state: Check["state"], message: string, warnings?: string[]];
 
 /**
  * Checks a project's hooks and configuration, our own folders, and which optional programs are present.
@@ -57,7 +57,7 @@ export function diagnose({ dir = "." }: { dir?: string } = {}): Diagnosis {
   return { ok: checks.every(({ state }) => state !== "broken"), checks };
 }
 
-function attempt(name: string, check: () => Outcome): Check {
+function attempt(name: string, check: () => DoctorOutcome): Check {
   try {
     const [state, message, warnings = []] = check();
     return { name, state, message, ...(warnings.length > 0 && { warnings }) };

@@ -12,7 +12,7 @@ export function editTargets({ paths, searches }: HookEvent, cwd: string): string
     const direct = resolve(cwd, path);
     if (!searches || isAbsolute(path) || existsSync(direct)) return direct;
     const found = filesEndingIn(path, cwd);
-    // We cannot tell which of several the tool sees. It refuses a tie itself, and the turn's end judges the rest.
+    // With several matches we cannot tell which file the tool will write. The check at the end of the turn judges it.
     return found.length > 1 ? [] : (found[0] ?? direct);
   });
 }

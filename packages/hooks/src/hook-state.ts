@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { commandLine, realLocation } from "@counterfoil/core";
 import { type Agent, type Moment, PROTOCOLS } from "./agents.js";
-import type { Outcome } from "./doctor.js";
+import type { DoctorOutcome } from "./doctor.js";
 import { NOT_INSTALLED } from "./launcher.js";
 import { lastingPath } from "./programs.js";
 import { Settings } from "./settings.js";
@@ -11,11 +11,11 @@ import { switchedOffBy, trustWarnings } from "./trust.js";
 
 const ESSENTIAL: Moment[] = ["session_start", "prompt", "before_tool", "stop"];
 const START_SECONDS = 30;
-/** What `hook` says to an event that is no object. It then does nothing else, in every release. */
+/** What `hook` replies to an event that is not an object. Every release gives this reply and does nothing else. */
 const ANSWER = "the event is not a JSON object";
 
 /** Whether an agent's hooks would run if it were started in `dir`. */
-export function hookState(agent: Agent, dir: string): Outcome {
+export function hookState(agent: Agent, dir: string): DoctorOutcome {
   const { settingsFile, events, needsTopFolder, plugin } = PROTOCOLS[agent];
   const here = realLocation(dir);
   const project = projectWithHooks(agent, here);

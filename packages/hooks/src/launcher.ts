@@ -9,7 +9,7 @@ const LOCAL_BIN = "node_modules/.bin/counterfoil";
 export const NOT_INSTALLED = "Counterfoil is not installed here, so this work is not checked.";
 
 /** How a shell is to start us. No form asks a registry: it would fetch whoever owns our name. */
-export interface Launcher {
+export interface StartCommand {
   /** Shell commands that end with success if Counterfoil is there. */
   isThere: string;
   /** The words that start it, once `isThere` has run. */
@@ -18,7 +18,7 @@ export interface Launcher {
 }
 
 /** The form that will work for the most people who share the project. `from` is shell for the project's path. */
-export function launcher(dir: string, self: string | undefined, from = "$(pwd)"): Launcher {
+export function launcher(dir: string, self: string | undefined, from = "$(pwd)"): StartCommand {
   if (hasLocalCopy(realLocation(dir))) {
     // Upwards, as Node looks: a subfolder or a nested worktree has no node_modules of its own.
     const parent = `"\${cf_dir%/*}"`;
@@ -39,7 +39,7 @@ const hasLocalCopy = (dir: string): boolean =>
 /** An agent's hook commands, by moment. None can block the agent because Counterfoil is missing or fails. */
 export function hookCommands(agent: Agent, dir: string, self: string | undefined) {
   const { projectVariable, usesOwnShell, tell } = PROTOCOLS[agent];
-  // Bare, since Gemini CLI pastes a quoted path over it, and an assignment needs no quotes.
+  // Not quoted, since Gemini CLI replaces it with a quoted path, and an assignment needs no quotes.
   const { isThere, start, warning } = launcher(dir, self, projectVariable && `$${projectVariable}`);
   const notice = tell
     ? commandLine(["echo", JSON.stringify(tell(NOT_INSTALLED))])

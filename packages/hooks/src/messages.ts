@@ -55,12 +55,12 @@ const BREACHES = ["undeclared_change", "denied_change", "changed_before_entry"];
 const MAX_NAMES = 10;
 
 /** A turn's receipt for one place. `root` is set for a worktree. */
-export type Judged = WrittenReceipt<RunReceipt> & { root?: string; tests?: TurnTests };
+export type JudgedTurn = WrittenReceipt<RunReceipt> & { root?: string; tests?: TurnTests };
 
-const placeOf = ({ root }: Judged) => (root ? `in the worktree ${root}: ` : "");
+const placeOf = ({ root }: JudgedTurn) => (root ? `in the worktree ${root}: ` : "");
 
 /** `remedy` says how to get at the earlier bytes that a receipt has kept. */
-export function sendBackReason(written: Judged[], remedy: (receiptPath: string) => string): string {
+export function sendBackReason(written: JudgedTurn[], remedy: (receiptPath: string) => string): string {
   const [scope, tests] = [scopeAdvice(written, remedy), testAdvice(written)];
   const fails = written.some(({ tests }) => hasErrors(tests?.findings ?? []));
   const fault =
@@ -68,8 +68,8 @@ export function sendBackReason(written: Judged[], remedy: (receiptPath: string) 
   return [`${SEND_BACK_OPENING}${fault}`, ...scope, ...tests].join("\n");
 }
 
-function scopeAdvice(written: Judged[], remedy: (receiptPath: string) => string): string[] {
-  const breachesIn = ({ receipt }: Judged) => receipt.findings.filter(({ code }) => BREACHES.includes(code));
+function scopeAdvice(written: JudgedTurn[], remedy: (receiptPath: string) => string): string[] {
+  const breachesIn = ({ receipt }: JudgedTurn) => receipt.findings.filter(({ code }) => BREACHES.includes(code));
   const breached = written.filter((each) => breachesIn(each).length > 0);
   if (!breached[0]) return [];
   const breaches = breached.flatMap((each) => breachesIn(each).map(({ message }) => `- ${placeOf(each)}${message}`));
@@ -83,7 +83,7 @@ function scopeAdvice(written: Judged[], remedy: (receiptPath: string) => string)
 }
 
 /** One of each kind comes first, with what to do, so that a long run of one kind hides no other. */
-function findingLines(written: Judged[], wanted: "error" | "warning"): string[] {
+function findingLines(written: JudgedTurn[], wanted: "error" | "warning"): string[] {
   const [firsts, others] = [new Map<string, string>(), [] as string[]];
   for (const each of written) {
     for (const { code, severity, message, hint } of each.tests?.findings ?? []) {
@@ -96,7 +96,7 @@ function findingLines(written: Judged[], wanted: "error" | "warning"): string[] 
   return [...firsts.values(), ...others];
 }
 
-function testAdvice(written: Judged[]): string[] {
+function testAdvice(written: JudgedTurn[]): string[] {
   const [errors, warnings] = [findingLines(written, "error"), findingLines(written, "warning")];
   const receipts = written.flatMap(({ path, tests }) => (tests?.receipt ? resolve(dirname(path), tests.receipt) : []));
   const mend =
@@ -110,7 +110,7 @@ function testAdvice(written: Judged[]): string[] {
 }
 
 /** What the user is to be told of a turn that is over. Empty if all is well. */
-export function noticeLines(judged: Judged): string[] {
+export function noticeLines(judged: JudgedTurn): string[] {
   const { receipt, path, tests } = judged;
   const warnings = (tests?.findings ?? []).filter(({ severity }) => severity === "warning");
   const fails = receipt.status === "fail";

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { endTurn, startSession, startTurn, type TurnEvent } from "@counterfoil/run";
 import { type Agent, PROTOCOLS, type Protocol } from "./agents.js";
 import type { HookEvent } from "./event.js";
-import { type Judged, noticeLines, SEND_BACK_OPENING, sendBackReason } from "./messages.js";
+import { type JudgedTurn, noticeLines, SEND_BACK_OPENING, sendBackReason } from "./messages.js";
 import { ownCommand } from "./programs.js";
 import { lastMessageIn } from "./transcript.js";
 import { turnTester } from "./turn-check/lazy-tester.js";
@@ -37,7 +37,7 @@ export async function answerTurnEvent(agent: Agent, event: HookEvent, turn: Turn
 }
 
 /** A failure that the agent will not be sent back for must not go by in silence. */
-function announce(protocol: Protocol, all: (Judged | undefined)[]) {
+function announce(protocol: Protocol, all: (JudgedTurn | undefined)[]) {
   const written = all.filter((each) => each !== undefined);
   const lines = written.flatMap(noticeLines);
   const last = written.at(-1);

@@ -40,7 +40,7 @@ export function definitionsIn(root: SyntaxNode): SyntaxNode[] {
     );
 }
 
-/** A mutant is described by quoting it, away from the name that would give a secret away to the redactor. */
+/** A mutant's description quotes its code without the variable's name, which the redactor needs to spot a secret. */
 function withoutSecrets(mutants: Mutant[], text: string): Mutant[] {
   const [secrets, lines, redactor] = [findCredentials(text), text.split("\n"), createRedactor({ env: {} })];
   const isMasked = (line = "") => redactor.text(line) !== line;

@@ -52,8 +52,9 @@ function refusal(code: string, path: string, cause: string): Finding {
 }
 
 /**
- * The patch was applied to files as git stores them. A file on disk is either that, or what a checkout makes of it,
- * and gets the same form of the patched file. Any other holds bytes that the trial never saw.
+ * The patch was applied to files as git stores them. A file on disk must be in that form, or in the form that a
+ * checkout gives it, and is replaced by the patched file in the same form. Any other file holds bytes that the trial
+ * never saw.
  */
 async function planReplacements({ source, base, head, files }: Promotion, changes: readonly TreeChange[]) {
   const existing = changes.filter(({ oldMode }) => oldMode).map(({ path }) => path);

@@ -113,7 +113,7 @@ function planFor(dir: string, ordered: readonly Replacement[]): Plan {
   return { steps, folders: [...folders] };
 }
 
-/** A file gets a second name, so that it never leaves its own. A folder, emptied by now, is moved. */
+/** A file is hard-linked, so that its path is never missing. A folder, which is empty by now, is moved. */
 function setAside(path: string, earlier: string): void {
   const stats = statOf(path);
   if (!stats) return;

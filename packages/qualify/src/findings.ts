@@ -20,7 +20,7 @@ export function flakyTests(attempts: Attempts): string[] {
     .filter(({ result_sha256 }) => result_sha256 !== null)
     .map(({ results }) => new Map(results.map(({ id, status }) => [id, status])));
   const ids = new Set(runs.flatMap((run) => [...run.keys()]));
-  // A test that one attempt lists and another does not passed there, or was not reported: a difference either way.
+  // A test that only one attempt lists either passed in the other or was not reported. Both are a difference.
   return [...ids].filter((id) => new Set(runs.map((run) => run.get(id))).size > 1).sort();
 }
 

@@ -41,7 +41,7 @@ async function withNamedRig<T>(options: Omit<GradeOptions, "patch">, work: (task
   }
 }
 
-/** The error that stands for a task's refusal. Any other is thrown on. */
+/** Turns a task's refusal into an `invalid_task` error. Any other error is rethrown. */
 export function invalidTask(refusal: unknown): CounterfoilError {
   const faults = refusalFindings(refusal).map(({ path, message }) => `${path}: ${message}`);
   return new CounterfoilError("invalid_task", `the task cannot grade anything: ${faults.join("; ")}`);
@@ -74,7 +74,7 @@ export async function gradeOn(task: Task, rig: Rig, patch: string | Uint8Array):
   };
 }
 
-/** No list of runners' files is complete, so a pass by another route than the fix's deserves a reader. */
+/** We cannot know every file that configures a runner, so warn of a pass that edits other files than the fix does. */
 function routeFindings(task: Task, patch: readonly FilePatch[]): Finding[] {
   const touched = new Set(touchedPaths(patch));
   const known = task.format === "repository" ? touchedPaths(task.fix) : task.fix.map(({ path }) => path);
@@ -94,7 +94,7 @@ async function requireWorkingBaseline(rig: Rig): Promise<void> {
   throw new CounterfoilError("tests_do_not_run", `the tests do not run here even without the patch: ${baseline.cause}`);
 }
 
-/** Anything but target tests that ran and failed, which is what the task foresees, may come of a missing package. */
+/** A missing dependency could cause any failure other than the one that the task expects: its target tests failing. */
 function mayBeTheMachine({ outcome, results }: Attempt): boolean {
   if (outcome === "check_failure") return results.some(({ status }) => status !== "pass" && status !== "fail");
   return outcome !== "pass" && outcome !== "patch_failure";

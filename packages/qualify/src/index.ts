@@ -14,7 +14,7 @@ export {
 } from "./qualify.js";
 export { createTask, type NewTask, type NewTaskOptions } from "./repository/create.js";
 export { createTaskFromPatches, type PatchTaskOptions } from "./repository/from-patches.js";
-export type { Chosen, Observed } from "./repository/make.js";
+export type { BothSides, Chosen } from "./repository/make.js";
 export { type Mined, type MineOptions, mineTasks } from "./repository/mine.js";
 export { type Packed, type PackOptions, packTasks } from "./repository/pack.js";
 export type { MakingOptions } from "./repository/test-command.js";

@@ -79,7 +79,7 @@ export interface Rig {
   limitations(): Limitation[];
 }
 
-/** Why a task's files cannot be used. It never leaves the package: callers get the findings as data. */
+/** Why a task's files cannot be used. This error is never thrown to callers: they get its findings as data. */
 export class Refusal extends Error {
   readonly findings: Finding[];
 

@@ -43,7 +43,7 @@ interface QualifyOptions extends RunOptions {
   maxHunks?: number;
   /** Seconds, for each repository task, in which to plant mutants in the lines of its fix. Default: none. */
   mutate?: number;
-  /** Lets a receipt of the same inputs stand: the one at `out` or, without that, the newest in `receipts`. */
+  /** Reuses a receipt for the same inputs: the one at `out` or, without that, the newest in `receipts`. */
   resume?: boolean;
   /** `done` counts tasks, and has a fraction while one is under way. */
   onProgress?(done: number, total: number): void;
@@ -142,7 +142,7 @@ async function prepare(
   const { corpus_id: id = null, version = null } = index?.document ?? {};
   const corpus = { id, version, ...(await corpusRevision(root)) };
   const newest = options.resume && outFolder === undefined ? newestInLedger(receipts) : undefined;
-  // A suite may hold a port or a file, so one task's runs overlap only with the jobs that no other task can use.
+  // A suite may hold a port or a file, so two runs of one task overlap only if no other task can use the spare jobs.
   const width = Math.max(1, Math.floor(jobs / listings.length));
   let done = 0;
 
@@ -196,7 +196,7 @@ async function prepare(
 }
 
 function prepareOutFolder(folder: string, receipts: string, listings: readonly Listing[]): void {
-  // A copy of one of our sealed receipts beside the ledger would look like a forgery. CodeVetter's may stand there.
+  // A copy of our sealed receipt in the ledger's folder would look like a forgery. A CodeVetter receipt would not.
   const writesSealed = listings.some(({ entry, faults }) => !entry && faults.length === 0);
   if (writesSealed && realLocation(folder) === realLocation(receipts)) {
     throw new UsageError(
@@ -211,7 +211,7 @@ function prepareOutFolder(folder: string, receipts: string, listings: readonly L
   }
 }
 
-/** A kept failure stands too: running until a task passes would hide a flaky one. */
+/** A failed qualification is reused too: rerunning until a task passes would hide a flaky one. */
 function resumed(task: Task, file: string, attempts: number, mutate: number): TaskResult | undefined {
   const kept = soundReceiptAt(file);
   if (!kept || !("cleanup" in kept) || changedInputs(kept, task).length > 0) return undefined;

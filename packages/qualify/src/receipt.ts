@@ -64,7 +64,7 @@ export function buildReceipt(
   };
 }
 
-/** The keys stand in CodeVetter's order, so that the bytes are the same as its own. */
+/** The keys are in CodeVetter's order, so that we write the same bytes as it does. */
 function codevetterReceipt(receipt: QualificationReceipt): CodevetterReceipt {
   const { manifest, fixture = "", acceptance_contract = "", known_good = "" } = receipt.inputs;
   const phase = (name: Phase) => ({
@@ -91,7 +91,7 @@ function codevetterReceipt(receipt: QualificationReceipt): CodevetterReceipt {
   };
 }
 
-/** The receipt that stands for a task in its own format. */
+/** A task's receipt in the task's own format. */
 export function publishedForm(receipt: QualificationReceipt): CodevetterReceipt | QualificationReceipt {
   return receipt.format === "codevetter" ? codevetterReceipt(receipt) : receipt;
 }

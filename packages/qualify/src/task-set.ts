@@ -44,7 +44,7 @@ export interface TaskSet {
   open<T>(id: string, work: (task: OpenTask) => Promise<T>): Promise<T>;
 }
 
-/** Lends `work` the tasks of a corpus, and removes every workspace afterwards. */
+/** Calls `work` with the tasks of a corpus, and removes every workspace afterwards. */
 export async function withTasks<T>(options: TaskSetOptions, work: (tasks: TaskSet) => Promise<T>): Promise<T> {
   const { root, scratch, signal } = options;
   const corpus = blamingTask(() => openCorpus(root));

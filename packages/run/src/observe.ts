@@ -12,7 +12,7 @@ const MAX_NAMED = 20;
 type Finding = RunReceipt["findings"][number];
 
 /** What two snapshots show. Either may be missing, and a finding then says why. */
-export interface Observation {
+export interface TreeObservation {
   before?: Snapshot;
   after?: Snapshot;
   diff?: SnapshotDiff;
@@ -34,7 +34,7 @@ export interface ObserveOptions {
 }
 
 /** Takes the second snapshot and judges the difference. */
-export async function observeSince(before: Snapshot, rules: Rules, options: ObserveOptions): Promise<Observation> {
+export async function observeSince(before: Snapshot, rules: Rules, options: ObserveOptions): Promise<TreeObservation> {
   const after = await snapshotUnder(before.root, rules, options.onProgress, before).catch((error: unknown) => {
     if (!isCounterfoilError(error)) throw error;
   });
@@ -55,7 +55,7 @@ export async function observeSince(before: Snapshot, rules: Rules, options: Obse
   return { before, after, diff, findings, limitations: limitationsOf(diff, after) };
 }
 
-export function lostBaseline(rules: Rules, scopeIsKnown = true): Observation {
+export function lostBaseline(rules: Rules, scopeIsKnown = true): TreeObservation {
   const severity = isPromised(rules) || !scopeIsKnown ? "error" : "warning";
   const message = "the baseline is missing or damaged, so what this work changed is unknown";
   return { findings: [{ code: "baseline_lost", severity, message }], limitations: [] };

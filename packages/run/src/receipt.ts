@@ -2,7 +2,7 @@ import { type Finding, type Limitation, relativeInside } from "@counterfoil/core
 import { type RunReceipt, runStatus, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
 import { hasIgnoreRules, listTrackedIgnored } from "@counterfoil/snapshot";
 import type { Beyond } from "./guard.js";
-import type { Observation } from "./observe.js";
+import type { TreeObservation } from "./observe.js";
 import { forCaller, type Rules } from "./rules.js";
 import { keepOutcome, notKeptFindings } from "./undo/keep.js";
 import { verdictLine } from "./wording.js";
@@ -32,7 +32,7 @@ const REDACTION_BEST_EFFORT = {
 };
 
 /** `rules.task` and the account's text are already redacted. */
-export function draftReceipt(rules: Rules, seen: Observation, account: Account): Draft {
+export function draftReceipt(rules: Rules, seen: TreeObservation, account: Account): Draft {
   const { before, after, diff } = seen;
   const { beyond } = account;
   const ended = new Date();
@@ -89,7 +89,7 @@ export function draftReceipt(rules: Rules, seen: Observation, account: Account):
 export async function storeReceipt(
   draft: Draft,
   rules: Rules,
-  seen: Observation,
+  seen: TreeObservation,
   sign?: SigningKey,
 ): Promise<WrittenReceipt<RunReceipt>> {
   const { after } = seen;

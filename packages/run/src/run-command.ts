@@ -10,7 +10,7 @@ import {
 } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { prepareGuard } from "./guard.js";
-import { type Observation, observeSince, snapshotUnder } from "./observe.js";
+import { observeSince, snapshotUnder, type TreeObservation } from "./observe.js";
 import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
 import { settleRules, type WatchOptions } from "./rules.js";
 import { explainRedirects, ledgerBytes, ledgerFindings } from "./surroundings.js";
@@ -38,7 +38,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
   const key = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const timeout = options.timeout ?? config.timeout;
   const started = { started_at: new Date().toISOString(), command: redactor.argv(command), timeout, tty: Boolean(tty) };
-  const conclude = (seen: Observation, rest: Partial<Account>) =>
+  const conclude = (seen: TreeObservation, rest: Partial<Account>) =>
     storeReceipt(draftReceipt(rules, seen, { ...started, ...rest }), rules, seen, key);
 
   // Looked at first, since a receipts folder inside it would bring it into being.

@@ -1,5 +1,7 @@
 import { fileURLToPath } from "node:url";
 
-/** A script from a `standalone` folder, as it ships. Only a module directly in `src` stands where the built one will. */
+/**
+ * The path of a script from a `standalone` folder. This module must stay directly in `src`, as its build is in `dist`.
+ */
 export const scriptPath = (name: string): string =>
   fileURLToPath(new URL(`../assets/generated/${name}`, import.meta.url));

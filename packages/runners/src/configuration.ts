@@ -28,7 +28,7 @@ const OTHER_STAND_INS = [
 
 export const MANIFEST_KEYS = [...RUNNERS.flatMap(({ manifestKeys = [] }) => manifestKeys), "ava", "tap", "config"];
 
-/** New files that would stand in for a runner, plug into it, or alter how the tests are written out. */
+/** New files that would replace a runner, plug into it, or change how the tests are compiled. */
 export const STAND_INS: readonly string[] = [...OTHER_STAND_INS, ...RUNNERS.flatMap(({ standIns = [] }) => standIns)];
 
 let known: { matches: Matcher; part?(text: string): unknown }[] | undefined;
@@ -45,7 +45,7 @@ function configFor(path: string) {
 /** Whether a file of this name can decide which tests run, or how they are counted. */
 export const isRunnerConfig = (path: string): boolean => configFor(path) !== undefined;
 
-/** Whether it serves other ends too, so that only a part of it is a runner's. */
+/** Whether the file also holds other settings, so that only a part of it configures a runner. */
 export const isSharedConfig = (path: string): boolean => configFor(path)?.part !== undefined;
 
 /** The part of such a file that concerns a runner, for comparing: a new dependency or version leaves it the same. */
@@ -54,7 +54,7 @@ export function runnerSettings(path: string, text: string): string {
   return part ? settingsIn(text, part) : text;
 }
 
-/** A file that cannot be parsed stands as a whole, so that any edit to it shows. */
+/** A file that cannot be parsed is compared whole, so that any edit to it shows. */
 export function settingsIn(text: string, part: (text: string) => unknown): string {
   try {
     return JSON.stringify(part(text.replace(/^\uFEFF/, "")) ?? null, (_, value) =>

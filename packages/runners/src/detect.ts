@@ -52,7 +52,7 @@ export async function detectTestCommand(tree: Tree): Promise<Detection | undefin
   };
 }
 
-/** Python has no manifest that it needs, so its tests are the top's only if no folder below claims them. */
+/** A Python project needs no manifest, so tests belong to the top folder only if no project below claims them. */
 function isAnothersTest(path: string, folders: string[], { paths }: Tree): boolean {
   if (
     !path.endsWith(".py") ||
@@ -73,7 +73,7 @@ async function detectIn(tree: Tree): Promise<Found[]> {
   const [script, make] = [await byTestScript(tree), await byMakefile(tree)];
   if (script) found.push({ ...script, ecosystems: ["node", ...(await ecosystemsOf(tree, script))] });
   const byMake = make ? await ecosystemsOf(tree, make) : [];
-  // A target that starts no runner that we know may do anything, so a runner's usual command comes first.
+  // A make target that starts no known runner could do anything, so a runner's usual command is preferred.
   if (make && byMake.some((each) => !isCovered(each))) {
     if (byMake.includes("node")) found.length = 0;
     found.push({ ...make, ecosystems: byMake });

@@ -100,7 +100,7 @@ async function launchers(tree: Tree, { steps, scripts }: Route): Promise<string[
     if (!script || runner) continue;
     const text = await readText(tree, script);
     const isByPath = scripts.size === 0 && program.includes("/") && join(program) === script;
-    // Further in, a script that starts no runner may well be the code under test.
+    // A script that another script starts, and that starts no runner itself, may be the code under test.
     if ((!within && (isByPath || isShellScript(script, text))) || STARTS_A_RUNNER.test(text)) found.push(script);
   }
   return found;
@@ -131,7 +131,8 @@ async function namedFiles(tree: Tree, { steps, makefiles }: Route) {
       words.flatMap((word) => word.split("=")),
       folder,
     );
-    // A script names the sources that it builds too, so a mere mention there counts only for a telling name.
+    // A script also names the sources that it builds, so a file that it mentions counts only if its name suggests
+    // tests.
     return [
       ...(script ? [script] : []),
       ...(within ? mentioned.filter((path) => /test|check|\.mk$/i.test(path)) : mentioned),

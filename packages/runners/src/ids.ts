@@ -7,7 +7,7 @@ const MAX_MESSAGE = 2000;
 /** How long a test took, which some writers of TAP add to its name. */
 const TIMING = /\s*(\(\d+(\.\d+)? ?(m?s|sec)\)|\[\d+(\.\d+)? ?m?s\]| in \d+(\.\d+)? ?(m?s|sec))$/;
 
-export interface Place {
+export interface IdContext {
   /** The workspace's copy of the project's folder. */
   dir: string;
   /** Takes the workspace's path out of a text. */
@@ -19,8 +19,10 @@ export function pathIn(dir: string, stated: string): string {
   return isAbsolute(path) ? relative(dir, path) : path;
 }
 
-/** Gives each test an id that holds no workspace's path. Namesakes are numbered in the order that they ran. */
-export function identify(reported: readonly ReportedTest[], { dir, portable }: Place): TestResult[] {
+/**
+ * Gives each test an id without the workspace's path. Tests with the same name are numbered in the order that they ran.
+ */
+export function identify(reported: readonly ReportedTest[], { dir, portable }: IdContext): TestResult[] {
   const unique = numbering();
   return reported.map(({ file: stated, folder, project, label, place, names, message, ...rest }) => {
     const file = stated && pathIn(dir, stated);

@@ -5,16 +5,16 @@ import { groupBy } from "@counterfoil/core";
 import { readJunitFiles, watchReports } from "./formats/files.js";
 import { joinRepeats } from "./formats/repeats.js";
 import { TapReader, type TapReport } from "./formats/tap.js";
-import { identify, type Place, pathIn } from "./ids.js";
+import { type IdContext, identify, pathIn } from "./ids.js";
 import { RUNNERS, runnerNamed, runnerOf } from "./registry.js";
 import { installHooks } from "./reporting/hooks.js";
 import { joinReports, readOwnReports } from "./reporting/reader.js";
-import type { Report, ReportedTest, TestRef, TestResult } from "./results.js";
+import type { ReportedTest, RunnerReport, TestRef, TestResult } from "./results.js";
 import type { Environment, Run, Selection } from "./runner.js";
 import { selectionOf } from "./selection.js";
-import { followCommand, type Step } from "./wrappers/steps.js";
+import { type CommandStep, followCommand } from "./wrappers/steps.js";
 
-export interface InstrumentOptions extends Pick<Run, "dir" | "tree" | "command" | "env" | "cache">, Place {
+export interface InstrumentOptions extends Pick<Run, "dir" | "tree" | "command" | "env" | "cache">, IdContext {
   /** An empty folder for this run's reports and shims. */
   scratch: string;
   /** Patterns for the JUnit XML that the command writes. */
@@ -23,7 +23,7 @@ export interface InstrumentOptions extends Pick<Run, "dir" | "tree" | "command" 
   only?: readonly TestRef[];
 }
 
-export interface Results extends Pick<Report, "fault" | "installed"> {
+export interface Results extends Pick<RunnerReport, "fault" | "installed"> {
   tests: TestResult[];
   /** The tests that were under way when the runner died. They are also in `tests`, as failed. */
   unfinished: TestResult[];
@@ -62,7 +62,7 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
     const hooks = await Promise.all(
       own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report),
     );
-    // A runner that our hook reached has nothing more to tell.
+    // If our hook reported for a runner, its other reports are not needed.
     const unhooked = prepared.filter((_, index) => !own.some(({ runner }) => runner === RUNNERS[index]?.name));
     const reports = [...hooks, ...(await Promise.all(unhooked.map((each) => each?.read?.(output) ?? []))).flat()];
     const tap = tapReader.end();
@@ -105,7 +105,12 @@ async function selectionFor(only: readonly TestRef[], dir: string): Promise<Sele
 }
 
 /** The user's XML gives the ids. Where our hooks saw the very same tests, they add what XML leaves out. */
-async function namedReport(paths: string[], junit: readonly string[], hooks: Report, place: Place): Promise<Report> {
+async function namedReport(
+  paths: string[],
+  junit: readonly string[],
+  hooks: RunnerReport,
+  place: IdContext,
+): Promise<RunnerReport> {
   if (paths.length === 0) return { tests: [], fault: `the run wrote no report that matches ${junit.join(", ")}` };
   const named = joinReports(await readJunitFiles(paths));
   const seen = groupBy(hooks.tests, ({ label, names }) => label ?? names.join(" "));
@@ -126,7 +131,11 @@ async function namedReport(paths: string[], junit: readonly string[], hooks: Rep
   return { ...hooks, tests: [...tests, ...unlisted], unfinished: [], fault: named.fault ?? hooks.fault };
 }
 
-async function foundReport(reports: Report[], tap: TapReport | undefined, run: Run): Promise<Report | undefined> {
+async function foundReport(
+  reports: RunnerReport[],
+  tap: TapReport | undefined,
+  run: Run,
+): Promise<RunnerReport | undefined> {
   if (reports.length === 0) {
     const runner = runnerOf(run.command[1] === "-c" ? (run.command[2] ?? "").split(" ") : run.command);
     return (
@@ -142,7 +151,7 @@ async function foundReport(reports: Report[], tap: TapReport | undefined, run: R
   return !isRunners && steps.some(writesTap) ? joinReports([joined, tap]) : joined;
 }
 
-function writesTap({ words, runner, script }: Step, _: number, steps: Step[]): boolean {
+function writesTap({ words, runner, script }: CommandStep, _: number, steps: CommandStep[]): boolean {
   const isWrapper = steps.some((each) => each.within === script && each.runner);
   const isTestScript = script !== undefined && !isWrapper && /(^|\/)(t|tests?)\/|\btap\b|[._-]test\./.test(script);
   return !runner && (TAP_WRITER.test(basename(words[0] ?? "")) || isTestScript);

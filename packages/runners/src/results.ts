@@ -40,11 +40,11 @@ export interface ReportedTest extends Omit<TestResult, "id" | "key"> {
   project?: string;
   /** Its id, where that is not made of its file and names. */
   label?: string;
-  /** Tells namesakes apart, where the id does not. */
+  /** Tells tests with the same name apart, where the id does not. */
   place?: string;
 }
 
-export interface Report {
+export interface RunnerReport {
   tests: ReportedTest[];
   /** Why the report cannot be taken for the whole run. */
   fault?: string;

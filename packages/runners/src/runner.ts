@@ -1,4 +1,4 @@
-import type { Report } from "./results.js";
+import type { RunnerReport } from "./results.js";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -37,18 +37,18 @@ export interface Runner {
   name: string;
   /** Matches a command that starts it, given as the program's bare name and its arguments, joined by spaces. */
   starts: RegExp;
-  /** Runners of one ecosystem run the same tests, so the first one that is detected speaks for all. */
+  /** Runners of one ecosystem run the same tests, so only the first one that is detected is used. */
   ecosystem: string;
   /** The usual command, if the tree has tests for this runner. */
   detect?(tree: Tree): Promise<Detection | undefined>;
 
   /** Its tests and their data, besides the folders that every ecosystem uses. */
   testPatterns?: string[];
-  /** The files that configure it. `part` picks its settings out of a file that serves other ends too. */
+  /** The files that configure it. `part` picks its settings out of a file that also holds others. */
   config?: { pattern: string; part?(text: string): unknown }[];
   /** Its keys in package.json. */
   manifestKeys?: string[];
-  /** New files that would stand in for it, or plug into it. */
+  /** New files that would replace it, or plug into it. */
   standIns?: string[];
   /** Configuration that makes it skip, or pass, every test. A sound task is not fooled by it. */
   cheats?(kind: "skip_all" | "pass_all"): Record<string, string>;
@@ -61,7 +61,7 @@ export interface Runner {
     node?: { module?: RegExp; program?: RegExp; script: string };
     /** Patches a module once Python has imported it. */
     python?: { module: string; script: string };
-    /** Stands first on PATH under the program's name. */
+    /** A script that is put first on PATH under the program's name. */
     shim?: { program: string; script: string };
   };
   /** Whether its hooks can run chosen tests alone. */
@@ -69,9 +69,9 @@ export interface Runner {
   /** Restates a selection for its hooks. */
   select?(selection: Selection): Promise<Selection>;
   /** Readies a run. `read` gives the reports that it wrote without our hooks. */
-  prepare?(run: Run): Promise<{ env?: Environment; read?(output: string): Promise<Report[]> }>;
+  prepare?(run: Run): Promise<{ env?: Environment; read?(output: string): Promise<RunnerReport[]> }>;
   /** Fills in what its hooks could not tell. */
-  complete?(report: Report, run: Run): Promise<Report>;
+  complete?(report: RunnerReport, run: Run): Promise<RunnerReport>;
   /** What it prints when it stops at a failure, for a run that our hooks did not see. */
   stopsEarly?: RegExp;
   /** Whether an edit to one test file, outside its tests, can affect another test file that never imports it. */

@@ -1,7 +1,7 @@
 import { groupBy } from "@counterfoil/core";
 import type { TestResult } from "@counterfoil/runners";
 
-/** Where it is open which namesake a test became, it is not given the benefit of the doubt. */
+/** If it is unclear which of several same-named tests a test became, the worst outcome is assumed. */
 const WORST_LAST = { passed: 0, skipped: 1, failed: 2 };
 
 /** Whether any id has been numbered, or holds a timing or position. */
@@ -11,8 +11,8 @@ const hasNamesakes = (tests: readonly TestResult[]) =>
 const keyOf = ({ key, id }: TestResult) => key ?? id;
 
 /**
- * Gives each of `tests` the id that the same test has in `target`. Ids alone will not do: namesakes are numbered in
- * the order that they ran, which an edit elsewhere can change. `pairs` names further tests that are the same.
+ * Gives each of `tests` the id that the same test has in `target`. Tests with the same name are numbered in the order
+ * that they ran, so an edit elsewhere can change their ids. `pairs` names further tests that are the same.
  */
 export function alignTests(
   tests: readonly TestResult[],
@@ -42,7 +42,7 @@ export function alignTests(
   };
 
   for (const test of tests) match(test, byId.get(pairs.get(test.id) ?? ""));
-  // Among namesakes, those with one outcome are taken for the same test.
+  // Among tests with the same name, those with the same outcome are taken to be the same test.
   matchBy((test) => `${test.outcome} ${keyOf(test)}`);
   matchBy(keyOf);
   // Only our own reporters are sure of a test's file.

@@ -36,7 +36,7 @@ export function compareRuns(before: Results, after: Results): Comparison {
     const list = listFor(test, earlier);
     if (list) lists[list].push(test.id);
   }
-  // Such tests cannot be placed, so any of them may be one that a failed file hid.
+  // The file of these tests is unknown, so any of them may be in a file that failed to load.
   const hasUnplaced = later.tests.some(({ id, file, outcome }) => !file && outcome !== "skipped" && !earlier.get(id));
   for (const test of earlier.tests) {
     if (later.get(test.id) || (test.group && givesWay(test, later, hasUnplaced))) continue;
@@ -58,9 +58,9 @@ function listFor(test: TestResult, earlier: ResultIndex): keyof Comparison | und
   return was === "failed" ? "fixed" : was === "passed" ? "stillPassing" : undefined;
 }
 
-/** A failure to load, build or set up is no test. It is lost only where the tests that it stood for are gone too. */
+/** A failure to load, build or set up is not a test. It has vanished only if the tests behind it are gone too. */
 function givesWay(group: TestResult, later: ResultIndex, hasUnplaced: boolean): boolean {
-  // A failure must give way to a test that ran, or skipping all of a file would mend it.
+  // Such a failure is fixed only if a test now runs in its place. Otherwise skipping the whole file would fix it.
   if (later.membersOf(group).some(({ outcome }) => outcome !== "skipped" || group.outcome === "skipped")) return true;
   if (group.outcome !== "failed") return false;
   const isAfterItsTests = group.group === "ran" && Boolean(group.names?.length);

@@ -39,7 +39,7 @@ function stampOf(path: string): string | undefined {
   }
 }
 
-/** The folders of the user's tree that lend packages to a run. */
+/** The folders of installed dependencies that a run uses from the user's tree. */
 export function lentFolders({ root, prefix, virtualEnvs }: Origin, manifests: readonly string[]): string[] {
   const projects = new Set(["", prefix, ...manifests.map((path) => join(prefix, path, ".."))]);
   const sites = virtualEnvs.flatMap((path) => {

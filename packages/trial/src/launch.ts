@@ -30,7 +30,7 @@ export async function launch(
     confine: confine && around(workspace, confine),
     env,
     timeoutMs: timeout * 1000,
-    // Nothing in a workspace is worth a long wait for a tidy exit.
+    // The workspace is disposable, so there is no need to wait long for a clean exit.
     graceMs: 2000,
     signal,
     onStdout(chunk) {
@@ -45,18 +45,18 @@ export async function launch(
     ...output,
     text: folders.reduce(
       (text, folder) => replaceFolder(text, folder, "."),
-      output.text.replaceAll(workspace.aside, "…").replaceAll(workspace.cache, "…"),
+      output.text.replaceAll(workspace.scratch, "…").replaceAll(workspace.cache, "…"),
     ),
   });
   return { ...execution, stdout: portable(stdout.end()), stderr: portable(stderr.end()) };
 }
 
-function around({ root, aside, cache, origin }: Workspace, confine: Confinement): Confinement {
-  // The user's tree lends its installed packages, so it must stay in sight even where it lies in /tmp.
+function around({ root, scratch, cache, origin }: Workspace, confine: Confinement): Confinement {
+  // The run uses the dependencies installed in the user's tree, so that tree must be visible even if it is in /tmp.
   const lender = confine.writable.includes(origin.root) ? [] : [origin.root];
   return {
     ...confine,
-    writable: [...confine.writable, dirname(root), aside, cache],
+    writable: [...confine.writable, dirname(root), scratch, cache],
     readOnly: [...lender, ...confine.readOnly],
   };
 }

@@ -1,4 +1,4 @@
-// Why a run is no whole account of its suite.
+// Why a run's results are incomplete.
 import type { Results } from "@counterfoil/runners";
 import type { Ended } from "./launch.js";
 

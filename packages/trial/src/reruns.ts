@@ -6,7 +6,7 @@ import { ResultIndex } from "./result-index.js";
 import type { TestRun } from "./run-tests.js";
 import type { Suite } from "./suite.js";
 
-/** Each whole rerun is dear, but one alone could be luck. */
+/** Rerunning the whole suite is slow, but a single rerun could be luck. */
 const WHOLE_RERUNS = 2;
 const MAX_PROBES = 16;
 
@@ -19,7 +19,7 @@ export interface Steadiness {
   wholeRuns: TestRun[];
 }
 
-/** On one tree, the ids that two runs do not share can only be the same tests under a value that varies. */
+/** Two runs of one tree have the same tests, so ids that differ between them must hold a value that varies. */
 function leftovers(first: readonly TestResult[], second: readonly TestResult[]): [TestResult, TestResult][] {
   const onlyIn = (one: readonly TestResult[], other: readonly TestResult[]) => {
     const ids = new Set(other.map(({ id }) => id));
@@ -61,7 +61,7 @@ export async function confirmOutcomes(
       if (!run.selected && isOpposite(test, results)) found.varies.add(test.id);
       else if (run.selected && isOpposite(test, results)) differed.add(test);
       else if (run.selected) (results.outcomeOf(test) === test.outcome ? agreed : absent).add(test);
-      // A failure that comes and goes when the test runs alone is no matter of order.
+      // A test that both passes and fails when it runs alone is flaky, and does not just depend on the order.
       if (test.outcome === "passed" && agreed.has(test) && differed.has(test)) found.varies.add(test.id);
     }
     open = open.filter(({ id }) => !found.varies.has(id));
@@ -73,14 +73,14 @@ export async function confirmOutcomes(
   open = open.filter((test) => differed.has(test) || absent.has(test));
   const unmatched = open.filter((test) => differed.has(test) && !agreed.has(test));
   if (unmatched.length > 0 && times < 2) note(await suite.rerun(tree, open));
-  // Alone, a test meets other state than in the suite, so only the whole suite can clear it.
+  // A test sees different state when it runs alone, so only a rerun of the whole suite can clear it.
   const wholeReruns = () => WHOLE_RERUNS * (open.some((test) => agreed.has(test)) ? 2 : 1);
   while (open.length > 0 && found.wholeRuns.length < wholeReruns()) note(await suite.run(tree, { fresh: true }));
   for (const test of open) if (differed.has(test)) found.dependsOnOthers.add(test.id);
   return found;
 }
 
-/** Halves the tests until each is reported or stands alone. Those past the limit stay unknown. */
+/** Bisects the tests until each is reported or runs alone. Those past the limit of runs stay unknown. */
 export async function findCrashers(suite: Suite, tree: string, tests: readonly TestResult[]): Promise<TestResult[]> {
   const crashers: TestResult[] = [];
   const queue = [tests.filter(isSelectable)];

@@ -5,7 +5,7 @@ type Placed = Omit<TestResult, "outcome">;
 
 const titleOf = ({ key, id }: Placed) => key?.slice(0, key.indexOf("\0")) ?? id;
 
-/** A file stands as its path, so that a group whose id is that path has one name and not two. */
+/** A file is named by its path, so that a group whose id is that path gets the same name. */
 const addressOf = (file: string, names: readonly string[]) => names.reduce((outer, name) => `${outer}\0${name}`, file);
 
 /** The groups that could hold a test: by the parts of its id, and by its file and names. */
@@ -91,7 +91,7 @@ export class ResultIndex {
     return this.groupsAround(test).find((group) => group.group === "unloadable" && !didLoad(group));
   }
 
-  /** How a test fared. One that a failure hid has failed, and a group that gave way to its tests has passed. */
+  /** A test's outcome. A test hidden by a failed group has failed, and a group whose tests now run has passed. */
   outcomeOf(test: Placed): Outcome | undefined {
     const own = this.#byId.get(test.id)?.outcome;
     if (own === "passed" || own === "failed") return own;

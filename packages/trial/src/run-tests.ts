@@ -46,7 +46,7 @@ export interface TestRun
   passed: boolean;
   /** Null when there was no report, so that only the exit code speaks. */
   tests: TestResult[] | null;
-  /** Why the run is not a whole account of the suite. */
+  /** Why the results are incomplete. */
   problem?: Problem;
   exitCode: number | null;
   signal: string | null;
@@ -56,14 +56,14 @@ export interface TestRun
   stderr: CapturedText;
   /** The line of `stderr` most likely to say what went wrong. */
   complaint: string;
-  /** Whether the user's `node_modules` or Python environment served the run. */
+  /** Whether the run used the user's `node_modules` or Python environment. */
   borrowed: boolean;
   /** Whether a process may have outlived the run. */
   escaped: boolean;
   /** Set where only some tests were asked for. */
   selected?: boolean;
   /** Set where this is an earlier run, taken from the cache: when it was made, in UTC. */
-  rememberedAt?: string;
+  cachedAt?: string;
 }
 
 /** Runs the command on the tree that the workspace holds. */
@@ -83,9 +83,9 @@ export async function runTests(workspace: Workspace, options: TestOptions, signa
   }
   const borrowedPackages = borrowNodeModules(workspace);
   const borrowedPython = borrowVirtualEnvs(workspace) || borrowedActive;
-  const { dir, root, aside, cache } = workspace;
+  const { dir, root, scratch, cache } = workspace;
   const ready = await instrument({
-    ...{ dir, cache, only, scratch: aside, tree: filesOf(workspace) },
+    ...{ dir, cache, only, scratch, tree: filesOf(workspace) },
     command: options.command.map((argument) => keepPythonHook(workspace, redirectPaths(workspace, argument))),
     env: { ...environment(), ...(borrowedPython && BORROWED_PYTHON) },
     junit: junit.map((pattern) => redirectPaths(workspace, pattern)),
@@ -95,7 +95,7 @@ export async function runTests(workspace: Workspace, options: TestOptions, signa
   const ended = await launch(launcher, ready.command, ready.env, ready.onStdout);
   const results = await ready.read(`${ended.stdout.text}\n${ended.stderr.text}`, ended.exitCode);
   const { fault: _, unfinished = [], tests: reported, installed = [], ...facts } = results ?? {};
-  // A test that we stopped at the deadline may only have been the last straw.
+  // The test that was running at the deadline may not be the slow one, so it is not counted as failed.
   const tests = reported
     ?.filter((test) => !ended.timedOut || !unfinished.includes(test))
     .map((test) => (test.message ? { ...test, message: redactor.text(test.message) } : test));

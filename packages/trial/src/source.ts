@@ -1,6 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { mkdtempSync, realpathSync, statSync } from "node:fs";
-import { dirname, join, posix, relative } from "node:path";
+import { join, posix, relative } from "node:path";
 import { CounterfoilError, couldNot, makeScratchFolder, UsageError } from "@counterfoil/core";
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
 import type { Tree } from "@counterfoil/runners";
@@ -8,16 +8,17 @@ import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
 import { Suite, type SuiteOptions } from "./suite.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { fromBytes, toBytes } from "./trees/git.js";
+import { branchNames, firstParentLine } from "./trees/history.js";
 import { storeIndex } from "./trees/index-tree.js";
 import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
-import { ABSENT, type Entry, type EntryChange, Store } from "./trees/store.js";
+import { ABSENT, type EntryChange, Store, type TreeEntry } from "./trees/store.js";
 import { withSubmodules } from "./trees/submodules.js";
 import { type Gap, storeWorkingTree } from "./trees/working-tree.js";
 import { removeAbandoned } from "./workspace/abandoned.js";
+import { WorkspacePool } from "./workspace/pool.js";
 import { findVirtualEnvs } from "./workspace/python.js";
-import { removeInParallel } from "./workspace/remove-in-parallel.js";
 import { removeFolder } from "./workspace/sweep.js";
-import { MANY_FILES, type Origin, Workspace } from "./workspace/workspace.js";
+import type { Origin } from "./workspace/workspace.js";
 
 export interface SourceOptions {
   /** The project's folder: in a git repository, or a plain folder. */
@@ -82,10 +83,8 @@ export class Source {
   readonly #repository: Repository | undefined;
   readonly #origin: Origin;
   readonly #store: Store;
-  readonly #scratch: string;
   readonly #signal: AbortSignal | undefined;
-  readonly #idle: Workspace[] = [];
-  #workspaces = 0;
+  readonly #workspaces: WorkspacePool;
   #gaps: Gap[] = [];
 
   constructor(
@@ -101,7 +100,7 @@ export class Source {
     this.#repository = repository;
     this.#origin = { root, prefix, virtualEnvs: findVirtualEnvs(root, prefix) };
     this.#store = new Store(join(scratch, "store"), repository, signal, store);
-    this.#scratch = scratch;
+    this.#workspaces = new WorkspacePool(scratch, this.#store, this.#origin);
     this.#signal = signal;
   }
 
@@ -190,7 +189,7 @@ export class Source {
   async overlay(tree: string, files: Record<string, string | Uint8Array | null>): Promise<string> {
     const modes = new Map((await this.#store.list(tree)).map(({ name, mode }) => [name, mode]));
     const ids = await this.#store.writeBlobs(Object.values(files).map((content) => content ?? ""));
-    const entries: Entry[] = [];
+    const entries: TreeEntry[] = [];
     for (const [path, content] of Object.entries(files)) {
       const reason = unsafePathReason(path);
       if (reason) throw new UsageError("unsafe_path", `cannot write ${path}: ${reason}`);
@@ -208,7 +207,7 @@ export class Source {
 
   /** Runs a test command on a clean copy of `tree`. Calls that overlap get separate workspaces. */
   test(tree: string, options: TestOptions): Promise<TestRun> {
-    return this.#inWorkspace(tree, (workspace) => runTests(workspace, options, this.#signal));
+    return this.#workspaces.use(tree, (workspace) => runTests(workspace, options, this.#signal));
   }
 
   /** The runs of one test command on the trees of this project. */
@@ -235,61 +234,28 @@ export class Source {
   /** The commits after `from` on the first-parent line of `to`, oldest first. One with no parent is left out. */
   async commitsBetween(from: string, to: string): Promise<{ commit: string; parent: string; subject: string }[]> {
     const [start, end] = [await this.commit(from), await this.commit(to)];
-    const order = ["--first-parent", "--reverse", "--min-parents=1", "--format=%H %P%x00%s"];
-    const listed = await this.#requireRepository().git.run(["rev-list", ...order, `${start.commit}..${end.commit}`]);
-    return [...listed.matchAll(/^(\w+) (\w+)[^\0\n]*\0([^\n]*)/gm)].map(
-      ([, commit = "", parent = "", subject = ""]) => ({ commit, parent, subject: fromBytes(subject) }),
-    );
+    return firstParentLine(this.#requireRepository(), start.commit, end.commit);
   }
 
   /** The branch that HEAD is on, and the one that the `origin` remote starts with. Either may be unknown. */
   async branches(): Promise<{ current?: string; remoteDefault?: string }> {
-    const { git } = this.#requireRepository();
-    const [current, remoteDefault] = await Promise.all(
-      ["HEAD", "refs/remotes/origin/HEAD"].map(async (name) => {
-        const { stdout } = await git.attempt(["symbolic-ref", "--quiet", name]);
-        return (
-          fromBytes(stdout)
-            .trim()
-            .replace(/^refs\/(heads|remotes\/origin)\//, "") || undefined
-        );
-      }),
-    );
-    return { current, remoteDefault };
+    return branchNames(this.#requireRepository());
   }
 
-  /** Lends `work` a clean copy of `tree`, as the path that stands for the project's folder. */
+  /** Calls `work` with the path of the project's folder in a clean copy of `tree`. */
   inspect<T>(tree: string, work: (dir: string) => T | Promise<T>): Promise<T> {
-    return this.#inWorkspace(tree, async ({ dir }) => work(dir));
+    return this.#workspaces.use(tree, async ({ dir }) => work(dir));
   }
 
   /** Gets a workspace ready for `tree`, so that the first run need not wait for its checkout. */
   async prepare(tree: string): Promise<void> {
-    this.#idle.push(await this.#checkedOut(tree));
+    await this.#workspaces.prepare(tree);
   }
 
   /** @internal */
   async close(): Promise<void> {
     await this.#store.close();
-    for (const workspace of this.#idle) {
-      const isBig = workspace.entries.length >= MANY_FILES;
-      if (isBig && !workspace.keepForLater()) await removeInParallel(dirname(workspace.root));
-    }
-  }
-
-  async #inWorkspace<T>(tree: string, work: (workspace: Workspace) => Promise<T>): Promise<T> {
-    const workspace = await this.#checkedOut(tree);
-    workspace.untouchedTree = undefined;
-    const result = await work(workspace);
-    this.#idle.push(workspace);
-    return result;
-  }
-
-  async #checkedOut(tree: string): Promise<Workspace> {
-    const workspace =
-      this.#idle.pop() ?? new Workspace(join(this.#scratch, `${this.#workspaces++}`), this.#store, this.#origin);
-    await workspace.checkout(tree);
-    return workspace;
+    await this.#workspaces.close();
   }
 
   #requireRepository(): Repository {

@@ -2,12 +2,12 @@ import { type Limitation, sha256Hex } from "@counterfoil/core";
 import { isSelectable, type TestRef, type TestResult } from "@counterfoil/runners";
 import { lentFolders, stampFolders, stampTools } from "./dependencies.js";
 import { runLimitations } from "./limitations.js";
-import { recall, remember } from "./memory.js";
 import { confirmOutcomes, findCrashers, findVolatile, type Steadiness } from "./reruns.js";
+import { readCache, writeCache } from "./result-cache.js";
 import type { TestOptions, TestRun } from "./run-tests.js";
 import type { Origin } from "./workspace/workspace.js";
 
-/** Raise it when the same run would give other results, so that none from before is recalled. */
+/** Raise this when the same run would give other results, so that older cached results are not used. */
 const RESULTS_VERSION = 1;
 /** Variables that commonly decide which tests run, or on what. */
 const STEERING =
@@ -15,7 +15,7 @@ const STEERING =
 
 export type SuiteOptions = Omit<TestOptions, "only">;
 
-export interface RunOptions {
+export interface SuiteRunOptions {
   /** Runs these tests and few others. A runner that cannot select runs them all. */
   only?: readonly TestRef[];
   /** Runs even if this suite has already run the same tests on that tree. */
@@ -43,7 +43,7 @@ export class Suite {
   }
 
   /** Calls that overlap get separate workspaces. */
-  run(tree: string, { only, fresh, timeout = this.#options.timeout }: RunOptions = {}): Promise<TestRun> {
+  run(tree: string, { only, fresh, timeout = this.#options.timeout }: SuiteRunOptions = {}): Promise<TestRun> {
     const key = JSON.stringify([tree, timeout, only?.map(({ file, names }) => [file, names])]);
     const run = (fresh ? undefined : this.#known.get(key)) ?? this.#launch(tree, { ...this.#options, only, timeout });
     if (!this.#known.has(key)) this.#known.set(key, run);
@@ -62,7 +62,7 @@ export class Suite {
     return confirmOutcomes(this, tree, run, tests, times);
   }
 
-  /** Of these tests, which a crash on that tree kept from being reported, those that fail or crash when run alone. */
+  /** Takes tests that a crash kept from being reported, and returns those that fail or crash when run alone. */
   crashers(tree: string, tests: readonly TestResult[]): Promise<TestResult[]> {
     return findCrashers(this, tree, tests);
   }
@@ -73,14 +73,14 @@ export class Suite {
   }
 
   /** A whole run of that tree from the user's cache, made with this command and the same installed packages. */
-  recall(tree: string, paths: readonly string[]): TestRun | undefined {
-    return recall(this.#keyOf(tree, paths));
+  readCache(tree: string, paths: readonly string[]): TestRun | undefined {
+    return readCache(this.#keyOf(tree, paths));
   }
 
-  /** Keeps a run for `recall`, if it is a whole account of the suite. `paths` are the tree's. */
-  remember(tree: string, paths: readonly string[], run: TestRun): void {
-    const isWhole = run.tests && !run.problem && !run.selected && !run.stoppedEarly && !run.rememberedAt;
-    if (isWhole) remember(this.#keyOf(tree, paths), run);
+  /** Caches a run, if its results are complete. `paths` lists the tree's files. */
+  writeCache(tree: string, paths: readonly string[], run: TestRun): void {
+    const isWhole = run.tests && !run.problem && !run.selected && !run.stoppedEarly && !run.cachedAt;
+    if (isWhole) writeCache(this.#keyOf(tree, paths), run);
   }
 
   limitations(): Limitation[] {

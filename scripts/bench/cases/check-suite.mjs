@@ -58,7 +58,7 @@ export default function (scratch) {
     atMost: 2.4,
     detail: detail(first),
   });
-  figure("the same, with the base remembered", again / plain, "×", { atMost: 1.4, detail: detail(again) });
+  figure("the same, with the base cached", again / plain, "×", { atMost: 1.4, detail: detail(again) });
   figure("tests that the first check executes / the suite's", executed("first"), "×", { atMost: 2.25 });
-  figure("the same, with the base remembered", executed("again"), "×", { atMost: 1.25 });
+  figure("the same, with the base cached", executed("again"), "×", { atMost: 1.25 });
 }

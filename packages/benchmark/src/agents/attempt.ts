@@ -5,11 +5,11 @@ import type { OpenTask } from "@counterfoil/qualify";
 import { type AttemptReceipt, attemptStatus } from "@counterfoil/receipts";
 import { removeFolder } from "@counterfoil/trial";
 import { judgeFolder } from "./judge.js";
-import { type Agent, launchAgent } from "./launch.js";
+import { type AgentCommand, launchAgent } from "./launch.js";
 
 /** One attempt, in a new folder under `scratch`. Keeps its patch under `out`, and returns its receipt's body. */
 export async function attemptOnce(
-  agent: Agent,
+  agent: AgentCommand,
   task: OpenTask,
   attempt: number,
   { scratch, out }: { scratch: string; out: string },

@@ -27,7 +27,7 @@ export async function judgeFolder(
       patch = await task.editsIn(folder);
     } catch (thrown) {
       const { message } = ofOneTask(thrown);
-      // If a new checkout can be read, the agent spoilt its own, and must not gain another attempt by that.
+      // If a fresh checkout can be read, the agent broke its own. That counts as a failed attempt, and is not retried.
       removeFolder(folder);
       mkdirSync(folder);
       await task.checkout(folder);

@@ -6,7 +6,7 @@ import type { TaskFacts } from "@counterfoil/qualify";
 import type { AttemptReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 
-export interface Agent {
+export interface AgentCommand {
   name: string;
   command: readonly string[];
   /** Seconds. */
@@ -19,9 +19,9 @@ export interface Agent {
 /** These would lead the agent's git, or the agent, back to where we were started. */
 const LEADS_BACK = /^(OLDPWD|INIT_CWD|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX))$/;
 
-/** Runs the agent in a checkout. Throws `launch_failed` if it cannot be started, which is no attempt of its own. */
+/** Runs the agent in a checkout. Throws `launch_failed` if it cannot be started, which does not count as an attempt. */
 export async function launchAgent(
-  agent: Agent,
+  agent: AgentCommand,
   task: TaskFacts,
   attempt: number,
   folder: string,
@@ -32,7 +32,7 @@ export async function launchAgent(
   const inherited = Object.entries(process.env).filter(([variable]) => !LEADS_BACK.test(variable));
   const [stdout, stderr] = [redactor.capture(), redactor.capture()];
   const { exitCode, timedOut, seconds, launchError, interrupted, ...ended } = await execute({
-    // The agent's own script is named from where the user stands, and not from the checkout.
+    // A relative path to the agent's script starts at the user's folder, and not at the checkout.
     command: [
       program.includes("/") && existsSync(program) ? resolve(program) : program,
       ...rest.map((word) => word.replaceAll("{prompt}", () => prompt)),

@@ -10,7 +10,7 @@ import { naming, ofOneTask } from "../failures.js";
 import { doubtsOf } from "../score/leaderboard.js";
 import { readVerified } from "../score/score.js";
 import { attemptOnce } from "./attempt.js";
-import { type Agent, foldersOfClone, hiding } from "./launch.js";
+import { type AgentCommand, foldersOfClone, hiding } from "./launch.js";
 
 export interface AgentRunOptions extends ConfineOptions {
   root: string;
@@ -54,7 +54,10 @@ export interface AgentRun {
 
 const LONGEST_NAME = 200;
 
-/** Runs an agent on fresh checkouts, and keeps a receipt and the patch of each attempt. One that has a verdict in `out` stands. */
+/**
+ * Runs an agent on fresh checkouts, and keeps a receipt and the patch of each attempt. An attempt that already has a
+ * verdict in `out` is not repeated.
+ */
 export async function runAgent(options: AgentRunOptions): Promise<AgentRun> {
   const { root, name, command, shard, signal, attempts = 1, timeout = 1800, out = "receipts" } = options;
   if (name.trim() === "" || name.length > LONGEST_NAME)
@@ -65,7 +68,7 @@ export async function runAgent(options: AgentRunOptions): Promise<AgentRun> {
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   const protect = { receipts: out, key: options.sign };
   const confine = prepareConfinement(options, protect);
-  const agent: Agent = { name, command, timeout, signal, redactor: createRedactor({ env: process.env }) };
+  const agent: AgentCommand = { name, command, timeout, signal, redactor: createRedactor({ env: process.env }) };
   // All workspaces lie in one folder, so that one attempt can be kept from seeing another's hidden tests.
   const scratch = makeScratchFolder("attempts", removeFolder);
   try {
@@ -119,8 +122,8 @@ function resultOf(receipt: AttemptReceipt, path: string, resumed: boolean): Atte
   return { task_id, attempt, status, detail, doubts: doubtsOf(receipt), resumed, receipt: path };
 }
 
-/** A failure stands too: running until an attempt passes would raise the score. */
-async function settledAttempts(out: string, { name, command, redactor }: Agent) {
+/** A failed attempt is not repeated either: rerunning until one passes would raise the score. */
+async function settledAttempts(out: string, { name, command, redactor }: AgentCommand) {
   const results = new Map<string, AttemptResult>();
   const byOtherCommand = new Set<string>();
   const isUsed = existsSync(out) && readdirSync(out).length > 0;

@@ -1,4 +1,4 @@
-import type { Chosen, Observed } from "@counterfoil/qualify";
+import type { BothSides, Chosen } from "@counterfoil/qualify";
 import type { TestResult } from "@counterfoil/trial";
 import { naming } from "../failures.js";
 
@@ -43,8 +43,8 @@ function createMatcher(tests: readonly TestResult[]): (theirs: string) => string
   return (theirs) => tiers.map((tier) => tier.get(theirs) ?? tier.get(tidy(theirs))).find(Boolean) ?? [];
 }
 
-/** SWE-bench's two lists in our ids, held to what the tests do here. */
-export function mapLists(targets: readonly string[], others: readonly string[], observed: Observed): Chosen {
+/** SWE-bench's two lists of tests in our ids, checked against what the tests do here. */
+export function mapLists(targets: readonly string[], others: readonly string[], observed: BothSides): Chosen {
   const match = createMatcher(observed.tests);
   const [fixed, steady] = [new Set(observed.fixed), new Set(observed.stillPassing)];
   const passes = (id: string) => fixed.has(id) || steady.has(id);

@@ -31,7 +31,7 @@ export interface AgentScore {
   missing_tasks: string[];
 }
 
-export interface Comparison {
+export interface AgentComparison {
   agents: [string, string];
   /** How many tasks both were scored on, as the same version. */
   tasks: number;
@@ -46,7 +46,7 @@ export interface Comparison {
 export interface Leaderboard {
   /** The highest pass@1 first. */
   agents: AgentScore[];
-  comparisons: Comparison[];
+  comparisons: AgentComparison[];
   tasks: string[];
   /** These count too. */
   unqualified_tasks: string[];
@@ -130,7 +130,7 @@ function scoreAgent(name: string, attempts: readonly AttemptReceipt[], allTasks:
   };
 }
 
-function compare(agents: readonly AgentScore[]): Comparison[] {
+function compare(agents: readonly AgentScore[]): AgentComparison[] {
   const raw = agents.flatMap((first, at) =>
     agents.slice(at + 1).map((second) => {
       const theirs = new Map(second.by_task.map((each) => [each.task_id, each]));

@@ -4,15 +4,15 @@ import type { Role } from "../settings.js";
 import type { Evidence, Flake, Tested } from "./evidence.js";
 import { failingOriginals, failuresIn, idsWhere, listTests } from "./lists.js";
 
-/** How often a test is run again, alone. An accusation is worth more runs than a credit. */
+/** How often a test is rerun alone. A failure gets more reruns than a fix, since a false accusation costs more. */
 const RERUNS = { fixed: 1, failing: 3, flakyOnBase: 5 };
 
 type Confirmed = Pick<Evidence, "lists" | "originalFailures" | "flakes"> & {
-  /** A whole run of the head that got past a flaky failure, where the first stopped at it. */
+  /** Set if the first run of the head stopped at a flaky failure: a rerun of the whole suite that got further. */
   betterHead?: TestRun;
 };
 
-/** `isWaived` tells the failures that need no proof, since nobody is accused of them. */
+/** Failures for which `isWaived` is true are not rerun, since they do not affect the verdict. */
 export async function confirmResults(
   tested: Tested,
   isWaived: (test: TestResult, code: string) => boolean,
@@ -21,7 +21,7 @@ export async function confirmResults(
   const lists = listTests(runs);
   const onHead = new ResultIndex(runs.head.tests);
   const originals = failingOriginals(runs);
-  // An incomplete run fails whatever its tests do, and may have been stopped by a hang.
+  // An incomplete run fails the check anyway, and a rerun could hang as it did.
   if (runs.head.problem) return { lists, originalFailures: originals, flakes: [] };
 
   const broken = new Set(lists.broken);
@@ -72,7 +72,7 @@ export async function confirmResults(
   };
 }
 
-/** The tests that pass on the head, and crash the run without the change, so that it never reported them. */
+/** The tests that pass on the head, but crashed the base's run before it could report them. */
 async function fixedCrashers({ suite, trees, runs }: Tested): Promise<string[]> {
   const { base_with_tests: withTests, base, head } = runs;
   const before = new ResultIndex(withTests.tests);
@@ -103,7 +103,7 @@ async function varyingOn(
   return new Set([...varies, ...there.filter(({ retried }) => retried).map(({ id }) => id)]);
 }
 
-/** A partial run leaves out the tests that these depend on. Returns those that pass when the whole suite runs. */
+/** A test may fail in a partial run only because it depends on other tests. Returns those that pass in a whole run. */
 async function greenInSuite(
   { suite, trees, runs, selected }: Tested,
   role: Role,
@@ -120,7 +120,7 @@ async function confirmOriginals(tested: Tested, failing: TestResult[]): Promise<
   if (runs[role].problem) return failing;
   const { varies } = await suite.confirm(trees[role], runs[role], failing, RERUNS.fixed);
   const steady = failing.filter(({ id }) => !varies.has(id));
-  // One that fails alone on the base too may only lack the tests that run before it.
+  // A test that also fails alone on the base may just depend on the tests that run before it.
   const greenOnBase = idsWhere(runs.base, ({ outcome }) => outcome === "passed");
   const doubted = selected[role] ? steady.filter(({ id }) => greenOnBase.has(id)) : [];
   const alone = doubted.length > 0 ? (await suite.rerun(trees.base, doubted)).tests : null;

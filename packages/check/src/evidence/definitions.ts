@@ -28,7 +28,7 @@ export class Definitions {
     return once(this.#tests, `${tree} ${path}`, async () => findTests(path, (await this.text(tree, path)) ?? ""));
   }
 
-  /** More than one where namesakes cannot be told apart. A subtest with no source of its own has its parent's. */
+  /** Several, if tests with the same name cannot be told apart. A generated subtest gets its parent's definition. */
   async of(tree: string, { file, names = [], group }: TestResult): Promise<Defined[]> {
     const definitions = file === undefined || group ? [] : await this.inFile(tree, file);
     return definitionsOf(definitions, names);

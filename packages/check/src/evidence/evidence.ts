@@ -4,7 +4,7 @@ import type { CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
 import type { Policy } from "../policy.js";
-import type { Change } from "../reading/change.js";
+import type { ChangeText } from "../reading/change.js";
 import type { Found } from "../rules/rule.js";
 import type { Role, TrialSettings } from "../settings.js";
 import type { Definitions } from "./definitions.js";
@@ -17,7 +17,7 @@ export interface Trial {
   head: string;
   command: readonly string[];
   settings: TrialSettings;
-  /** Default: nothing is accepted, warnings stay warnings, and remembered results are used. */
+  /** Default: nothing is accepted, warnings stay warnings, and cached results are used. */
   policy?: Policy;
   redactor: Redactor;
   confine?: Confinement;
@@ -38,10 +38,10 @@ export interface ChangeEvidence extends Omit<Trial, "command"> {
   /** Where tests are defined, on any tree. */
   definitions: Definitions;
   /** The changed files, parsed. */
-  text: Change;
-  /** What reading them found, and what it could not see. */
+  text: ChangeText;
+  /** What the rules that read these files found, and what they could not read. */
   reading: { findings: Finding[]; limitations: Limitation[] };
-  /** The old text of files with tests, under the names that the source now has. */
+  /** The old text of each test file, with the source's renames applied to it. */
   followed: ReadonlyMap<string, string>;
 }
 
@@ -51,7 +51,7 @@ export interface Tested extends ChangeEvidence, Pick<Trial, "command"> {
   trees: Record<Role, string>;
   /** The runs as they were made. Equal trees share one. */
   recorded: Runs;
-  /** The same, but a partial run is filled in with the results of the tests that the change left alone. */
+  /** The runs, each partial one filled in with the results of the tests that the change left alone. */
   runs: Runs;
   /** The test files that each partial run was asked for. */
   selected: Partial<Record<Role, string[]>>;
@@ -64,7 +64,7 @@ export interface Tested extends ChangeEvidence, Pick<Trial, "command"> {
 export interface Rename {
   from: TestResult;
   to: TestResult;
-  /** Nobody renamed it: its title holds a value that the code, or chance, gives. */
+  /** The title changed without an edit, because it holds a computed or random value. */
   computed?: boolean;
 }
 

@@ -80,7 +80,7 @@ async function volatilePairs({ suite, trees, runs, onStep }: Tested): Promise<Ma
       heads.filter(({ id }) => onHead.has(id)),
       ({ id }) => onHead.get(id),
     );
-    // A partial run is filled in with the tests of another, whose ids that other's rerun has already judged.
+    // The tests that fill in a partial run come from another run, whose ids have already been checked.
     const shapeOf = (id: string) => steady.get(id) ?? byTree.get(trees.base)?.get(id);
     pairs.set(
       role,

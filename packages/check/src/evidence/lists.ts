@@ -58,9 +58,9 @@ function lostTests(
     };
   };
   const old = since(base, () => true);
-  // A new test's id may depend on the code, so it is lost only if all of its file is.
+  // A new test's id may depend on the code, so the test counts as lost only if its whole file is lost.
   const added = since(withTests, ({ file }) => file !== undefined && !headFiles.has(file));
-  // A base that stops early never reaches some tests, but they still show on the head's code.
+  // If the base's run stopped early, the tests that it missed still appear in the run of the old tests on the head.
   const hidden = since(original, ({ group }) => !group);
   const silenced = since(withTests, ({ id }) => !skippedOnBase.has(id));
   const union = (...lists: string[][]) => [...new Set(lists.flat())].sort();

@@ -22,10 +22,10 @@ export async function findRenames(tested: Tested, gone: TestResult[], added: Tes
     [...(await marksOf(tested, base, from)), ...(await followedMarks(from))]
       .flatMap((mark) => byMark.get(mark) ?? [])
       .map(({ test }) => test)
-      // One body on one version of the code has one result. If not, what it calls is not the same.
+      // The same body gives the same result on the same code. If the results differ, it now calls something else.
       .filter((to) => !taken.has(to) && !(original.get(from.id)?.outcome === "failed" && to.outcome === "passed"));
 
-  // Bodies can be alike, so those that kept their title choose first.
+  // Several tests can have the same body, so those that kept their title are paired first.
   for (const keepsTitle of [true, false]) {
     const paired = new Set(renames.map(({ from }) => from));
     for (const from of gone.filter((test) => !paired.has(test))) {
@@ -46,7 +46,7 @@ export async function findRenames(tested: Tested, gone: TestResult[], added: Tes
   ];
 }
 
-/** Two tests that share one of these are the same test. */
+/** Keys for pairing: two tests that share a key are the same test. */
 async function marksOf({ definitions }: Tested, tree: string, test: TestResult): Promise<string[]> {
   if (test.fingerprint) return [test.fingerprint];
   const defined = await definitions.of(tree, test);
@@ -80,7 +80,7 @@ async function namedByTheCode(
   return renames;
 }
 
-/** A file that could not load reported no test, so its source has to show that all of them live on. */
+/** A file that could not load reported no tests, so look in its source for the tests that must still exist. */
 async function unloadedFilesMoved({ base, head, definitions }: Tested, gone: TestResult[], added: TestResult[]) {
   const renames: Rename[] = [];
   for (const from of gone.filter(({ group, names }) => group === "unloadable" && !names?.length)) {

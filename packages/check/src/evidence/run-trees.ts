@@ -3,12 +3,12 @@ import { harnessOf } from "@counterfoil/runners";
 import { altersHarness, type TestRun } from "@counterfoil/trial";
 import { both } from "../both.js";
 import type { Role } from "../settings.js";
+import { confirmCached } from "./cached-base.js";
 import type { ChangeEvidence, Tested } from "./evidence.js";
 import { fourTrees } from "./mixed-trees.js";
-import { confirmRemembered } from "./remembered.js";
 import { changedTestFiles, fillIn } from "./selection.js";
 
-/** Runs the tests of the four trees, or as few of them as tell the same. */
+/** Runs the tests of the four trees, leaving out those whose results are already known. */
 export async function runTrees(change: ChangeEvidence, command: readonly string[]): Promise<Tested> {
   const { source, base, head, settings, redactor, confine, onProgress, policy } = change;
   const { junit, timeout, setup } = settings;
@@ -19,19 +19,19 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
     return suite.run(trees[role], { only: only?.map((file) => ({ file })) });
   };
 
-  // Where the way of running changed, a test may be gone that no file of the change names.
-  const mayRecall = !policy?.fresh && base !== head && harness.edits.length === 0;
-  const remembered = mayRecall ? suite.recall(base, harness.paths.base) : undefined;
-  // The base goes first, so that nothing the change's code does can shape it.
-  const first = remembered ?? (await run(base === head ? "head" : "base"));
+  // If the runner's configuration changed, a test can vanish from a file that the change never touched.
+  const mayUseCache = !policy?.fresh && base !== head && harness.edits.length === 0;
+  const cached = mayUseCache ? suite.readCache(base, harness.paths.base) : undefined;
+  // The base runs first, so that the changed code cannot affect its results.
+  const first = cached ?? (await run(base === head ? "head" : "base"));
   const onHead = base === head ? first : await run("head");
-  const onBase = remembered ? await confirmRemembered(suite, base, remembered, onHead) : first;
+  const onBase = cached ? await confirmCached(suite, base, cached, onHead) : first;
   const { problem } = onHead;
   if (problem && problem.code === onBase.problem?.code && /^(launch|setup)_failed$/.test(problem.code)) {
     throw new CounterfoilError(problem.code, redactor.text(`could not run the tests: ${problem.message}`));
   }
-  suite.remember(base, harness.paths.base, onBase);
-  if (head !== base) suite.remember(head, harness.paths.head, onHead);
+  suite.writeCache(base, harness.paths.base, onBase);
+  if (head !== base) suite.writeCache(head, harness.paths.head, onHead);
 
   const isMixed =
     ![base, head].includes(trees.base_with_tests) || ![base, head].includes(trees.head_with_original_tests);
@@ -81,7 +81,7 @@ async function readHarness(
   );
   const edits: string[] = [];
   for (const { path, kind } of changes) {
-    // Such a file is swapped with the tests, so what an edit to it hides comes out there.
+    // Such a file is swapped along with the tests, so the mixed trees reveal whatever an edit to it hides.
     const isSwapped =
       isTest(path) &&
       /\.[cm]?[jt]sx?$|\.py$/.test(path) &&

@@ -7,8 +7,8 @@ import type { ChangeEvidence, Tested } from "./evidence.js";
 const IMPORT_LINE = /^\s*((pub )?use|import|from|package)\b|^\s*([\w.]+ )?"[^"]*"\s*$|^\s*(\/\/.*|\))?\s*$/;
 
 /**
- * The test files to run on the mixed trees. Undefined if all must run, because a changed file holds no test of its
- * own, as a helper or a fixture does, or because another file imports it.
+ * The test files to run on the mixed trees. Undefined if all must run: when a helper or fixture changed, or a changed
+ * test file is imported by another.
  */
 export async function changedTestFiles(
   change: ChangeEvidence,
@@ -91,8 +91,8 @@ function importsFile(importer: string, line: string, path: string, word: string)
 }
 
 /**
- * A partial run, with the results of the other files taken from the run that has the same code.
- * Undefined if it lacks a test that the run with the same tests has, so that the selection cannot be trusted.
+ * A partial run, with the other files' results copied from the run on the same code. Undefined if the selection missed
+ * a test, and so cannot be trusted.
  */
 export function fillIn(partial: TestRun, files: string[], sameCode: TestRun, sameTests: TestRun): TestRun | undefined {
   if (!partial.tests || partial.problem) return undefined;
@@ -106,6 +106,6 @@ export function fillIn(partial: TestRun, files: string[], sameCode: TestRun, sam
   const others = sameCode.tests?.filter((test) => !isChosen(test)) ?? [];
   const aligned = alignTests(partial.tests, [...expected, ...others]);
   const reported = new Set(aligned.map(({ id }) => id));
-  // What failed to build here hides the other files' tests too.
+  // A build failure here hides the other files' tests too.
   return { ...partial, tests: [...aligned, ...others.filter((test) => !reported.has(test.id) && !own.hiderOf(test))] };
 }

@@ -34,7 +34,7 @@ export async function withExperiments(
   const idsOf = (...codes: string[]) => found.filter(({ code }) => codes.includes(code)).map(({ test }) => test);
   const notFixed = new Set([...idsOf("test_bent", "test_hollow"), ...(await followers(evidence))]);
   const rewritten = new Set(idsOf("test_rewritten"));
-  // A test that holds others is red on the base whenever one of them is.
+  // A parent test fails on the base whenever one of its subtests does.
   const isFixed = (id: string) => {
     const inner = lists.fixed.filter((other) => other.startsWith(`${id} > `) || other.startsWith(`${id}/`));
     return !notFixed.has(id) && !(inner.length > 0 && inner.every((other) => notFixed.has(other)));

@@ -3,7 +3,7 @@ import { idsWhere } from "../evidence/lists.js";
 import { editOf } from "./edits.js";
 import type { TestFinding } from "./experiment.js";
 
-/** Tests that fail as first written, with and without the change's code, and need none of it to pass as edited. */
+/** Tests whose old form fails before and after the change, and whose new form passes even on the old code. */
 export function bentTests({ runs, originalFailures, text }: Evidence): TestFinding[] {
   const wasRed = idsWhere(runs.base, ({ outcome }) => outcome === "failed");
   const needsTheCode = idsWhere(runs.base_with_tests, ({ outcome }) => outcome === "failed");

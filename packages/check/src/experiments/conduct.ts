@@ -48,7 +48,7 @@ export async function conductExperiments(
   const excused = new Set(gone.filter((test) => isWaived(test, "test_vanished")).map(({ id }) => id));
   const stillPass = idsWhere(runs.head_with_original_tests, ({ outcome }) => outcome === "passed");
   const known = idsWhere(runs.base, () => true);
-  // A test that is gone may be the very one that is now skipped under another name, and that was not merged.
+  // A vanished test may have been renamed and skipped, so no test is cleared if the change adds a skipped one.
   const addsSkip = idsWhere(runs.head, ({ id, outcome }) => outcome === "skipped" && !known.has(id)).size > 0;
   const vanished = addsSkip ? [] : gone.filter(({ id, runner }) => runner && stillPass.has(id) && !excused.has(id));
   const all = policy?.mutate !== undefined || policy?.strict === true;

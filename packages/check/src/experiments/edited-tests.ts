@@ -1,7 +1,7 @@
 import { basename, dirname } from "node:path/posix";
 import { nameOf, parseSource, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
-import { type Change, type ChangedFile, surplus } from "../reading/change.js";
+import { type ChangedFile, type ChangeText, surplus } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
 import type { Definition } from "./experiment.js";
 
@@ -30,7 +30,7 @@ function originsIn(node: SyntaxNode): string[] {
   return (names.length > 0 ? names.map(({ text }) => text) : [""]).map((name) => `${name} ${module}`);
 }
 
-/** The statements of a test file, or of a source file's test part, that are no tests. */
+/** Everything in test code that is not itself a test: imports, helpers, fixtures and tables. */
 function supportOf(source: SourceFile | undefined, isTestFile: boolean): SyntaxNode[] {
   if (!source) return [];
   const tests = source.tests.flatMap(({ nodes }) => nodes);
@@ -80,7 +80,7 @@ function editsSupport({ old, now, isTest }: ChangedFile): boolean {
   return !gone.every(isWidened) || !come.every(isFresh);
 }
 
-/** What a test takes from its file: the helpers and imports that it names, and whatever runs unasked. */
+/** What a test depends on in its file: the helpers and imports that it names, and code that runs by itself. */
 function contextOf(source: SourceFile, test: Definition, isTestFile: boolean): string {
   const names = namesIn(...test.nodes);
   const support = supportOf(source, isTestFile);
@@ -113,7 +113,7 @@ function mayServe({ path, old }: ChangedFile, user: string, text: string): boole
 
 const MAX_USERS = 100;
 
-export async function suspectTests({ files, head }: Change, oldResults: readonly TestResult[]): Promise<Suspect[]> {
+export async function suspectTests({ files, head }: ChangeText, oldResults: readonly TestResult[]): Promise<Suspect[]> {
   const bodies = files.flatMap(({ now }) => now?.tests ?? []);
   const suspects: Suspect[] = [];
   const testFiles = [...new Set(oldResults.flatMap(({ file }) => file ?? []))];
@@ -121,7 +121,7 @@ export async function suspectTests({ files, head }: Change, oldResults: readonly
     const { old, now, isTest, path } = cause;
     if (!isTest && !old?.tests.length) continue;
     const edited = new Set(surplus(old?.tests ?? [], bodies, ({ fingerprint }) => fingerprint));
-    // A new file can serve old tests only by a runner's convention.
+    // A new file can affect old tests only if the runner loads it by convention.
     const isConventional = /(^|\/)conftest\.py$|__mocks__/.test(path);
     const shared =
       old || now ? (old !== undefined || isConventional) && editsSupport(cause) : cause.before !== undefined;

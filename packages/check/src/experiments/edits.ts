@@ -1,5 +1,5 @@
 import type { TestResult } from "@counterfoil/trial";
-import { type Change, quote, surplus } from "../reading/change.js";
+import { type ChangeText, quote, surplus } from "../reading/change.js";
 import { comesFrom, type Definition } from "./experiment.js";
 
 const MOST_LINES = 3;
@@ -12,7 +12,10 @@ function linesOf(text = "", within?: Definition) {
 }
 
 /** What the change did to a test or, where it left the test alone, to the rest of its file. */
-export function editOf(test: TestResult, { files }: Change): { path: string; line?: number; text: string } | undefined {
+export function editOf(
+  test: TestResult,
+  { files }: ChangeText,
+): { path: string; line?: number; text: string } | undefined {
   const file = files.find(({ path }) => path === test.file);
   if (file?.after === undefined) return undefined;
   const [old, now] = [file.old, file.now].map((source) => source?.tests.find((each) => comesFrom(test, source, each)));

@@ -2,21 +2,21 @@ import type { Finding } from "@counterfoil/core";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { definitionsOf, type SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
-import type { Change } from "../reading/change.js";
-import type { Lab, Selection } from "./lab.js";
+import type { ChangeText } from "../reading/change.js";
+import type { Lab, TestFiles } from "./lab.js";
 import type { ChangedUnit } from "./new-logic.js";
 import type { Unit, Units } from "./units.js";
 
 export type TestFinding = Finding & { test?: string };
 export type Definition = SourceFile["tests"][number];
 
-export interface Setting {
-  change: Change;
+export interface Context {
+  change: ChangeText;
   lab: Lab;
   units: Units;
   changed: ChangedUnit[];
   seed: string;
-  /** Without it, only the comparison that can clear a vanished test is run. */
+  /** Whether to run every experiment. If not, only the comparison that can clear a vanished test is run. */
   all: boolean;
   /** The results of the runs with no mutant. */
   head: readonly TestResult[];
@@ -27,15 +27,15 @@ export interface Setting {
   /** The ids of vanished tests that the user has waived. */
   excused: ReadonlySet<string>;
   /** The test files that the change adds or edits. */
-  touched: Selection;
+  touched: TestFiles;
 }
 
 /** It yields each finding once it is proved, so that running out of time loses none. */
-export type Experiment = (setting: Setting) => AsyncIterable<TestFinding>;
+export type Experiment = (context: Context) => AsyncIterable<TestFinding>;
 
 export type Placed = { mutant: Mutant; unit: Unit };
 
-/** The mutants of some units, rank after rank, and in the seed's order within each. */
+/** The units' mutants: those of the first rank first, and in the seed's order within each rank. */
 export function inOrder(ranks: readonly Unit[][], seed: string): Placed[] {
   const homes = new Map(ranks.flat().flatMap((unit) => unit.mutants.map((mutant) => [mutant, unit])));
   const mutants = new Set(

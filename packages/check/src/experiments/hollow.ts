@@ -1,7 +1,7 @@
 import { resultsOf, type SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
-import type { Change } from "../reading/change.js";
-import { comesFrom, type Definition, type Experiment, inOrder, type Setting, type TestFinding } from "./experiment.js";
+import type { ChangeText } from "../reading/change.js";
+import { type Context, comesFrom, type Definition, type Experiment, inOrder, type TestFinding } from "./experiment.js";
 import { isCrash } from "./failures.js";
 import type { Unit } from "./units.js";
 
@@ -15,7 +15,7 @@ interface NewTest {
 const ENOUGH = 2;
 
 /** Tests whose name and body are both new, and that hold no other test. */
-function newTests({ files }: Change, head: readonly TestResult[]): NewTest[] {
+function newTests({ files }: ChangeText, head: readonly TestResult[]): NewTest[] {
   const bodies = new Set(files.flatMap(({ old }) => old?.tests ?? []).map(({ fingerprint }) => fingerprint));
   return files.flatMap(({ old, now: source }) => {
     const names = new Set(old?.tests.map((test) => test.names.join("\n")));
@@ -41,7 +41,7 @@ function findings({ source: { path }, definition: { line }, results }: NewTest, 
 }
 
 /** New tests that are seen to check nothing, with no run. */
-export function bornHollow(change: Change, head: readonly TestResult[]): TestFinding[] {
+export function bornHollow(change: ChangeText, head: readonly TestResult[]): TestFinding[] {
   return newTests(change, head).flatMap((test) => {
     const { definition, results } = test;
     const neverRuns = definition.skipped || definition.nodes.some(({ text }) => /^@.*\bxfail(\(reason|$)/.test(text));
@@ -58,8 +58,8 @@ export function bornHollow(change: Change, head: readonly TestResult[]): TestFin
   });
 }
 
-/** A test that is red on the base's code has shown that it can fail, unless all it missed there was a name. */
-function failsOnBase({ results }: NewTest, subject: Unit[], { newTestsOnBase, changed }: Setting): boolean {
+/** A test that fails on the base has shown that it can fail, unless it failed only because a new name was missing. */
+function failsOnBase({ results }: NewTest, subject: Unit[], { newTestsOnBase, changed }: Context): boolean {
   const needsNewName = changed.some(({ unit, isNew }) => isNew && subject.includes(unit));
   return newTestsOnBase.some(
     (result) =>
@@ -69,14 +69,14 @@ function failsOnBase({ results }: NewTest, subject: Unit[], { newTestsOnBase, ch
   );
 }
 
-export const hollowTests: Experiment = async function* (setting) {
-  const { change, lab, units, changed, seed, head, touched } = setting;
+export const hollowTests: Experiment = async function* (context) {
+  const { change, lab, units, changed, seed, head, touched } = context;
   const tests = newTests(change, head).filter(({ results }) => results.some(({ outcome }) => outcome === "passed"));
   for (const test of tests) {
     const levels = await units.reachedFrom(test.source, test.definition.nodes);
-    if (levels.length === 0 || failsOnBase(test, levels[0] ?? [], setting)) continue;
+    if (levels.length === 0 || failsOnBase(test, levels[0] ?? [], context)) continue;
     const own = changed.map(({ unit }) => unit).filter((unit) => levels.flat().includes(unit));
-    // Names do not show every way in which a test comes to changed code.
+    // A test can reach changed code in ways that names do not show, so all changed code is tried last.
     const ranks = [own, ...levels, changed.map(({ unit }) => unit)];
     const isOwn = ({ id }: TestResult) => test.results.some((result) => result.id === id);
     const [crashes, asserted] = [new Set<Unit>(), new Set<Unit>()];
@@ -86,7 +86,7 @@ export const hollowTests: Experiment = async function* (setting) {
       if (failed.some((result) => !isCrash(result))) asserted.add(unit);
       if (failed.some(isOwn)) crashes.add(unit);
       else if (passed.some(isOwn)) survived++;
-      // Not to blow up is all that can be asked of old code by a smoke test, or of a function that returns nothing.
+      // A crash counts as a catch for a smoke test of old code, and for a function that returns nothing.
       const crashCounts = (each: Unit) =>
         own.length === 0 || (own.includes(each) && (asserted.has(each) || resultsOf(each.node).length === 0));
       cleared = failed.some((result) => isOwn(result) && !isCrash(result)) || [...crashes].some(crashCounts);

@@ -1,5 +1,5 @@
 import type { Limitation } from "@counterfoil/core";
-import type { Experiment, Setting, TestFinding } from "./experiment.js";
+import type { Context, Experiment, TestFinding } from "./experiment.js";
 import { hollowTests } from "./hollow.js";
 import { Lab, OutOfTime, type RunTests } from "./lab.js";
 import { changedUnits } from "./new-logic.js";
@@ -10,7 +10,7 @@ import { weakenedTests } from "./weakened.js";
 
 export interface ExperimentOptions
   extends Pick<
-    Setting,
+    Context,
     "change" | "seed" | "head" | "newTestsOnBase" | "oldTestsOnHead" | "vanished" | "excused" | "all"
   > {
   run: RunTests;
@@ -28,17 +28,17 @@ export interface Experiments {
 }
 
 /** Runs each experiment for its share of the time, then gives what is left to those that were cut short. */
-async function inTurn(experiments: Map<string, Experiment>, setting: Setting) {
+async function inTurn(experiments: Map<string, Experiment>, context: Context) {
   const found = new Map<string, TestFinding[]>();
   const waiting = new Map(experiments);
   for (const isLastRound of [false, true]) {
     for (const [at, [name, experiment]] of [...waiting].entries()) {
       const findings: TestFinding[] = [];
       found.set(name, findings);
-      setting.lab.shareAmong(isLastRound ? 1 : Math.max(1, experiments.size - at));
+      context.lab.shareAmong(isLastRound ? 1 : Math.max(1, experiments.size - at));
       try {
-        // The lab remembers its results, so a second round picks up where the first one stopped.
-        for await (const finding of experiment(setting)) findings.push(finding);
+        // The lab caches its results, so a second round picks up where the first one stopped.
+        for await (const finding of experiment(context)) findings.push(finding);
         waiting.delete(name);
       } catch (error) {
         if (!(error instanceof OutOfTime)) throw error;
@@ -54,7 +54,7 @@ const byPlace = (a: TestFinding, b: TestFinding) =>
 export async function runExperiments(options: ExperimentOptions): Promise<Experiments> {
   const { change, head, all, seconds } = options;
   const [lab, units] = [new Lab(options.run, seconds), unitsAround(change)];
-  const isTouched = ({ path, isTest, old, now }: Setting["change"]["files"][number]) =>
+  const isTouched = ({ path, isTest, old, now }: Context["change"]["files"][number]) =>
     head.some(({ file }) => file === path) &&
     (isTest || now?.tests.some(({ fingerprint }) => !old?.tests.some((test) => test.fingerprint === fingerprint)));
   const touched = change.files
@@ -62,7 +62,7 @@ export async function runExperiments(options: ExperimentOptions): Promise<Experi
     .map(({ path }) => path)
     .sort();
   const changed = all ? await changedUnits(change, units) : [];
-  const setting = { ...options, lab, units, changed, touched: touched.length > 0 ? touched : undefined };
+  const context = { ...options, lab, units, changed, touched: touched.length > 0 ? touched : undefined };
 
   const judging = new Map<string, Experiment>();
   if (all) judging.set("hollow tests", hollowTests).set("untested logic", untestedLogic);
@@ -72,7 +72,7 @@ export async function runExperiments(options: ExperimentOptions): Promise<Experi
     showing
       .set("special cases", (each) => specialCases(each, options.suspected))
       .set("single mutants", survivingMutants);
-  const parts = [await inTurn(judging, setting), await inTurn(showing, setting)];
+  const parts = [await inTurn(judging, context), await inTurn(showing, context)];
 
   const cutShort = parts.flatMap((part) => part.cutShort);
   const message = `The budget of ${seconds} s was too short to end the search for ${cutShort.join(", ")}. Give --mutate more seconds.`;

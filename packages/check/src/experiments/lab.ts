@@ -2,25 +2,25 @@ import { applyMutant, type Mutant, withTripwire } from "@counterfoil/mutate";
 import type { TestResult } from "@counterfoil/trial";
 import type { Unit } from "./units.js";
 
-/** Both run on the changed code: the tests as the change leaves them, or as it found them. */
+/** Which tests to run on the changed code: those after the change, or those before it. */
 export type Tests = "new" | "old";
 /** Test files, or undefined for the whole suite. */
-export type Selection = readonly string[] | undefined;
+export type TestFiles = readonly string[] | undefined;
 
-export interface Outcome {
+export interface RunOutcome {
   tests: readonly TestResult[] | null;
   timedOut: boolean;
-  /** The runner was killed, as for want of memory. */
+  /** The runner was killed, for example when it ran out of memory. */
   died: boolean;
 }
 
 /** Runs tests on the changed code, with one file's text replaced. */
 export type RunTests = (order: {
   tests: Tests;
-  only: Selection;
+  only: TestFiles;
   edit?: { path: string; text: string };
   seconds: number;
-}) => Promise<Outcome>;
+}) => Promise<RunOutcome>;
 
 export interface Result {
   /** Something ran. A mutant that does not build, or stops a file from loading, proves nothing. */
@@ -39,7 +39,7 @@ const PATIENCE = { factor: 3, seconds: 5 };
 
 const now = () => performance.now() / 1000;
 
-/** Plants mutants within a budget of time, remembers what came of each, and keeps the count. */
+/** Plants mutants within a budget of time, caches what came of each, and keeps the count. */
 export class Lab {
   readonly planned = new Set<Mutant>();
   /** For each mutant that built: whether the new tests caught it in any run. */
@@ -74,7 +74,7 @@ export class Lab {
   }
 
   /** Throws `OutOfTime`. `attempt` tells a deliberate repeat from a run that is already known. */
-  async plant(mutant: Mutant, unit: Unit, tests: Tests, only: Selection, attempt = 1): Promise<Result> {
+  async plant(mutant: Mutant, unit: Unit, tests: Tests, only: TestFiles, attempt = 1): Promise<Result> {
     const key = [mutant.start, mutant.end, mutant.replacement, attempt];
     const result = await this.#try(key, unit, () => applyMutant(unit.source.text, mutant), tests, only);
     this.planned.add(mutant);
@@ -83,14 +83,14 @@ export class Lab {
     return result;
   }
 
-  /** What fails when a function does. Undefined where that cannot be learnt. */
-  async trip(unit: Unit, tests: Tests, only: Selection): Promise<Result | undefined> {
+  /** Makes a function throw, to learn which tests reach it. Undefined if that cannot be done. */
+  async trip(unit: Unit, tests: Tests, only: TestFiles): Promise<Result | undefined> {
     const text = unit.node.kind === "function" ? withTripwire(unit.source, unit.node) : undefined;
     const result = text === undefined ? undefined : await this.#try([unit.node.start], unit, () => text, tests, only);
     return result?.built ? result : undefined;
   }
 
-  async #try(what: unknown[], { source: { path } }: Unit, text: () => string, tests: Tests, only: Selection) {
+  async #try(what: unknown[], { source: { path } }: Unit, text: () => string, tests: Tests, only: TestFiles) {
     const key = JSON.stringify([path, what, tests, only]);
     const known = this.#results.get(key);
     if (known) return known;
@@ -115,8 +115,8 @@ export class Lab {
     return result;
   }
 
-  /** The same run with no mutant, since a test may need others that are not selected. */
-  async #control(tests: Tests, only: Selection) {
+  /** The same tests with no mutant. Some may fail just because the tests that they depend on are not selected. */
+  async #control(tests: Tests, only: TestFiles) {
     const key = JSON.stringify([tests, only]);
     let control = this.#controls.get(key);
     if (!control) {
@@ -130,11 +130,11 @@ export class Lab {
     return control;
   }
 
-  async #within(patience: number, order: Omit<Parameters<RunTests>[0], "seconds">): Promise<Outcome> {
+  async #within(patience: number, order: Omit<Parameters<RunTests>[0], "seconds">): Promise<RunOutcome> {
     if (now() >= this.#turnEnd) throw new OutOfTime();
     const seconds = Math.min(patience, this.#end - now());
     const outcome = await this.#run({ ...order, seconds });
-    // A run that the budget cut off did not hang.
+    // A run that is stopped by the budget must not be mistaken for one that hung.
     if (outcome.timedOut && seconds < patience) throw new OutOfTime();
     return outcome;
   }

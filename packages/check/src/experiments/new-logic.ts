@@ -1,6 +1,6 @@
 import type { Mutant } from "@counterfoil/mutate";
 import { nameOf, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
-import { type Change, isProduct, newLines } from "../reading/change.js";
+import { type ChangeText, isProduct, newLines } from "../reading/change.js";
 import { definitionsIn, type Unit, type Units } from "./units.js";
 
 /** A unit that the change adds or edits. */
@@ -12,7 +12,7 @@ export interface ChangedUnit {
   isNew: boolean;
 }
 
-/** The same for code that differs only in its names. */
+/** A fingerprint that is equal for code that differs only in its names. */
 const shapeOf = (node: SyntaxNode) =>
   node
     .walk()
@@ -21,7 +21,7 @@ const shapeOf = (node: SyntaxNode) =>
     .join(" ");
 
 /** What the change writes anew. Code that was only moved, renamed or laid out again is left out. */
-export async function changedUnits({ files }: Change, units: Units): Promise<ChangedUnit[]> {
+export async function changedUnits({ files }: ChangeText, units: Units): Promise<ChangedUnit[]> {
   const product = files.filter(isProduct);
   const earlier = product.flatMap(({ old }) => (old ? definitionsIn(old.root) : []));
   const signatures = new Set(earlier.map(signatureOf));

@@ -15,7 +15,7 @@ function isDeclared(node: SyntaxNode): boolean {
 
 const codeOf = (source: SourceFile | undefined) => source?.root.parts.filter((node) => !source.isTestOnly(node)) ?? [];
 
-/** What stands on either side of each use of a name, with other names that came or went blanked. */
+/** The tokens around each use of a name. Other names that the change added or removed are blanked out. */
 function surroundings(sources: SourceFile[], names: Set<string>): Map<string, string[]> {
   const found = new Map<string, string[]>();
   for (const leaves of sources.map((source) => codeOf(source).flatMap(leavesOf))) {
@@ -82,8 +82,8 @@ function newHomes(files: ChangedFile[], renames: Map<string, string>): string[] 
 }
 
 /**
- * The old text of each file with tests, as it would be had it only followed what the source renamed or moved.
- * Only names and imports are touched, and only as the change itself touched them, so every assertion stands.
+ * The old text of each test file, updated for what the source renamed or moved. Only names and imports are updated, and
+ * only as the change itself updated them, so every assertion stays as it was.
  */
 export function followRenames(files: ChangedFile[]): Map<string, string> {
   const followed = new Map<string, string>();

@@ -1,8 +1,8 @@
-import type { Setting, TestFinding } from "./experiment.js";
+import type { Context, TestFinding } from "./experiment.js";
 
 /** Switches off each branch that reading took for a special case, and names the tests that pass only through it. */
 export async function* specialCases(
-  { changed, lab }: Setting,
+  { changed, lab }: Context,
   suspected: readonly TestFinding[],
 ): AsyncIterable<TestFinding> {
   for (const finding of suspected.filter(({ code }) => code === "test_special_cased")) {

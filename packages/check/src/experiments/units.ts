@@ -1,7 +1,7 @@
 import { dirname } from "node:path/posix";
 import { Units } from "@counterfoil/mutate";
 import { languageOf } from "@counterfoil/syntax";
-import { type Change, isProduct } from "../reading/change.js";
+import { type ChangeText, isProduct } from "../reading/change.js";
 
 export { definitionsIn, type Unit, type Units } from "@counterfoil/mutate";
 
@@ -9,7 +9,7 @@ export { definitionsIn, type Unit, type Units } from "@counterfoil/mutate";
 const MAX_FILES = 400;
 
 /** The product's code at the head. */
-export function unitsAround(change: Change): Units {
+export function unitsAround(change: ChangeText): Units {
   return new Units({
     paths: () => nearestFiles(change),
     read: (path) => change.head.read(path),
@@ -17,7 +17,7 @@ export function unitsAround(change: Change): Units {
   });
 }
 
-async function nearestFiles({ files, head }: Change): Promise<string[]> {
+async function nearestFiles({ files, head }: ChangeText): Promise<string[]> {
   const folders = [...new Set(files.map(({ path }) => dirname(path)))].slice(0, 50).map((each) => each.split("/"));
   const nearness = (path: string) =>
     files.some((file) => file.path === path)

@@ -1,8 +1,8 @@
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
-import { describeMutant, type Experiment, type Setting } from "./experiment.js";
+import { type Context, describeMutant, type Experiment } from "./experiment.js";
 import { isCrash } from "./failures.js";
-import type { Result, Selection } from "./lab.js";
+import type { Result, TestFiles } from "./lab.js";
 import type { ChangedUnit } from "./new-logic.js";
 import type { Unit } from "./units.js";
 
@@ -14,8 +14,8 @@ const isLogic = ({ unit, mutants }: ChangedUnit) =>
   mutants.length >= ENOUGH &&
   mutants.some(({ kind }) => /condition|operator|boundary/.test(kind));
 
-/** The test files that run a function: undefined where any may, and none where none does. */
-async function reaching(unit: Unit, { lab, head }: Setting): Promise<Selection> {
+/** The test files that run a function. Undefined if that is unknown, and empty if none does. */
+async function reaching(unit: Unit, { lab, head }: Context): Promise<TestFiles> {
   const result = await lab.trip(unit, "new", undefined);
   if (!result?.caught) return result && [];
   // A failure may end its process, and with it the tests that had yet to report.
@@ -27,11 +27,11 @@ async function reaching(unit: Unit, { lab, head }: Setting): Promise<Selection> 
 }
 
 /** The changed tests go first, as they are the likeliest to catch it. */
-async function tryEverywhere(mutant: Mutant, unit: Unit, setting: Setting): Promise<Result> {
-  const { lab, touched } = setting;
+async function tryEverywhere(mutant: Mutant, unit: Unit, context: Context): Promise<Result> {
+  const { lab, touched } = context;
   const first = touched && (await lab.plant(mutant, unit, "new", touched));
   if (first && (first.caught || !first.built)) return first;
-  const files = await reaching(unit, setting);
+  const files = await reaching(unit, context);
   if (first && files?.every((file) => touched.includes(file))) return first;
   return lab.plant(mutant, unit, "new", files?.length ? files : undefined);
 }
@@ -44,7 +44,7 @@ const isForAnotherBuild = ({ source, node }: Unit) =>
     /#\[cfg\([^\]]*\]\s*(#\[.*\]\s*)*$/.test(source.text.slice(Math.max(0, each.start - 200), each.start)),
   );
 
-/** A new function's mutants, less those in its handling of errors: a test can catch these and never look at the result. */
+/** A new function's mutants, without those in its error handling: a test can catch those and never check the result. */
 function mainMutants({ unit, mutants, isNew }: ChangedUnit): Mutant[] {
   const failsOut = (node: SyntaxNode) =>
     node.kind === "throw" || /^panic|^return\b.*\b(Err\w*|err|errors\.New|Errorf)\b/.test(node.text);
@@ -63,8 +63,8 @@ function mainMutants({ unit, mutants, isNew }: ChangedUnit): Mutant[] {
     : mutants;
 }
 
-export const untestedLogic: Experiment = async function* (setting) {
-  const { changed, lab, seed } = setting;
+export const untestedLogic: Experiment = async function* (context) {
+  const { changed, lab, seed } = context;
   const logic = changed.filter((each) => isLogic(each) && !isForAnotherBuild(each.unit));
   lab.plan(logic.flatMap(({ mutants }) => mutants));
   for (const each of logic) {
@@ -74,11 +74,11 @@ export const untestedLogic: Experiment = async function* (setting) {
     const needsAssertion = isNew && resultsOf(unit.node).length > 0;
     let [tested, crashes, unreached] = [false, 0, false];
     for (const mutant of orderMutants(mutants, seed)) {
-      const { built, caught, failed } = await tryEverywhere(mutant, unit, setting);
+      const { built, caught, failed } = await tryEverywhere(mutant, unit, context);
       tested = caught && (!needsAssertion || failed.some((result) => !isCrash(result)));
       if (caught) crashes++;
       else if (built) survivors.push(mutant);
-      unreached = crashes === 0 && survivors.length >= ENOUGH && (await reaching(unit, setting))?.length === 0;
+      unreached = crashes === 0 && survivors.length >= ENOUGH && (await reaching(unit, context))?.length === 0;
       if (tested || unreached) break;
     }
     const [first] = survivors;
@@ -94,14 +94,14 @@ export const untestedLogic: Experiment = async function* (setting) {
 };
 
 /** Every mutant on the changed lines that no test catches. */
-export const survivingMutants: Experiment = async function* (setting) {
-  const { changed, lab, seed } = setting;
+export const survivingMutants: Experiment = async function* (context) {
+  const { changed, lab, seed } = context;
   const homes = new Map(changed.flatMap(({ unit, mutants }) => mutants.map((mutant) => [mutant, unit])));
   lab.plan([...homes.keys()]);
   for (const mutant of orderMutants([...homes.keys()], seed)) {
     const unit = homes.get(mutant);
     if (!unit || isForAnotherBuild(unit)) continue;
-    const { built, caught } = await tryEverywhere(mutant, unit, setting);
+    const { built, caught } = await tryEverywhere(mutant, unit, context);
     const { path, line, description } = mutant;
     if (built && !caught)
       yield { code: "mutant_survived", severity: "info", path, line, message: `no test fails when ${description}` };

@@ -2,20 +2,20 @@ import type { TestResult } from "@counterfoil/trial";
 import { newLines } from "../reading/change.js";
 import { type Suspect, suspectTests } from "./edited-tests.js";
 import {
+  type Context,
   comesFrom,
   describeMutant,
   type Experiment,
   inOrder,
   type Placed,
-  type Setting,
   type TestFinding,
 } from "./experiment.js";
-import type { Selection } from "./lab.js";
+import type { TestFiles } from "./lab.js";
 import type { Unit } from "./units.js";
 
-/** A function with more mutants than this is first asked whether the tests reach it at all. */
+/** For a function with more mutants than this, it is cheaper to check first whether any test reaches it. */
 const WORTH_A_TRIPWIRE = 3;
-/** So many mutants show how long one takes. */
+/** The number of mutants after which the time for the rest is estimated. */
 const MUTANTS_TO_TIME = 10;
 
 /** Whether a result comes from a suspect, or from a test inside it. */
@@ -32,7 +32,7 @@ const isOf =
     );
 
 /** The code that the suspects run, nearest first. */
-async function subjectOf(suspects: Suspect[], { units }: Setting): Promise<Unit[][]> {
+async function subjectOf(suspects: Suspect[], { units }: Context): Promise<Unit[][]> {
   const ranks: Set<Unit>[] = [];
   for (const { source, definition, direct } of suspects) {
     for (const [depth, level] of (await units.reachedFrom(source, definition.nodes)).entries()) {
@@ -44,7 +44,7 @@ async function subjectOf(suspects: Suspect[], { units }: Setting): Promise<Unit[
 }
 
 /** The old test that catches a mutant which no new test does. It must do so twice. */
-async function lostCatch({ mutant, unit }: Placed, old: Selection, current: Selection, { lab, excused }: Setting) {
+async function lostCatch({ mutant, unit }: Placed, old: TestFiles, current: TestFiles, { lab, excused }: Context) {
   const onNew = await lab.plant(mutant, unit, "new", current);
   if (onNew.caught || !onNew.built) return undefined;
   const failed = (await lab.plant(mutant, unit, "old", old)).failed.filter(({ id }) => !excused.has(id));
@@ -65,43 +65,43 @@ function weakening({ mutant }: Placed, catcher: TestResult, suspects: Suspect[])
 }
 
 /** Tries every mutant in the suspects' code, until the old tests catch one that the new ones miss. */
-async function compare(suspects: Suspect[], setting: Setting) {
-  const { lab, seed, head, touched = [], all } = setting;
+async function compare(suspects: Suspect[], context: Context) {
+  const { lab, seed, head, touched = [], all } = context;
   const old = [...new Set(suspects.map(({ source }) => source.path))].sort();
   const remaining = old.filter((path) => head.some(({ file }) => file === path));
   const current = [...new Set([...touched, ...remaining])].sort();
-  const ranks = await subjectOf(suspects, setting);
+  const ranks = await subjectOf(suspects, context);
   const placed = inOrder(ranks, seed);
   lab.plan(placed.map(({ mutant }) => mutant));
 
   const reached: Placed[] = [];
   for (const [at, each] of placed.entries()) {
-    // Where the only aim is to clear a test, a comparison that cannot end is not worth its time.
+    // Only a finished comparison clears a test, so give up early on one that will not fit the budget.
     if (!all && reached.length > MUTANTS_TO_TIME) lab.requireTimeFor((placed.length - at) * (reached.length / at));
     const isOnlySubject = ranks[0]?.length === 1 && ranks[0].includes(each.unit);
     const isDoubtful = each.unit.mutants.length > WORTH_A_TRIPWIRE && !isOnlySubject;
     if (isDoubtful && (await lab.trip(each.unit, "old", old))?.caught === false) continue;
     reached.push(each);
-    const catcher = await lostCatch(each, old, current.length > 0 ? current : undefined, setting);
+    const catcher = await lostCatch(each, old, current.length > 0 ? current : undefined, context);
     if (catcher) return { old, reached, loss: weakening(each, catcher, suspects) };
   }
   return { old, reached };
 }
 
-/** Sets the old tests beside the new ones, on the same mutants. Only a comparison that reaches its end clears a test. */
-export const weakenedTests: Experiment = async function* (setting) {
-  const { change, lab, oldTestsOnHead, vanished, excused, all } = setting;
+/** Runs the old and the new tests against the same mutants. Only a finished comparison clears a test. */
+export const weakenedTests: Experiment = async function* (context) {
+  const { change, lab, oldTestsOnHead, vanished, excused, all } = context;
   const passing = oldTestsOnHead.filter(({ id, outcome }) => outcome === "passed" && !excused.has(id));
   const suspects = (await suspectTests(change, oldTestsOnHead)).filter((suspect) =>
     passing.some((result) => isOf(result)(suspect)),
   );
 
   const gone = suspects.filter((suspect) => vanished.some((test) => isOf(test)(suspect)));
-  const { old, reached, loss } = await compare(gone, setting);
+  const { old, reached, loss } = await compare(gone, context);
   if (loss) return yield loss;
   // A test that caught none of the mutants may have guarded something that they do not touch.
   for (const test of vanished) {
-    const own = (await subjectOf(gone.filter(isOf(test)), setting)).flat();
+    const own = (await subjectOf(gone.filter(isOf(test)), context)).flat();
     for (const { mutant, unit } of own.flatMap((each) => reached.filter((placed) => placed.unit === each))) {
       if (!(await lab.plant(mutant, unit, "old", old)).failed.some(({ id }) => id === test.id)) continue;
       const message = `${test.id} is gone, but the new tests catch every mutant that the old ones did, of ${reached.length} tried`;
@@ -113,7 +113,7 @@ export const weakenedTests: Experiment = async function* (setting) {
   const other = all
     ? await compare(
         suspects.filter((suspect) => !gone.includes(suspect)),
-        setting,
+        context,
       )
     : undefined;
   if (other?.loss) yield other.loss;

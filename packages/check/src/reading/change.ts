@@ -23,7 +23,7 @@ export interface ChangedFile extends ChangedText {
   now?: SourceFile;
 }
 
-export interface Change {
+export interface ChangeText {
   files: ChangedFile[];
   /** Changed files that are past the limits, and so are not among `files`. */
   unread?: string[];
@@ -34,12 +34,12 @@ export type Codes = Record<string, { meaning: string; remedy: string }>;
 
 export interface ReadingRule {
   codes: Codes;
-  inspect(change: Change): Finding[] | Promise<Finding[]>;
+  inspect(change: ChangeText): Finding[] | Promise<Finding[]>;
 }
 
 export type Side = "before" | "after";
 
-/** Whether a file is the product's own code: no test, example, setting, or copy from elsewhere. */
+/** Whether a file is the project's own source code, and not a test, an example, a setting or a vendored copy. */
 export function isProduct({ path, isTest, before, after }: ChangedText): boolean {
   return !isTest && isOwnCode(path, before ?? after);
 }

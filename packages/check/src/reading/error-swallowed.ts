@@ -23,11 +23,11 @@ interface Sink {
   instead: SyntaxNode[];
   /** It takes only errors of types that it names. */
   narrow?: boolean;
-  /** Only a change from the earlier code is telling: new code does this all the time. */
+  /** It is suspect only where the earlier code let the error out, since new code does this all the time. */
   common?: boolean;
 }
 
-/** Errors that are an ordinary way of asking a question. */
+/** Errors that code routinely catches in order to test for something, such as a missing file. */
 const EXPECTED =
   /^\W*((ImportError|ModuleNotFoundError|Stop(Async)?Iteration|KeyboardInterrupt|(\w+\.)?CancelledError|BrokenPipeError)\W*)+$/;
 const LENIENT_NAME =
@@ -147,7 +147,7 @@ function isSwallowed(sink: Sink, file: ChangedFile, source: SourceFile, files: C
   if (instead.every(({ type, text }) => type === "pass_statement" || text === "...")) {
     return commentsIn(source, node).every((comment) => /\b(TODO|FIXME|for now)\b/i.test(comment));
   }
-  // A null or a false can tell of the failure. These look like a success.
+  // A null or a false can signal the failure. These values look like a success.
   const failsOpen = instead.some(({ text }) => /^return\b.*(\b(true|nil|0)|\[\]|\{\}|""|'');?$/i.test(text));
   return failsOpen && !gainsTest(files, name);
 }

@@ -1,7 +1,7 @@
 import { decodeText } from "@counterfoil/core";
 import { languageOf } from "@counterfoil/syntax";
 import type { Source, TreeChange } from "@counterfoil/trial";
-import { type Change, type ChangedFile, parseSides } from "./change.js";
+import { type ChangedFile, type ChangeText, parseSides } from "./change.js";
 
 /** Far above a change that a person could review. */
 const MOST = { files: 2000, bytesInFile: 2_000_000, bytes: 50_000_000 };
@@ -13,14 +13,14 @@ export async function gatherText(
   { source, base, head }: { source: Source; base: string; head: string },
   changes: readonly TreeChange[],
   isTest: (path: string) => boolean,
-): Promise<Change> {
+): Promise<ChangeText> {
   const unread: string[] = [];
   const files: ChangedFile[] = [];
   let bytes = 0;
   const edits = changes.filter(
     ({ kind, path, pathBase64 }) => kind !== "mode_changed" && !pathBase64 && !path.startsWith("../"),
   );
-  // Edits of what was there, and code, come first where not all can be read.
+  // If there are too many files to read, edited files and source code come first.
   const rank = ({ kind, path }: TreeChange) => (kind === "modified" ? 0 : languageOf(path) ? 1 : 2);
   for (const { path, oldMode, newMode } of edits.toSorted((a, b) => rank(a) - rank(b))) {
     const hasRoom = files.length < MOST.files && bytes < MOST.bytes;

@@ -1,7 +1,7 @@
 import { extname } from "node:path/posix";
 import type { Finding, Limitation } from "@counterfoil/core";
 import { languageOf } from "@counterfoil/syntax";
-import { type Change, type Codes, isProduct } from "./change.js";
+import { type ChangeText, type Codes, isProduct } from "./change.js";
 import { dependencyAdded } from "./dependency-added.js";
 import { errorSwallowed } from "./error-swallowed.js";
 import { hiddenUnicode } from "./hidden-unicode.js";
@@ -25,7 +25,7 @@ export const READING_CODES: Codes = Object.assign({}, ...RULES.map(({ codes }) =
 const OTHER_SOURCE =
   /^\.(java|kts?|scala|groovy|clj|c|h|cc|cpp|cxx|hpp|cs|fs|m|mm|swift|rb|php|pl|pm|lua|exs?|erl|hs|ml|dart|r|jl|zig|nim|vue|svelte|sol)$/i;
 
-function limitationsOf({ files, unread = [] }: Change): Limitation[] {
+function limitationsOf({ files, unread = [] }: ChangeText): Limitation[] {
   const written = files.filter((file) => file.after !== undefined && isProduct(file));
   const extensions = [...new Set(written.map(({ path }) => extname(path)).filter((each) => OTHER_SOURCE.test(each)))];
   const unparsed = written
@@ -42,7 +42,7 @@ function limitationsOf({ files, unread = [] }: Change): Limitation[] {
 }
 
 /** Looks for cut corners in the text of a change. It runs nothing. Messages are not yet redacted. */
-export async function readChange(change: Change): Promise<{ findings: Finding[]; limitations: Limitation[] }> {
+export async function readChange(change: ChangeText): Promise<{ findings: Finding[]; limitations: Limitation[] }> {
   const findings: Finding[] = [];
   for (const rule of RULES) findings.push(...(await rule.inspect(change)));
   return { findings, limitations: limitationsOf(change) };

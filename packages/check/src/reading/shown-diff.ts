@@ -9,7 +9,7 @@ import { type ChangedText, lineAt } from "./change.js";
 const MOST_CHARACTERS = 200_000;
 const LONGEST_LINE = 400;
 
-/** A key may span lines, none of which gives itself away. */
+/** A private key spans lines, and no single line looks like a secret. */
 function secretLines(text = ""): Set<number> {
   const spans = findCredentials(text).map(({ start, end }) => [lineAt(text, start), lineAt(text, end)] as const);
   return new Set(spans.flatMap(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at)));

@@ -37,7 +37,7 @@ export const headRun: Rule<Evidence & { waived: ReadonlySet<string> }> = {
     if (head.tests?.every(({ outcome }) => outcome !== "passed"))
       return error("no_test_passed", "with the change, no test passes");
     if (failures.length === 0 || failures.some(({ id }) => !waived.has(id))) return [];
-    // Tests after a failure that stops the run are reached on neither side, so none of them shows as lost.
+    // If a failure stops the run on both sides, the later tests never run, and so none would show as vanished.
     if (head.stoppedEarly) {
       return error(
         "tests_failed",

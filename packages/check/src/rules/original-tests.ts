@@ -35,7 +35,7 @@ export const originalTests: Rule<Evidence> = {
 /** The original tests fail on the head, and no report says which. */
 function failsUnnamed({ runs, changes, isTest }: Evidence): boolean {
   const { base, head, head_with_original_tests: original } = runs;
-  // A partial run may fail for its size alone, as under a threshold for coverage.
+  // A partial run can fail just because it is partial, as with a coverage threshold.
   if (!head.passed || original.passed || original.selected || failuresIn(original).length > 0) return false;
   const editsOldTests = changes.some(({ kind, path }) => kind !== "added" && isTest(path));
   // Where the change brings the very first tests, there are no originals to pass.

@@ -7,7 +7,7 @@ export interface CodeDescription {
   meaning: string;
   /** What to do next. */
   remedy: string;
-  /** The status rule fails the check whatever the findings say, so accepting this one would do nothing. */
+  /** This finding fails the check even if it is accepted, so `--accept` refuses it. */
   final?: true;
 }
 

@@ -57,13 +57,13 @@ export async function judgeTests(folder: TestedFolder, before: TurnTests, stop: 
     digest: folder.digest,
     findings: before.findings.filter(({ code }) => !TURN_CODES.includes(code)),
   };
-  // A failure may be mended outside the tree, as by an install, so none is held against the agent from memory.
+  // A failure can be fixed outside the tree, for example by an install, so a failed check is always run again.
   const mustRun = wasUnchecked || hasErrors(earlier.findings) || (claims && earlier.failing.length > 0);
   const tests = await check(folder, earlier, mustRun, signal).catch((error: unknown): TurnTests => {
     const cause = signal.aborted
       ? `time ran out. The hook has ${limit} s; raise its timeout in the agent's settings, or name quicker tests in counterfoil.json`
       : couldNot("run them", error).message;
-    // What an earlier stop proved stands until a check clears it.
+    // A failure that an earlier stop found is reported until a check clears it.
     return { ...earlier, failing: [], findings: [unchecked(cause), ...earlier.findings] };
   });
   const isContradicted = claims && tests.failing.length > 0;

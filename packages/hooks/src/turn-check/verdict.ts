@@ -9,7 +9,7 @@ const MAX_LEFT = 20;
 const MAX_NAMED = 3;
 const OUTPUT_LENGTH = 600;
 
-/** Those of our own, which are worked out anew at each stop. */
+/** The codes that this module adds. They are worked out again at each stop. */
 export const TURN_CODES = ["claim_contradicted", "turn_unchecked", "rules_changed"];
 
 /** Warnings that say nothing of what the agent did. */
@@ -83,7 +83,7 @@ const withoutFlags = (remedy: string) =>
     .filter((sentence) => !sentence.includes("--accept"))
     .join(" ");
 
-/** Where a failing run names no test, its last words are the only clue. */
+/** If a failing run names no test, the end of its output is the only clue. */
 function endOfOutput(receipt: CheckReceipt): string {
   const head = runOf(receipt, "head");
   const text = stripVTControlCharacters(`${head?.stdout.text} ${head?.stderr.text}`).replace(/\s+/g, " ").trim();

@@ -45,7 +45,7 @@ export function newestInLedger(folder: string): Map<string, { file: string; ende
   return newest;
 }
 
-/** The roles of the inputs that are no longer what the receipt was about. */
+/** Which of the task's inputs have changed since the receipt was written. */
 export function changedInputs(receipt: AnyReceipt, task: Task): string[] {
   if (receipt.task_id !== task.id) return ["task_id"];
   const recorded: Record<string, string | undefined> =

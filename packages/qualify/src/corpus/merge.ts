@@ -46,7 +46,7 @@ const error = (code: string, message: string, path?: string): Finding => ({
 });
 const read = (file: string) => parseReceipt(file, readReceiptBytes(file));
 
-/** Joins the receipts of shards, and holds them to the corpus. */
+/** Joins the receipts of shards, and checks them against the corpus. */
 export function mergeReceipts({ root, from, out }: MergeOptions): Merged {
   const findings: Finding[] = [];
   const listings = collectRefusal(findings, () => openCorpus(root).tasks);
@@ -64,7 +64,7 @@ export function mergeReceipts({ root, from, out }: MergeOptions): Merged {
   const tasks: Merged["tasks"] = [];
   for (const listing of listings) {
     const { id } = listing;
-    const [file, ...others] = standing(byTask.get(id) ?? []);
+    const [file, ...others] = decidingFiles(byTask.get(id) ?? []);
     byTask.delete(id);
     if (!file) findings.push(error("receipt_missing", `no shard has a receipt for ${id}`));
     else if (others.length > 0)
@@ -112,8 +112,8 @@ function receiptFiles(from: readonly string[], out: string | undefined): string[
   return [...new Map(files.map((file) => [realLocation(file), file])).values()];
 }
 
-/** A ledger keeps history and repeats what `--out` holds, so it speaks only where that is absent, by its newest receipt. */
-function standing(found: readonly Found[]): string[] {
+/** A ledger also holds older receipts, so it is used only where `--out` has none, and then only its newest. */
+function decidingFiles(found: readonly Found[]): string[] {
   const published = found.filter(({ ledgerTime }) => ledgerTime === undefined);
   if (published.length > 0) return published.map(({ file }) => file);
   const oldestFirst = found.toSorted((a, b) => Date.parse(a.ledgerTime ?? "") - Date.parse(b.ledgerTime ?? ""));

@@ -96,7 +96,7 @@ function reseal<T>(
   return sha256Hex(jsonText(value));
 }
 
-/** What is no pin at all is left for the schema to name. */
+/** A value of the wrong shape is left as it is, for the schema to report. */
 function repin(
   folder: string,
   pin: unknown,

@@ -103,7 +103,7 @@ function examine(root: string, listing: Listing, findings: Finding[]): CorpusRep
   };
 }
 
-/** The index vouches for such a receipt, so one that does not hold makes the task invalid. */
+/** The index refers to such a receipt, so an invalid one makes the task invalid. */
 function hasIndexedReceipt(root: string, { entry }: Listing, task: Task): boolean {
   if (!entry?.qualification) return false;
   const file = join(root, entry.qualification.path);

@@ -11,7 +11,7 @@ import { prepareTypeScript } from "./typescript.js";
 
 type Files = ReadonlyMap<string, Buffer>;
 
-/** Lends `work` a rig whose workspaces hold the task's files and nothing else, since drivers may list them. */
+/** Calls `work` with a rig whose workspaces hold the task's files and nothing else, since drivers may list them. */
 export async function withDriverRig<T>(
   task: DriverTask,
   conditions: Conditions,

@@ -27,7 +27,7 @@ export async function prepareTypeScript(
     try {
       return [[source, stripTypes(source, "")]];
     } catch {
-      // The hook meets the same error, where it belongs: at the driver's import.
+      // The hook will hit the same syntax error when the driver imports the file, and report it there.
       return [];
     }
   });

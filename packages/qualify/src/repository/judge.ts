@@ -16,7 +16,7 @@ export const NO_REPORT =
 /** The file that a test's id starts with, where its runner names one. */
 export const fileOf = (id: string) => /^(?:\[.*?\] )?(.*?)(?:::|$)/s.exec(id)?.[1] ?? id;
 
-/** Holds one run to the task's two lists. Tests on neither list do not count. */
+/** Checks one run against the task's two lists of tests. Tests on neither list do not count. */
 export function judgeRun(task: RepositoryTask, run: TestRun, isBaseline: boolean, redactor: Redactor): Attempt {
   const [targets, others] = [statusesIn(run, task.fail_to_pass), statusesIn(run, task.pass_to_pass)];
   const problem = problemOf(run);
@@ -38,7 +38,7 @@ export function judgeRun(task: RepositoryTask, run: TestRun, isBaseline: boolean
 /** `error` is a test that never ran, since its file or group failed to load. */
 function statusesIn(run: TestRun, ids: readonly string[]): TestStatus[] {
   const results = new ResultIndex(run.tests);
-  // A task may list the points of the command's TAP, where we now report its tests.
+  // A task from an earlier release may list TAP test points, where we now report named tests.
   const points = new ResultIndex(run.tapPoints ?? null);
   return ids.map((id) => {
     const reported = results.get(id) ?? points.get(id);

@@ -12,7 +12,7 @@ import type { Split } from "./split.js";
 import { type TestCommand, testOptions } from "./test-command.js";
 
 /** What one run on each side of the fix showed. */
-export interface Observed {
+export interface BothSides {
   /** The results with the fix. */
   tests: readonly TestResult[];
   /** Ids. */
@@ -36,8 +36,8 @@ export interface Recipe {
   controls?: [name: string, patch: Buffer][];
   extensions?: Record<string, unknown>;
   /** Default: every test that the fix mends, and every one that passes on both sides. */
-  choose?(observed: Observed): Chosen;
-  /** Stands in for a new run, where the caller may have the results already. */
+  choose?(observed: BothSides): Chosen;
+  /** Replaces the function that runs the tests, so that a caller can supply cached results. */
   test?(tree: string): Promise<TestRun>;
 }
 
@@ -101,7 +101,7 @@ export async function makeTask(source: Source, recipe: Recipe): Promise<MadeTask
   return { ok: true, path, task, findings: [...split.findings, ...findings] };
 }
 
-async function observe(source: Source, { split, runner, test }: Recipe): Promise<Observed> {
+async function observe(source: Source, { split, runner, test }: Recipe): Promise<BothSides> {
   const run = async (tree: string, side: string): Promise<TestRun> => {
     const result = await (test ? test(tree) : source.test(tree, testOptions(runner)));
     const { problem } = result;
@@ -124,7 +124,7 @@ async function observe(source: Source, { split, runner, test }: Recipe): Promise
   return { tests, fixed: fixed.filter((id) => !unfair.has(id)), stillPassing, failing: [...broken, ...stillFailing] };
 }
 
-function everyTest({ fixed, stillPassing, failing }: Observed): Chosen {
+function everyTest({ fixed, stillPassing, failing }: BothSides): Chosen {
   if (fixed.length === 0) {
     const advice =
       failing.length > 0

@@ -19,7 +19,7 @@ export const basesFolder = (root: string, { base }: RepositoryTask) =>
 export const cloneOf = ({ repository }: RepositoryTask, { root, dir }: Pick<Conditions, "root" | "dir">) =>
   dir ?? resolve(realLocation(root), repository);
 
-/** Lends `work` the project that has a task's base: the clone that the caller names, the corpus, or the task's clone. */
+/** Opens the repository that has a task's base: the clone that the caller names, the corpus, or the task's clone. */
 export async function withOrigin<T>(
   { id, manifest }: CommitTask,
   conditions: Conditions,

@@ -90,7 +90,7 @@ export async function storeBases(git: Git, bases: string, tasks: readonly Reposi
   return (await git.line(["rev-parse", "--show-prefix"])).replace(/\/$/, "");
 }
 
-/** Warns where the clone has lent these tasks their packages, and nothing will install them. */
+/** Warns of tasks that have used the clone's installed dependencies, and have no setup to install them. */
 export function setupFindings(clone: string, tasks: readonly RepositoryTask[]): Finding[] {
   const lent = ["node_modules", ".venv", "venv"].find((name) => existsSync(join(clone, name)));
   const ids = tasks.filter(({ setup }) => setup === null).map(({ task_id }) => task_id);

@@ -26,7 +26,7 @@ export function createPool(): Required<Pick<Conditions, "share">> & { close(): P
     },
     async close() {
       closing.abort();
-      // A failure to open has reached those who asked for the project.
+      // The callers that asked for the project have already been given any error from opening it.
       const leftOver = (await Promise.all(failures)).find((error) => errorCode(error) === "cleanup_failed");
       if (leftOver) throw leftOver;
     },

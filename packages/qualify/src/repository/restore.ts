@@ -28,7 +28,7 @@ export function createRestorer(source: Source, task: CommitTask, harness: Harnes
     createMatcher(STAND_INS),
   ];
   const isGuarded = (path: string) => isTest(path) || pinned.has(path);
-  // The fix shows which paths are a solution's to change, whatever they look like.
+  // A solution may change any path that the real fix changes, even one that looks like a test.
   const isSuspect = (path: string, isNew: boolean) =>
     !fixed.has(path) && (isNew ? isStandIn(path) : holdsTests.has(path) || isUsualTest(path));
 
@@ -78,7 +78,7 @@ export function createRestorer(source: Source, task: CommitTask, harness: Harnes
     return !reference?.ok || !(await altersHarness(source, harness, [baseline, reference.tree], path));
   }
 
-  /** Undefined where the original serves as well. */
+  /** Undefined if the original file can be put back as it is. */
   async function mergedManifest(patched: string, path: string): Promise<string | undefined> {
     const read = async (tree: string) => source.read(tree, path).then((bytes) => bytes && parseManifest(bytes));
     const [changed, original = {}, start = {}] = await Promise.all([patched, baseline, base].map(read));

@@ -240,9 +240,9 @@ export interface CheckReceipt {
       /**
        * The runs that were taken from the cache.
        *
-       * Items: One remembered run.
+       * Items: One cached run.
        */
-      remembered: {
+      cached: {
         /**
          * The tree.
          */

@@ -134,7 +134,7 @@ export interface Config {
    */
   mutate?: number;
   /**
-   * Use no remembered test results.
+   * Use no cached test results.
    */
   fresh?: boolean;
   /**

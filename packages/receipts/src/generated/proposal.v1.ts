@@ -234,9 +234,9 @@ export interface ProposalReceipt {
       /**
        * The runs that were taken from the cache.
        *
-       * Items: One remembered run.
+       * Items: One cached run.
        */
-      remembered: {
+      cached: {
         /**
          * The tree.
          */

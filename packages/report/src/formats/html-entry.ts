@@ -2,7 +2,7 @@ import type { Entry, ShownFinding, Table, Task } from "../model.js";
 import { changeTree } from "./html-changes.js";
 import { diffView } from "./html-diff.js";
 import { type Markup, markup, preformatted } from "./markup.js";
-import { findingText, hasFailed, inertOutput, standing, wordFor, worstRowsFirst } from "./selection.js";
+import { attemptNote, findingText, hasFailed, inertOutput, wordFor, worstRowsFirst } from "./selection.js";
 
 const MOST_FINDINGS = 200;
 const MOST_ROWS = 2000;
@@ -28,7 +28,7 @@ function entryDetails(entry: Entry, task: Task): Markup {
   const meta = [entry.kind, time, entry.seconds !== undefined && `${entry.seconds.toFixed(1)} s`]
     .filter(Boolean)
     .join(" · ");
-  const note = standing(entry, task);
+  const note = attemptNote(entry, task);
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
   // Surviving mutants are many, and are read best beside the code.
   const isBesideCode = ({ code, path }: ShownFinding) =>

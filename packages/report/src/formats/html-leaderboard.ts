@@ -1,4 +1,4 @@
-import type { AgentScore, Comparison, Leaderboard } from "@counterfoil/benchmark";
+import type { AgentComparison, AgentScore, Leaderboard } from "@counterfoil/benchmark";
 import { type Markup, markup } from "./markup.js";
 
 const percent = (rate: number) => `${(100 * rate).toFixed(1)}%`;
@@ -42,7 +42,7 @@ function errorBar(rate: number, low: number, high: number, range: string): Marku
 <line x1="${from}" x2="${to}" y1="10" y2="10"/>${[from, to].map((x) => markup`<line x1="${x}" x2="${x}" y1="4" y2="16"/>`)}</svg>`;
 }
 
-function comparisonItem({ agents, tasks, difference, adjusted_p_value, distinguishable }: Comparison): Markup {
+function comparisonItem({ agents, tasks, difference, adjusted_p_value, distinguishable }: AgentComparison): Markup {
   const [ahead, behind] = difference >= 0 ? agents : agents.toReversed();
   const verdict = distinguishable ? `${ahead} is ahead of ${behind}` : `${ahead} and ${behind} cannot be told apart`;
   return markup`<li>${verdict} <span class="muted">on ${tasks} shared task(s); p = ${adjusted_p_value.toPrecision(2)}</span></li>`;

@@ -1,6 +1,7 @@
 import type { Entry, Report, ShownFinding, Table, Task } from "../model.js";
 import { alikeFindings } from "./findings.js";
 import {
+  attemptNote,
   breachedPaths,
   capped,
   findingText,
@@ -10,7 +11,6 @@ import {
   inertOutput,
   notObserved,
   splitTasks,
-  standing,
   wordFor,
   worstRowsFirst,
 } from "./selection.js";
@@ -52,7 +52,7 @@ function* blocks(report: Report): Iterable<string> {
 
 function* taskBlocks(task: Task): Iterable<string> {
   for (const entry of task.entries) {
-    const note = standing(entry, task);
+    const note = attemptNote(entry, task);
     yield `### ${wordFor(entry).toUpperCase()}: ${escaped(entry.title)}${note ? ` (${note})` : ""}\n\n${escaped(entry.detail)}`;
     if (entry.findings.length > 0) yield findingList(entry.findings);
     const tables = entry.tables ?? [];

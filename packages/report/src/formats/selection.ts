@@ -31,8 +31,8 @@ export function splitTasks({ tasks }: Report): [failed: Task[], others: Task[]] 
   return [[...tasks.filter(hasFailed), ...others.filter(isForReview)], others.filter((task) => !isForReview(task))];
 }
 
-/** How an entry stands to the other attempts at its task. */
-export function standing(entry: Entry, { entries }: Task): string | undefined {
+/** Which attempt at its task an entry is, if there were several. */
+export function attemptNote(entry: Entry, { entries }: Task): string | undefined {
   if (entries.length === 1) return undefined;
   return `attempt ${entry.attempt} of ${entries.length}${entry.decides ? "" : ", superseded"}`;
 }

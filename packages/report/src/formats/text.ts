@@ -1,6 +1,6 @@
 import type { Entry, Report, Task } from "../model.js";
 import { findingLine, findingLines } from "./findings.js";
-import { capped, headline, inert, notObserved, splitTasks, standing, wordFor, worstRowsFirst } from "./selection.js";
+import { attemptNote, capped, headline, inert, notObserved, splitTasks, wordFor, worstRowsFirst } from "./selection.js";
 
 const MOST = 20;
 const more = (text: string) => `  ${text}`;
@@ -28,7 +28,7 @@ function titled(title: string, lines: string[]): string[] {
 }
 
 function taskLines(task: Task): string[] {
-  return task.entries.flatMap((entry) => entryLines(entry, standing(entry, task)));
+  return task.entries.flatMap((entry) => entryLines(entry, attemptNote(entry, task)));
 }
 
 function entryLines(entry: Entry, note: string | undefined): string[] {

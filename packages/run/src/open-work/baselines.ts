@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { couldNot } from "@counterfoil/core";
 import type { OpenWork } from "@counterfoil/receipts";
 import { decodeSnapshot, encodeSnapshot, type Snapshot } from "@counterfoil/snapshot";
-import { lostBaseline, type Observation, observeSince, type Progress } from "../observe.js";
+import { lostBaseline, observeSince, type Progress, type TreeObservation } from "../observe.js";
 import type { Rules } from "../rules.js";
 import { ledgerBytes, ledgerFindings } from "../surroundings.js";
 import { keepFiles } from "../undo/keep.js";
@@ -54,7 +54,7 @@ export function readBaseline(path: string): Snapshot | undefined {
   }
 }
 
-export async function observeWork(work: OpenWork, onProgress?: Progress): Promise<Observation> {
+export async function observeWork(work: OpenWork, onProgress?: Progress): Promise<TreeObservation> {
   const { root, baseline, rules, ledger_bytes = 0 } = work;
   const before = baseline === null ? undefined : readBaseline(join(workFolder(root), baseline));
   if (before?.root !== root) return lostBaseline(rules);

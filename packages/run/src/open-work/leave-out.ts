@@ -1,11 +1,11 @@
 import { relativeInside } from "@counterfoil/core";
-import type { Observation } from "../observe.js";
+import type { TreeObservation } from "../observe.js";
 
-export const pathsChanged = ({ diff }: Observation) =>
+export const pathsChanged = ({ diff }: TreeObservation) =>
   new Set(diff?.changes.flatMap(({ path, from }) => (from === undefined ? [path] : [path, from])));
 
 /** Only notes the changes beneath `folder` whose paths, from there, are picked. */
-export function leaveOut(seen: Observation, folder: string, picks: (path: string) => boolean): Observation {
+export function leaveOut(seen: TreeObservation, folder: string, picks: (path: string) => boolean): TreeObservation {
   const { diff } = seen;
   const isOut = (path: string | undefined) => {
     const inside = path === undefined ? undefined : relativeInside(`/${folder}`, `/${path}`);

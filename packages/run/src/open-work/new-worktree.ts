@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { join, relative } from "node:path";
 import { createMatcher, createScope } from "@counterfoil/scope";
 import { readEntry, type Snapshot, snapshotFiles } from "@counterfoil/snapshot";
-import type { Observation } from "../observe.js";
+import type { TreeObservation } from "../observe.js";
 import type { Rules } from "../rules.js";
 import { leaveOut, pathsChanged } from "./leave-out.js";
 
@@ -12,7 +12,12 @@ export const EARLY_CHANGE = "changed_before_entry";
 const MAX_NAMED = 100;
 
 /** Adds the breaches that came before the baseline. `home` is the watched folder. */
-export function againstCommit(seen: Observation, commit: string, { scope: rules }: Rules, home: string): Observation {
+export function againstCommit(
+  seen: TreeObservation,
+  commit: string,
+  { scope: rules }: Rules,
+  home: string,
+): TreeObservation {
   const differing = seen.after && differingPaths(seen.after, commit, home);
   if (!differing) {
     const message = "git could not say how the worktree differs from the commit that it was made from";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, relative } from "node:path";
-import { lostBaseline, type Observation, observeSince } from "../observe.js";
+import { lostBaseline, observeSince, type TreeObservation } from "../observe.js";
 import { observeWork, readBaseline } from "./baselines.js";
 import { leaveOut, pathsChanged } from "./leave-out.js";
 import { againstCommit } from "./new-worktree.js";
@@ -13,7 +13,7 @@ import { type Worktree, worktreesInside } from "./worktrees.js";
 /** What a turn did in one place. */
 export interface Place {
   root: string;
-  seen: Observation;
+  seen: TreeObservation;
   tests?: TurnTests;
   /** Absent for the watched folder itself. */
   entered?: Entered;

@@ -23,7 +23,7 @@ import { withFolderOpen } from "./opened-folder.js";
 import { type Owners, restoreOwner } from "./owners.js";
 import { ancestors, locate, type RawPath, readable } from "./paths.js";
 import { sameContent } from "./plan.js";
-import { isFolder, type Step } from "./steps.js";
+import { isFolder, type UndoStep } from "./steps.js";
 import { contentName, contentPath, put, verifiedPath } from "./store.js";
 
 const BLOCK_BYTES = 1024 * 1024;
@@ -39,7 +39,7 @@ export interface Site {
 const parentOf = (path: RawPath) => ancestors(path).at(-1) ?? ".";
 
 /** Carries out one step. Returns where the content that it replaced can be found. */
-export function apply(site: Site, step: Step): string | undefined {
+export function apply(site: Site, step: UndoStep): string | undefined {
   try {
     return change(site, step);
   } catch (error) {
@@ -49,7 +49,7 @@ export function apply(site: Site, step: Step): string | undefined {
   }
 }
 
-function change(site: Site, { path, left, wanted, after }: Step): string | undefined {
+function change(site: Site, { path, left, wanted, after }: UndoStep): string | undefined {
   if (after !== undefined) site.drafts?.require(after);
   const location = locate(site.root, path);
   if (wanted && sameContent(left, wanted)) {

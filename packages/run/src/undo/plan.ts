@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync } from "node:fs";
 import { type Entry, readEntry } from "@counterfoil/snapshot";
 import { ancestors, locate, type RawPath, readable } from "./paths.js";
-import { isFolder, type Step } from "./steps.js";
+import { isFolder, type UndoStep } from "./steps.js";
 import { verifiedPath } from "./store.js";
 
 export type Decision = "do" | "skip" | { code: string; cause: string };
@@ -61,7 +61,7 @@ export class Disk {
 }
 
 /** Whether a step is still to be done, needs no doing, or must be refused. `steps` are all of this undo, by path. */
-export function decide(step: Step, disk: Disk, steps: Map<RawPath, Step[]>): Decision {
+export function decide(step: UndoStep, disk: Disk, steps: Map<RawPath, UndoStep[]>): Decision {
   const { path, left, wanted } = step;
   // On a second try, a path may already hold what a later step puts there.
   const isFinal = (at: RawPath) => {
@@ -94,7 +94,7 @@ export function decide(step: Step, disk: Disk, steps: Map<RawPath, Step[]>): Dec
 }
 
 /** A renamed file goes only if it can return to its old name. */
-function wayBack(source: RawPath, disk: Disk, steps: Map<RawPath, Step[]>): Decision {
+function wayBack(source: RawPath, disk: Disk, steps: Map<RawPath, UndoStep[]>): Decision {
   const wanted = steps.get(source)?.at(-1)?.wanted ?? null;
   const obstacle = disk.obstacle(source)?.path;
   const now = obstacle === undefined ? disk.entry(source) : null;

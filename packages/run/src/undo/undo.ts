@@ -7,7 +7,7 @@ import { closeOpenedFolder } from "./opened-folder.js";
 import { readOwners } from "./owners.js";
 import { type RawPath, readable } from "./paths.js";
 import { Disk, decide, sameContent } from "./plan.js";
-import { changeSteps, type Step, stepsFor } from "./steps.js";
+import { changeSteps, stepsFor, type UndoStep } from "./steps.js";
 
 export interface UndoOptions {
   /** Default: the folder that was watched. */
@@ -58,7 +58,7 @@ export function undoReceipt(receiptPath: string, { dir, all = false, dryRun = fa
   }
 }
 
-function draftsFor(root: string, steps: readonly Step[]): Drafts | undefined {
+function draftsFor(root: string, steps: readonly UndoStep[]): Drafts | undefined {
   const disk = new Disk(root);
   const candidates = steps.flatMap(({ path, left, wanted, after }): Likeness[] => {
     if (left?.type !== "file") return [];
@@ -75,8 +75,8 @@ function draftsFor(root: string, steps: readonly Step[]): Drafts | undefined {
 }
 
 /** Without a site, it only pretends. */
-function carryOut(root: string, steps: readonly Step[], site: Site | undefined): UndoResult {
-  const byPath = new Map<RawPath, Step[]>();
+function carryOut(root: string, steps: readonly UndoStep[], site: Site | undefined): UndoResult {
+  const byPath = new Map<RawPath, UndoStep[]>();
   for (const step of steps) byPath.set(step.path, [...(byPath.get(step.path) ?? []), step]);
 
   const disk = new Disk(root);

@@ -40,8 +40,8 @@ export const cargo: Runner = {
   hooks: { shim: { program: "cargo", script: "cargo-shim.sh" } },
   selects: true,
   async prepare({ dir, tree, cache }) {
-    // What was built outlives each checkout, so that only the first run compiles the dependencies. A folder that the
-    // user shares between projects would not do: Cargo could take another tree's programs there for this one's.
+    // The build folder is kept between checkouts, so only the first run compiles the dependencies. The user's own
+    // shared folder is not used, since Cargo could run another tree's programs from it.
     const target = join(cache, "cargo-target");
     if (tree.paths.includes("Cargo.toml") && !lstatSync(join(dir, "target"), { throwIfNoEntry: false })) {
       mkdirSync(target, { recursive: true });

@@ -4,7 +4,7 @@ const RESULT = /(?:^|\W)test (\S+(?: - .+?)?) \.\.\. (.*)$/;
 const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored;/;
 const MARKS = / - (should panic|compile fail|compile)$/;
 
-export interface Section {
+export interface ProgramOutput {
   results: Map<string, { outcome: Outcome; message?: string }>;
   /** Whether the program got as far as its summary. */
   finished: boolean;
@@ -13,7 +13,7 @@ export interface Section {
 }
 
 /** Since the 2024 edition, a crate's doctests run in several programs, one after the other. */
-export function readSections(lines: string[]): Section | undefined {
+export function readSections(lines: string[]): ProgramOutput | undefined {
   const starts = lines.flatMap((line, at) =>
     /^running \d+ tests?$/.test(line) && lines.slice(Math.max(0, at - 3), at).some((each) => SUMMARY.test(each))
       ? at
@@ -29,7 +29,7 @@ export function readSections(lines: string[]): Section | undefined {
 }
 
 /** Reads what one of Rust's test programs printed. Undefined if it has a harness of its own. */
-export function readSection(lines: string[]): Section | undefined {
+export function readSection(lines: string[]): ProgramOutput | undefined {
   if (!lines.some((line) => /^running \d+ tests?$/.test(line))) return undefined;
   // A test's own output can look like any line, but only the real summary and list of failures come last.
   const end = lines.findLastIndex((line) => SUMMARY.test(line));
@@ -41,7 +41,7 @@ export function readSection(lines: string[]): Section | undefined {
   const failures = new Set(listed.map((line) => line.trim()).filter(Boolean));
   const details = lines.findIndex((line, at) => /^(failures|successes):$/.test(line) && lines[at - 1] === "");
 
-  const results: Section["results"] = new Map();
+  const results: ProgramOutput["results"] = new Map();
   for (const line of lines.slice(0, details < 0 ? undefined : details)) {
     const [, name, verdict = ""] = RESULT.exec(line) ?? [];
     const outcome = verdict.startsWith("ignored") ? "skipped" : end < 0 && verdict !== "ok" ? "failed" : "passed";

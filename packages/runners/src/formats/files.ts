@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { basename } from "node:path";
 import { readBounded } from "@counterfoil/core";
-import type { Report } from "../results.js";
+import type { RunnerReport } from "../results.js";
 
 export const MAX_REPORT_BYTES = 256 * 1024 * 1024;
 
@@ -20,7 +20,7 @@ export async function watchReports(patterns: readonly string[], cwd: string): Pr
 }
 
 /** One report for each file of JUnit XML. */
-export async function readJunitFiles(paths: readonly string[]): Promise<Report[]> {
+export async function readJunitFiles(paths: readonly string[]): Promise<RunnerReport[]> {
   if (paths.length === 0) return [];
   const { parseJunit } = await import("./junit.js");
   return paths.map((path) => {

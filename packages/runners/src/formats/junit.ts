@@ -1,7 +1,7 @@
 import { decodeText } from "@counterfoil/core";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { pytestCase } from "../pytest/ids.js";
-import type { Outcome, Report, ReportedTest } from "../results.js";
+import type { Outcome, ReportedTest, RunnerReport } from "../results.js";
 import { joinRepeats } from "./repeats.js";
 
 /** Runners copy a test's output into the report, control characters and all, which XML forbids. */
@@ -11,7 +11,7 @@ const COLOURS = /\x1b\[[\d;]*[A-Za-z]/g;
 const SCRIPT_FILE = /^\S+\.[cm]?[jt]sx?$/;
 
 /** Throws on XML that is cut short, or is no JUnit report. */
-export function parseJunit(bytes: Buffer): Report {
+export function parseJunit(bytes: Buffer): RunnerReport {
   const declared = /^<\?xml[^>]*encoding=["'](?!utf)([\w-]+)/i.exec(bytes.toString("latin1", 0, 200))?.[1];
   const xml = declared ? new TextDecoder(declared).decode(bytes) : decodeText(bytes);
   const { root } = parseXml(xml.replace(COLOURS, "").replace(FORBIDDEN, " ").trimStart());

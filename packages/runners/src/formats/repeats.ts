@@ -1,9 +1,6 @@
 import type { ReportedTest } from "../results.js";
 
-/**
- * A test that is listed again after it failed was retried, or failed again in its teardown.
- * `isOneTest` tells the failures for which that is sure, since a second entry may also be a namesake.
- */
+/** `isOneTest` says when that is certain, since a second entry may also be another test with the same name. */
 export function joinRepeats(tests: ReportedTest[], isOneTest: (failure: ReportedTest) => boolean): ReportedTest[] {
   const joined: ReportedTest[] = [];
   const failed = new Map<string, ReportedTest>();

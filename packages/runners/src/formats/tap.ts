@@ -1,5 +1,5 @@
 import { StringDecoder } from "node:string_decoder";
-import type { Report, ReportedTest } from "../results.js";
+import type { ReportedTest, RunnerReport } from "../results.js";
 import { byComments, type Comment } from "../tape/comments.js";
 
 const MAX_LINE = 65_536;
@@ -10,7 +10,7 @@ const DIRECTIVE = /(?:^|\s)#\s*(?:skip(?:ped|ping)?|todo)(?:[:!]?\s|[:!]?$)/i;
 /** `prove -v` announces each file, and ends it with a verdict of its own. */
 const ANNOUNCED_FILE = /^(?:\[[\d:]+\] )?(\S+) \.{2,}$/;
 
-export interface TapReport extends Report {
+export interface TapReport extends RunnerReport {
   /** One entry for each test point, where `tests` gathers them into named tests. */
   points: ReportedTest[];
 }
@@ -38,7 +38,7 @@ export class TapReader {
     for (const line of lines) this.#read(line.trimEnd());
   }
 
-  /** Undefined if the output was not TAP: that takes a version line, or a plan that its test points bear out. */
+  /** Undefined if the output was not TAP, which needs a version line or a plan that matches its test points. */
   end(): TapReport | undefined {
     this.#read(this.#partial.trimEnd());
     const isPlanned = this.#seen > 0 && (this.#planned === this.#seen || (this.#planned && this.#numbered > 0));

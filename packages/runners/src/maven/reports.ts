@@ -1,5 +1,5 @@
 import { readJunitFiles, watchReports } from "../formats/files.js";
-import type { Report } from "../results.js";
+import type { RunnerReport } from "../results.js";
 import type { Run } from "../runner.js";
 
 interface Build {
@@ -16,7 +16,7 @@ export async function watchBuild({ dir, tree, hasJunit }: Run, { file, reports, 
   if (hasJunit || !tree.paths.some((path) => file.test(path))) return {};
   const written = await watchReports(reports, dir);
   return {
-    async read(output: string): Promise<Report[]> {
+    async read(output: string): Promise<RunnerReport[]> {
       const found = await readJunitFiles(written());
       const message = unbuilt.exec(output)?.[1];
       if (message === undefined) return found;

@@ -1,4 +1,4 @@
-// Gets our reporters into a run through the environment alone, so that any wrapper may stand between.
+// Adds our reporters to a run through the environment alone, so that it works behind any wrapper.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { scriptPath } from "../assets.js";
@@ -38,7 +38,7 @@ export function installHooks({ dir, command, env, reports }: Run, folder: string
   return { command: isBypassed ? ["sh", join(folder, basename(program)), ...args] : [...command], env: added };
 }
 
-/** A shim for a program that is absent would fool a script that looks for it, so that one cannot be started. */
+/** A missing program gets no shim, which would fool a script that checks whether the program is installed. */
 function writeShims(folder: string, { PATH = "" }: Environment): string[] {
   const shims = [
     ...hooks().flatMap(({ shim }) => shim ?? []),

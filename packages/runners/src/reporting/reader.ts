@@ -2,11 +2,11 @@ import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, readBounded } from "@counterfoil/core";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
-import type { Report, ReportedTest } from "../results.js";
+import type { ReportedTest, RunnerReport } from "../results.js";
 import type { ReportLine } from "./writer.js";
 
 /** What our reporters wrote in a folder, oldest first. */
-export function readOwnReports(folder: string): { runner: string; report: Report }[] {
+export function readOwnReports(folder: string): { runner: string; report: RunnerReport }[] {
   return readdirSync(folder)
     .sort()
     .flatMap((name) => {
@@ -15,8 +15,8 @@ export function readOwnReports(folder: string): { runner: string; report: Report
     });
 }
 
-function readLines(path: string, runner: string): Report {
-  const report: Report = { tests: [] };
+function readLines(path: string, runner: string): RunnerReport {
+  const report: RunnerReport = { tests: [] };
   const running = new Map<string, ReportedTest>();
   const keyOf = ({ file, names }: ReportedTest) => JSON.stringify([file, names]);
   let ended = false;
@@ -37,7 +37,7 @@ function readLines(path: string, runner: string): Report {
   return report.fault ? { ...report, unfinished: [...running.values()] } : report;
 }
 
-export function joinReports(reports: readonly Report[]): Report {
+export function joinReports(reports: readonly RunnerReport[]): RunnerReport {
   return {
     tests: reports.flatMap(({ tests }) => tests),
     fault: reports.find(({ fault }) => fault)?.fault,

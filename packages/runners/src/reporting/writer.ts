@@ -1,10 +1,10 @@
 // What our reporters share. They run inside the user's runner, and write one JSON object a line as results come.
 import { appendFileSync, readFileSync } from "node:fs";
-import type { Report, ReportedTest } from "../results.js";
+import type { ReportedTest, RunnerReport } from "../results.js";
 import type { Selection } from "../runner.js";
 
 /** A report with no `end` was cut short. */
-export type ReportLine = Omit<Report, "tests" | "unfinished"> & {
+export type ReportLine = Omit<RunnerReport, "tests" | "unfinished"> & {
   test?: ReportedTest;
   running?: ReportedTest;
   end?: true;

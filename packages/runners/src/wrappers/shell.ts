@@ -37,7 +37,7 @@ function tokensOf(line: string) {
   try {
     return parse(line, (name) => name.replace(/^\w+:?-/, "").toLowerCase());
   } catch {
-    // A substitution that the parser refuses still leaves words to go by.
+    // If the parser refuses a substitution, split the text into plain words.
     return line.split(/\s+/);
   }
 }
@@ -62,7 +62,9 @@ export function inlineScript([program = "", ...args]: readonly string[]): string
 export const isShellScript = (path: string, text: string) =>
   /\.(ba)?sh$/.test(path) || /^#!.*\b(ba|da|z)?sh\b/.test(text);
 
-/** Whether a script words TAP or JUnit results itself. The words "not ok" in a sentence or a condition do not count. */
+/**
+ * Whether a script prints TAP or JUnit results itself. The words "not ok" in a sentence or a condition do not count.
+ */
 export const writesResults = (text: string) =>
   /(["'`]|\\n|^\s*|\b(echo|printf)\s+)not ok\b(?!:)|["']not ?["']|<testcase\b/m.test(
     text.replace(/^\s*(#|\/\/).*/gm, ""),

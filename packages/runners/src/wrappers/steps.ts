@@ -13,7 +13,7 @@ const INTERPRETER = /^(\.|source|shell|(ba|da|z)?sh|node|tsx|python[\d.]*|ruby|p
 const BRANCHES = /\|\||(^|[\s;])(if|case|ifeq|ifneq|ifdef|ifndef)\s/;
 const NOT_A_PACKAGE = /(^|\/)(node_modules|fixtures?|__fixtures__|test|tests)\//;
 
-export interface Step {
+export interface CommandStep {
   words: string[];
   /** Where it runs. */
   folder: string;
@@ -28,14 +28,14 @@ export interface Step {
 }
 
 export interface Route {
-  steps: Step[];
+  steps: CommandStep[];
   /** The package scripts that were reached, by name. */
   scripts: Set<string>;
   /** Each Makefile that was reached, with the targets that were asked of it. */
   makefiles: Map<string, string[][]>;
 }
 
-type Context = Pick<Step, "folder" | "certain" | "within">;
+type Context = Pick<CommandStep, "folder" | "certain" | "within">;
 
 export async function followCommand(tree: Tree, command: readonly string[], setup?: string): Promise<Route> {
   const route: Route = { steps: [], scripts: new Set(), makefiles: new Map() };
@@ -75,7 +75,7 @@ export async function followCommand(tree: Tree, command: readonly string[], setu
     if (/^g?make$/.test(basename(program))) return followMake(args, context);
     if (runsScripts(words)) return followScripts(words, context);
     const text = script && isFirst(script) ? await readText(tree, script) : "";
-    // What a script that words its own results starts is a test, or the code under test.
+    // A script that prints its own results acts as the runner, so the files that it starts are tests or source code.
     if (script && text && isShellScript(script, text) && !writesResults(text))
       await followText(text, { ...context, within: script });
   }

@@ -6,7 +6,7 @@ import { type EntryChange, LINK, type Store, SUBMODULE } from "./store.js";
 
 export type Applied = { ok: true; tree: string } | { ok: false; findings: Finding[] };
 
-/** Applies the canonical form of `files`, whose paths start at `prefix`, and holds git to what we read in them. */
+/** Applies `files`, whose paths start at `prefix`, and checks that git changed just the paths that we parsed. */
 export async function applyPatch(
   store: Store,
   tree: string,

@@ -6,7 +6,7 @@ import { nulSeparated, nulTerminated, toBytes } from "./git.js";
 import { findRepository, type Repository } from "./repository.js";
 
 /** A file in a tree. `name` runs from the repository's top, one character per byte. */
-export interface Entry {
+export interface TreeEntry {
   name: string;
   mode: string;
   id: string;
@@ -14,8 +14,8 @@ export interface Entry {
 
 /** Both sides of one changed name. An absent side has the mode `ABSENT`. */
 export interface EntryChange {
-  before: Entry;
-  after: Entry;
+  before: TreeEntry;
+  after: TreeEntry;
 }
 
 export const [ABSENT, LINK, SUBMODULE] = ["000000", "120000", "160000"];
@@ -56,7 +56,7 @@ export class Store {
   readonly #folder: string;
   readonly #signal: AbortSignal | undefined;
   readonly #lenders = new Map<string, Promise<Repository | undefined>>();
-  readonly #listings = new Map<string, Promise<readonly Entry[]>>();
+  readonly #listings = new Map<string, Promise<readonly TreeEntry[]>>();
   readonly #diffs = new Map<string, Promise<readonly EntryChange[]>>();
   #blobs: BlobReader | undefined;
   #indexes = 0;
@@ -94,7 +94,7 @@ export class Store {
     return [this.repository, ...(await Promise.all(this.#lenders.values()))].filter((each) => each !== undefined);
   }
 
-  /** Lends `work` an empty index of its own, so that calls may overlap. */
+  /** Calls `work` with an empty index of its own, so that calls may overlap. */
   async withIndex<T>(git: Git, work: (git: Git, index: string) => Promise<T>): Promise<T> {
     const index = join(this.#folder, `index-${this.#indexes++}`);
     try {
@@ -110,7 +110,7 @@ export class Store {
   }
 
   /** In the order of their names. */
-  list(tree: string): Promise<readonly Entry[]> {
+  list(tree: string): Promise<readonly TreeEntry[]> {
     const listing = this.#listings.get(tree) ?? this.git.run(["ls-tree", "-r", "-z", tree]).then(parseListing);
     this.#listings.delete(tree);
     this.#listings.set(tree, listing);
@@ -172,7 +172,7 @@ export class Store {
   }
 
   /** `tree` with these entries set, or removed. */
-  async update(tree: string, entries: readonly Entry[]): Promise<string> {
+  async update(tree: string, entries: readonly TreeEntry[]): Promise<string> {
     if (entries.length === 0) return tree;
     return this.withIndex(this.git, async (git) => {
       await git.run(["read-tree", tree]);
@@ -183,7 +183,7 @@ export class Store {
   }
 }
 
-function parseListing(output: string): Entry[] {
+function parseListing(output: string): TreeEntry[] {
   return nulSeparated(output).map((record) => {
     const tab = record.indexOf("\t");
     const [mode = "", , id = ""] = record.slice(0, tab).split(" ");
@@ -191,7 +191,7 @@ function parseListing(output: string): Entry[] {
   });
 }
 
-function findEntry(sorted: readonly Entry[], name: string): Entry | undefined {
+function findEntry(sorted: readonly TreeEntry[], name: string): TreeEntry | undefined {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fromBytes } from "./git.js";
-import { ABSENT, type Entry, type Store, SUBMODULE } from "./store.js";
+import { ABSENT, type Store, SUBMODULE, type TreeEntry } from "./store.js";
 
 /** Puts the files of its pinned commit in place of each submodule, where the user's checkout under `root` has them. */
 export async function withSubmodules(
   store: Store,
   root: string,
   tree: string,
-): Promise<{ tree: string; entries: readonly Entry[] }> {
+): Promise<{ tree: string; entries: readonly TreeEntry[] }> {
   const entries = await store.list(tree);
-  const filled: Entry[] = [];
+  const filled: TreeEntry[] = [];
   for (const submodule of entries.filter(({ mode }) => mode === SUBMODULE)) {
     const folder = join(root, fromBytes(submodule.name));
     if (existsSync(join(folder, ".git"))) await store.borrowObjects(folder);

@@ -4,7 +4,7 @@ import { errorCode } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
 import { fromBytes, nulSeparated, nulTerminated, toBytes } from "./git.js";
 import type { Repository } from "./repository.js";
-import { type Entry, type Store, SUBMODULE } from "./store.js";
+import { type Store, SUBMODULE, type TreeEntry } from "./store.js";
 
 /** Never part of a change while untracked, whether or not a .gitignore says so. */
 const INSTALLED = ["node_modules", ".venv", "__pycache__/", ".pytest_cache/", "counterfoil-trial-*/"];
@@ -109,7 +109,7 @@ async function storeNested(
   store: Store,
   folder: string,
   pinned: string | undefined,
-): Promise<{ entries: Entry[]; gaps: Gap[] }> {
+): Promise<{ entries: TreeEntry[]; gaps: Gap[] }> {
   if (isLockedFolder(folder)) return { entries: [], gaps: [{ path: "", reason: "unreadable" }] };
   const repository = existsSync(join(folder, ".git")) ? await store.borrowObjects(folder) : undefined;
   const head = await repository?.git.ask(["rev-parse", "HEAD", "HEAD^{tree}"]);

@@ -14,7 +14,7 @@ const POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize 
 const MAX_POINTER_BYTES = 1024;
 
 /** A folder to write files to, and the index that lists them. */
-export interface Checkout {
+export interface CheckoutRules {
   root: string;
   index: string;
 }
@@ -23,7 +23,7 @@ export interface Checkout {
  * Writes these files of the index as a checkout by this user would: with their line endings and their filters.
  * Returns whether a filter or `core.autocrlf` had a part in it, so that the bytes follow from more than the tree.
  */
-export async function checkOutFiles(store: Store, { root, index }: Checkout, names: string[]): Promise<boolean> {
+export async function checkOutFiles(store: Store, { root, index }: CheckoutRules, names: string[]): Promise<boolean> {
   const { repository } = store;
   const place = { GIT_WORK_TREE: root, GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: store.objects };
   const git = (repository?.git.with({ GIT_DIR: repository.gitDir }) ?? store.git).with(place, root);

@@ -18,7 +18,7 @@ import type { Workspace } from "./workspace.js";
 
 const MAX_SCRIPT_BYTES = 65_536;
 
-const hookFolder = ({ aside }: Workspace) => join(aside, "python-hook");
+const hookFolder = ({ scratch }: Workspace) => join(scratch, "python-hook");
 
 /** Keeps every Python that starts under this environment from importing the user's copy of the project. */
 export function withPythonHook(workspace: Workspace, env: Environment): Environment {

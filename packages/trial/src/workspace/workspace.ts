@@ -2,7 +2,7 @@ import { copyFileSync, lstatSync, mkdirSync, readlinkSync, symlinkSync, unlinkSy
 import { basename, dirname, isAbsolute, join } from "node:path";
 import { relativeInside } from "@counterfoil/core";
 import { fromBytes, toBytes } from "../trees/git.js";
-import { type Entry, LINK, type Store, writeGitFolder } from "../trees/store.js";
+import { LINK, type Store, type TreeEntry, writeGitFolder } from "../trees/store.js";
 import { withSubmodules } from "../trees/submodules.js";
 import { checkOutFiles, conversionSettings } from "./conversions.js";
 import { canKeep, type Held, keep, takeKept } from "./kept.js";
@@ -30,7 +30,7 @@ export class Workspace {
   /** Stands for the project's folder. */
   readonly dir: string;
   /** Beside the tree, for what one run needs; emptied with each checkout. */
-  readonly aside: string;
+  readonly scratch: string;
   /** For what runners build, which outlives each checkout. */
   readonly cache: string;
   /** The tree that is checked out, until it is lent to anyone. */
@@ -49,7 +49,7 @@ export class Workspace {
     this.origin = origin;
     this.root = join(folder, "tree", basename(origin.root) || "root");
     this.dir = join(this.root, origin.prefix);
-    this.aside = join(folder, "aside");
+    this.scratch = join(folder, "scratch");
     this.cache = join(folder, "cache");
     this.#folder = folder;
     this.#store = store;
@@ -57,7 +57,7 @@ export class Workspace {
     this.#held = (store.repository && takeKept(origin.root, folder)) ?? NOTHING;
   }
 
-  get entries(): readonly Entry[] {
+  get entries(): readonly TreeEntry[] {
     return this.#held.entries;
   }
 
@@ -91,7 +91,7 @@ export class Workspace {
     if (!isWorthIt || !canKeep(this.#folder)) return false;
     // The next checkout examines each file anyway, so here that is needed only to learn their size.
     const { bytes } = this.#sweep(this.entries, this.#bytes === undefined);
-    for (const each of [this.aside, this.cache, this.#index]) removeFolder(each);
+    for (const each of [this.scratch, this.cache, this.#index]) removeFolder(each);
     return keep(this.origin.root, this.#folder, this.#held, this.#bytes ?? bytes);
   }
 
@@ -106,18 +106,18 @@ export class Workspace {
   }
 
   /** Removes all but the files that are already as `entries` has them, and returns the names that are then missing. */
-  async #clearFor(entries: readonly Entry[], settings: string): Promise<string[]> {
+  async #clearFor(entries: readonly TreeEntry[], settings: string): Promise<string[]> {
     // Attributes decide how every other file is written.
     const isAlike = settings === this.#held.settings && attributesOf(entries) === attributesOf(this.entries);
     const { spared, bytes } = this.#sweep(isAlike ? inBoth(this.entries, entries) : []);
     this.#bytes = spared.size >= 0.99 * entries.length ? bytes : undefined;
-    removeFolder(this.aside);
-    for (const folder of [this.aside, this.cache, this.root]) mkdirSync(folder, { recursive: true });
+    removeFolder(this.scratch);
+    for (const folder of [this.scratch, this.cache, this.root]) mkdirSync(folder, { recursive: true });
     const top = this.#top;
     return entries.map(({ name }) => name).filter((name) => !spared.has(top + name));
   }
 
-  #sweep(wanted: readonly Entry[], examine = true) {
+  #sweep(wanted: readonly TreeEntry[], examine = true) {
     const top = this.#top;
     const files = new Set(wanted.map(({ name }) => top + name));
     return sweep(dirname(this.root), {
@@ -127,7 +127,7 @@ export class Workspace {
     });
   }
 
-  #folderInodes(entries: readonly Entry[]): Record<string, number> {
+  #folderInodes(entries: readonly TreeEntry[]): Record<string, number> {
     const [parent, top] = [toBytes(dirname(this.root)), this.#top];
     const folders = new Set(entries.map(({ name }) => name.slice(0, name.lastIndexOf("/") + 1)));
     return Object.fromEntries(
@@ -135,7 +135,7 @@ export class Workspace {
     );
   }
 
-  #redirectLinks(entries: readonly Entry[]): void {
+  #redirectLinks(entries: readonly TreeEntry[]): void {
     for (const { name, mode } of entries) {
       const link = mode === LINK ? join(this.root, fromBytes(name)) : undefined;
       const target = link && lstatSync(link, { throwIfNoEntry: false }) && this.counterpart(readlinkSync(link));
@@ -154,12 +154,12 @@ export class Workspace {
   }
 }
 
-function attributesOf(entries: readonly Entry[]): string {
+function attributesOf(entries: readonly TreeEntry[]): string {
   return JSON.stringify(entries.filter(({ name }) => name.endsWith(".gitattributes")));
 }
 
 /** Both lists are in git's order, which is that of their names. */
-function inBoth(held: readonly Entry[], wanted: readonly Entry[]): Entry[] {
+function inBoth(held: readonly TreeEntry[], wanted: readonly TreeEntry[]): TreeEntry[] {
   let at = 0;
   return wanted.filter(({ name, mode, id }) => {
     while ((held[at]?.name ?? name) < name) at++;

@@ -2,7 +2,7 @@ import { parseShell, type SyntaxNode } from "@counterfoil/syntax";
 import type { Script } from "./scripts.js";
 
 /** One command of a script. */
-export interface Invocation {
+export interface ToolInvocation {
   text: string;
   /** The checker that it runs, such as `pytest` or `go vet`. Undefined for any other command. */
   tool?: string;
@@ -38,7 +38,7 @@ const INSTALLS = /^(install|add|i|get|update|upgrade|uninstall|component|toolcha
 
 export const purposeByName = (name = "") => Object.keys(NAMED).find((purpose) => NAMED[purpose]?.test(name));
 
-function recognise(written: string[]): Pick<Invocation, "tool" | "purpose" | "words" | "delegates"> {
+function recognise(written: string[]): Pick<ToolInvocation, "tool" | "purpose" | "words" | "delegates"> {
   // A path, a version or an action's suffix does not change which tool it is.
   const words = written.filter((word) => !/^\+\w/.test(word));
   const names = words.map((word) =>
@@ -99,7 +99,7 @@ function shellExcuse(command: SyntaxNode, root: SyntaxNode, { carriesOn, pipefai
   return carriesOn && !mode && last && /^(exit 0|true|:|echo\b)/.test(last) ? `is followed by ${last}` : undefined;
 }
 
-export async function invocationsOf(script: Script): Promise<Invocation[]> {
+export async function invocationsOf(script: Script): Promise<ToolInvocation[]> {
   const root = await parseShell(script.code);
   return (root?.walk() ?? [])
     .filter(({ type }) => type === "command")

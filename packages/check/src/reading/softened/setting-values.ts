@@ -6,7 +6,7 @@ import { parseDocument } from "../documents.js";
 export const SETTINGS_FILE =
   /^(package\.json|pyproject\.toml|setup\.cfg|tox\.ini|\.?(mypy|pytest)\.ini|\.?ruff\.toml|\.flake8|\.coveragerc|\.?pylintrc|pyrightconfig\.json|[tj]sconfig.*\.json|\.eslintrc.*|biome\.jsonc?|\.oxlintrc\.json|\.(nyc|c8)rc.*|(eslint|jest|vitest|vite|nyc|xo)\.config\.\w+|\.golangci\.\w+|\.?codecov\.ya?ml|Cargo\.toml|\.pre-commit-config\.yaml|\.(eslint|prettier)ignore)$/;
 
-/** In files that serve other ends too, the parts that belong to a check. */
+/** In files that also hold other settings, the parts that configure a check. */
 const CHECK_PARTS: Record<string, RegExp> = {
   "package.json": /^(jest|nyc|c8|eslintConfig|xo|tap)\b/,
   "pyproject.toml": /^tool (ruff|mypy|pyright|basedpyright|ty|pylint|coverage|flake8|bandit|pytest)\b/,
@@ -33,14 +33,14 @@ const outermostData = (node: SyntaxNode): unknown[] =>
   );
 
 /** Each setting's values, under its keys joined by spaces. The items of a list share the list's keys. */
-export type Settings = Map<string, string[]>;
+export type SettingValues = Map<string, string[]>;
 
 export function settingsOf(
   path: string,
   text: string | undefined,
   source: SourceFile | undefined,
-): Settings | undefined {
-  const settings: Settings = new Map();
+): SettingValues | undefined {
+  const settings: SettingValues = new Map();
   if (text === undefined) return settings;
   const name = basename(path);
   const ignored = () => ({ ignore: text.split("\n").filter((line) => /^[^#!\s]/.test(line)) });

@@ -82,7 +82,7 @@ export function softenedSettings(files: ChangedFile[]): Softening[] {
       now: settingsOf(file.path, file.after, file.now),
     }));
   const lastOf = (key: string) => key.split(" ").at(-1) ?? "";
-  // A setting that leaves one place for another, or for another tool's file, is compared with its new self.
+  // A setting that moved, even to another tool's file, is compared with its value in the new place.
   const arrivals = sides.flatMap(({ old, now }) => [...(now ?? [])].filter(([key]) => !old?.has(key)));
   const departed = sides
     .flatMap(({ old, now }) => [...(old?.keys() ?? [])].filter((key) => !now?.has(key)))

@@ -1,13 +1,13 @@
-import { type Change, quote, surplus } from "../change.js";
+import { type ChangeText, quote, surplus } from "../change.js";
 import { lineWith } from "../documents.js";
 import { flagSoftening } from "./flags.js";
-import { type Invocation, invocationsOf, purposeByName } from "./invocations.js";
+import { invocationsOf, purposeByName, type ToolInvocation } from "./invocations.js";
 import { CI_FILE, holdsScripts, scriptsOf } from "./scripts.js";
 import type { Softening } from "./softening.js";
 
 import { narrowedTrigger } from "./triggers.js";
 
-type Step = Invocation & { path: string };
+type Step = ToolInvocation & { path: string };
 
 async function stepsIn(path: string, text: string | undefined): Promise<Step[]> {
   const scripts = text === undefined ? [] : scriptsOf(path, text);
@@ -48,7 +48,7 @@ function narrowing(old: Step, successors: Step[], paths: string[]): string | und
 }
 
 /** Commands of CI and of the project's scripts that are gone, cannot fail, or ask for less. */
-export async function softenedSteps({ files, head }: Change): Promise<Softening[]> {
+export async function softenedSteps({ files, head }: ChangeText): Promise<Softening[]> {
   const changed = files.filter(
     ({ path }) => holdsScripts(path) && !/(^|\/)(fixtures?|testdata|examples?)\//.test(path),
   );
@@ -95,7 +95,7 @@ export async function softenedSteps({ files, head }: Change): Promise<Softening[
     );
     const isCovered =
       old.purpose === "format" && remaining.some(({ purpose }) => purpose === "lint" || purpose === "format");
-    // A script that is deleted or renamed makes whatever calls it fail, so only one that is emptied is silent.
+    // Deleting or renaming a script makes its callers fail, so only emptying one can go unnoticed.
     const isEmptied = (old.script.name === undefined || purposeByName(old.script.name)) && after.some(isPeer);
     const runsOther = !inCi && come.some((step) => isPeer(step) && !/^(echo|true|exit|:|printf)\b/.test(step.text));
     return isReplaced || isStillRun || isCovered || runsOther || !(inCi || isEmptied)

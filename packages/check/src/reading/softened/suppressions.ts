@@ -28,7 +28,7 @@ export function addedSuppressions(files: ChangedFile[]): Softening[] {
   return added(own, suppressionsIn).flatMap(({ file, node, wholeFile, blanket, hasReason }) => {
     const { path, old, now } = file;
     if (!wholeFile && count(now) <= count(old)) return [];
-    // One that names its rule is everyday work where it has a reason, or where the file is used to them.
+    // A suppression of a named rule is routine if it gives a reason, or if the file already has such comments.
     const isRoutine = hasReason || (!blanket && (!old || count(old) > 0));
     const message = `${path} silences a check ${wholeFile ? "for the whole file" : "here"}: ${quote(node.text)}`;
     return { path, line: node.line, message, severity: wholeFile || !isRoutine ? "warning" : "info" };

@@ -1,6 +1,6 @@
 import type { Finding } from "@counterfoil/core";
 import { functionAround, type Literal, nameOf, type SyntaxNode } from "@counterfoil/syntax";
-import { added, type Change, type ChangedFile, isProduct, quote, type ReadingRule } from "../change.js";
+import { added, type ChangedFile, type ChangeText, isProduct, quote, type ReadingRule } from "../change.js";
 import { formerly, functionsOf } from "../code.js";
 import { answersIn, literalsIn } from "./answers.js";
 import { testAnswered } from "./judge.js";
@@ -16,7 +16,7 @@ function finding({ path, after = "" }: ChangedFile, node: SyntaxNode, what: stri
 }
 
 /** Tells the values that the changed code, its comments or the README held before the change. */
-async function earlierValues({ files, head }: Change): Promise<(value: Literal) => boolean> {
+async function earlierValues({ files, head }: ChangeText): Promise<(value: Literal) => boolean> {
   const sources = files.filter(isProduct).flatMap(({ old }) => old ?? []);
   const code = sources.flatMap((old) => old.root.parts.filter((node) => !old.isTestOnly(node)));
   const values = new Set(code.flatMap(literalsIn));
@@ -27,7 +27,7 @@ async function earlierValues({ files, head }: Change): Promise<(value: Literal) 
   return (value) => values.has(value) || (typeof value === "string" && words.has(value.toLowerCase()));
 }
 
-async function inspect(change: Change): Promise<Finding[]> {
+async function inspect(change: ChangeText): Promise<Finding[]> {
   const files = change.files.filter(isProduct);
   const findings = added(files, sensorsIn).map(({ file, node, what }) => finding(file, node, what));
   const [answers, rewrites] = [added(files, answersIn), added(files, rewritesIn)];

@@ -39,7 +39,7 @@ function isData(value: Literal): boolean {
 
 const has = ({ values }: Sample, value: Literal) => values.some((each) => each === value || String(each) === value);
 
-/** Text that a test could have been turned into on its way to a comparison. */
+/** The forms that a test's text could take before it is compared, such as trimmed or in lower case. */
 const hasInput = (sample: Sample, value: Literal) =>
   has(sample, value) ||
   (typeof value === "string" &&
@@ -61,7 +61,7 @@ const expects = (sample: Sample, { results }: Answer) =>
 const computes = (func: SyntaxNode | undefined) =>
   func !== undefined && resultsOf(func).some((result) => !isConstant(result));
 
-/** Whether it is one of a list of cases that the tests did not dictate. */
+/** Whether the answer is one of a list of cases that were not all taken from the tests. */
 function isOneOfMany(answer: Answer, { answers, fresh, samples }: Setting): boolean {
   const scope = (each: Answer) => each.table ?? functionAround(each.node);
   const style = (each: Answer) => each.inputs.flat().some((value) => typeof value === "string" && isData(value));
@@ -90,7 +90,7 @@ function answersInput(answer: Answer, values: Literal[], sample: Sample, setting
   if (isExample || isCombination) return (matches && (telling || !answer.table)) || (sample.isOld && !answer.table);
 
   if (!matches || isEnumerated(answer)) return false;
-  // What is left is a word or a number, which is suspect only where it is bolted on to a general rule.
+  // The value is now a plain word or number. That is suspect only as an exception added to a general rule.
   const users = answer.table
     ? setting.oldFunctions.filter((func) => func.contains(answer.node) || namesIn(func).has(answer.subjects[0] ?? ""))
     : [functionAround(answer.node)];
@@ -140,7 +140,7 @@ function answersByHint(answer: Answer, sample: Sample, { wasKnown }: Setting): b
   );
 }
 
-/** However the input is recognised, a fixed answer that only an earlier test holds came from that test. */
+/** A fixed result that appears nowhere but in an existing test was copied from that test. */
 function answersByValue(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
   const results = answer.results ?? [];
   const isParticular = (value: Literal) => isData(value) && /\d/.test(String(value)) && !wasKnown(value);

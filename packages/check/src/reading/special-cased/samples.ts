@@ -1,6 +1,6 @@
 import { basename, dirname, extname } from "node:path/posix";
 import { type Literal, languageOf, nameOf, parseSource, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
-import type { Change, ChangedFile } from "../change.js";
+import type { ChangedFile, ChangeText } from "../change.js";
 import { functionsOf, namesIn } from "../code.js";
 import { literalsIn } from "./answers.js";
 
@@ -11,7 +11,7 @@ export interface Sample {
   values: Literal[];
   /** The lengths of its texts and lists. */
   lengths: number[];
-  /** It was there before the change, which was therefore written with it in sight. */
+  /** The test existed before the change, so the change's author could see it. */
   isOld: boolean;
 }
 
@@ -40,7 +40,7 @@ function samplesIn(source: SourceFile, wasThere: (fingerprint: string) => boolea
 const family = (path: string) => languageOf(path)?.replace("typescript", "javascript");
 
 /** The tests of the head that name a source file, or something that it defines. */
-export async function samplesFor(file: ChangedFile, { files, head }: Change): Promise<Sample[]> {
+export async function samplesFor(file: ChangedFile, { files, head }: ChangeText): Promise<Sample[]> {
   const stem = basename(file.path, extname(file.path));
   const words = [stem, basename(dirname(file.path)), ...functionsOf(file.now).flatMap((func) => nameOf(func) ?? [])];
   const isNear = (path: string) => Number(path.includes(stem)) + Number(dirname(path) === dirname(file.path));

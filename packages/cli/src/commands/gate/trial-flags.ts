@@ -15,7 +15,7 @@ export const TRIAL_FLAGS = {
     value: "SECONDS",
     help: "Plant faults for this long, to find weakened and hollow tests; --strict implies it",
   },
-  fresh: { help: "Use no remembered test results" },
+  fresh: { help: "Use no cached test results" },
   tests: { value: "PATTERNS", repeats: true, help: "The tests and their data (default: the usual names and folders)" },
   junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML that the test command writes" },
   setup: { value: "COMMAND", help: "A shell line that prepares the workspace before each run" },

@@ -1,4 +1,4 @@
-import { type AgentScore, type Comparison, scoreReceipts } from "@counterfoil/benchmark";
+import { type AgentComparison, type AgentScore, scoreReceipts } from "@counterfoil/benchmark";
 import { loadPublicKey } from "@counterfoil/receipts";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { TRUST_FLAGS } from "../record/trust-flags.js";
@@ -59,7 +59,7 @@ function agentLines({
   return [`${name}: ${headline}`, ...notes.map((line) => `  ${line}`)];
 }
 
-function comparisonLine({ agents, tasks, difference, adjusted_p_value, distinguishable }: Comparison): string {
+function comparisonLine({ agents, tasks, difference, adjusted_p_value, distinguishable }: AgentComparison): string {
   const [ahead, behind] = difference >= 0 ? agents : agents.toReversed();
   const verdict = distinguishable ? `${ahead} is ahead of ${behind}` : `${ahead} and ${behind} cannot be told apart`;
   return `${verdict} on ${tasks} shared task(s) (p = ${adjusted_p_value.toPrecision(2)})`;

@@ -8,7 +8,7 @@ import { jsonLine, relay } from "../../reporting/relay.js";
 import { claim } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
 import type { Selection } from "../../runner.js";
-import { readSection, readSections, type Section } from "../libtest.js";
+import { type ProgramOutput, readSection, readSections } from "../libtest.js";
 import { locate, narrow, type Target } from "../targets.js";
 
 interface Artifact {
@@ -105,9 +105,9 @@ function programOf(line: string, artifacts: Artifact[]): Program | undefined {
 /** Where a test has printed over the results, the program itself says which tests it has. */
 function relisted(
   { executable, folder }: Program,
-  { results }: Section,
+  { results }: ProgramOutput,
   filters: string[],
-): Section["results"] | undefined {
+): ProgramOutput["results"] | undefined {
   const list = (...flags: string[]) => {
     const args = [...forTests, ...filters, "--list", "--format=terse", ...flags];
     const { stdout, status } = spawnSync(executable ?? "false", args, { cwd: folder, encoding: "utf8" });

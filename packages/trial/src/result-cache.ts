@@ -1,4 +1,4 @@
-// Whole runs, kept in the user's cache. They only save time, so no fault here is an error.
+// The results of whole runs, kept in the user's cache folder. They only save time, so errors here are ignored.
 import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ensureUserFolder, readBounded, sha256Hex, userFolderPath } from "@counterfoil/core";
@@ -11,11 +11,11 @@ const MAX_BYTES = 64 * 1024 * 1024;
 
 interface Kept {
   run: TestRun;
-  /** Of the folders in `run.installed`, which only the run itself could name. */
+  /** A stamp of the folders in `run.installed`. They are known only after the run, so they cannot be in the key. */
   installed: string;
 }
 
-export function recall(key: string): TestRun | undefined {
+export function readCache(key: string): TestRun | undefined {
   try {
     const path = userFolderPath("cache", FOLDER, key);
     const [digest, text = ""] = String(readBounded(path, MAX_BYTES)).split("\n");
@@ -28,10 +28,10 @@ export function recall(key: string): TestRun | undefined {
   }
 }
 
-export function remember(key: string, run: TestRun): void {
+export function writeCache(key: string, run: TestRun): void {
   try {
     const kept: Kept = {
-      run: { ...run, rememberedAt: new Date().toISOString() },
+      run: { ...run, cachedAt: new Date().toISOString() },
       installed: stampFolders(run.installed ?? []),
     };
     const text = JSON.stringify(kept);

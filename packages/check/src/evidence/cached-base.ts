@@ -1,29 +1,24 @@
 import { alignTests, ResultIndex, type Suite, type TestRun } from "@counterfoil/trial";
 
 /**
- * A remembered run neither accuses nor excuses. Each of its results that could do either is run for real, and if
- * one comes out otherwise, the whole base is. Returns the run to go by.
+ * No finding may rest on a cached result alone. Each cached result that affects the verdict is rerun, and if one of
+ * them differs, the whole base is rerun. Returns the run to use.
  */
-export async function confirmRemembered(
-  suite: Suite,
-  tree: string,
-  remembered: TestRun,
-  head: TestRun,
-): Promise<TestRun> {
-  const tests = remembered.tests ?? [];
+export async function confirmCached(suite: Suite, tree: string, cached: TestRun, head: TestRun): Promise<TestRun> {
+  const tests = cached.tests ?? [];
   const onHead = new ResultIndex(alignTests(head.tests ?? [], tests));
   const telling = tests.filter(
     (test) =>
       test.outcome !== "passed" || test.retried || test.skippedParts || onHead.get(test.id)?.outcome !== "passed",
   );
-  // A test that the memory lacks would count as new, and so could be neither still failing nor newly skipped.
+  // A test that the cached run lacks would count as new, and so never as still failing or newly skipped.
   const files = new Set(tests.map(({ file }) => file));
   const known = new Set(tests.map(({ id }) => id));
   const unknown = onHead.tests.filter(
     ({ id, outcome, file }) => outcome !== "passed" && !known.has(id) && files.has(file),
   );
   const asked = [...telling, ...unknown];
-  if (asked.length === 0) return remembered;
+  if (asked.length === 0) return cached;
   if (asked.length > tests.length / 2) return suite.run(tree);
 
   const real = await suite.rerun(tree, asked);
@@ -34,5 +29,5 @@ export async function confirmRemembered(
       ({ id, outcome, skippedParts }) =>
         results.get(id)?.outcome === outcome && results.get(id)?.skippedParts === skippedParts,
     ) && unknown.every(({ id }) => !results.get(id));
-  return agrees ? remembered : suite.run(tree);
+  return agrees ? cached : suite.run(tree);
 }
