@@ -72,6 +72,19 @@ test("a returned value changes and keeps its type", async () => {
   fc.assert(changes, { seed: 1 });
 });
 
+test.each([
+  ["even.py", "def even(n):\n    return n % 2 == 0\n"],
+  ["even.js", "const even = (n) => n % 2 == 0;"],
+  ["even.go", "package p\nfunc even(n int) (bool, error) { return n % 2 == 0, nil }"],
+  ["even.rs", "fn even(n: u8) -> bool { n % 2 == 0 }"],
+])("a comparison that %s returns is forced each way", async (path, text) => {
+  const forced = planMutants(await parseSource(path, text)).filter(({ kind }) => kind === "condition");
+  expect(forced.map(({ description }) => description)).toEqual([
+    "`n % 2 == 0` is always false",
+    "`n % 2 == 0` is always true",
+  ]);
+});
+
 test("no returned object stays as it was", async () => {
   const text = "(value) => value";
   const [mutant] = planMutants(await parseSource("same.js", text));
