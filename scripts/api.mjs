@@ -40,7 +40,9 @@ function libraryListing(library) {
 
 function cliListing() {
   const help = (...words) => output(process.execPath, [cliScript, ...words, "--help"]);
-  return Array.from(help().matchAll(/^ {2}(\S+(?: \S+)*) {2}/gm), ([, name]) => {
+  // The commands under "Start here" are listed again in their own groups.
+  const groups = help().replace(/^Start here:\n( {2}.*\n)*/m, "");
+  return Array.from(groups.matchAll(/^ {2}(\S+(?: \S+)*) {2}/gm), ([, name]) => {
     const page = help(...name.split(" "));
     const flags = Array.from(page.matchAll(/^ {2}(--\S+(?: <\S+>)?)/gm), ([, flag]) => `    ${flag}`);
     return [/\$ (counterfoil .*)/.exec(page)[1], ...flags].join("\n");

@@ -12,7 +12,7 @@ import { TEXT_KINDS, UPPER_KINDS } from "../packages/cli/src/commands/record/kin
 import { KINDS } from "../packages/receipts/src/kinds/index.js";
 import { COMMON_CODES } from "../packages/receipts/src/kinds/kind.js";
 import { LEDGER_CODES } from "../packages/receipts/src/ledger-chain.js";
-import { RECORD_CODES } from "../packages/receipts/src/verify/model.js";
+import { SPEC_FORMAT_CODES } from "../packages/report/src/codes/spec-formats.js";
 
 const corpus = (...parts) => join(repoRoot, "conformance", ...parts);
 const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
@@ -21,7 +21,7 @@ const manifests = readdirSync(corpus("documents")).map((kind) => readJson(corpus
 
 const registered = { "ledger-entry.v1": LEDGER_CODES };
 for (const { name, codes } of [...KINDS, ...UPPER_KINDS]) registered[name] = { ...registered[name], ...codes };
-for (const { name, codes } of TEXT_KINDS) registered[name] = { ...registered[name], ...(await codes()) };
+for (const { name } of TEXT_KINDS) registered[name] = { ...registered[name], ...SPEC_FORMAT_CODES[name] };
 
 it("has a manifest for every kind, and a fixture for every common code", () => {
   expect(manifests.map(({ kind }) => kind).sort()).toEqual(Object.keys(registered).sort());
@@ -60,23 +60,6 @@ describe.each(manifests)("$kind", ({ kind, cases }) => {
       if (!valid) expect(documents[index].findings, file).toContainEqual(expect.objectContaining(place));
     });
   });
-});
-
-it("documents every code", async () => {
-  const table = (title, codes) =>
-    `## ${title}\n\n| Code | Meaning |\n|---|---|\n${Object.entries(codes)
-      .map(([code, meaning]) => `| \`${code}\` | ${meaning} |\n`)
-      .join("")}`;
-  const kinds = Object.keys(registered).filter((kind) => Object.keys(registered[kind]).length > 0);
-  const page = [
-    "# Codes of `validate` and `verify`\n",
-    "<!-- Written from the registries by `npx vitest run test/conformance -u`. -->\n",
-    "Codes are stable; messages are not. These are faults of a document or of the record. What a receipt finds in the work is on the page of the command that wrote it.\n",
-    table("Any document", COMMON_CODES),
-    table("The record", RECORD_CODES),
-    ...kinds.sort().map((kind) => table(`\`${kind}\``, registered[kind])),
-  ];
-  await expect(page.join("\n")).toMatchFileSnapshot(join(repoRoot, "docs/reference/codes.md"));
 });
 
 it.each(schemaNames())("ships %s as a valid, self-contained schema", (name) => {

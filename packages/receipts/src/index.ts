@@ -1,4 +1,5 @@
 export { parseConfig, readConfig, receiptsFolderFor } from "./config.js";
+export { documentCodes } from "./document-codes.js";
 export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
 export { attemptStatus } from "./kinds/attempt.js";

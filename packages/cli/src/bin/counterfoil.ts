@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { COMMAND_GROUPS } from "../commands/index.js";
+import { COUNTERFOIL } from "../commands/index.js";
 import { main } from "../frame/main.js";
 
-void main({ name: "counterfoil", groups: COMMAND_GROUPS }, process.argv.slice(2));
+void main(COUNTERFOIL, process.argv.slice(2));

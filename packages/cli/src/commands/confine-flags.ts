@@ -3,8 +3,8 @@ import type { Flags, FlagValues } from "../frame/command.js";
 
 export const CONFINE_FLAGS = {
   confine: { help: "Let the command write only to its own folder and a private temporary one (needs bubblewrap)" },
-  "no-network": { help: "Confine it, and cut the network too" },
-  "allow-write": { value: "PATH", repeats: true, help: "A further path that it may write" },
+  "no-network": { help: "Like --confine, and also block the network" },
+  "allow-write": { value: "PATH", repeats: true, help: "Another path outside its folder that the command may write" },
 } as const satisfies Flags;
 
 export function confineOptions(flags: FlagValues<typeof CONFINE_FLAGS>): ConfineOptions {

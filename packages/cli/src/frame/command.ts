@@ -83,5 +83,7 @@ export interface CommandGroup {
 
 export interface Program {
   name: string;
+  /** What the help opens with: a line on the program's purpose, and the commands that a newcomer needs. */
+  start?: { purpose: string; commands: string[] };
   groups: CommandGroup[];
 }

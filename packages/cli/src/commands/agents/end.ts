@@ -8,7 +8,7 @@ import { OPEN_WORK_FLAG } from "./open-work-flag.js";
 export default defineCommand({
   flags: {
     ...OPEN_WORK_FLAG,
-    out: { value: "DIR", help: "The receipts folder (default: the one that begin had)" },
+    out: { value: "DIR", help: "The folder for the receipt (default: the one given to begin)" },
     sign: RECEIPT_FLAGS.sign,
   },
   example: "end",

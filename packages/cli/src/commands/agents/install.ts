@@ -7,8 +7,11 @@ export default defineCommand({
   operands: ["AGENT"],
   flags: {
     ...SETTINGS_FLAGS,
-    command: { value: "TEXT", help: "How the hooks start counterfoil (default: the project's copy, else PATH's)" },
-    check: { help: 'End each turn with check: sets "check-turns" in counterfoil.json' },
+    command: {
+      value: "TEXT",
+      help: "The command that starts counterfoil (default: the project's copy, or the one on PATH)",
+    },
+    check: { help: 'Also check the tests after each turn; sets "check-turns" in counterfoil.json' },
   },
   example: "hook install claude --dry-run",
   run({ flags: { dir, command, check, "dry-run": dryRun }, operands: [name] }) {

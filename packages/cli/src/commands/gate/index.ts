@@ -3,29 +3,38 @@ import type { CommandEntry } from "../../frame/command.js";
 export const gateCommands: CommandEntry[] = [
   {
     name: "init",
-    summary: "Find and try the test command, and set the project up",
+    summary: "Set up a project: find its test command, and write counterfoil.json",
     load: () => import("../setup/init.js"),
   },
   {
     name: "check",
-    summary: "Judge a change by its scope, and by the tests before and after it",
+    summary: "Check a change for broken, skipped or weakened tests, and for edits out of scope",
     load: () => import("./check.js"),
   },
-  { name: "proposal init", summary: "Write the job envelope for a model", load: () => import("./proposal-init.js") },
+  {
+    name: "explain",
+    summary: "Say what a code in square brackets means, and what to do about it",
+    load: () => import("./explain.js"),
+  },
+  {
+    name: "proposal init",
+    summary: "Write an envelope: the task and the rules for a model's patch",
+    load: () => import("./proposal-init.js"),
+  },
   {
     name: "proposal schema",
-    summary: "Print the JSON Schema of a reply to an envelope",
+    summary: "Print the JSON Schema that the model's reply must fit",
     load: () => import("./proposal-schema.js"),
   },
   { name: "proposal pack", summary: "Wrap a plain diff as a proposal", load: () => import("./proposal-pack.js") },
   {
     name: "proposal check",
-    summary: "Judge a proposal against its envelope, with no repository",
+    summary: "Check a proposal against its envelope, without running tests",
     load: () => import("./proposal-check.js"),
   },
   {
     name: "proposal try",
-    summary: "Test a proposal in a workspace and, if asked, promote it",
+    summary: "Test a proposal in a temporary copy, and apply it if asked",
     load: () => import("./proposal-try.js"),
   },
 ];

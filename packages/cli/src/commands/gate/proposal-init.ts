@@ -12,7 +12,7 @@ export default defineCommand({
     declare: { value: "PATTERNS", repeats: true, required: true, help: "The paths that may change: the allowlist" },
     deny: { value: "PATTERNS", repeats: true, help: "The paths that must not change: must_not_touch" },
     "job-id": { value: "ID", help: "The job's name (default: the date and a random part)" },
-    language: { value: "NAME", help: "A hint for the model" },
+    language: { value: "NAME", help: "The programming language, as a hint for the model" },
   },
   wraps: "required",
   example: 'proposal init job_envelope.json --task "Accept an empty rate" --declare src/rates.py -- pytest -q',

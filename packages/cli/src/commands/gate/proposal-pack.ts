@@ -6,7 +6,7 @@ export default defineCommand({
   operands: ["ENVELOPE"],
   flags: {
     patch: { value: "FILE", required: true, help: "The unified diff; - reads stdin" },
-    notes: { value: "TEXT", help: "Remarks to go with it" },
+    notes: { value: "TEXT", help: "Notes to include in the proposal" },
   },
   example: "proposal pack job_envelope.json --patch fix.diff",
   run: ({ flags, operands: [envelope] }) =>

@@ -14,7 +14,7 @@ const MEANINGS = {
 export default defineCommand({
   operands: ["ENVELOPE", "PROPOSAL"],
   flags: {
-    promote: { help: "Write the patch to your files if the tests back it" },
+    promote: { help: "Apply the patch to your files if the check passes" },
     ...DIR_FLAG,
     ...TRIAL_FLAGS,
     ...RECEIPT_FLAGS,

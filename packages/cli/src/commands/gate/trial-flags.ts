@@ -5,24 +5,32 @@ import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
 import { patternsOf } from "../shared-flags.js";
 
 export const TRIAL_FLAGS = {
-  strict: { help: "Fail on the warnings that would give REVIEW" },
+  strict: { help: "Fail on REVIEW findings, and try mutants to find weakened tests" },
   accept: {
     value: "CODE[:PATTERN]",
     repeats: true,
-    help: "Accept the findings of one code, for matching tests or paths, on the record",
+    help: "Accept the findings with this code, or only those about matching tests or paths",
   },
   mutate: {
     value: "SECONDS",
-    help: "Plant faults for this long, to find weakened and hollow tests; --strict implies it",
+    help: "Try mutants (small deliberate bugs) for this long, to find weakened and hollow tests",
   },
   fresh: { help: "Use no cached test results" },
-  tests: { value: "PATTERNS", repeats: true, help: "The tests and their data (default: the usual names and folders)" },
-  junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML that the test command writes" },
-  setup: { value: "COMMAND", help: "A shell line that prepares the workspace before each run" },
+  tests: {
+    value: "PATTERNS",
+    repeats: true,
+    help: "Which files are tests or test data (default: the usual names and folders)",
+  },
+  junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML files that the test command writes" },
+  setup: { value: "COMMAND", help: "A shell command to run before each test run, such as a build" },
   timeout: { value: "SECONDS", help: "Stop a test run that takes longer (default: 1800)" },
-  "allow-test": { value: "PATTERN", repeats: true, help: "Waive a test, on the record; * stands for any text" },
-  "require-fix": { help: "Fail unless a test is red without the change and green with it" },
-  "frozen-tests": { help: "Fail if an original test fails, or the runner's configuration changes" },
+  "allow-test": {
+    value: "PATTERN",
+    repeats: true,
+    help: "Accept every finding about matching tests; * stands for any text",
+  },
+  "require-fix": { help: "Require a test that fails without the change and passes with it" },
+  "frozen-tests": { help: "Fail if a test fails as it was first written, or the runner's settings change" },
   ...CONFINE_FLAGS,
 } as const satisfies Flags;
 

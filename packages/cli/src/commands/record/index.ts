@@ -1,11 +1,19 @@
 import type { CommandEntry } from "../../frame/command.js";
 
 export const recordCommands: CommandEntry[] = [
-  { name: "validate", summary: "Check documents' shape and inner consistency", load: () => import("./validate.js") },
-  { name: "verify", summary: "Check receipts' shape, integrity, signer and source", load: () => import("./verify.js") },
+  {
+    name: "validate",
+    summary: "Check that a receipt, task, spec or counterfoil.json is well formed",
+    load: () => import("./validate.js"),
+  },
+  {
+    name: "verify",
+    summary: "Check that receipts are unaltered, who signed them, and which files they are about",
+    load: () => import("./verify.js"),
+  },
   {
     name: "report",
-    summary: "Show receipts as text, Markdown, HTML, JUnit, SARIF or to GitHub",
+    summary: "Show receipts as text, Markdown, HTML, JUnit, SARIF or GitHub annotations",
     load: () => import("./report.js"),
   },
   { name: "keygen", summary: "Make a key pair for signing receipts", load: () => import("./keygen.js") },

@@ -14,8 +14,6 @@ export interface TextKind {
   claims(path: string): boolean;
   /** Reaches its package with `import()`. */
   validate(path: string): Promise<Validation>;
-  /** The meaning of each error code that it can give. Each needs a fixture. */
-  codes(): Promise<Record<string, string>>;
 }
 
 /** Documents that are not JSON, or have error codes of their own, which `validate` knows by their file name. */

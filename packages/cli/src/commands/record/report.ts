@@ -10,7 +10,11 @@ export default defineCommand({
   flags: {
     format: { value: "FORMAT", help: `One of ${REPORT_FORMATS.join(", ")} (default: text)` },
     latest: { help: "Let the newest receipt of each task decide; earlier ones are still shown" },
-    claims: { value: "RUN.json", repeats: true, help: "Show this Agent Run's claims beside the observed criteria" },
+    claims: {
+      value: "RUN.json",
+      repeats: true,
+      help: "Show the claims in this agent's report beside the observed criteria",
+    },
     ...TRUST_FLAGS,
   },
   example: "report receipts --format html > report.html",

@@ -4,9 +4,16 @@ import { UPPER_KINDS } from "./kinds.js";
 
 export const TRUST_FLAGS = {
   key: { value: "PUB.pem", repeats: true, help: "Require each receipt to be signed by one of these keys" },
-  against: { value: "DIR", help: "Exit 3 unless this is the tree that the receipt ended on" },
-  head: { value: "HEX", repeats: true, help: "Require a ledger head that verify printed earlier" },
-  "allowed-signers": { value: "FILE", help: "Require the Python tool's SSH signature on each ledger" },
+  against: { value: "DIR", help: "Exit 3 if this folder's files have changed since the receipt was written" },
+  head: {
+    value: "HEX",
+    repeats: true,
+    help: "Require the ledger to still hold this head, which verify printed earlier",
+  },
+  "allowed-signers": {
+    value: "FILE",
+    help: "For ledgers of receipt-evidence: require an SSH signature by one of these signers",
+  },
 } as const satisfies Flags;
 
 export const VERDICT_EXITS: Record<Verification["status"], number> = {

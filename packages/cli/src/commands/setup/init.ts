@@ -19,9 +19,9 @@ const EXTRAS = ["github", "git", ...AGENTS] as const;
 export default defineCommand({
   flags: {
     ...DIR_FLAG,
-    yes: { help: "Ask nothing: write only counterfoil.json and the ignore rule" },
+    yes: { help: "Ask nothing, and write only counterfoil.json and a line in .gitignore" },
     with: { value: "NAMES", repeats: true, help: `Ask nothing, and also set up these: ${EXTRAS.join(", ")}` },
-    action: { value: "OWNER/REPO@COMMIT", help: "Where the GitHub workflow finds the Action" },
+    action: { value: "OWNER/REPO@COMMIT", help: "Your copy of Counterfoil on GitHub, for the workflow to use" },
   },
   wraps: "optional",
   example: "init --with git,claude -- npm test",

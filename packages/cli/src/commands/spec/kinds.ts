@@ -14,5 +14,4 @@ export const SPEC_KINDS: TextKind[] = FORMATS.map(([name, suffix]) => ({
   name,
   claims: (path) => path.endsWith(suffix),
   validate: async (path) => (await import("./formats.js")).validateFormat(name, path),
-  codes: async () => (await import("./format-codes.js")).FORMAT_CODES[name],
 }));

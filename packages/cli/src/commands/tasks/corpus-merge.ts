@@ -7,7 +7,10 @@ export default defineCommand({
   operands: ["SHARD..."],
   flags: {
     ...ROOT_FLAG,
-    out: { value: "DIR", help: "A folder that gets TASK_ID.json, if no receipt is missing, doubled or stale" },
+    out: {
+      value: "DIR",
+      help: "The folder for the merged receipts; nothing is written if one is missing, repeated or stale",
+    },
   },
   example: "corpus merge --root corpus --out corpus/qualifications shards/*",
   run({ flags: { root, out }, operands }) {

@@ -9,17 +9,17 @@ export const taskCommands: CommandEntry[] = [
   { name: "task new", summary: "Make a task from a commit that fixes a bug", load: () => import("./task-new.js") },
   {
     name: "task mine",
-    summary: "Make a task of each commit in a range that fixes a test",
+    summary: "Make a task from each commit in a range that fixes a test",
     load: () => import("./task-mine.js"),
   },
-  { name: "task import", summary: "Make tasks of SWE-bench's instances", load: () => import("./task-import.js") },
+  { name: "task import", summary: "Make tasks from SWE-bench instances", load: () => import("./task-import.js") },
   { name: "task export", summary: "Write tasks for SWE-bench or Harbor", load: () => import("./task-export.js") },
   {
     name: "task pack",
-    summary: "Store the tasks' bases in the corpus, so that it needs no clone",
+    summary: "Store each task's starting files in the corpus, so that it needs no clone",
     load: () => import("./task-pack.js"),
   },
-  { name: "task seal", summary: "Renew a task's hashes after an edit", load: () => import("./task-seal.js") },
+  { name: "task seal", summary: "Update a task's hashes after you edit it", load: () => import("./task-seal.js") },
   {
     name: "task checkout",
     summary: "Write the files and prompt that an agent may see",
@@ -27,7 +27,7 @@ export const taskCommands: CommandEntry[] = [
   },
   {
     name: "task grade",
-    summary: "Judge a patch, an edited checkout or a file of predictions",
+    summary: "Grade a patch, an edited checkout or a file of predictions",
     load: () => import("./task-grade.js"),
   },
   {
@@ -47,8 +47,12 @@ export const taskCommands: CommandEntry[] = [
   },
   {
     name: "corpus readiness",
-    summary: "Weigh a corpus against the gates for publishing",
+    summary: "Check that a corpus is large and varied enough to publish",
     load: () => import("./corpus-readiness.js"),
   },
-  { name: "corpus merge", summary: "Join the receipts of shards", load: () => import("./corpus-merge.js") },
+  {
+    name: "corpus merge",
+    summary: "Merge the qualification receipts of several shards",
+    load: () => import("./corpus-merge.js"),
+  },
 ];

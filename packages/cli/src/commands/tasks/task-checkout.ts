@@ -8,7 +8,10 @@ export default defineCommand({
   flags: {
     ...ROOT_FLAG,
     ...TASK_FLAG,
-    out: { value: "FOLDER", help: "A new or empty folder, which may also be the operand (default: the task's id)" },
+    out: {
+      value: "FOLDER",
+      help: "A new or empty folder, which you may also give as the argument (default: the task's id)",
+    },
     ...CLONE_FLAG,
   },
   example: "task checkout --root corpus --task keep-zero --out work",

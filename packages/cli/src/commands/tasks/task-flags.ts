@@ -17,8 +17,8 @@ export const CLONE_FLAG = {
 } as const satisfies Flags;
 
 export const BATCH_FLAGS = {
-  shard: { value: "I/N", help: "One share of the work, from 1; auto/N takes I from the scheduler" },
-  jobs: { value: "N", help: "How many tasks may be under way (default: one for each core)" },
+  shard: { value: "I/N", help: "Do only part I of N, counting from 1; auto/N takes I from the CI or cluster job" },
+  jobs: { value: "N", help: "How many tasks to run at once (default: one for each core)" },
 } as const satisfies Flags;
 
 export function batchOptions({ shard, jobs }: FlagValues<typeof BATCH_FLAGS>) {

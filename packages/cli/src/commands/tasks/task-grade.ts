@@ -12,8 +12,8 @@ export default defineCommand({
   flags: {
     ...ROOT_FLAG,
     task: { value: "ID", help: "The task" },
-    patch: { value: "FILE", help: "Its solution, as a unified diff; - reads stdin" },
-    checkout: { value: "FOLDER", help: "Its solution, as an edited folder from task checkout" },
+    patch: { value: "FILE", help: "The solution, as a unified diff; - reads stdin" },
+    checkout: { value: "FOLDER", help: "The solution, as an edited folder from task checkout" },
     predictions: { value: "FILE", help: "SWE-bench's predictions, for many tasks; gold takes each task's own fix" },
     ...BATCH_FLAGS,
     ...CLONE_FLAG,

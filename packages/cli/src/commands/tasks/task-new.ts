@@ -12,7 +12,7 @@ export default defineCommand({
     ...MAKING_FLAGS,
     prompt: { value: "FILE", help: "What an agent is told (default: the commit's message)" },
     control: { value: "PATCH", repeats: true, help: "A wrong solution, which the tests must catch" },
-    category: { value: "NAME", help: "The family of the bug, for corpus readiness" },
+    category: { value: "NAME", help: "The kind of bug, for corpus readiness" },
   },
   wraps: "required",
   example: "task new --from-commit HEAD --root ../corpus --id keep-zero -- npm test",

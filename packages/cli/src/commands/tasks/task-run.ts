@@ -13,7 +13,7 @@ export default defineCommand({
     task: { value: "ID", help: "One task" },
     all: { help: "Every task" },
     name: { value: "NAME", required: true, help: "The agent's name on the leaderboard" },
-    attempts: { value: "K", help: "Attempts at each task (default: 1). Those already in --out stand" },
+    attempts: { value: "K", help: "Attempts at each task, counting those already in --out (default: 1)" },
     timeout: { value: "SECONDS", help: "Stop an attempt that takes longer, and grade what it left (default: 1800)" },
     ...BATCH_FLAGS,
     ...RECEIPT_FLAGS,

@@ -11,7 +11,7 @@ const inMiB = (bytes: number) => `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 export default defineCommand({
   flags: {
     days: { value: "N", help: "Keep what was needed in the last N days (default: 30)" },
-    all: { help: "Keep only what open work needs" },
+    all: { help: "Remove everything that an unfinished begin or agent turn does not need" },
   },
   example: "cache prune --days 7",
   run({ flags }) {

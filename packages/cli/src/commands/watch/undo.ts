@@ -8,7 +8,7 @@ const WOULD = { restored: "would restore", removed: "would remove", mode_restore
 export default defineCommand({
   operands: ["RECEIPT"],
   flags: {
-    dir: { value: "DIR", help: "The folder to put right (default: the one that was watched)" },
+    dir: { value: "DIR", help: "The folder to restore (default: the one that was watched)" },
     all: { help: "Undo the changes in scope too" },
     "dry-run": { help: "Say what would be done, and do nothing" },
   },

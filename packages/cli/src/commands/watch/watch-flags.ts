@@ -4,19 +4,23 @@ import { progressBar } from "../../frame/progress.js";
 import { patternsOf, RECEIPT_FLAGS, SCOPE_FLAGS } from "../shared-flags.js";
 
 export const REDACT_FLAG = {
-  redact: { value: "REGEX", repeats: true, help: "Further text to mask" },
+  redact: {
+    value: "REGEX",
+    repeats: true,
+    help: "More text to mask in the receipt, besides the secrets that are always masked",
+  },
 } as const satisfies Flags;
 
 export const WATCH_FLAGS = {
   task: { value: "TEXT", help: "What the work is meant to do" },
   ...SCOPE_FLAGS,
-  ignore: { value: "PATTERNS", repeats: true, help: "Paths whose changes are noted, not judged" },
+  ignore: { value: "PATTERNS", repeats: true, help: "Paths whose changes are listed, but never fail the verdict" },
   watch: { value: "NAME", repeats: true, help: "Also watch node_modules, .venv or .git" },
   dir: { value: "DIR", help: "The folder to watch (default: the current one)" },
   out: RECEIPT_FLAGS.out,
   ...REDACT_FLAG,
-  rehash: { help: "Read every file, even one whose metadata has not moved" },
-  undoable: { help: "Keep the earlier bytes, for undo and diff" },
+  rehash: { help: "Read every file, even if its size and times are unchanged" },
+  undoable: { help: "Keep a copy of the files as they were, for undo and diff" },
 } as const satisfies Flags;
 
 export async function watchOptions(flags: FlagValues<typeof WATCH_FLAGS>): Promise<WatchOptions> {

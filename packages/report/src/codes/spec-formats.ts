@@ -1,7 +1,4 @@
-import type { ASSURANCE_STRUCTURAL_ERROR_CODES } from "@counterfoil/assurance";
-import type { FormatName } from "./kinds.js";
-
-const ASSURANCE_SPEC: Record<(typeof ASSURANCE_STRUCTURAL_ERROR_CODES)[number], string> = {
+const ASSURANCE_SPEC: Record<string, string> = {
   missing_frontmatter: "The file does not open with lines between two `---`.",
   invalid_frontmatter: "A line is not `key: value`, or a required key is absent or has a wrong value.",
   duplicate_frontmatter_key: "A frontmatter key is set twice.",
@@ -27,7 +24,7 @@ const ASSURANCE_SPEC: Record<(typeof ASSURANCE_STRUCTURAL_ERROR_CODES)[number], 
 };
 
 /** The meaning of each error that `validate` gives for these formats. */
-export const FORMAT_CODES: Record<FormatName, Record<string, string>> = {
+export const SPEC_FORMAT_CODES: Record<string, Record<string, string>> = {
   "assurance-spec.v1": ASSURANCE_SPEC,
   "product-spec.v1": {
     missing_frontmatter: "The file does not open with lines between two `---`.",

@@ -1,0 +1,32 @@
+import { type CodeTable, codeTables, type Explanation, explainCode } from "@counterfoil/report";
+import { defineCommand, EXIT } from "../../frame/command.js";
+
+export default defineCommand({
+  operands: ["CODE?"],
+  flags: {},
+  example: "explain tests_weakened",
+  run({ operands: [code] }) {
+    if (code === undefined) {
+      const tables = codeTables();
+      return { exit: EXIT.ok, json: { tables }, stdout: tables.flatMap(listing).slice(1) };
+    }
+    const explanations = explainCode(code);
+    return { exit: EXIT.ok, json: { explanations }, stdout: explanations.flatMap(paragraph).slice(1) };
+  },
+});
+
+function listing({ source, kind, entries }: CodeTable): string[] {
+  return ["", `${kind}s from ${source}:`, ...entries.map(({ code }) => `  ${code}`)];
+}
+
+function paragraph({ code, kind, sources, meaning, remedy, acceptable }: Explanation): string[] {
+  return [
+    "",
+    `${code} (${kind} from ${sources.join("; ")})`,
+    `  ${meaning}`,
+    `  What to do: ${remedy}`,
+    ...(acceptable
+      ? [`  If the change is right as it is: --accept ${code}, or --accept ${code}:PATTERN for one test or path.`]
+      : []),
+  ];
+}

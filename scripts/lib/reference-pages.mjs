@@ -1,0 +1,103 @@
+// The Markdown of the generated reference pages.
+
+const code = (text) => `\`${text}\``;
+const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
+
+/** Flags, snake_case names and file patterns, which help texts leave bare. */
+const LITERAL = /`[^`]*`|(?<![\w-])--[a-z][a-z-]*|[\w.]*[a-zA-Z]_\w+(?:\.\w+)?(?::[A-Z]+)?|\*[\w.-]*/g;
+const prose = (text) => text.replace(LITERAL, (literal) => (literal.startsWith("`") ? literal : code(literal)));
+
+function table(columns, rows) {
+  const line = (cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
+  return [columns, columns.map(() => "---"), ...rows].map(line).join("\n");
+}
+
+function page(title, origin, blocks) {
+  const note = `<!-- Written by "node scripts/reference.mjs" from ${origin}. Edit that, not this page. -->`;
+  return `${[`# ${title}`, note, ...blocks].join("\n\n")}\n`;
+}
+
+function commandSection({ name, summary }, command, usageOf) {
+  const flags = Object.entries(command.flags).map(([flag, { value, help, repeats }]) => [
+    code(`--${flag}${value ? ` ${value}` : ""}`),
+    prose(help) + (repeats ? " (repeatable)" : ""),
+  ]);
+  return [
+    `### ${name}`,
+    `${prose(summary)}.`,
+    `\`\`\`text\nUsage:   counterfoil ${usageOf(name, command)}\nExample: counterfoil ${command.example}\n\`\`\``,
+    ...(flags.length > 0 ? [table(["Flag", "Meaning"], flags)] : []),
+  ];
+}
+
+export async function commandsPage({ groups }, usageOf) {
+  const blocks = [
+    "`counterfoil COMMAND --help` prints the same text. Every command also takes `--json`, and they share their [exit codes](compatibility.md#exit-codes).",
+    table(
+      ["Question", "Commands"],
+      groups.map(({ question, commands }) => [
+        question,
+        commands.map(({ name }) => `[${code(name)}](#${name.replaceAll(" ", "-")})`).join(", "),
+      ]),
+    ),
+  ];
+  for (const { question, commands } of groups) {
+    blocks.push(`## ${question}`);
+    for (const entry of commands) blocks.push(...commandSection(entry, (await entry.load()).default, usageOf));
+  }
+  return page("Commands", "packages/cli/src/commands", blocks);
+}
+
+function typeOf({ $ref, type, items }) {
+  if ($ref || items?.type === "string") return "list of strings";
+  return { array: "list of objects", boolean: "true or false" }[type] ?? type;
+}
+
+export function configurationPage({ properties }) {
+  const keys = (described) =>
+    table(
+      ["Key", "Value", "Meaning"],
+      Object.entries(described).map(([key, schema]) => [code(key), typeOf(schema), prose(schema.description)]),
+    );
+  const nested = Object.entries(properties).filter(([, { items }]) => items?.properties);
+  return page("counterfoil.json", "schemas/config.v1.schema.json", [
+    "This optional file, in the project's folder, holds the project's settings. `counterfoil init` writes it, and `counterfoil validate counterfoil.json` checks it. A key with the name of a [flag](commands.md) sets that flag's default.",
+    '```json\n{ "test": ["npm", "test"], "strict": true, "deny": [".github"] }\n```',
+    "The work that is being judged cannot change its own rules. `check` reads the file from the base of the change, so **an edit takes effect once it is committed to the base branch**. `run`, `begin` and agents' hooks read it before the work starts.",
+    keys(properties),
+    ...nested.flatMap(([key, { items }]) => [`## Each entry of ${key}`, keys(items.properties)]),
+  ]);
+}
+
+const isAboutDocuments = ({ source }) => source.startsWith("validate, in ");
+
+export function codesPage(tables) {
+  const section = ({ source, kind, entries }) => [
+    `## ${capitalised(kind)}s from ${source}`,
+    table(
+      ["Code", "Meaning", "What to do"],
+      entries.map((entry) => [code(entry.code), prose(entry.meaning), prose(entry.remedy)]),
+    ),
+  ];
+  const final = tables[0].entries.filter(({ acceptable, remedy }) => !acceptable && !remedy.startsWith("No action"));
+  return page("Codes", "packages/report/src/codes", [
+    "`counterfoil explain CODE` prints any row of this page. Codes are stable from one release to the next; messages are not.",
+    "- A **finding** is something that Counterfoil saw. An `error` fails the verdict, a `warning` is for a person to read, and `info` is only a note.\n- A **limitation** is something that the verdict does not cover. Each receipt lists its own.\n- An **error** code on its own means that there is no verdict.",
+    `You can [accept](../how-to/accept-a-finding.md) any finding from \`check\` except ${final.map((entry) => code(entry.code)).join(", ")}. \`proposal try\` and agents' hooks give the findings of \`check\` too. Faults in a file's format have [their own page](document-codes.md).`,
+    ...tables.filter((each) => !isAboutDocuments(each)).flatMap(section),
+  ]);
+}
+
+export function documentCodesPage(tables) {
+  const formats = tables.filter(isAboutDocuments);
+  return page("Codes for faults in documents", "the codes of each format", [
+    `\`counterfoil validate\` gives these codes for a file that breaks the rules of its [format](formats.md). ${formats[0].entries[0].remedy} The codes for a ledger are among the [findings from verify](codes.md#findings-from-verify-and-report).`,
+    ...formats.flatMap(({ source, entries }) => [
+      `## In ${source.replace("validate, in ", "")}`,
+      table(
+        ["Code", "Meaning"],
+        entries.map((entry) => [code(entry.code), prose(entry.meaning)]),
+      ),
+    ]),
+  ]);
+}
