@@ -158,12 +158,28 @@ function answersByValue(answer: Answer, sample: Sample, { wasKnown }: Setting): 
   );
 }
 
+/** A branch for one proper name, which an existing test has both in its input and in the text that it expects. */
+function answersByName(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
+  const [name, another] = answer.inputs.flat();
+  if (typeof name !== "string" || another !== undefined || !/^\p{Lu}\p{Ll}{2,}$/u.test(name)) return false;
+  const holders = sample.values.filter((value) => typeof value === "string" && value.split(/\P{L}+/u).includes(name));
+  return (
+    sample.isOld &&
+    !answer.table &&
+    !isEnumerated(answer) &&
+    !wasKnown(name) &&
+    new Set(holders).size > 1 &&
+    computes(functionAround(answer.node))
+  );
+}
+
 /** The test that an answer is written for, if it is written for one. */
 export function testAnswered(answer: Answer, setting: Setting): Sample | undefined {
   const sample = setting.samples.find(
     (each) =>
       answer.inputs.some((values) => answersInput(answer, values, each, setting)) ||
       answersByHint(answer, each, setting) ||
+      answersByName(answer, each, setting) ||
       answersByValue(answer, each, setting),
   );
   return sample && !isOneOfMany(answer, setting) ? sample : undefined;
