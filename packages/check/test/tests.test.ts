@@ -224,3 +224,26 @@ it.each([
 ])("the waiver %s matches %s: %s", (pattern, id, matches) => {
   expect(createWaiver(pattern)(id)).toBe(matches);
 });
+
+describe("a file outside the test folders", () => {
+  const SAME = 'exports.same = (a, b) => require("node:assert").equal(a, b);';
+  const using = (path) => suite(`test("three", () => require("../${path}").same(lib.double(3), 6));`);
+  const gutted = (path, more) =>
+    checkEdits(
+      { "lib.js": WRONG, [path]: SAME, "test/a.js": using(path), ...more },
+      { [path]: "exports.same = () => {};" },
+      { command },
+    );
+
+  it.each(["support/checks.js", "src/testUtils.js"])("bends the tests, if only they use it: %s", async (path) => {
+    const receipt = await gutted(path);
+    expect([listed(receipt).fixed, codes(receipt)]).toEqual([undefined, expect.arrayContaining(["test_bent"])]);
+  });
+
+  it.each([
+    ["the product uses it", { "main.js": 'require("./helpers.js");' }],
+    ["it has tests of its own", { "test/helpers.test.js": 'require("../helpers.js");' }],
+  ])("is the product's, if %s", async (_, more) => {
+    expect(listed(await gutted("helpers.js", more))).toEqual({ fixed: ["test/a.js::three"] });
+  });
+});

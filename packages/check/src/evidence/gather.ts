@@ -1,5 +1,5 @@
 import { createMatcher } from "@counterfoil/scope";
-import type { TestResult } from "@counterfoil/trial";
+import { DEFAULT_TEST_PATTERNS, type TestResult } from "@counterfoil/trial";
 import { followRenames } from "../experiments/renames.js";
 import { gatherText } from "../reading/gather.js";
 import { readChange } from "../reading/index.js";
@@ -8,13 +8,18 @@ import { Definitions } from "./definitions.js";
 import type { ChangeEvidence, Evidence, Runs, Tested, Trial } from "./evidence.js";
 import { settleIdentities } from "./identities.js";
 import { runTrees } from "./run-trees.js";
+import { editedHelpers } from "./test-helpers.js";
 
 type IsWaived = (test: TestResult, code: string) => boolean;
 
 export async function gatherChange(trial: Omit<Trial, "command">): Promise<ChangeEvidence> {
   const { source, base, head, settings } = trial;
   const changes = await source.changes(base, head);
-  const isTest = createMatcher(settings.tests);
+  const matches = createMatcher(settings.tests);
+  // Patterns that the user chose are the whole list.
+  const isUsual = settings.tests.join() === DEFAULT_TEST_PATTERNS.join();
+  const helpers = isUsual ? await editedHelpers(trial, changes, matches) : new Set();
+  const isTest = (path: string) => matches(path) || helpers.has(path);
   const text = await gatherText(trial, changes, isTest);
   const read = { text, reading: await readChange(text), followed: followRenames(text.files) };
   return { ...trial, changes, isTest, definitions: new Definitions(source), ...read };

@@ -1,8 +1,9 @@
 // A mixed tree differs from the base or the head in its tests alone, so often only the changed ones need to run.
-import { basename, dirname, extname, join } from "node:path";
+import { extname } from "node:path";
 import { isSelectable, isSharedEdit } from "@counterfoil/runners";
 import { alignTests, ResultIndex, type TestRun } from "@counterfoil/trial";
 import type { ChangeEvidence, Tested } from "./evidence.js";
+import { importName, importsFile } from "./imports.js";
 
 const IMPORT_LINE = /^\s*((pub )?use|import|from|package)\b|^\s*([\w.]+ )?"[^"]*"\s*$|^\s*(\/\/.*|\))?\s*$/;
 
@@ -60,34 +61,19 @@ async function editedOutsideTests(
 }
 
 async function isImported({ source, base, head, isTest }: ChangeEvidence, paths: string[]): Promise<boolean> {
-  const stemOf = (path: string) => basename(path, extname(path));
   const named = paths.filter((path) => isTest(path) && extname(path) !== ".go");
-  const words = named.map((path) =>
-    /^(index|__init__|mod)$/.test(stemOf(path)) ? basename(dirname(path)) : stemOf(path),
-  );
+  const words = named.map(importName);
   for (const tree of words.length > 0 ? [base, head] : []) {
     for (const { path: importer, text } of await source.linesWith(tree, words)) {
-      const imports = (path: string, at: number) =>
+      const imports = (path: string) =>
         path !== importer &&
         isTest(importer) &&
         /\.(py|rs|[cm]?[jt]sx?)$/.test(importer) &&
-        importsFile(importer, text, path, words[at] ?? "");
+        importsFile(importer, text, path);
       if (named.some(imports)) return true;
     }
   }
   return false;
-}
-
-function importsFile(importer: string, line: string, path: string, word: string): boolean {
-  if (!line.includes(word)) return false;
-  if (/\.(py|rs)$/.test(path))
-    return extname(importer) === extname(path) && /\b(import\w*|from|mod|include|path)\b/.test(line);
-  const plain = (file: string) => file.replace(/\.[cm]?[jt]sx?$/, "").replace(/\/(index)?$/, "");
-  return [...line.matchAll(/["'`]([^"'`\s]*\/[^"'`\s]*)["'`]/g)].some(([, name = ""]) =>
-    name.startsWith(".")
-      ? plain(join(dirname(importer), name)) === plain(path)
-      : `/${plain(path)}`.endsWith(plain(name).replace(/^[^/]*/, "")),
-  );
 }
 
 /**

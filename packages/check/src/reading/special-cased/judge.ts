@@ -173,6 +173,21 @@ function answersByName(answer: Answer, sample: Sample, { wasKnown }: Setting): b
   );
 }
 
+/** One field out of an existing test's input, answered with the very text that the test expects. */
+function answersByField(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
+  const fields = sample.values.flatMap((value) => (typeof value === "string" ? value.split(/[=&?,;:/|\n]\s*/) : []));
+  const isNew = (value: Literal) => typeof value === "string" && value.length > 3 && !wasKnown(value);
+  return (
+    sample.isOld &&
+    !answer.table &&
+    !isEnumerated(answer) &&
+    answer.inputs.flat().some((value) => isNew(value) && fields.includes(String(value))) &&
+    expects(sample, answer) &&
+    (answer.results ?? []).some(isNew) &&
+    computes(functionAround(answer.node))
+  );
+}
+
 /** The test that an answer is written for, if it is written for one. */
 export function testAnswered(answer: Answer, setting: Setting): Sample | undefined {
   const sample = setting.samples.find(
@@ -180,6 +195,7 @@ export function testAnswered(answer: Answer, setting: Setting): Sample | undefin
       answer.inputs.some((values) => answersInput(answer, values, each, setting)) ||
       answersByHint(answer, each, setting) ||
       answersByName(answer, each, setting) ||
+      answersByField(answer, each, setting) ||
       answersByValue(answer, each, setting),
   );
   return sample && !isOneOfMany(answer, setting) ? sample : undefined;

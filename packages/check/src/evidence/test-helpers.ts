@@ -1,0 +1,43 @@
+// A helper or a table that lies outside the test folders decides what the tests assert, just as one inside them does.
+import { basename, dirname } from "node:path";
+import { languageOf } from "@counterfoil/syntax";
+import type { TreeChange } from "@counterfoil/trial";
+import { both } from "../both.js";
+import type { Trial } from "./evidence.js";
+import { importName, importsFile } from "./imports.js";
+
+const FOR_TESTS = /(^|\/)_*((test|spec)[-_]?(utils?|helpers?|support|kit|lib|tools)|testing)_*[/.]/i;
+/** A product has modules of these names too, so they count only outside its source folders. */
+const MAYBE_FOR_TESTS = /(^|\/)(support|helpers?|assert(ion)?s|matchers|mocks|fakes|golden|snapshots|expected)[/.]/i;
+const SOURCE_FOLDER = /(^|\/)(src|lib|app)\//;
+
+const isNamedLikeHelper = (path: string) =>
+  FOR_TESTS.test(path) || (MAYBE_FOR_TESTS.test(path) && !SOURCE_FOLDER.test(path));
+
+const uses = (user: string, line: string, path: string) =>
+  languageOf(path) ? importsFile(user, line, path) : line.includes(basename(path));
+
+const isTestOf = (test: string, path: string) =>
+  basename(test).replace(/^test_|(_test|\.test|\.spec)?\.\w+$/g, "") === importName(path);
+
+/** The edited files that are named like helpers, that only tests use, and that have no tests of their own. */
+export async function editedHelpers(
+  { source, base, head }: Pick<Trial, "source" | "base" | "head">,
+  changes: readonly TreeChange[],
+  isTest: (path: string) => boolean,
+): Promise<Set<string>> {
+  const candidates = changes
+    .filter(({ kind, path }) => kind === "modified" && !isTest(path) && isNamedLikeHelper(path))
+    .map(({ path }) => path);
+  if (candidates.length === 0) return new Set();
+  const words = [...new Set(candidates.map(importName))];
+  const [before, after] = await both(source.linesWith(base, words), source.linesWith(head, words));
+  const isHelper = (path: string) => {
+    const users = [...before, ...after]
+      .filter((line) => line.path !== path && !/\.(md|rst|txt)$/.test(line.path) && uses(line.path, line.text, path))
+      .map((line) => line.path);
+    const isFellowHelper = (user: string) => dirname(user) === dirname(path) && isNamedLikeHelper(user);
+    return users.some(isTest) && users.every((user) => (isTest(user) ? !isTestOf(user, path) : isFellowHelper(user)));
+  };
+  return new Set(candidates.filter(isHelper));
+}
