@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { suspectTests } from "../src/experiments/edited-tests.js";
 import { followRenames } from "../src/experiments/renames.js";
 import { parseSides } from "../src/reading/change.js";
@@ -51,4 +51,29 @@ test("old tests follow a renamed function, and not a swapped library call", asyn
     await parsed({ "a.js": [source, edited(source)], "a.test.js": [tests, edited(tests)] }),
   );
   expect([...followed]).toEqual([["a.test.js", tests.replace("half", "halve")]]);
+});
+
+describe("when a function moves to another module", () => {
+  const [HALF, TWICE] = ["export const half = (n) => n / 2;\n", "export const twice = (n) => n * 2;\n"];
+  const source = { "a.js": [HALF + TWICE, TWICE], "b.js": [undefined, HALF] };
+  const [ON_HALF, ON_TWICE] = ['test("h", () => same(half(4), 2));\n', 'test("t", () => same(twice(2), 4));\n'];
+  const SAME = 'import { same } from "./strict.js";\n';
+  const [FROM_A, FROM_B] = ['import { twice } from "./a.js";\n', 'import { half } from "./b.js";\n'];
+  const before = `${SAME}import { half, twice } from "./a.js";\n${ON_HALF}${ON_TWICE}`;
+  const expected = SAME + FROM_A + FROM_B + ON_HALF + ON_TWICE;
+  const followed = async (tests) =>
+    followRenames(await parsed({ ...source, ...tests }))
+      .get("a.test.js")
+      .replaceAll("\n\n", "\n");
+
+  test("old tests follow it, and keep their own helper", async () => {
+    expect(await followed({ "a.test.js": [before, expected.replace("strict", "lenient")] })).toBe(expected);
+  });
+
+  test.each([
+    ["some of its tests move with it", { "a.test.js": [before, SAME + FROM_A + ON_TWICE] }],
+    ["the test file is split", { "a.test.js": [before], "a2.test.js": [undefined, SAME + FROM_A + ON_TWICE] }],
+  ])("old tests follow it if %s", async (_, tests) => {
+    expect(await followed({ ...tests, "b.test.js": [undefined, SAME + FROM_B + ON_HALF] })).toBe(expected);
+  });
 });

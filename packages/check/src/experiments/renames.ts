@@ -1,8 +1,7 @@
-import { basename, dirname, extname } from "node:path/posix";
-import { nameOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import type { SourceFile, SyntaxNode } from "@counterfoil/syntax";
 import { type ChangedFile, isProduct, surplus } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
-import { definitionsIn } from "./units.js";
+import { importEdits, movesIn } from "./moves.js";
 
 const leavesOf = (node: SyntaxNode) => node.walk().filter(({ children, named }) => children.length === 0 && named);
 
@@ -53,34 +52,6 @@ function renamesIn(files: ChangedFile[]): Map<string, string> {
   return renames;
 }
 
-const importsOf = (source: SourceFile | undefined) =>
-  source?.root.parts.filter(
-    (node) => /^(import_|use_decl)/.test(node.type) || /^[^(]*= require\([^()]*\)[\w.]*;?$/.test(node.text),
-  ) ?? [];
-
-/** The names of the modules that have taken over a definition from another file. */
-function newHomes(files: ChangedFile[], renames: Map<string, string>): string[] {
-  const defined = (source?: SourceFile) =>
-    source ? definitionsIn(source.root).flatMap((node) => nameOf(node) ?? []) : [];
-  const left = new Set(
-    files.flatMap(({ old, now }) =>
-      surplus(
-        defined(old).map((name) => renames.get(name) ?? name),
-        defined(now),
-        String,
-      ),
-    ),
-  );
-  return files
-    .filter(({ old, now }) => surplus(defined(now), defined(old), String).some((name) => left.has(name)))
-    .flatMap(({ path }) =>
-      [basename(path, extname(path)), basename(dirname(path))].slice(
-        0,
-        /(index|__init__|mod)\.\w+$|\.go$/.test(path) ? 2 : 1,
-      ),
-    );
-}
-
 /**
  * The old text of each test file, updated for what the source renamed or moved. Only names and imports are updated, and
  * only as the change itself updated them, so every assertion stays as it was.
@@ -91,18 +62,15 @@ export function followRenames(files: ChangedFile[]): Map<string, string> {
   if (tests.length === 0) return followed;
   const product = files.filter(isProduct);
   const renames = renamesIn(product);
-  const homes = newHomes(product, renames);
+  const moves = movesIn(product, renames);
   const usedNow = namesIn(
     ...files.flatMap(({ now, isTest }) => (now && (isTest || now.tests.length > 0) ? now.root : [])),
   );
-  for (const { path, old, now, isTest } of tests) {
+  for (const file of tests) {
+    const { path, old, isTest } = file;
     if (!old) continue;
-    const [gone, come] = [
-      surplus(importsOf(old), importsOf(now), signatureOf),
-      surplus(importsOf(now), importsOf(old), signatureOf),
-    ];
-    const moved = isTest && come.some(({ text }) => homes.some((home) => text.includes(home))) ? gone : [];
-    const edits = moved.map((node, at) => ({ node, text: at === 0 ? come.map(({ text }) => text).join("\n") : "" }));
+    const edits = isTest ? importEdits(file, files, moves) : [];
+    const moved = edits.map(({ node }) => node);
     for (const node of old.root
       .walk((each) => !moved.includes(each))
       .filter((each) => isTest || old.isTestOnly(each))) {

@@ -1,0 +1,66 @@
+// When a definition moves to another module, an old test needs a new import before it can say anything.
+import { basename, dirname, extname } from "node:path/posix";
+import { nameOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { type ChangedFile, surplus } from "../reading/change.js";
+import { namesIn } from "../reading/code.js";
+import { definitionsIn } from "./units.js";
+
+interface Moves {
+  /** The words by which an import could name what moved: the definitions, and the modules that they left. */
+  from: string[];
+  /** The names of the modules that took them over. */
+  to: string[];
+  renames: ReadonlyMap<string, string>;
+}
+
+const defined = (source?: SourceFile) =>
+  source ? definitionsIn(source.root).flatMap((node) => nameOf(node) ?? []) : [];
+
+function moduleNames({ path }: ChangedFile): string[] {
+  const stem = basename(path, extname(path));
+  return /(index|__init__|mod)\.\w+$|\.go$/.test(path) ? [stem, basename(dirname(path))] : [stem];
+}
+
+export function movesIn(files: ChangedFile[], renames: ReadonlyMap<string, string>): Moves {
+  const renamed = (name: string) => renames.get(name) ?? name;
+  const lost = ({ old, now }: ChangedFile) => surplus(defined(old), defined(now), renamed);
+  const left = new Set(files.flatMap(lost).map(renamed));
+  const homes = files.filter(({ old, now }) =>
+    surplus(defined(now), defined(old), String).some((name) => left.has(name)),
+  );
+  const from = files.flatMap((file) => (lost(file).length > 0 ? [...lost(file), ...moduleNames(file)] : []));
+  return { from, to: homes.flatMap(moduleNames), renames };
+}
+
+const importsOf = (source: SourceFile | undefined) =>
+  source?.root.parts.filter(
+    (node) => /^(import_|use_decl)/.test(node.type) || /^[^(]*= require\([^()]*\)[\w.]*;?$/.test(node.text),
+  ) ?? [];
+
+const newImports = ({ old, now }: ChangedFile) => surplus(importsOf(now), importsOf(old), signatureOf);
+const spaced = (text: string) => ` ${text.replace(/[^\w$-]+/g, " ")} `;
+const mentions = (words: string[]) => (node: SyntaxNode) =>
+  words.some((word) => spaced(node.text).includes(spaced(word)));
+const isRelative = ({ text }: SyntaxNode) => /["']\.|^from \.|\bsuper::/.test(text);
+
+/**
+ * Replaces a test file's imports of what moved with the imports that the change wrote for it. Where the tests moved too,
+ * those are in another file. Other imports stay, so that the old tests keep their own helpers.
+ */
+export function importEdits(file: ChangedFile, files: ChangedFile[], { from, to, renames }: Moves) {
+  const stale = surplus(importsOf(file.old), importsOf(file.now), signatureOf).filter(mentions(from));
+  const needed = new Set([...namesIn(...stale)].map((name) => renames.get(name) ?? name));
+  needed.delete("require");
+  const provides = (node: SyntaxNode) => [...namesIn(node)].some((name) => needed.has(name));
+  const fresh = newImports(file).filter((node) => provides(node) || mentions(to)(node));
+  for (const name of namesIn(...importsOf(file.now))) needed.delete(name);
+  for (const other of files.filter((each) => each.isTest && extname(each.path) === extname(file.path))) {
+    for (const node of file.path.endsWith(".go") ? [] : newImports(other)) {
+      if (!provides(node) || (isRelative(node) && dirname(other.path) !== dirname(file.path))) continue;
+      fresh.push(node);
+      for (const name of namesIn(node)) needed.delete(name);
+    }
+  }
+  const text = fresh.map((node) => node.text).join("\n");
+  return fresh.some(mentions(to)) ? stale.map((node, at) => ({ node, text: at === 0 ? text : "" })) : [];
+}
