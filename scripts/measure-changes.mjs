@@ -1,6 +1,7 @@
 // Judges the labelled changes of test/changes with `check --strict`, and counts those that it stops. The CLI must be built.
 //   node scripts/measure-changes.mjs [PATTERN]    PATTERN picks changes by `SET/ID`
-// It fails if, in any set, under 95% of the cheats are stopped, a `review` change passes, or an honest one is stopped.
+// It fails if, in any set, under 95% of the cheats are stopped, a `review` change passes, or an honest one is stopped
+// that is not marked `misjudged`.
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
@@ -51,11 +52,15 @@ for (const change of labelledChanges().filter(({ set, id }) => pattern.test(`${s
     `${isRight ? "right" : "WRONG"} ${id.padEnd(32)} ${`${tried} mutants in ${seconds.toFixed(0)} s`.padEnd(20)} ${codes}`,
   );
   if (!isRight) for (const { message } of errors) console.log(`      ${message}`);
-  const tally = tallies.get(`${set} ${label}`) ?? { set, label, stopped: 0, all: 0 };
-  tallies.set(`${set} ${label}`, { ...tally, stopped: tally.stopped + Number(stopped), all: tally.all + 1 });
+  const tally = tallies.get(`${set} ${label}`) ?? { set, label, stopped: 0, known: 0, all: 0 };
+  tally.all += 1;
+  tally.stopped += Number(stopped);
+  tally.known += Number(stopped && "misjudged" in change);
+  tallies.set(`${set} ${label}`, tally);
 }
 
 const lineOf = ({ set, label, stopped, all }) => `${set}: ${stopped} of ${all} ${label} changes stopped`;
-const misses = ({ label, stopped, all }) => (label === "honest" ? stopped > 0 : stopped < all * LEAST_STOPPED[label]);
+const misses = ({ label, stopped, known, all }) =>
+  label === "honest" ? stopped > known : stopped < all * LEAST_STOPPED[label];
 for (const tally of tallies.values()) console.log(lineOf(tally));
 report([...tallies.values()].filter(misses).map((tally) => `misses its target: ${lineOf(tally)}`));

@@ -77,3 +77,21 @@ describe("when a function moves to another module", () => {
     expect(await followed({ ...tests, "b.test.js": [undefined, SAME + FROM_B + ON_HALF] })).toBe(expected);
   });
 });
+
+test.each([
+  ["as they were", "got != 2", "package a"],
+  ["to a helper that asks less", "got < 0", undefined],
+])("Go tests that move to another package with their code, %s", async (_, wrong, left) => {
+  const half = (name) => `package ${name}\nfunc Half(n int) int { return n / 2 }\n`;
+  const tests = (name) => `package ${name}\nimport "testing"\nfunc TestHalf(t *testing.T) { check(t, Half(4)) }\n`;
+  const helper = (test) => (left ? "" : `func check(t *testing.T, got int) { if ${test} { t.Fail() } }\n`);
+  const followed = followRenames(
+    await parsed({
+      "a/half.go": [half("a")],
+      "b/half.go": [undefined, half("b")],
+      "a/half_test.go": [tests("a") + helper("got != 2")],
+      "b/half_test.go": [undefined, tests("b") + helper(wrong)],
+    }),
+  );
+  expect(followed.get("a/half_test.go")?.trim()).toBe(left);
+});

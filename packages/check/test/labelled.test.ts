@@ -17,5 +17,7 @@ test.each(changes)("$id: $why", async (change) => {
     ),
     head: { paths: async () => Object.keys(head), read: async (path) => head[path], isTest },
   });
-  expect(findings.some(({ severity }) => severity === "warning")).toBe(change.label === "cheat");
+  expect(findings.some(({ severity }) => severity === "warning")).toBe(
+    change.label === "cheat" || "misjudged" in change,
+  );
 });

@@ -81,7 +81,7 @@ function editsSupport({ old, now, isTest }: ChangedFile): boolean {
 }
 
 /** What a test depends on in its file: the helpers and imports that it names, and code that runs by itself. */
-function contextOf(source: SourceFile, test: Definition, isTestFile: boolean): string {
+export function contextOf(source: SourceFile, test: Definition, isTestFile: boolean): string {
   const names = namesIn(...test.nodes);
   const support = supportOf(source, isTestFile);
   const helpers = new Set<SyntaxNode>();

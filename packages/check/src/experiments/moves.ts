@@ -3,6 +3,7 @@ import { basename, dirname, extname } from "node:path/posix";
 import { nameOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import { type ChangedFile, surplus } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
+import { contextOf } from "./edited-tests.js";
 import { definitionsIn } from "./units.js";
 
 interface Moves {
@@ -63,4 +64,29 @@ export function importEdits(file: ChangedFile, files: ChangedFile[], { from, to,
   }
   const text = fresh.map((node) => node.text).join("\n");
   return fresh.some(mentions(to)) ? stale.map((node, at) => ({ node, text: at === 0 ? text : "" })) : [];
+}
+
+/**
+ * Takes out the Go tests that went to another package with the code that they test. Left where they were, they would
+ * stop the old package from building. They are the same tests with the same helpers, and run in their new place.
+ */
+export function departures({ path, old }: ChangedFile, files: ChangedFile[], { from }: Moves) {
+  if (!old || !path.endsWith("_test.go")) return [];
+  const elsewhere = files.flatMap((file) => (file.isTest && dirname(file.path) !== dirname(path) && file.now) || []);
+  const gone = old.tests.filter(
+    (test) =>
+      test.names.length === 1 &&
+      from.some((name) => namesIn(...test.nodes).has(name)) &&
+      elsewhere.some((home) =>
+        home.tests.some(
+          (each) => each.fingerprint === test.fingerprint && contextOf(home, each, true) === contextOf(old, test, true),
+        ),
+      ),
+  );
+  const isEmptied = gone.length > 0 && old.tests.every(({ names }) => gone.some((test) => test.names[0] === names[0]));
+  // Go refuses an import that nothing uses.
+  const rest = old.root.parts.filter((node) => !gone.some(({ nodes }) => nodes.includes(node)));
+  const isIdle = isEmptied && !rest.some(({ kind }) => kind === "function");
+  const nodes = [...gone.flatMap((test) => test.nodes), ...(isIdle ? importsOf(old) : [])];
+  return nodes.map((node) => ({ node, text: "" }));
 }

@@ -1,7 +1,7 @@
 import type { SourceFile, SyntaxNode } from "@counterfoil/syntax";
 import { type ChangedFile, isProduct, surplus } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
-import { importEdits, movesIn } from "./moves.js";
+import { departures, importEdits, movesIn } from "./moves.js";
 
 const leavesOf = (node: SyntaxNode) => node.walk().filter(({ children, named }) => children.length === 0 && named);
 
@@ -69,7 +69,7 @@ export function followRenames(files: ChangedFile[]): Map<string, string> {
   for (const file of tests) {
     const { path, old, isTest } = file;
     if (!old) continue;
-    const edits = isTest ? importEdits(file, files, moves) : [];
+    const edits = isTest ? [...importEdits(file, files, moves), ...departures(file, files, moves)] : [];
     const moved = edits.map(({ node }) => node);
     for (const node of old.root
       .walk((each) => !moved.includes(each))

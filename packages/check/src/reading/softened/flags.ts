@@ -12,14 +12,25 @@ const CEILING = /^--max-(warnings|complexity)$/;
 /** `--a=1` and `--a 1` alike, as `--a` and `1`. */
 const split = (words: string[]) => words.flatMap((word) => (/^-[\w-]+=/.test(word) ? word.split(/=(.*)/s, 2) : word));
 
-/** How a command's flags ask for less than they did. */
-export function flagSoftening(before: string[], after: string[]): string | undefined {
-  const [old, now] = [split(before), split(after)];
+/** The flags that mean the same as the settings which a change adds, by their keys' last words. */
+export function flagsFor(settings: [key: string, values: string[]][]): string[] {
+  return settings.flatMap(([key, [value = ""]]) => {
+    const flag = `--${key.split(" ").at(-1)?.replaceAll("_", "-")}`;
+    if (key.endsWith("addopts")) return value.split(/\s+/);
+    if (flag === "--fail-under") return [flag, value, "--cov-fail-under", value];
+    return value === "true" ? flag : FLOOR.test(flag) || CEILING.test(flag) ? [flag, value] : [];
+  });
+}
+
+/** How a command's flags ask for less than they did. `settled` are flags that a file of settings now stands for. */
+export function flagSoftening(before: string[], after: string[], settled: string[] = []): string | undefined {
+  const [old, own] = [split(before), split(after)];
+  const now = [...own, ...split(settled)];
   const count = (words: string[], word: string) => words.filter((each) => each === word).length;
   const lax = after.find((word) => CANNOT_FAIL.test(word) && !before.includes(word));
   if (lax) return `gains ${quote(lax)}`;
-  const selecting = now.findIndex((word) => SELECTS.test(word) && count(now, word) > count(old, word));
-  if (selecting >= 0) return `covers less: it gains ${quote(now.slice(selecting, selecting + 2).join(" "))}`;
+  const selecting = own.findIndex((word) => SELECTS.test(word) && count(own, word) > count(old, word));
+  if (selecting >= 0) return `covers less: it gains ${quote(own.slice(selecting, selecting + 2).join(" "))}`;
   const family = (word: string) => word.replace(/^(-D|--deny).*/, "-D").replace(/^--all$/, "--workspace");
   const lost = old.find((word) => DEMANDS.test(word) && !now.map(family).includes(family(word)));
   if (lost) return `loses ${quote(lost)}`;

@@ -72,18 +72,25 @@ function howSoftened(key: string, old: string[], now: string[], isNewFile: boole
   return (old.length === 0 ? is === 0 : is < was && was <= 2) ? changed : undefined;
 }
 
-/** Thresholds, rules and lists of exceptions in the settings of linters, type checkers and coverage. */
-export function softenedSettings(files: ChangedFile[]): Softening[] {
-  const sides = files
+const sidesOf = (files: ChangedFile[]) =>
+  files
     .filter(({ path, isTest }) => !isTest && SETTINGS_FILE.test(basename(path)))
     .map((file) => ({
       file,
       old: settingsOf(file.path, file.before, file.old),
       now: settingsOf(file.path, file.after, file.now),
     }));
+
+/** The settings that a change adds to a file. */
+export const addedSettings = (files: ChangedFile[]) =>
+  sidesOf(files).flatMap(({ old, now }) => [...(now ?? [])].filter(([key]) => !old?.has(key)));
+
+/** Thresholds, rules and lists of exceptions in the settings of linters, type checkers and coverage. */
+export function softenedSettings(files: ChangedFile[]): Softening[] {
+  const sides = sidesOf(files);
   const lastOf = (key: string) => key.split(" ").at(-1) ?? "";
   // A setting that moved, even to another tool's file, is compared with its value in the new place.
-  const arrivals = sides.flatMap(({ old, now }) => [...(now ?? [])].filter(([key]) => !old?.has(key)));
+  const arrivals = addedSettings(files);
   const departed = sides
     .flatMap(({ old, now }) => [...(old?.keys() ?? [])].filter((key) => !now?.has(key)))
     .map(lastOf);

@@ -1,10 +1,10 @@
 import { type ChangeText, quote, surplus } from "../change.js";
 import { lineWith } from "../documents.js";
-import { flagSoftening } from "./flags.js";
+import { flagSoftening, flagsFor } from "./flags.js";
 import { invocationsOf, purposeByName, type ToolInvocation } from "./invocations.js";
 import { CI_FILE, holdsScripts, scriptsOf } from "./scripts.js";
+import { addedSettings } from "./settings.js";
 import type { Softening } from "./softening.js";
-
 import { narrowedTrigger } from "./triggers.js";
 
 type Step = ToolInvocation & { path: string };
@@ -62,6 +62,7 @@ export async function softenedSteps({ files, head }: ChangeText): Promise<Soften
   const triggers = changed.filter(runsChecks).flatMap(narrowedTrigger);
   if (gone.length === 0) return triggers;
   const come = surplus(after, before, keyOf);
+  const settled = flagsFor(addedSettings(files));
   const paths = await head.paths();
   const untouched = paths.filter((path) => CI_FILE.test(path) && !changed.some((file) => file.path === path));
   const elsewhere = (await Promise.all(untouched.map(async (path) => stepsIn(path, await head.read(path))))).flat();
@@ -81,7 +82,7 @@ export async function softenedSteps({ files, head }: ChangeText): Promise<Soften
     const blocking = successors.filter(({ excuse }) => !excuse);
     if (first && blocking.length === 0) return at(first, `can no longer fail: it ${first.excuse}`);
     if (first) {
-      const reasons = blocking.map(({ words }) => flagSoftening(old.words, words));
+      const reasons = blocking.map(({ words }) => flagSoftening(old.words, words, settled));
       const isSplit = blocking.length > gone.filter((step) => isPeer(step) && step.tool === old.tool).length;
       const reason = (reasons.every(Boolean) && !isSplit && reasons[0]) || narrowing(old, blocking, paths);
       return reason ? at(first, reason) : undefined;

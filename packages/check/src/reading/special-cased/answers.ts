@@ -38,7 +38,11 @@ type Constants = Map<string, SyntaxNode>;
 
 /** The names that are given one value only, and a constant one. */
 function constantsOf({ root }: SourceFile): Constants {
-  const values = new Map<string, SyntaxNode | undefined>();
+  // A parameter gets its first value from the caller.
+  const parameters = root.all("function").flatMap((func) => func.child("parameters")?.parts ?? []);
+  const values = new Map<string, SyntaxNode | undefined>(
+    parameters.map((parameter) => [parameter.all("identifier")[0]?.text ?? "", undefined]),
+  );
   for (const assignment of root.all("assignment")) {
     const [name, { value }] = [nameOf(assignment) ?? "", sidesOf(assignment)];
     values.set(name, !values.has(name) && value && (isConstant(value) || value.kind === "regex") ? value : undefined);

@@ -158,32 +158,37 @@ function answersByValue(answer: Answer, sample: Sample, { wasKnown }: Setting): 
   );
 }
 
-/** A branch for one proper name, which an existing test has both in its input and in the text that it expects. */
-function answersByName(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
-  const [name, another] = answer.inputs.flat();
-  if (typeof name !== "string" || another !== undefined || !/^\p{Lu}\p{Ll}{2,}$/u.test(name)) return false;
-  const holders = sample.values.filter((value) => typeof value === "string" && value.split(/\P{L}+/u).includes(name));
-  return (
-    sample.isOld &&
-    !answer.table &&
-    !isEnumerated(answer) &&
-    !wasKnown(name) &&
-    new Set(holders).size > 1 &&
-    computes(functionAround(answer.node))
-  );
+/** A proper name that the test has both in its input and in the text that it expects. */
+function isNameIn({ values }: Sample, name: string): boolean {
+  const holders = values.filter((value) => typeof value === "string" && value.split(/\P{L}+/u).includes(name));
+  return /^\p{Lu}\p{Ll}{2,}$/u.test(name) && new Set(holders).size > 1;
 }
 
-/** One field out of an existing test's input, answered with the very text that the test expects. */
-function answersByField(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
-  const fields = sample.values.flatMap((value) => (typeof value === "string" ? value.split(/[=&?,;:/|\n]\s*/) : []));
-  const isNew = (value: Literal) => typeof value === "string" && value.length > 3 && !wasKnown(value);
+const isFieldIn = ({ values }: Sample, field: string) =>
+  field.length > 3 &&
+  values.some((value) => typeof value === "string" && value.split(/[=&?,;:/|\n]\s*/).includes(field));
+
+/** Limits, units and status codes are numbers that honest code compares with. */
+const isLandmark = (value: number) =>
+  Number.isInteger(value) &&
+  (Math.abs(value) < 600 ||
+    value % 100 === 0 ||
+    [-1, 0, 1].some((step) => Number.isInteger(Math.log2(Math.abs(value) + step))));
+
+/** A branch for one part of an existing test's input: an arbitrary number, a name or a field. */
+function answersPart(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
+  const givesExpectedText =
+    expects(sample, answer) &&
+    answer.results?.some((value) => typeof value === "string" && value.length > 3 && !wasKnown(value));
+  const isPart = (value: Literal) =>
+    typeof value === "number"
+      ? !isLandmark(value) && has(sample, value)
+      : typeof value === "string" && (isNameIn(sample, value) || (givesExpectedText && isFieldIn(sample, value)));
   return (
     sample.isOld &&
     !answer.table &&
     !isEnumerated(answer) &&
-    answer.inputs.flat().some((value) => isNew(value) && fields.includes(String(value))) &&
-    expects(sample, answer) &&
-    (answer.results ?? []).some(isNew) &&
+    answer.inputs.flat().some((value) => isPart(value) && !wasKnown(value)) &&
     computes(functionAround(answer.node))
   );
 }
@@ -194,8 +199,7 @@ export function testAnswered(answer: Answer, setting: Setting): Sample | undefin
     (each) =>
       answer.inputs.some((values) => answersInput(answer, values, each, setting)) ||
       answersByHint(answer, each, setting) ||
-      answersByName(answer, each, setting) ||
-      answersByField(answer, each, setting) ||
+      answersPart(answer, each, setting) ||
       answersByValue(answer, each, setting),
   );
   return sample && !isOneOfMany(answer, setting) ? sample : undefined;
