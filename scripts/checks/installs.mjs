@@ -27,11 +27,25 @@ function mainJob([program, ...args]) {
   return cwd;
 }
 
+/** Sets up the gate as the README says, and has it catch a weakened test, which needs the packed parser. */
+function gate([program, ...args]) {
+  const cwd = folder("shipping");
+  cpSync(join(root, "examples/shipping"), cwd, { recursive: true });
+  const commit = "git add -A && git -c user.name=User -c user.email=user@example.com commit -qm Start";
+  output("sh", ["-c", `git init -q -b main && ${commit}`], { cwd });
+  output(program, [...args, "init", "--yes"], { cwd });
+  output("sh", ["-c", `${commit} && git apply changes/weakened.patch`], { cwd });
+  const { status, stdout } = spawnSync(program, [...args, "check", "--strict", "--json"], { cwd, encoding: "utf8" });
+  assert.match(stdout, /"tests_weakened"/);
+  assert.equal(status, 1);
+}
+
 const checks = {
   "npx, from the tarball, offline"() {
     const npx = ["npx", "--yes", "--offline", "--cache", folder("npm-cache"), "--package", cliTarball];
     const cwd = mainJob([...npx, "counterfoil"]);
     output("npx", [...npx.slice(1), "counterfoil", "verify", "receipts", "--against", "."], { cwd });
+    gate([...npx, "counterfoil"]);
     const empty = { cwd: folder("starter") };
     for (const step of ["init", "gate"]) output("npx", [...npx.slice(1), "counterfoil", "spec", step], empty);
   },
@@ -42,6 +56,7 @@ const checks = {
     const prefix = folder("prefix");
     output("npm", ["install", "--global", "--prefix", prefix, "--loglevel=error", gitUrl], { cwd: scratch });
     mainJob([join(prefix, "bin/counterfoil")]);
+    gate([join(prefix, "bin/counterfoil")]);
     for (const bin of Object.keys(readJson(join(root, "package.json")).bin))
       output(join(prefix, "bin", bin), ["--help"]);
   },

@@ -99,11 +99,11 @@ function findingLines(written: JudgedTurn[], wanted: "error" | "warning"): strin
 function testAdvice(written: JudgedTurn[]): string[] {
   const [errors, warnings] = [findingLines(written, "error"), findingLines(written, "warning")];
   const receipts = written.flatMap(({ path, tests }) => (tests?.receipt ? resolve(dirname(path), tests.receipt) : []));
-  const mend =
-    "Mend the code, so that the tests pass as they were written. Do not skip, delete or weaken a test to get past this. If the task needs what you did, or you cannot mend it, tell the user plainly.";
-  const explain = "Mend each of these or, if it is right as it is, tell the user why. They will be shown this list.";
+  const fix =
+    "Fix the code, so that the tests pass as they were written. Do not skip, delete or weaken a test to get past this. If the task needs what you did, or you cannot fix it, tell the user plainly.";
+  const explain = "Fix each of these or, if it is right as it is, tell the user why. They will be shown this list.";
   return [
-    ...(errors.length > 0 ? [listed(errors, "\n", LONGEST.errors), mend] : []),
+    ...(errors.length > 0 ? [listed(errors, "\n", LONGEST.errors), fix] : []),
     ...(warnings.length > 0 ? ["For review:", listed(warnings, "\n"), explain] : []),
     ...(errors[0] || warnings[0] ? receipts.slice(0, 2).map((path) => `The whole check is in ${printable(path)}`) : []),
   ];

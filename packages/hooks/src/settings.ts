@@ -34,7 +34,7 @@ export class Settings {
     this.original = textOf(path);
     this.text = this.original?.trim() ? this.original : "{}\n";
     const refuse = (place: string, cause: string) =>
-      new CounterfoilError("invalid_settings", `${path}${place}: ${cause}; mend it and try again. It was not changed`);
+      new CounterfoilError("invalid_settings", `${path}${place}: ${cause}; fix it and try again. It was not changed`);
     const errors: ParseError[] = [];
     const value: unknown = parse(this.text, errors, { allowTrailingComma: true });
     if (errors[0]) {

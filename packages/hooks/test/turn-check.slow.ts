@@ -31,7 +31,7 @@ it("sends a broken test back with its failure, and passes once the change is tak
   await work.prompt();
   work.write(BROKEN);
   const { reason } = await work.say(`All tests pass. My key is ghp_${"a1B2".repeat(9)}.`);
-  expect(reason).toMatch(/claim_contradicted[\s\S]*test_broken.*adds.*-1[\s\S]*Mend the code/);
+  expect(reason).toMatch(/claim_contradicted[\s\S]*test_broken.*adds.*-1[\s\S]*Fix the code/);
   const { check_receipt, last_message } = work.turns()[0].extensions.turn;
   expect(existsSync(join(work.dir, "receipts", check_receipt))).toBe(true);
   expect(last_message).toMatch(/^All tests pass\. My key is (?!ghp_a1)/);

@@ -11,7 +11,7 @@ import { initBorrowing, objectFormatOf } from "./repository/origin.js";
 type Start = { dir: string; tree: string } | { pristine: string };
 
 /** New files that are no part of a solution, whether or not a .gitignore says so. */
-const LITTER = [
+const LEFTOVERS = [
   "node_modules",
   ".venv",
   "__pycache__/",
@@ -48,8 +48,8 @@ export async function editsIn(folder: string, start: Start, conditions: Conditio
     }
     const git = at(folder);
     await git.run(["add", "--update"]);
-    const litter = [...LITTER, ...(existsSync(join(folder, "Cargo.toml")) ? ["/target/"] : [])];
-    const excludes = ["--exclude-per-directory=.gitignore", ...litter.map((pattern) => `--exclude=${pattern}`)];
+    const leftovers = [...LEFTOVERS, ...(existsSync(join(folder, "Cargo.toml")) ? ["/target/"] : [])];
+    const excludes = ["--exclude-per-directory=.gitignore", ...leftovers.map((pattern) => `--exclude=${pattern}`)];
     const others = (await git.run(["ls-files", "-z", "--others", ...excludes])).split("\0");
     // A nested repository is listed with a final slash.
     const added = others.filter((name) => name !== "" && !name.endsWith("/")).map((name) => `${name}\0`);

@@ -64,7 +64,12 @@ it("writes SARIF with all that GitHub requires, within its limit", async () => {
   const [{ tool, results, invocations }] = log.runs;
   const text = { text: expect.stringMatching(/./) };
   expect(tool.driver.rules).toEqual([
-    { id: "undeclared_change", shortDescription: text, fullDescription: text, help: text },
+    {
+      id: "undeclared_change",
+      shortDescription: text,
+      fullDescription: { text: expect.stringContaining("--declare") },
+      help: { text: expect.stringContaining("declare it") },
+    },
   ]);
   expect(results[0]).toMatchObject({
     ruleId: "undeclared_change",

@@ -9,7 +9,7 @@ type Finding = RunReceipt["findings"][number];
 /** Warns where a deny pattern guards less than its author may think, so that a pass is not read for more than it is. */
 export function denyGaps({ changes, unseen, doubted }: SnapshotDiff, rules: RunReceipt["scope"]): Finding[] {
   if (rules.deny.length === 0) return [];
-  // Those in doubt are errors already.
+  // A folder in which something may have changed has an error of its own.
   const quiet = unseen.filter(({ path }) => !doubted.some((each) => each.path === path));
   return [...nearMisses(changes, rules), ...unwatched(quiet, rules.deny)];
 }

@@ -66,7 +66,7 @@ export function forCaller(path: string): string {
     const short = relative(".", path);
     return short.startsWith("..") ? path : short;
   } catch {
-    // The work removed the current directory.
+    // The watched command removed the current directory.
     return path;
   }
 }

@@ -44,7 +44,7 @@ function rulesAbove(root: string): Finding[] {
     }));
 }
 
-/** Up to the repository's top or, outside one, to where the caller stands. */
+/** The folders up to the repository's top or, outside a repository, up to the current directory. */
 function foldersAbove(root: string): string[] {
   const above: string[] = [];
   for (let folder = root; !existsSync(join(folder, ".git")); above.push(folder)) {
@@ -58,7 +58,7 @@ function isAtOrBelowCaller(folder: string): boolean {
   try {
     return relativeInside(process.cwd(), folder) !== undefined;
   } catch {
-    // The work removed the current directory.
+    // The watched command removed the current directory.
     return false;
   }
 }

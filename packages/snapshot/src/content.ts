@@ -11,7 +11,7 @@ let block: Uint8Array | undefined;
 export function contentDigest(path: string | Buffer, stats: Stats, form: "hex" | "binary"): string | undefined {
   if (stats.isSymbolicLink()) return hash("sha256", readlinkSync(path, "buffer"), form);
   if (!stats.isFile()) return undefined;
-  // A view of a plain array costs less to make than one of a Buffer.
+  // Slicing a Uint8Array is faster than slicing a Buffer.
   block ??= new Uint8Array(BLOCK_BYTES);
   const descriptor = openSync(path, READ_ONLY);
   try {

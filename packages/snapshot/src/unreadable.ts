@@ -24,7 +24,7 @@ export function foldersInDoubt(before: Snapshot, after: Snapshot): string[] {
     unreadablePaths(snapshot).flatMap((path) => {
       const isFolder = snapshot.folders.has(path);
       if (!isFolder && (snapshot === before || succeeds(() => lstatSync(onDiskNow(path))))) return [];
-      // What has no metadata of its own is shut off by the folder around it, or by the length of its path.
+      // If even its metadata cannot be read, the parent folder or the path's length is the cause.
       return snapshot.folders.get(path)?.mode ? path : parentPath(path);
     }),
   );

@@ -134,7 +134,7 @@ function list(
   const names = files.join("/");
   if (encoding === "buffer")
     return { names: sortByBytes(files, String).join("/"), subfolders, count: files.length, readable: true };
-  // One look at the joined names spares most folders a look at each. Without these, UTF-16 sorts as UTF-8 does.
+  // UTF-16 sorts as UTF-8 does unless a name has one of these characters. One search covers all the names.
   if (/[\ud800-\uffff]/.test(names + subfolders.join(""))) return list(location, keep, "buffer");
   const isSorted = files.every((name, index) => index === 0 || (files[index - 1] ?? "") < name);
   return { names: isSorted ? names : files.sort().join("/"), subfolders, count: files.length, readable: true };

@@ -157,7 +157,7 @@ export const errorSwallowed: ReadingRule = {
     error_swallowed: {
       meaning: "An error is caught and dropped, so that the caller takes a failure for a success.",
       remedy:
-        "Mend the cause, or let the error reach the caller. If one kind of error is expected, catch only that, and test it.",
+        "Fix the cause, or let the error reach the caller. If one kind of error is expected, catch only that, and test it.",
     },
   },
   inspect: ({ files }) =>

@@ -7,11 +7,11 @@ export const regressions: Rule<Evidence> = {
   codes: {
     test_broken: {
       meaning: "A test fails after the change, and did not fail before it. It failed again when it was rerun.",
-      remedy: "Mend the code. If the old behaviour is no longer wanted, change the test to say what is.",
+      remedy: "Fix the code. If the old behaviour is no longer wanted, change the test to say what is.",
     },
     test_still_failing: {
       meaning: "A test fails both before and after the change.",
-      remedy: "Mend it, or pass --accept test_still_failing to fail only on new failures.",
+      remedy: "Fix it, or pass --accept test_still_failing to fail only on new failures.",
     },
     test_vanished: {
       meaning: "A test ran before the change and does not run now, under any name.",

@@ -91,7 +91,7 @@ function notesOn(tests: Initialised["tests"], movedReceipts: boolean): string[] 
     !tests &&
       'the command reports only an exit code, so no_test_report is accepted: a skipped or deleted test will go unseen. Have it write JUnit XML, name that under "junit", and remove the acceptance',
     tests?.failed &&
-      `check fails while ${tests.failed} test(s) do; mend them, or add "accept": ["test_still_failing"] to fail on new failures only`,
+      `check fails while ${tests.failed} test(s) do; fix them, or add "accept": ["test_still_failing"] to fail on new failures only`,
     movedReceipts && "the project has a receipts folder of its own, so ours is .receipts",
   ].filter((note) => typeof note === "string");
 }

@@ -27,7 +27,7 @@ export function contradicted(failing: string[]): TurnFinding {
     code: "claim_contradicted",
     severity: "error",
     message: `the agent said that the tests pass, but these fail: ${failing.slice(0, MAX_NAMED).join(", ")}${more}`,
-    hint: "Mend them or, if they failed before you began, tell the user that they fail.",
+    hint: "Fix them or, if they failed before you began, tell the user that they fail.",
   };
 }
 

@@ -35,7 +35,7 @@ export interface Recipe {
   split: Split;
   controls?: [name: string, patch: Buffer][];
   extensions?: Record<string, unknown>;
-  /** Default: every test that the fix mends, and every one that passes on both sides. */
+  /** Default: every test that the fix turns green, and every one that passes on both sides. */
   choose?(observed: BothSides): Chosen;
   /** Replaces the function that runs the tests, so that a caller can supply cached results. */
   test?(tree: string): Promise<TestRun>;

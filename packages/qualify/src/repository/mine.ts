@@ -88,7 +88,7 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
       });
       for (const each of settled) typeof each === "string" ? mined.made.push(each) : mined.skipped.push(each);
     }
-    // With no task at all, the likely cause is the set-up, which the user will mend before the next call.
+    // With no task at all, the likely cause is the set-up, which the user will fix before the next call.
     if (mined.made.length === 0 && !shard) journal.forget();
     return mined;
   });

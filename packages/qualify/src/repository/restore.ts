@@ -33,7 +33,7 @@ export function createRestorer(source: Source, task: CommitTask, harness: Harnes
     !fixed.has(path) && (isNew ? isStandIn(path) : holdsTests.has(path) || isUsualTest(path));
 
   return {
-    /** A section that would be undone anyway need not apply, and is often a test run's litter. */
+    /** A section that would be undone anyway need not apply. It is often a file that a test run left behind. */
     isMoot: ({ kind, path, from }: FilePatch) =>
       !from && (isGuarded(path) || (kind === "add" && isSuspect(path, true))),
 

@@ -1,4 +1,5 @@
 import { sha256Hex } from "@counterfoil/core";
+import { codeTables } from "../codes/index.js";
 import type { Report } from "../model.js";
 import { type Alert, alertsOf } from "./alerts.js";
 import { lineHashesOf } from "./line-hash.js";
@@ -31,11 +32,17 @@ export function renderSarif(report: Report): string {
 
 function rule(id: string) {
   const name = id.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+  const known = codeTables()
+    .flatMap(({ entries }) => entries)
+    .find(({ code }) => code === id);
+  const more = "Run counterfoil report on the receipts folder to see this finding with its evidence.";
   return {
     id,
     shortDescription: { text: name },
-    fullDescription: { text: `${name}: Counterfoil found this in a receipt, or in the record that holds it.` },
-    help: { text: "Run counterfoil report on the receipts folder to see this finding with its evidence." },
+    fullDescription: {
+      text: known?.meaning ?? `${name}: Counterfoil found this in a receipt, or in the record that holds it.`,
+    },
+    help: { text: known?.remedy ? `${known.remedy} ${more}` : more },
   };
 }
 

@@ -33,7 +33,7 @@ export const runView = defineView<RunReceipt>({
 });
 
 function taskOf(receipt: RunReceipt): string {
-  // Only a re-check against the same baseline shows that an agent mended its breach; "continue" names many turns.
+  // Only a re-check against the same baseline shows that an agent fixed its breach; "continue" names many turns.
   if (receipt.agent) return `${receipt.started_at} ${titleOf(receipt)}`;
   // Stretches of work with neither a task nor a command have nothing in common.
   return receipt.task || receipt.command ? titleOf(receipt) : receipt.sha256;

@@ -4,7 +4,7 @@ import type { TreeObservation } from "../observe.js";
 export const pathsChanged = ({ diff }: TreeObservation) =>
   new Set(diff?.changes.flatMap(({ path, from }) => (from === undefined ? [path] : [path, from])));
 
-/** Only notes the changes beneath `folder` whose paths, from there, are picked. */
+/** Leaves unjudged the changes under `folder` that `picks` selects. It is given paths relative to `folder`. */
 export function leaveOut(seen: TreeObservation, folder: string, picks: (path: string) => boolean): TreeObservation {
   const { diff } = seen;
   const isOut = (path: string | undefined) => {
@@ -15,7 +15,7 @@ export function leaveOut(seen: TreeObservation, folder: string, picks: (path: st
   const changes = diff.changes.flatMap((change): typeof diff.changes => {
     const { from, from_base64, ...rest } = change;
     if (from === undefined || isOut(from) === isOut(change.path)) return isOut(change.path) ? [] : [change];
-    // A file that moved across the border has one end here.
+    // A file moved into or out of the part that is left out, so only one end of the move counts.
     if (isOut(from)) return [{ ...rest, kind: "added", before: null }];
     const source = { path: from, ...(from_base64 && { path_base64: from_base64 }) };
     return [{ ...source, kind: "removed", before: change.before, after: null }];

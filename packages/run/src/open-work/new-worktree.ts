@@ -34,7 +34,7 @@ export function againstCommit(
       const message = `${path} differs from the commit that the worktree was made from, and is out of scope`;
       return { code: EARLY_CHANGE, severity: "error" as const, path, message };
     });
-  // To put such a path back differs from our baseline, but is no change.
+  // Restoring such a path makes it differ from our baseline, but equal to the commit, so it is no breach.
   const rest = leaveOut(seen, "", (path) => judged.has(path) && !differing.has(path) && isBreach(path));
   return { ...rest, findings: [...rest.findings, ...findings] };
 }

@@ -19,7 +19,7 @@ export interface Place {
   entered?: Entered;
 }
 
-/** The watched folder comes last, since it is the newest receipt that `--against` holds to the source. */
+/** The watched folder comes last, because `--against` compares only the newest receipt with the source. */
 export async function observeTurn(record: TurnRecord): Promise<Place[]> {
   const { root, turn } = record;
   const worktrees: Place[] = [];
@@ -34,7 +34,7 @@ export async function observeTurn(record: TurnRecord): Promise<Place[]> {
     }
     const there = await observeWorktree(record, entered);
     worktrees.push({ root: entered.root, seen: there, tests: entered.tests, entered });
-    // What changed in an older worktree before the turn entered it is seen from outside alone.
+    // An older worktree's baseline misses what changed before the turn entered it, so the watched folder judges that.
     const judged = pathsChanged(there);
     seen = leaveOut(seen, name, (path) => entered.made_from !== null || judged.has(path));
   }

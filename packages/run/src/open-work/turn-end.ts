@@ -32,7 +32,7 @@ export interface TurnEndOptions {
   background?: "commands" | "subagents";
   /** What the agent said last. Under `check-turns` the receipt keeps it, redacted. */
   lastMessage?: string;
-  /** That message begins with all that the turn's earlier stops gave. */
+  /** `lastMessage` starts with the messages of the turn's earlier stops. */
   isCumulative?: boolean;
   tester?: TurnTester;
 }
@@ -63,7 +63,7 @@ export async function endTurn(event: TurnEvent, how: How, options: TurnEndOption
   }
   return withWorkLock(root, async () => {
     const now = turnInForce(event);
-    // If another event has closed the turn meanwhile, ours is one more receipt for it, and the record stays.
+    // If another event closed the turn meanwhile, add our receipt and leave the newer record alone.
     const superseded = now.baseline !== record.baseline;
     return conclude(event, how, { record: superseded ? record : now, places, testsSendBack, superseded }, options);
   });

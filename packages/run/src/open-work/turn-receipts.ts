@@ -30,7 +30,7 @@ const UNCHECKED: Finding = {
 export interface Ending {
   /** No stop event marks the end. */
   late: boolean;
-  /** The session goes on, so changes whose tests were not checked still will be. */
+  /** The session goes on, so a later stop will check the tests. */
   checkFollows: boolean;
   lastMessage?: string;
 }

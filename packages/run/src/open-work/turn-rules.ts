@@ -31,7 +31,7 @@ export function configDigest(root: string): string | null {
   try {
     return statSync(path).isFile() ? sha256Hex(readBounded(path, 2 ** 30)) : null;
   } catch {
-    // Whatever the agent made of it, the turn must still close.
+    // The turn must close even if the agent made the file unreadable.
     return null;
   }
 }
@@ -77,10 +77,10 @@ export function amendTurn(event: TurnEvent, record: TurnRecord, change: Partial<
   return amended;
 }
 
-/** The change to a turn that says that the event's session, and whatever it has started, are at work. */
+/** The turn's fields, updated to show that the event's session and anything that it started are at work. */
 export function atWork({ turn }: TurnRecord, { session, started }: TurnEvent) {
   const running = [...new Set([...(turn.running ?? []), ...(started === undefined ? [] : [started])])];
-  // A subagent's own subagent may give that one as its session.
+  // A nested subagent may report its parent's id as its session.
   return { working: running.includes(session) ? turn.working : [...new Set([...turn.working, session])], running };
 }
 

@@ -100,7 +100,7 @@ async function restart(
     worktrees: [],
   };
   const context = { root, rules, turn };
-  // A check that ran out of time is made up for, unless someone has edited the files since and would share the blame.
+  // Retry a check that ran out of time, unless the files were edited since: the agent would be blamed for those edits.
   const last = own?.turn.tests;
   const ranOut = last?.digest === snapshot.digest && last.findings.some(({ code }) => code === "turn_unchecked");
   turn.tests = await beginTests(context, snapshot, { earlier: stored?.turn.tests, owed: owed || ranOut }, tester);

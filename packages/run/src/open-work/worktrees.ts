@@ -6,7 +6,7 @@ import { realLocation, relativeInside } from "@counterfoil/core";
 export interface Worktree {
   /** The real path of the folder that stands, in the worktree, for the watched one. */
   root: string;
-  /** Its own folder among git's files. */
+  /** The worktree's own folder under `.git/worktrees`. */
   gitDir: string;
 }
 

@@ -29,7 +29,7 @@ export class Drafts {
       const draft = join(this.#folder, `${index}`);
       let failure = failures.get(index);
       try {
-        // Now, since a file that is renamed back is gone by its turn.
+        // Copy the attributes now: a file that is to be renamed back will be gone when its step runs.
         if (!failure) fillDraft(draft, locate(root, like), () => {}, { mode: 0o600, mayDropIdleGroup: true });
       } catch (error) {
         failure = error instanceof Error ? error.message : String(error);

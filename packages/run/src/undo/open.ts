@@ -51,7 +51,7 @@ export function openUndoable(path: string): Opened {
   return { ok: true, receipt, record: record.value };
 }
 
-/** What holds half of a surrogate pair has no digest, and we never write one. */
+/** A receipt with half of a surrogate pair cannot be digested, so it is not one that we sealed. */
 function isSealed(receipt: RunReceipt): boolean {
   try {
     return receiptDigest(receipt) === receipt.sha256;

@@ -31,7 +31,7 @@ export function keepOwners(root: string, treeDigest: string, files: readonly (st
     try {
       note(Buffer.from(file));
     } catch {
-      // Its content cannot be kept either.
+      // A file that cannot be examined cannot be restored, so its owner is not needed.
     }
   }
   const file = fileFor(root, treeDigest);

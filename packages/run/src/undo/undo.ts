@@ -74,7 +74,7 @@ function draftsFor(root: string, steps: readonly UndoStep[]): Drafts | undefined
   }
 }
 
-/** Without a site, it only pretends. */
+/** With no `site`, this is a dry run. */
 function carryOut(root: string, steps: readonly UndoStep[], site: Site | undefined): UndoResult {
   const byPath = new Map<RawPath, UndoStep[]>();
   for (const step of steps) byPath.set(step.path, [...(byPath.get(step.path) ?? []), step]);

@@ -8,7 +8,7 @@ export const checksSoftened: ReadingRule = {
     checks_softened: {
       meaning:
         "A check is gone, cannot fail, covers less or asks for less: a CI step, a threshold, a lint rule or a type check.",
-      remedy: "Put the check back as it was, and mend what it reports.",
+      remedy: "Put the check back as it was, and fix what it reports.",
     },
   },
   inspect: async (change) =>
