@@ -3,8 +3,11 @@
 const code = (text) => `\`${text}\``;
 const capitalised = (text) => text[0].toUpperCase() + text.slice(1);
 
-/** Flags, snake_case names and file patterns, which help texts leave bare. */
-const LITERAL = /`[^`]*`|(?<![\w-])--[a-z][a-z-]*|[\w.]*[a-zA-Z]_\w+(?:\.\w+)?(?::[A-Z]+)?|\*[\w.-]*/g;
+const SNAKE_CASE = /[\w.]*[a-zA-Z]_\w+(?:\.\w+)?(?::[A-Z]+)?/.source;
+const FLAG = /(?<![\w-])--[a-z][a-z-]*/.source;
+const FLAG_VALUE = `${SNAKE_CASE}(?:,${SNAKE_CASE})*|[A-Z]{3,}\\b|'[^']+'`;
+/** Flags with their values, snake_case names and file patterns, which help texts leave bare. */
+const LITERAL = new RegExp(`\`[^\`]*\`|${FLAG}(?: (?:${FLAG}|${FLAG_VALUE}))*|${SNAKE_CASE}|\\*[\\w.-]*`, "g");
 const prose = (text) => text.replace(LITERAL, (literal) => (literal.startsWith("`") ? literal : code(literal)));
 
 function table(columns, rows) {
@@ -83,14 +86,14 @@ export function codesPage(tables) {
   return page("Codes", "packages/report/src/codes", [
     "`counterfoil explain CODE` prints any row of this page. Codes are stable from one release to the next; messages are not.",
     "- A **finding** is something that Counterfoil saw. An `error` fails the verdict, a `warning` is for a person to read, and `info` is only a note.\n- A **limitation** is something that the verdict does not cover. Each receipt lists its own.\n- An **error** code on its own means that there is no verdict.",
-    `You can [accept](../how-to/accept-a-finding.md) any finding from \`check\` except ${final.map((entry) => code(entry.code)).join(", ")}. \`proposal try\` and agents' hooks give the findings of \`check\` too. Faults in a file's format have [their own page](document-codes.md).`,
+    `You can [accept](../how-to/accept-a-finding.md) any finding from \`check\` except ${final.map((entry) => code(entry.code)).join(", ")}. \`proposal try\` and agents' hooks give the findings of \`check\` too. The codes for a malformed file have [their own page](document-codes.md).`,
     ...tables.filter((each) => !isAboutDocuments(each)).flatMap(section),
   ]);
 }
 
 export function documentCodesPage(tables) {
   const formats = tables.filter(isAboutDocuments);
-  return page("Codes for faults in documents", "the codes of each format", [
+  return page("Codes for malformed documents", "the codes of each format", [
     `\`counterfoil validate\` gives these codes for a file that breaks the rules of its [format](formats.md). ${formats[0].entries[0].remedy} The codes for a ledger are among the [findings from verify](codes.md#findings-from-verify-and-report).`,
     ...formats.flatMap(({ source, entries }) => [
       `## In ${source.replace("validate, in ", "")}`,

@@ -7,8 +7,8 @@ export const LEDGER_CODES = {
   ledger_invalid_line: "A line is not a ledger entry.",
   ledger_path_outside: "A line names a path, not a file in the ledger's own folder.",
   ledger_duplicate: "A receipt is listed twice.",
-  ledger_reordered: "A line follows another than the one that it was written after.",
-  ledger_broken: "The line that another was written after is gone or was edited.",
+  ledger_reordered: "The ledger's lines are not in the order in which they were written.",
+  ledger_broken: "A line of the ledger was removed or edited, so the next line's hash does not match.",
 };
 
 /** A line exactly as writers leave it, which needs no parser. */

@@ -17,13 +17,13 @@ export type Strings = string[];
  */
 export type Strings1 = string[];
 /**
- * Paths whose changes are noted but not judged. The flag adds to this list.
+ * Paths whose changes are listed, but never fail the verdict. The flag adds to this list.
  *
  * @maxItems 10000
  */
 export type Strings2 = string[];
 /**
- * Folder names, skipped by default, that are watched after all. The flag adds to this list.
+ * Folders to watch that are skipped by default: node_modules, .venv or .git. The flag adds to this list.
  *
  * @maxItems 10000
  */
@@ -35,7 +35,7 @@ export type Strings3 = string[];
  */
 export type Strings4 = string[];
 /**
- * Patterns for tests and their data, in place of the usual ones. The flag replaces this list.
+ * Patterns for the files that are tests or test data, in place of the usual names and folders. The flag replaces this list.
  *
  * @maxItems 10000
  */
@@ -53,7 +53,7 @@ export type Strings6 = string[];
  */
 export type Strings7 = string[];
 /**
- * Patterns for the tests to waive. The flag adds to this list.
+ * Patterns for tests whose findings are all accepted. The flag adds to this list.
  *
  * @maxItems 10000
  */
@@ -70,7 +70,7 @@ export type Strings9 = string[];
  */
 export interface Config {
   /**
-   * For editors; not read.
+   * The schema's address, for editors. Counterfoil does not read it.
    */
   $schema?: string;
   declare?: Strings;
@@ -79,25 +79,25 @@ export interface Config {
   watch?: Strings3;
   redact?: Strings4;
   /**
-   * Read every file at each snapshot, rather than trust unmoved metadata.
+   * Read every file at each snapshot, even if its size and times are unchanged.
    */
   rehash?: boolean;
   /**
-   * Keep the earlier bytes, so that undo and diff can use them.
+   * Keep a copy of the files as they were, for undo and diff.
    */
   undoable?: boolean;
   tests?: Strings5;
   junit?: Strings6;
   /**
-   * A shell line that prepares a workspace before each test run.
+   * A shell command to run before each test run, such as a build.
    */
   setup?: string;
   /**
-   * Agents' hooks end each turn that changed files with check, and send the agent back if it fails.
+   * Run check after each turn in which an agent changed files, and send the agent back if the check fails.
    */
   "check-turns"?: boolean;
   /**
-   * The test command of check, as a list of words. No shell reads them.
+   * The test command, as the program and its arguments. It runs without a shell.
    *
    * @minItems 1
    * @maxItems 10000
@@ -108,29 +108,29 @@ export interface Config {
    */
   base?: string;
   /**
-   * Find the test command even where check is given a base.
+   * Find the test command even when check is given --base.
    */
   detect?: boolean;
   /**
-   * Have check judge the index, in place of the working tree.
+   * Check only what is staged, and not the working tree.
    */
   staged?: boolean;
   /**
-   * Make errors of the warnings that would give REVIEW.
+   * Fail on the warnings that would give REVIEW, and try mutants to find weakened tests.
    */
   strict?: boolean;
   accept?: Strings7;
   "allow-test"?: Strings8;
   /**
-   * Fail unless a test is red without the change and green with it.
+   * Require a test that fails without the change and passes with it.
    */
   "require-fix"?: boolean;
   /**
-   * Fail if an original test fails, or the runner's configuration changes.
+   * Fail if the old version of a test fails on the new code, or if the runner's settings change.
    */
   "frozen-tests"?: boolean;
   /**
-   * The seconds for which check may plant mutants, to find weakened and hollow tests. 0 plants none.
+   * How many seconds check may spend on mutants, to find weakened and hollow tests. 0 turns mutants off.
    */
   mutate?: number;
   /**
@@ -142,7 +142,7 @@ export interface Config {
    */
   confine?: boolean;
   /**
-   * Confine the tests of check, and cut their network too.
+   * Like confine, and also block the network.
    */
   "no-network"?: boolean;
   "allow-write"?: Strings9;
@@ -163,7 +163,7 @@ export interface Config {
      */
     match: string;
     /**
-     * The program and its arguments; no shell reads them. {ref} stands for the evaluator_ref, which is otherwise added at the end.
+     * The program and its arguments, which run without a shell. {ref} stands for the evaluator_ref, which is otherwise added at the end.
      *
      * @minItems 1
      */
@@ -173,7 +173,7 @@ export interface Config {
      */
     junit?: string;
     /**
-     * A shell line that prepares the workspace before each run, in place of the top-level setup.
+     * A shell command to run before each run, in place of the top-level setup.
      */
     setup?: string;
   }[];
@@ -182,7 +182,7 @@ export interface Config {
    */
   out?: string;
   /**
-   * Seconds that a command may take.
+   * How many seconds a test run, or the command of run, may take.
    */
   timeout?: number;
 }

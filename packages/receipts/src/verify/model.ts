@@ -78,9 +78,10 @@ export const RECORD_CODES = {
   not_a_receipt: "The file is a document of another kind.",
   receipt_edited: "The file's bytes are not the ones that the ledger recorded.",
   receipt_missing: "The ledger lists a receipt, or a signature names one, that is not there.",
-  receipt_unlisted: "A JSON file stands beside a ledger that does not list it.",
-  receipt_not_a_file: "A link or special file stands in a receipt's place. It is not opened.",
-  receipt_reencoded: "A warning: the file is as recorded but for a BOM, UTF-16 or CRLF.",
+  receipt_unlisted: "A JSON file is in a receipts folder, but the folder's ledger does not list it.",
+  receipt_not_a_file: "A link or special file is where a receipt should be. It is not opened.",
+  receipt_reencoded:
+    "The file was saved again with a byte order mark, as UTF-16 or with CRLF. Its content is the same, so this is only a warning.",
   ledger_missing: "A folder holds receipts but no ledger.",
   no_receipts: "The paths hold no receipt, so nothing was verified.",
   head_not_found: "No ledger has the line given with `--head`.",

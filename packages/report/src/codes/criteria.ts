@@ -7,11 +7,11 @@ export const criteriaTables = (): CodeTable[] => [
       "Fix the code, and observe again.",
     ],
     weak_oracle: [
-      "The criterion's test proves nothing: it is missing, runs no test, or still passes with the known fault.",
+      "The criterion's test proves nothing: it is missing, runs no test, or still passes with the deliberate bug.",
       "Write a test that fails when the falsifier is applied.",
     ],
     oracle_survived: [
-      "The criterion's test still passes with the known fault.",
+      "The criterion's test still passes with the deliberate bug.",
       "Strengthen the test, or correct the falsifier.",
     ],
     oracle_missing: ["The file of the criterion's test does not exist.", "Correct evaluator_ref in the spec."],
@@ -25,22 +25,22 @@ export const criteriaTables = (): CodeTable[] => [
       "Add an entry whose match fits evaluator_ref.",
     ],
     falsifier_missing: [
-      "The file or folder of the known fault does not exist.",
+      "The file or folder of the deliberate bug does not exist.",
       "Correct the falsifier's ref in the spec.",
     ],
     falsifier_unusable: [
-      "The known fault cannot be applied to these files.",
+      "The deliberate bug cannot be applied to these files.",
       "Make the falsifier again from the current code.",
     ],
     falsifier_changes_oracle: [
-      "The known fault edits the test that it is meant to challenge.",
+      "The deliberate bug edits the test that it is meant to challenge.",
       "Make the falsifier change only the code.",
     ],
     falsifier_errored: [
-      "The known fault broke the run, as a syntax error does, and no test caught it.",
-      "Use a fault that leaves the code able to run.",
+      "The deliberate bug broke the run, as a syntax error does, and no test caught it.",
+      "Use a bug that leaves the code able to run.",
     ],
-    falsifier_not_run: ["The test was not run with the known fault.", "Fix the other findings, and observe again."],
+    falsifier_not_run: ["The test was not run with the deliberate bug.", "Fix the other findings, and observe again."],
     runs_disagree: ["Two observations of the same files disagree, so neither counts.", "Make the test steady."],
     tree_changed: ["The files changed while they were being observed.", "Observe again."],
     no_specs_found: [
@@ -77,7 +77,7 @@ export const criteriaTables = (): CodeTable[] => [
   }),
   table("spec observe and spec gate", "limitation", {
     oracle_meaning_unreviewed: [
-      "Each test caught one known fault. That does not show that it tests what its criterion says.",
+      "Each test caught one deliberate bug. That does not show that it tests what its criterion says.",
       "Have a reviewer read the test and the falsifier.",
     ],
     obligations_not_run: [
@@ -108,7 +108,7 @@ export const criteriaTables = (): CodeTable[] => [
       "Fill in the fields that counterfoil spec obligation lists.",
     ],
     missing_oracle: ["An obligation names no test.", "Give it an oracle."],
-    missing_falsifier: ["An obligation names no known fault.", "Give it a falsifier."],
+    missing_falsifier: ["An obligation names no deliberate bug.", "Give it a falsifier."],
     evidence_requirements_undesigned: [
       "An obligation does not say what evidence it needs.",
       "Fill in its evidence field.",
