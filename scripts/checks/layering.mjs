@@ -6,7 +6,20 @@ import { packages, report, root } from "../lib/workspace.mjs";
 
 const LAYERS = [
   ["core"],
-  ["snapshot", "scope", "redact", "exec", "patch", "trial", "runners", "syntax", "mutate", "product-spec", "receipts"],
+  [
+    "snapshot",
+    "scope",
+    "redact",
+    "exec",
+    "patch",
+    "trial",
+    "runners",
+    "syntax",
+    "mutate",
+    "product-spec",
+    "criteria",
+    "receipts",
+  ],
   ["run", "check", "proposal", "qualify", "benchmark", "assurance", "agent-run"],
   ["mcp", "hooks", "report"],
   ["cli"],

@@ -1,0 +1,134 @@
+import type { Finding } from "@counterfoil/core";
+import { definitionsOf, type SourceFile, type TestDefinition } from "@counterfoil/syntax";
+import type { Criterion, Spec } from "../model.js";
+import { type Remark, remarksIn } from "./remarks.js";
+import { type Citation, Resolver } from "./resolver.js";
+
+/** A test that cites a criterion, where its source defines it. */
+export interface CitingTest {
+  file: string;
+  /** The enclosing groups, and then the title. */
+  names: string[];
+  line: number;
+}
+
+/** A citation that links nothing. */
+export interface CitationFinding extends Finding {
+  code: "citation_ambiguous" | "citation_unknown";
+  /** The paths of the specs that it may be about. Empty if nothing says. */
+  specs: string[];
+}
+
+interface FileLinks {
+  tests: Map<TestDefinition, Set<Criterion>>;
+  /** All the file's comments and tags, which may name the spec that it is about. */
+  context: string;
+}
+
+const SHOWN = 3;
+
+/** The links between some specs' criteria and the tests that cite them. An id that fits several links none. */
+export class Links {
+  readonly #resolver: Resolver;
+  readonly #files = new Map<string, FileLinks>();
+  readonly #tests = new Map<Criterion, CitingTest[]>();
+  readonly #findings = new Map<string, CitationFinding>();
+
+  constructor(specs: readonly Spec[]) {
+    this.#resolver = new Resolver(specs);
+  }
+
+  get findings(): CitationFinding[] {
+    return [...this.#findings.values()];
+  }
+
+  /** Whether a text may cite a criterion anywhere, so that it is worth parsing. It errs towards yes. */
+  mayCite(text: string): boolean {
+    return this.#resolver.mentionsAny(text);
+  }
+
+  /** Reads the citations in a file's test names, tags, docstrings and comments. */
+  add(source: SourceFile): void {
+    const remarks = remarksIn(source);
+    const near = new Map<TestDefinition, Remark[]>(source.tests.map((test) => [test, []]));
+    for (const remark of remarks.toSorted((a, b) => a.tests.length - b.tests.length))
+      for (const test of remark.tests) near.get(test)?.push(remark);
+    const context = remarks.flatMap(({ kind, text }) => (kind === "title" ? [] : text)).join("\n");
+    const links: FileLinks = { tests: new Map(source.tests.map((test) => [test, new Set()])), context };
+    this.#files.set(source.path, links);
+
+    const citedBy = ({ tests, ...remark }: Remark) => {
+      // Only what holds for all the remark's tests can say which spec it means.
+      const shared = () =>
+        (tests[0] ? (near.get(tests[0]) ?? []) : []).filter((each) => each.tests.length >= tests.length);
+      const contexts = () => [...shared().map(({ text }) => text), context];
+      return this.#settle(source.path, this.#resolver.citationsIn(remark, contexts));
+    };
+    const speaking = remarks.filter(({ tests }) => tests.length > 0).sort((a, b) => a.tests.length - b.tests.length);
+    for (const remark of speaking.filter(({ isHeader }) => !isHeader)) {
+      const cited = citedBy(remark);
+      for (const test of remark.tests) for (const criterion of cited) links.tests.get(test)?.add(criterion);
+    }
+    for (const remark of speaking.filter(({ isHeader }) => isHeader)) {
+      const sets = remark.tests.flatMap((test) => links.tests.get(test) ?? []);
+      const cited = citedBy(remark).filter((criterion) => !sets.some((set) => set.has(criterion)));
+      for (const set of sets.filter(({ size }) => size === 0)) for (const criterion of cited) set.add(criterion);
+    }
+    for (const [{ names, line }, criteria] of links.tests) {
+      for (const criterion of criteria)
+        this.#tests.set(criterion, [...this.testsOf(criterion), { file: source.path, names, line }]);
+    }
+  }
+
+  /** The tests that cite it in the files added so far. */
+  testsOf(criterion: Criterion): CitingTest[] {
+    return this.#tests.get(criterion) ?? [];
+  }
+
+  /** What a test cites, given as a runner reports it: through its source, and through a name that the run filled in. */
+  criteriaOf({ file = "", names = [] }: { file?: string; names?: string[] }): Criterion[] {
+    const links = this.#files.get(file);
+    const defined = definitionsOf([...(links?.tests.keys() ?? [])], names);
+    const sets = defined.map(({ definition }) => links?.tests.get(definition) ?? new Set<Criterion>());
+    // Of tests that a report cannot tell apart, one may not borrow the citation of another.
+    const inSource = [...(sets[0] ?? [])].filter((criterion) => sets.every((set) => set.has(criterion)));
+    const written = new Set(defined.flatMap(({ definition }) => definition.names));
+    const inNames = names.flatMap((text, at) => {
+      if (written.has(text)) return [];
+      const remark = { kind: at === names.length - 1 ? "title" : "group", text, line: 0 } as const;
+      const contexts = () => [[file, ...names].join("\n"), links?.context ?? ""];
+      return this.#settle(file, this.#resolver.citationsIn(remark, contexts), defined.length === 0);
+    });
+    return [...new Set([...inSource, ...inNames])];
+  }
+
+  #settle(path: string, citations: Citation[], reports = true): Criterion[] {
+    return citations.flatMap((citation) => {
+      const { fits, isAmbiguous, line, written } = citation;
+      if (fits.length > 0 && !isAmbiguous)
+        return fits.flatMap(({ criterion }) => [
+          criterion,
+          ...this.#resolver.alsoProvedBy(criterion).map((each) => each.criterion),
+        ]);
+      if (reports) this.#findings.set(JSON.stringify([path, line, written]), findingOf(path, citation));
+      return [];
+    });
+  }
+}
+
+function findingOf(path: string, { written, line, fits, named = [] }: Citation): CitationFinding {
+  const place = { severity: "warning", ...(path && { path }), ...(line > 0 && { line }) } as const;
+  if (fits.length === 0) {
+    const specs = named.map((spec) => spec.path);
+    const where = specs.length > 0 ? `of ${specs.join(" or ")}` : "of any spec that the test can mean";
+    return { code: "citation_unknown", ...place, message: `"${written}" is no criterion ${where}`, specs };
+  }
+  const places = fits.map(({ spec, criterion }) => `${spec.path}:${criterion.line}`);
+  const listed =
+    places.slice(0, SHOWN).join(", ") + (places.length > SHOWN ? ` and ${places.length - SHOWN} more` : "");
+  const specs = [...new Set(fits.map(({ spec }) => spec.path))];
+  const remedy =
+    specs.length > 1 ? 'name the spec in the test\'s file, as "Spec: PATH"' : "give each an id or name of its own";
+  const message = `"${written}" fits ${listed}, so it links none; ${remedy}`;
+  return { code: "citation_ambiguous", ...place, message, specs };
+}

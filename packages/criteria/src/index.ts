@@ -1,0 +1,3 @@
+export { type CitationFinding, type CitingTest, Links } from "./citations/links.js";
+export type { Criterion, Spec } from "./model.js";
+export { maybeSpec, readSpec } from "./read.js";
