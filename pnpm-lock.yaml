@@ -74,9 +74,15 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/criteria':
+        specifier: workspace:^
+        version: link:../criteria
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
+      '@counterfoil/mutate':
+        specifier: workspace:^
+        version: link:../mutate
       '@counterfoil/patch':
         specifier: workspace:^
         version: link:../patch
@@ -89,12 +95,18 @@ importers:
       '@counterfoil/redact':
         specifier: workspace:^
         version: link:../redact
+      '@counterfoil/runners':
+        specifier: workspace:^
+        version: link:../runners
       '@counterfoil/scope':
         specifier: workspace:^
         version: link:../scope
       '@counterfoil/snapshot':
         specifier: workspace:^
         version: link:../snapshot
+      '@counterfoil/syntax':
+        specifier: workspace:^
+        version: link:../syntax
       '@counterfoil/trial':
         specifier: workspace:^
         version: link:../trial

@@ -29,6 +29,9 @@ export {
   validateAssuranceSpecFile,
 } from "./open.js";
 export { runOwnedRunner } from "./owned-runner.js";
+export { listCriteria } from "./prove/list.js";
+export type { CriteriaOptions, Proof, ProvedCriterion } from "./prove/model.js";
+export { type ProveOptions, proveCriteria } from "./prove/prove.js";
 export { getEvidenceChecklist } from "./reports/checklist.js";
 export { checkCompletionClaim } from "./reports/claim.js";
 export { getEnvironments, getTypedGaps } from "./reports/gaps.js";

@@ -5,3 +5,11 @@ export function abridged(names: string[]): string {
   const rest = names.length - SHOWN;
   return names.slice(0, SHOWN).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
 }
+
+const LONGEST_HEADLINE = 200;
+
+/** The start of a runner's message, on one line. */
+export function headline(message = ""): string {
+  const line = message.replace(/\s+/g, " ").trim();
+  return line.length > LONGEST_HEADLINE ? `${line.slice(0, LONGEST_HEADLINE - 1).toWellFormed()}…` : line;
+}

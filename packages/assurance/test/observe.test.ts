@@ -19,6 +19,10 @@ const checkedBy = (evaluator_ref) => designed({ oracle: { statement: "It adds.",
 const evaluator = (match, ...command) => ({ "counterfoil.json": JSON.stringify({ evaluators: [{ match, command }] }) });
 const testing = (body) => ({ "total.test.mjs": oracle(body) });
 const WEAK = testing('test("adds", () => assert.equal(total(2, 0), 2));');
+const THREE = testing(`test("adds", () => assert.equal(total(2, 3), 5));
+  test("runs", () => assert.ok(total(2, 3)));
+  test("fails", () => assert.fail());`);
+const planted = (ref) => designed({ falsifier: { kind: "planted_mutant", ref, expected_verdict: "REFUTED" } });
 
 describe("one obligation", () => {
   it.each([
@@ -56,7 +60,30 @@ describe("one obligation", () => {
     ],
     ["a command with no report", evaluator("**", "true"), "INCONCLUSIVE", "oracle_ran_no_test", "weak_oracle"],
     ["a program that is not installed", evaluator("**", "no-such-runner"), "INCONCLUSIVE", "oracle_errored"],
-    ["no evaluator", evaluator("*.py", "pytest"), "INCONCLUSIVE", "no_evaluator"],
+    ["an oracle of a known runner, with no evaluator", evaluator("*.py", "pytest"), "CONFIRMED", null],
+    [
+      "an oracle that the usual command does not run",
+      { ...evaluator("*.py", "pytest"), ...checkedBy("a.sh"), "a.sh": "" },
+      "INCONCLUSIVE",
+      "no_evaluator",
+    ],
+    ["one test beside a failing one", { ...checkedBy("total.test.mjs::adds"), ...THREE }, "CONFIRMED", null],
+    [
+      "one weak test beside a strong one",
+      { ...checkedBy("total.test.mjs::runs"), ...THREE },
+      "INCONCLUSIVE",
+      "oracle_survived",
+      "weak_oracle",
+    ],
+    [
+      "a test that does not exist",
+      checkedBy("total.test.mjs::add"),
+      "INCONCLUSIVE",
+      "oracle_ran_no_test",
+      "weak_oracle",
+    ],
+    ["a planted falsifier", planted("."), "CONFIRMED", null],
+    ["one planted where the oracle runs nothing", planted("docs"), "INCONCLUSIVE", "no_mutants", "weak_oracle"],
     ["a missing falsifier", fixture("none.json"), "INCONCLUSIVE", "falsifier_missing"],
     [
       "a patch that does not apply",

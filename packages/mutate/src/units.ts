@@ -78,12 +78,30 @@ function unitsOf(source: SourceFile): Unit[] {
     });
 }
 
+/** A statement at the top of a file that calls something, such as one that starts a script or registers a handler. */
+function looseUnitsOf(source: SourceFile, units: Unit[]): Unit[] {
+  const known = new Set(units.flatMap(({ mutants }) => mutants.map(({ start }) => start)));
+  const mutants = withoutSecrets(planMutants(source), source.text).filter(({ start }) => !known.has(start));
+  return source.root.parts
+    .filter((node) => !units.some((unit) => node.contains(unit.node)) && !source.isTestOnly(node))
+    .filter((node) => node.kind !== "import" && node.all("call").length > 0)
+    .map((node) => {
+      const own = mutants.filter(({ start }) => node.start <= start && start < node.end);
+      return { name: `line ${node.line}`, source, node, calledAs: [], mutants: own };
+    });
+}
+
+const isCalledFromOutside = ({ name, node }: Unit) =>
+  /^(main|default|handler|ServeHTTP|GET|POST|PUT|PATCH|DELETE)$/.test(name) ||
+  node.parent?.type === "decorated_definition";
+
 const family = (path: string) => languageOf(path)?.replace("typescript", "javascript");
 
 /** The product's code, looked up by name. Names can be ambiguous, so it errs towards too much. */
 export class Units {
   readonly #code: ProductCode;
   readonly #byPath = new Map<string, Unit[]>();
+  readonly #entryPoints = new Map<string, Unit[]>();
   #texts: Map<string, string> | undefined;
 
   constructor(code: ProductCode) {
@@ -100,6 +118,18 @@ export class Units {
       this.#byPath.set(path, units);
     }
     return units;
+  }
+
+  /** The code of a file that can run though no other code names it. */
+  async entryPointsIn(path: string): Promise<Unit[]> {
+    let entries = this.#entryPoints.get(path);
+    if (!entries) {
+      const units = await this.in(path);
+      const source = units[0]?.source ?? (await parseSource(path, (await this.#code.read(path)) ?? ""));
+      entries = source ? [...units.filter(isCalledFromOutside), ...looseUnitsOf(source, units)] : [];
+      this.#entryPoints.set(path, entries);
+    }
+    return entries;
   }
 
   /** What some test code can run: first what it names, then what those name, and so on. */

@@ -11,7 +11,13 @@ export {
   needsReview,
 } from "./kinds/check.js";
 export type { DocumentKind, Fault, Source, SourceMatch } from "./kinds/kind.js";
-export { judgeOracle, type OracleVerdict, observationStatus } from "./kinds/observation.js";
+export {
+  judgeOracle,
+  type MutantsExtension,
+  type OracleVerdict,
+  observationStatus,
+  type SpecsExtension,
+} from "./kinds/observation.js";
 export { proposalVerdict } from "./kinds/proposal.js";
 export { QUALIFICATION_KINDS } from "./kinds/qualification.js";
 export { isQualified, phaseStatus } from "./kinds/qualification-rules.js";

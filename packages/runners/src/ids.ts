@@ -6,6 +6,8 @@ import type { ReportedTest, TestResult } from "./results.js";
 const MAX_MESSAGE = 2000;
 /** How long a test took, which some writers of TAP add to its name. */
 const TIMING = /\s*(\(\d+(\.\d+)? ?(m?s|sec)\)|\[\d+(\.\d+)? ?m?s\]| in \d+(\.\d+)? ?(m?s|sec))$/;
+const FRAME = /^((?:file:\/\/)?\/.+):(\d+)$/gm;
+const NOT_THE_PROJECTS = /^\.\.\/|(^|\/)(node_modules|(site|dist)-packages)\//;
 
 export interface IdContext {
   /** The workspace's copy of the project's folder. */
@@ -19,12 +21,21 @@ export function pathIn(dir: string, stated: string): string {
   return isAbsolute(path) ? relative(dir, path) : path;
 }
 
+function innermostIn(dir: string, trace: string): TestResult["raisedAt"] {
+  for (const [, stated = "", line] of trace.matchAll(FRAME)) {
+    const file = pathIn(dir, stated);
+    if (!NOT_THE_PROJECTS.test(file)) return { file, line: Number(line) };
+  }
+  return undefined;
+}
+
 /**
  * Gives each test an id without the workspace's path. Tests with the same name are numbered in the order that they ran.
  */
 export function identify(reported: readonly ReportedTest[], { dir, portable }: IdContext): TestResult[] {
   const unique = numbering();
-  return reported.map(({ file: stated, folder, project, label, place, names, message, ...rest }) => {
+  return reported.map(({ file: stated, folder, project, label, place, names, message, trace, ...rest }) => {
+    const raisedAt = trace && innermostIn(dir, trace);
     const file = stated && pathIn(dir, stated);
     const title = portable(label ?? [file, names.join(" > ")].filter(Boolean).join("::"));
     const plain = project ? `[${project}] ${title}` : title;
@@ -37,6 +48,7 @@ export function identify(reported: readonly ReportedTest[], { dir, portable }: I
       names: names.map(portable),
       key: `${steady}\0${place === undefined ? (file ?? "") : pathIn(dir, place)}`,
       ...(inner !== undefined && { folder: inner === "" || inner.startsWith("..") ? "" : `${inner}/` }),
+      ...(raisedAt && { raisedAt }),
       ...(message && { message: portable(stripVTControlCharacters(message)).trim().slice(0, MAX_MESSAGE) }),
     };
   });

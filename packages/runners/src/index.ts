@@ -1,6 +1,7 @@
 export { riggedFiles } from "./cheats.js";
 export { DEFAULT_TEST_PATTERNS, isRunnerConfig, isSharedConfig, runnerSettings, STAND_INS } from "./configuration.js";
 export { detectTestCommand } from "./detect.js";
+export { isAssertionFailure } from "./failures.js";
 export { type Harness, harnessOf } from "./harness.js";
 export { type Instrumented, type InstrumentOptions, instrument, type Results } from "./instrument.js";
 export type { Outcome, TestRef, TestResult } from "./results.js";

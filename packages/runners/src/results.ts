@@ -17,6 +17,8 @@ export interface TestResult {
   line?: number;
   /** Why it failed. */
   message?: string;
+  /** The innermost place in the project's own files from which the failure was raised, where the runner tells. */
+  raisedAt?: { file: string; line: number };
   /** For a group whose failure stops a whole folder: that folder with a final `/`, or empty for the project's. */
   folder?: string;
   /** How many of its subtests or assertions were skipped. */
@@ -34,7 +36,7 @@ export interface TestResult {
 }
 
 /** A test as a report gives it, before it has an id. `file` and `folder` may be absolute. */
-export interface ReportedTest extends Omit<TestResult, "id" | "key"> {
+export interface ReportedTest extends Omit<TestResult, "id" | "key" | "raisedAt"> {
   names: string[];
   /** Which of several configurations ran it. */
   project?: string;
@@ -42,6 +44,8 @@ export interface ReportedTest extends Omit<TestResult, "id" | "key"> {
   label?: string;
   /** Tells tests with the same name apart, where the id does not. */
   place?: string;
+  /** A failure's stack, innermost first. Each line is an absolute path, a colon and a line number. */
+  trace?: string;
 }
 
 export interface RunnerReport {

@@ -1,6 +1,8 @@
 import type { Config } from "@counterfoil/receipts";
+import { detectTestCommand } from "@counterfoil/runners";
 import { createMatcher } from "@counterfoil/scope";
 import type { TestOptions } from "@counterfoil/trial";
+import type { Bench } from "./bench.js";
 
 export type Evaluator = Pick<TestOptions, "command" | "junit" | "setup">;
 
@@ -21,4 +23,22 @@ export function evaluatorFinder({ evaluators = [], setup }: Config): (ref: strin
       setup: entry.setup ?? setup,
     };
   };
+}
+
+/** The command that runs the whole suite: as given, else as `counterfoil.json` has it, else as the project's files show. */
+export async function suiteEvaluator(
+  { source, tree, config }: Bench,
+  given: Partial<Evaluator> = {},
+): Promise<Evaluator | undefined> {
+  const named = given.command?.length ? given.command : config.test;
+  const command = named ?? (await detectTestCommand(await source.files(tree)))?.command;
+  return command && { command, junit: given.junit ?? config.junit, setup: given.setup ?? config.setup };
+}
+
+export function testOptions(
+  { timeout, redactor, confine }: Bench,
+  evaluator: Evaluator,
+  fixture?: string,
+): TestOptions {
+  return { ...evaluator, timeout, redactor, confine, env: { ...process.env, COUNTERFOIL_FIXTURE: fixture } };
 }

@@ -1,14 +1,7 @@
 import { posix } from "node:path";
 import { parsePatch } from "@counterfoil/patch";
-import type { Source } from "@counterfoil/trial";
 import type { Obligation } from "../document/model.js";
-
-/** The tree under observation. */
-export interface Observed {
-  source: Source;
-  tree: string;
-  paths: string[];
-}
+import type { Bench } from "./bench.js";
 
 /** Why an obligation could not be put to the test. */
 export interface Obstacle {
@@ -23,19 +16,19 @@ export const treePath = (ref: string) => posix.normalize(ref).replace(/\/$/, "")
 export const isAtOrUnder = (path: string, ref: string) => path === ref || path.startsWith(`${ref}/`);
 
 export async function falsify(
-  observed: Observed,
+  bench: Bench,
   falsifier: NonNullable<Obligation["falsifier"]>,
   oracle: string,
 ): Promise<Falsified> {
-  const { source, tree, paths } = observed;
+  const { source, tree, project } = bench;
   const ref = treePath(falsifier.ref);
-  const files = paths.filter((path) => isAtOrUnder(path, ref));
+  const files = project.paths.filter((path) => isAtOrUnder(path, ref));
   if (files.length === 0)
     return { cause: "falsifier_missing", message: `the falsifier ${ref} is missing, or git ignores it` };
 
   const isFile = files[0] === ref;
   if (isFile && !/patch/.test(falsifier.kind) && !/\.(patch|diff)$/.test(ref)) return { tree, fixture: ref };
-  const falsified = isFile ? await applyPatch(observed, ref) : await layOver(observed, ref, files);
+  const falsified = isFile ? await applyPatch(bench, ref) : await layOver(bench, ref, files);
   if ("cause" in falsified) return falsified;
 
   const changed = (await source.changes(tree, falsified.tree)).map(({ path }) => path);
@@ -47,7 +40,7 @@ export async function falsify(
   };
 }
 
-async function applyPatch({ source, tree }: Observed, ref: string): Promise<Falsified> {
+async function applyPatch({ source, tree }: Bench, ref: string): Promise<Falsified> {
   const patch = parsePatch((await source.read(tree, ref)) ?? "");
   const applied = patch.ok ? await source.apply(tree, patch.files) : { ...patch, ok: false as const };
   if (applied.ok) return { tree: applied.tree };
@@ -58,7 +51,7 @@ async function applyPatch({ source, tree }: Observed, ref: string): Promise<Fals
 }
 
 /** A folder's files take the place of those with the same path from the root. */
-async function layOver({ source, tree }: Observed, folder: string, files: string[]): Promise<Falsified> {
+async function layOver({ source, tree }: Bench, folder: string, files: string[]): Promise<Falsified> {
   const contents: [string, Uint8Array | null][] = [];
   for (const path of files) contents.push([path.slice(folder.length + 1), (await source.read(tree, path)) ?? null]);
   return { tree: await source.overlay(tree, Object.fromEntries(contents)) };

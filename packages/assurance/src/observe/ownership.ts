@@ -1,19 +1,49 @@
-import { isAtOrUnder } from "./falsifier.js";
+// Which of a run's results are those of an AssuranceSpec's oracle.
+import type { TestResult } from "@counterfoil/trial";
+import { once, type Project } from "../project.js";
+import { isAtOrUnder, treePath } from "./falsifier.js";
+import type { Oracle } from "./oracle.js";
+
+/** An `evaluator_ref`, taken apart. */
+export interface Place {
+  ref: string;
+  /** A file or a folder. */
+  path: string;
+  /** What follows `::`, which names one test or one group in the file. */
+  test?: string;
+}
+
+export function placeOf(ref: string, project: Project): Place {
+  const [whole, at] = [treePath(ref), ref.indexOf("::")];
+  if (at < 0 || project.paths.some((path) => isAtOrUnder(path, whole))) return { ref: whole, path: whole };
+  const [path, test] = [treePath(ref.slice(0, at)), ref.slice(at + 2)];
+  return { ref: `${path}::${test}`, path, test };
+}
 
 /**
- * Whether the place that a report gives for a test is the oracle's. Runners write a path from the root or from a
- * folder of their own, or a dotted class name. A place that fits no file in the tree says as little as none.
+ * Runners give a test's place as a path from the root or from a folder of their own, or as a dotted class name.
+ * A place that fits no file in the tree says as little as none, so it counts only if the command was made for this oracle.
  */
-export function oracleOwns(ref: string, paths: readonly string[]): (place: string | undefined) => boolean {
-  const known = new Map<string, boolean>();
-  return (place) => {
-    if (place === undefined) return true;
-    if (!known.has(place)) {
-      const files = filesMeantBy(place, paths);
-      known.set(place, files.length === 0 || files.some((path) => isAtOrUnder(path, ref)));
-    }
-    return known.get(place) === true;
+export function oracleAt({ path, test }: Place, paths: readonly string[], hasOwnCommand: boolean): Oracle {
+  const ownsPlace = once((place: string | undefined) => {
+    const files = place === undefined ? [] : filesMeantBy(place, paths);
+    return files.length === 0 ? hasOwnCommand : files.some((each) => isAtOrUnder(each, path));
+  });
+  const owns = (result: TestResult) => (test === undefined || isNamed(result, test)) && ownsPlace(result.file);
+  return {
+    defined: paths.filter((each) => isAtOrUnder(each, path)).map((file) => ({ file, names: test?.split(/::| > /) })),
+    testsIn: once((run) => run.tests?.filter(owns) ?? []),
   };
+}
+
+/** A name also stands for the tests inside it, and for each row of its table. */
+function isNamed({ names = [] }: TestResult, name: string): boolean {
+  return names.some((_, depth) =>
+    ["::", " > ", "/"].some((joint) => {
+      const own = names.slice(0, depth + 1).join(joint);
+      return own === name || own.startsWith(`${name}[`);
+    }),
+  );
 }
 
 function filesMeantBy(place: string, paths: readonly string[]): string[] {

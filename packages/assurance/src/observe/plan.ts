@@ -3,7 +3,7 @@ import type { Obligation } from "../document/model.js";
 import { AssuranceError } from "../failure.js";
 import type { OpenSpec } from "../open.js";
 import { getObligation, notFound } from "../reports/obligations.js";
-import type { ReadyObligation } from "./oracle.js";
+import type { ReadyObligation } from "./obligations.js";
 
 export interface Selection {
   /** Ids of the obligations to run. Default: every ready one. */

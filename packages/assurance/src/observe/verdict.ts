@@ -2,26 +2,63 @@ import { applying, type Limitation } from "@counterfoil/core";
 import type { ObservationReceipt } from "@counterfoil/receipts";
 import type { Obligation } from "../document/model.js";
 import { abridged } from "../wording.js";
+import type { Account } from "./bench.js";
+import type { Conclusion } from "./conclude.js";
 import type { Observation } from "./oracle.js";
 
 export type ObservationFinding = ObservationReceipt["findings"][number];
 
 /** The ways in which an oracle can be unable to tell a good tree from a bad one. */
-const WEAK_ORACLE = new Set(["oracle_survived", "oracle_missing", "oracle_ran_no_test"]);
+const WEAK_ORACLE = new Set([
+  "oracle_survived",
+  "oracle_missing",
+  "oracle_ran_no_test",
+  "no_mutants",
+  "mutants_crashed",
+]);
 
-export function findingsOf({ obligation_id, cause }: Observation, explanation: string): ObservationFinding[] {
+export const OUTSIDE_DIGEST: Limitation = {
+  code: "outside_digest",
+  message:
+    "files outside the root, and untracked ones that a .gitignore excludes, can change without making this stale",
+};
+
+export const findingCode = (cause: string) => (WEAK_ORACLE.has(cause) ? "weak_oracle" : cause);
+
+export function findingsOf({ observation: { obligation_id, cause }, explanation }: Conclusion): ObservationFinding[] {
   if (cause === null) return [];
-  const code = WEAK_ORACLE.has(cause) ? "weak_oracle" : cause;
-  return [{ code, severity: "error", obligation_id, message: `${obligation_id}: ${explanation}` }];
+  return [{ code: findingCode(cause), severity: "error", obligation_id, message: `${obligation_id}: ${explanation}` }];
 }
 
-export function detailOf(observations: Observation[], total: number): string {
-  const tally = (["CONFIRMED", "REFUTED", "INCONCLUSIVE"] as const)
-    .map((value) => [observations.filter(({ observation }) => observation === value).length, value] as const)
-    .filter(([count]) => count > 0)
-    .map(([count, value]) => `${count} ${value.toLowerCase()}`);
-  const rest = total - observations.length;
-  return `of ${total} obligation(s): ${[...tally, ...(rest > 0 ? [`${rest} not run`] : [])].join(", ")}`;
+export function tally(results: { observation: string }[], total: number): string {
+  const counts = ["CONFIRMED", "REFUTED", "INCONCLUSIVE"].map(
+    (value) => [results.filter(({ observation }) => observation === value).length, value.toLowerCase()] as const,
+  );
+  const rest = counts.reduce((left, [count]) => left - count, total);
+  return [...counts, [rest, "not run"] as const]
+    .flatMap(([count, word]) => (count > 0 ? `${count} ${word}` : []))
+    .join(", ");
+}
+
+/** The part of a receipt that the runs alone decide. */
+export function evidenceOf(
+  conclusions: Conclusion[],
+): Pick<Account, "observations" | "runs" | "limitations" | "extensions"> {
+  const mutants = conclusions.flatMap(({ caught, observation: { obligation_id } }) =>
+    caught ? { obligation_id, ...caught } : [],
+  );
+  return {
+    observations: conclusions.map(({ observation }) => observation),
+    runs: conclusions.flatMap(({ baseline, falsified }) => [baseline, falsified].flatMap((run) => run ?? [])),
+    limitations: applying([
+      [
+        mutants.some(({ planted_with }) => planted_with > 0),
+        "mutants_planted_together",
+        "mutants were planted several at a time, in code that different tests name; a test that reaches other code without naming it may have caught another mutant than the one shown",
+      ],
+    ]),
+    ...(mutants.length > 0 && { extensions: { mutants } }),
+  };
 }
 
 export function limitationsOf(obligations: Obligation[], observations: Observation[]): Limitation[] {
@@ -49,10 +86,5 @@ export function limitationsOf(obligations: Obligation[], observations: Observati
       "an oracle was shown one known fault; whether it tests what its criterion says is for a reviewer",
     ],
     [true, "environment_unverified", "an environment is a name that the caller gave this machine; nothing checked it"],
-    [
-      true,
-      "outside_digest",
-      "files outside the root, and untracked ones that a .gitignore excludes, can change without making this stale",
-    ],
-  ]);
+  ]).concat(OUTSIDE_DIGEST);
 }

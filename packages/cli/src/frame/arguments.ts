@@ -55,7 +55,7 @@ function checkOperands(
   const missing = names[operands.length];
   if (missing !== undefined && !missing.endsWith("?")) throw misuse(`missing ${missing.replace("...", "")}`);
   const extra = operands[names.length];
-  if (extra !== undefined && !names.at(-1)?.endsWith("...")) {
+  if (extra !== undefined && !names.at(-1)?.includes("...")) {
     const taken = names.length > 0 ? `one ${names.join(" and one ").replaceAll("?", "")}` : "flags";
     const otherwise = hasValues ? "quote a value with spaces or wildcards" : `this command takes only ${taken}`;
     const advice = wraps && !hasCommand ? "the command to run goes after --" : otherwise;

@@ -20,11 +20,13 @@ export type FlagValues<F extends Flags> = {
   [Name in keyof F]: F[Name] extends { required: true } ? ValueOf<F[Name]> : ValueOf<F[Name]> | undefined;
 } & { json: boolean | undefined };
 
-/** `name` is required, `name?` optional, and `name...` takes one or more. */
+/** `name` is required, `name?` optional, `name...` takes one or more, and `name...?` any number. */
 type OperandValues<O extends readonly string[]> = O extends readonly [infer First, ...infer Rest extends string[]]
-  ? First extends `${string}...`
-    ? [string, ...string[]]
-    : [First extends `${string}?` ? string | undefined : string, ...OperandValues<Rest>]
+  ? First extends `${string}...?`
+    ? string[]
+    : First extends `${string}...`
+      ? [string, ...string[]]
+      : [First extends `${string}?` ? string | undefined : string, ...OperandValues<Rest>]
   : [];
 
 export interface Invocation<F extends Flags, O extends readonly string[]> {

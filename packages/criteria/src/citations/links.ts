@@ -44,7 +44,18 @@ export class Links {
 
   /** Whether a text may cite a criterion anywhere, so that it is worth parsing. It errs towards yes. */
   mayCite(text: string): boolean {
-    return this.#resolver.mentionsAny(text);
+    // Names are too many to look for one by one.
+    return this.#resolver.hasNames || this.#resolver.mentionsId(text);
+  }
+
+  /** Whether a file has a citation as data, as in a table of cases, which a run may put in the name of a test. */
+  mayCiteWhenRun({ tests, root }: SourceFile): boolean {
+    const titles = new Set(tests.flatMap(({ names }) => names));
+    const isCiting = (text: string) =>
+      !titles.has(text) && this.#resolver.citationsIn({ kind: "title", text, line: 0 }, () => []).length > 0;
+    const isComputed = tests.some(({ titlePattern, nodes }) => titlePattern || nodes.length > 1);
+    const data = isComputed ? root.all("string").filter(({ parent }) => parent?.kind !== "statement") : [];
+    return data.some(({ text }) => isCiting(text.slice(1, -1)));
   }
 
   /** Reads the citations in a file's test names, tags, docstrings and comments. */

@@ -26,7 +26,7 @@ export class Resolver {
   readonly #targets: Map<string, Target[]>;
   readonly #ids: IdScanner;
   readonly #specs: SpecNames;
-  readonly #hasNames: boolean;
+  readonly hasNames: boolean;
   readonly #hasScenarios: boolean;
   /** A Gherkin tag that is another spec's id cites that criterion, so the scenario's tests are its tests too. */
   readonly #alsoProves = new Map<Criterion, Target[]>();
@@ -50,7 +50,7 @@ export class Resolver {
     this.#targets = groupBy([...own, ...tags.filter((tag) => !isCiting(tag)), ...named], ({ key }) => key);
     this.#ids = new IdScanner(all.flatMap(({ criterion: { id, tags = [] } }) => [id, ...tags]));
     this.#specs = new SpecNames(specs);
-    this.#hasNames = named.length > 0;
+    this.hasNames = named.length > 0;
     this.#hasScenarios = named.some(({ criterion }) => criterion.group !== undefined);
   }
 
@@ -58,12 +58,8 @@ export class Resolver {
     return this.#alsoProves.get(criterion) ?? [];
   }
 
-  /** Whether any line has something like an id or a name. */
-  mentionsAny(text: string): boolean {
-    const lines = unwrapped(text);
-    if (lines.some(({ line }) => this.#ids.scan(line, true).length > 0) || /["'`]\d+\.\d+:/.test(text)) return true;
-    // Names are too many to look for one by one.
-    return this.#hasNames;
+  mentionsId(text: string): boolean {
+    return unwrapped(text).some(({ line }) => this.#ids.scan(line, true).length > 0) || /["'`]\d+\.\d+:/.test(text);
   }
 
   /** `contexts` gives the texts around the remark, nearest first, which may say which spec is meant. */
@@ -87,7 +83,7 @@ export class Resolver {
     const nameFor = (key: string) => this.#targets.get(`name ${key}`)?.[0]?.criterion.name;
     const [ids, names] = [
       this.#ids.scan(line, kind !== "comment"),
-      this.#hasNames ? namesCited(line, kind, nameFor) : [],
+      this.hasNames ? namesCited(line, kind, nameFor) : [],
     ];
     return [...ids, ...names.filter(({ key }) => ids.length === 0 || this.#targets.has(key))];
   }

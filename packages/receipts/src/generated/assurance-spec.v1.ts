@@ -323,7 +323,7 @@ export interface Obligation {
      */
     statement: string;
     /**
-     * The test file, relative to the root. counterfoil.json says how to run it.
+     * The test file or folder, relative to the root, or one test as FILE::NAME.
      */
     evaluator_ref: string;
   };
@@ -332,11 +332,11 @@ export interface Obligation {
    */
   falsifier?: {
     /**
-     * Such as known_bad_patch or known_bad_fixture.
+     * Such as known_bad_patch, known_bad_fixture or planted_mutant.
      */
     kind: string;
     /**
-     * The patch, file or folder, relative to the root.
+     * The patch, file or folder, relative to the root. For planted_mutant, where mutants may be planted; . is anywhere.
      */
     ref: string;
     /**

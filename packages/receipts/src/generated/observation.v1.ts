@@ -29,7 +29,7 @@ export interface ObservationReceipt {
    */
   ended_at: string;
   /**
-   * The spec whose obligations were run.
+   * The spec whose obligations were run. With extensions.specs, this and subject name the one file of criteria or, for several, the root and the SHA-256 of their LF-ended lines of digest, space and path.
    */
   assurance_spec: {
     /**
@@ -112,7 +112,7 @@ export interface ObservationReceipt {
    */
   criteria: {
     /**
-     * Its id in the ProductSpec.
+     * Its id in the ProductSpec. With extensions.specs, a number that counts the criteria of all files, such as C-1.
      */
     id: string;
     /**
@@ -185,6 +185,103 @@ export interface ObservationReceipt {
    * Optional keys that later releases add, by name. They are sealed with the rest, never alter the status, and a reader skips those that it does not know.
    */
   extensions?: {
+    /**
+     * Written by spec prove, which has no AssuranceSpec: the files whose criteria were observed.
+     *
+     * Items: One file of criteria.
+     */
+    specs?: {
+      /**
+       * Relative to the root.
+       */
+      path: string;
+      /**
+       * Such as kiro; later releases may add formats.
+       */
+      format: string;
+      /**
+       * SHA-256 of its bytes.
+       */
+      document_digest: string;
+      /**
+       * In the order of the file.
+       *
+       * Items: One criterion.
+       */
+      criteria: {
+        /**
+         * The format's own id, redacted. It need not be unique.
+         */
+        id: string;
+        /**
+         * Its text, redacted.
+         */
+        text: string;
+        /**
+         * Where it stands in the file.
+         */
+        line: number;
+        /**
+         * Whether its box is ticked, if it has one. That is only a claim.
+         */
+        ticked?: boolean;
+        /**
+         * The tests that cite it.
+         */
+        tests: string[];
+        /**
+         * Names its entry in observations. Absent if no test cites it.
+         */
+        obligation_id?: string;
+      }[];
+    }[];
+    /**
+     * The planted falsifiers that were caught.
+     *
+     * Items: One mutant, and the test that caught it.
+     */
+    mutants?: {
+      /**
+       * The observation that it confirms.
+       */
+      obligation_id: string;
+      /**
+       * The file in which it was planted.
+       */
+      path: string;
+      /**
+       * Its line there.
+       */
+      line: number;
+      /**
+       * The edit in words, redacted.
+       */
+      description: string;
+      /**
+       * Where the replaced text starts, in UTF-16 code units.
+       */
+      start: number;
+      /**
+       * Where it ends.
+       */
+      end: number;
+      /**
+       * What took its place, redacted.
+       */
+      replacement: string;
+      /**
+       * The test whose assertion failed.
+       */
+      test: string;
+      /**
+       * What that assertion said, redacted.
+       */
+      message: string;
+      /**
+       * How many other mutants were in the same run, in code that this test does not name.
+       */
+      planted_with: number;
+    }[];
     [k: string]: unknown;
   };
   /**
@@ -219,11 +316,11 @@ export interface Observation {
    */
   oracle: {
     /**
-     * Its file, relative to the root.
+     * Its file, relative to the root, or one test in it as FILE::NAME. With extensions.specs, the first test that cites the criterion.
      */
     evaluator_ref: string;
     /**
-     * The program and its arguments from counterfoil.json, redacted; null if none applied.
+     * The program and its arguments, redacted; null if none applied.
      */
     command: string[] | null;
     /**
@@ -240,7 +337,7 @@ export interface Observation {
      */
     kind: string;
     /**
-     * Its patch, file or folder, relative to the root.
+     * Its patch, file or folder, relative to the root. For planted_mutant, the file or folder in which mutants could be planted.
      */
     ref: string;
     /**

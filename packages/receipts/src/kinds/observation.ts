@@ -1,6 +1,10 @@
 import { type ObservationReceipt, type OracleRun, observationReceiptSchema } from "../generated/observation.v1.js";
 import { defineKind, type Fault } from "./kind.js";
 
+type Extensions = NonNullable<ObservationReceipt["extensions"]>;
+export type SpecsExtension = NonNullable<Extensions["specs"]>;
+export type MutantsExtension = NonNullable<Extensions["mutants"]>;
+
 export interface OracleVerdict {
   observation: "CONFIRMED" | "REFUTED" | "INCONCLUSIVE";
   cause:

@@ -5,7 +5,7 @@ const SUMMARY = /^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored;/
 const MARKS = / - (should panic|compile fail|compile)$/;
 
 export interface ProgramOutput {
-  results: Map<string, { outcome: Outcome; message?: string }>;
+  results: Map<string, { outcome: Outcome; message?: string; trace?: string }>;
   /** Whether the program got as far as its summary. */
   finished: boolean;
   /** Whether the results are as many as the summary counts. If not, a test has printed over them. */
@@ -47,17 +47,19 @@ export function readSection(lines: string[]): ProgramOutput | undefined {
     const outcome = verdict.startsWith("ignored") ? "skipped" : end < 0 && verdict !== "ok" ? "failed" : "passed";
     if (name) results.set(name.replace(MARKS, ""), { outcome });
   }
-  for (const name of failures) results.set(name, { outcome: "failed", message: outputOf(name, lines) });
+  for (const name of failures) results.set(name, { outcome: "failed", ...outputOf(name, lines) });
   const count = (wanted: Outcome) => [...results.values()].filter(({ outcome }) => outcome === wanted).length;
   return { results, finished: end >= 0, addsUp: count("passed") === passed && count("skipped") === ignored };
 }
 
-function outputOf(name: string, lines: string[]): string {
+/** The place of a panic is given from the workspace's root. */
+function outputOf(name: string, lines: string[]): { message: string; trace?: string } {
   const start = lines.indexOf(`---- ${name} stdout ----`) + 1;
   const rest = start > 0 ? lines.slice(start) : [];
   const next = rest.findIndex((line) => /^---- .* ----$/.test(line));
   const own = next < 0 ? rest : rest.slice(0, next);
   const cause = own.slice(own.findIndex((line) => /^thread '.* panicked at .*:$/.test(line)) + 1);
   const end = cause.findIndex((line) => /^(failures:|note: run with|stack backtrace:)/.test(line));
-  return cause.slice(0, end < 0 ? undefined : end).join("\n");
+  const trace = /^thread '.* panicked at (?:'[\s\S]*?', )?(.+:\d+):\d+:?$/m.exec(own.join("\n"))?.[1];
+  return { message: cause.slice(0, end < 0 ? undefined : end).join("\n"), ...(trace && { trace }) };
 }

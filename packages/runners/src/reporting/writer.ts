@@ -1,5 +1,6 @@
 // What our reporters share. They run inside the user's runner, and write one JSON object a line as results come.
 import { appendFileSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { ReportedTest, RunnerReport } from "../results.js";
 import type { Selection } from "../runner.js";
 
@@ -61,6 +62,14 @@ export function messageOf(error: unknown): string {
   const [own, cause] = [ownMessage(error), Object(error).cause];
   // A property test's own error only gives the input. Its cause tells an assertion from a crash.
   return typeof cause?.message === "string" ? `${own.slice(0, 1000)}\nCause: ${ownMessage(cause)}` : own;
+}
+
+/** The frames of an error's stack, or of its cause's. */
+export function traceOf(error: unknown): string | undefined {
+  const stack = Object(Object(error).cause).stack ?? Object(error).stack ?? error;
+  const frames = typeof stack === "string" ? stack.matchAll(/^\s+at (?:.*? \(|async )?(.+:\d+):\d+\)?$/gm) : [];
+  // Mocha shortens the paths in a stack.
+  return [...frames].map(([, place = ""]) => (/^\w+:\D/.test(place) ? place : resolve(place))).join("\n") || undefined;
 }
 
 function ownMessage(error: unknown): string {

@@ -6,7 +6,7 @@ import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
 import { findingLines } from "../record/finding-lines.js";
 import { RECEIPT_FLAGS, TIMEOUT_FLAG } from "../shared-flags.js";
 import { columns } from "./columns.js";
-import { defineSpecCommand, ROOT_FLAG } from "./spec-command.js";
+import { defineSpecCommand, MUTANTS_FLAG, ROOT_FLAG } from "./spec-command.js";
 
 export default defineSpecCommand({
   operands: ["FILE"],
@@ -17,6 +17,7 @@ export default defineSpecCommand({
       repeats: true,
       help: "The environment that this machine stands for (default: each obligation's first)",
     },
+    ...MUTANTS_FLAG,
     ...ROOT_FLAG,
     ...RECEIPT_FLAGS,
     ...TIMEOUT_FLAG,
@@ -32,6 +33,7 @@ export default defineSpecCommand({
       out: flags.out,
       sign: flags.sign,
       timeout,
+      mutants: positiveNumber("mutants", flags.mutants),
       signal: interruption(),
       onProgress: await progressBar("obligations"),
     });

@@ -7,6 +7,10 @@ export const ROOT_FLAG = {
   root: { value: "DIR", help: "The folder that paths start from and may not leave (default: the current one)" },
 } as const satisfies Flags;
 
+export const MUTANTS_FLAG = {
+  mutants: { value: "COUNT", help: "The most mutants to plant for one criterion (default: 40)" },
+} as const satisfies Flags;
+
 const EXITS: Record<string, number> = {
   invalid_argument: EXIT.usage,
   session_pin_required: EXIT.usage,

@@ -123,12 +123,17 @@ function relisted(
   return new Map(all.map((name) => [name, resultOf(name) ?? { outcome: "failed" }]));
 }
 
+/** Cargo gives paths from the workspace's root, which is at or above a package's folder. */
+function fromWorkspace(folder: string, stated: string): string {
+  let top = folder;
+  while (!existsSync(resolve(top, stated)) && top !== dirname(top)) top = dirname(top);
+  return resolve(top, stated);
+}
+
 /** Its line is no part of a doctest's identity, but it leads to the example's text. */
 function doctest({ folder }: Program, title: string): Omit<ReportedTest, "outcome"> {
   const [, stated = title, item = "", line = "1"] = /^(.*?) - (.*?) ?\(line (\d+)\)$/.exec(title) ?? [];
-  let top = folder;
-  while (!existsSync(resolve(top, stated)) && top !== dirname(top)) top = dirname(top);
-  const file = resolve(top, stated);
+  const file = fromWorkspace(folder, stated);
   const rest = existsSync(file) ? readFileSync(file, "utf8").split("\n").slice(Number(line)) : [];
   const example = rest.slice(
     0,
@@ -156,8 +161,9 @@ function* testsOf(program: Program, filters: string[]): Generator<ReportedTest> 
   if (!section) return yield { ...whole, names: [], outcome: hasFailed ? "failed" : "passed", message: cause };
   const results = section.finished && !section.addsUp ? relisted(program, section, filters) : section.results;
   for (const [name, result] of results ?? section.results) {
+    const trace = result.trace?.replace(/.*(?=:)/, (stated) => fromWorkspace(program.folder, stated));
     yield executable
-      ? { ...locate(target, name), label: `${label}::${name}`, ...result }
+      ? { ...locate(target, name), label: `${label}::${name}`, ...result, trace }
       : { ...doctest(program, name), ...result };
   }
   const isExplained = [...section.results.values()].some(({ outcome }) => outcome === "failed");

@@ -1,4 +1,4 @@
-import { claim, isSelected, messageOf } from "../../reporting/writer.js";
+import { claim, isSelected, messageOf, traceOf } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
 
 interface Assertion {
@@ -55,7 +55,8 @@ export default class Reporter {
       if (outcome === "skipped" && !isSelected(this.#claimed?.selection, file, names)) continue;
       const message = outcome === "failed" ? withoutStack(failureMessages?.[0] ?? "") : undefined;
       const retried = outcome === "passed" && invocations > 1;
-      yield { file, project, names, outcome, message, ...(retried && { retried }) } satisfies ReportedTest;
+      const trace = traceOf(failureMessages?.[0]);
+      yield { file, project, names, outcome, message, trace, ...(retried && { retried }) } satisfies ReportedTest;
     }
   }
 }

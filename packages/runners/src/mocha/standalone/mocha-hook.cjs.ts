@@ -1,6 +1,6 @@
 // Listens to Mocha's runner, so that the project's own reporter stays.
 import { resolve } from "node:path";
-import { type Claim, claim, isSelected, messageOf, type ReportLine } from "../../reporting/writer.js";
+import { type Claim, claim, isSelected, messageOf, type ReportLine, traceOf } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
 
 interface Runnable {
@@ -131,7 +131,8 @@ function listen(runner: MochaRunner, { mocha, write, unloadable }: Session): voi
   runner.on("fail", (failed, error) => {
     hasFailed = true;
     const message = messageOf(error);
-    if (failed.type === "test" && !ended.has(failed)) return end(failed, { ...entry(failed, "failed"), message });
+    if (failed.type === "test" && !ended.has(failed))
+      return end(failed, { ...entry(failed, "failed"), message, trace: traceOf(error) });
     // A failed hook, or an error that came after its test had ended.
     const names = namesOf(failed).slice(0, -1);
     const group = failed.type === "hook" && failed.title.startsWith('"before') ? "unloadable" : "ran";

@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { TestEvent } from "node:test/reporters";
 import { onSpawn } from "../../reporting/spawning.js";
-import { claim, isSelected, literally, messageOf } from "../../reporting/writer.js";
+import { claim, isSelected, literally, messageOf, traceOf } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
 
 type Ending = Extract<TestEvent, { type: "test:pass" | "test:fail" }>;
@@ -60,7 +60,7 @@ function oneTest({ type, data }: Ending, names: string[]): ReportedTest | undefi
   const error = errorOf(data);
   const isASum = error.failureType === "subtestsFailed";
   const message = outcome === "failed" ? messageOf(error.cause ?? error) : undefined;
-  const test = { file: data.file, line: data.line, names, outcome, message } as const;
+  const test = { file: data.file, line: data.line, names, outcome, message, trace: traceOf(error.cause) } as const;
   if (isSkipped && !isSelected(selection, data.file, names) && data.details.type !== "suite") return undefined;
   if (data.details.type !== "suite") return { ...test, ...(isASum && outcome === "failed" && { derived: true }) };
   return outcome === "passed" || isASum ? undefined : { ...test, group: "ran" };

@@ -77,6 +77,11 @@ def message_of(report):
     return crash.message if crash else "\n".join(errors or lines[-5:])
 
 
+def trace_of(report):
+    crash = getattr(report.longrepr, "reprcrash", None)
+    return "%s:%s" % (crash.path, crash.lineno) if crash else ""
+
+
 class Recorder:
     def __init__(self, report, config):
         self.report, self.config = report, config
@@ -131,7 +136,7 @@ class Recorder:
         if skipped_parts:
             test["skippedParts"] = skipped_parts
         if failed:
-            return dict(test, message=message_of(failed[0]))
+            return dict(test, message=message_of(failed[0]), trace=trace_of(failed[0]))
         ran = any(each.passed and each.when == "call" for each in subtests or phases)
         is_skipped = not ran or any(each.skipped for each in phases if each not in subtests)
         if nodeid in self.retried:

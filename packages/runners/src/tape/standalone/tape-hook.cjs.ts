@@ -20,6 +20,7 @@ interface Test {
   _skip?: unknown;
   _todo?: unknown;
   _cb?: unknown;
+  ended?: boolean;
   on(event: "prerun" | "end", listener: () => void): void;
   on(event: "test", listener: (inner: Test) => void): void;
   on(event: "result", listener: (result: Assertion | string) => void): void;
@@ -59,7 +60,11 @@ export function hook({ exports: { prototype } }: { exports: { prototype: Results
       path,
       list?.map((names) => names.slice(0, 1)) ?? null,
     ]);
-    if (!isSelected(claimed.selection && Object.fromEntries(parents), file, [test.name])) return undefined;
+    if (!isSelected(claimed.selection && Object.fromEntries(parents), file, [test.name])) {
+      // At exit, tape fails each test that has not ended.
+      test.ended = true;
+      return undefined;
+    }
     watch(test, file, [test.name]);
     return push.call(this, test);
   };

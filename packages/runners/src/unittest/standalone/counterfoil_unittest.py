@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import traceback
 
 from counterfoil_python import Report, is_selected
 
@@ -76,6 +77,11 @@ def message_of(error):
     return "%s: %s" % (error[0].__name__, error[1])
 
 
+def trace_of(error):
+    frames = reversed(traceback.extract_tb(error[2]))
+    return "\n".join("%s:%s" % (os.path.abspath(frame.filename), frame.lineno) for frame in frames)
+
+
 class Recorder:
     """Listens in on a result object of any class."""
 
@@ -86,12 +92,12 @@ class Recorder:
             startTest=self.start,
             stopTest=self.stop,
             addSuccess=lambda test: self.note(test, "passed"),
-            addError=lambda test, error: self.note(test, "failed", message_of(error)),
-            addFailure=lambda test, error: self.note(test, "failed", message_of(error)),
+            addError=lambda test, error: self.fail(test, error),
+            addFailure=lambda test, error: self.fail(test, error),
             addSkip=lambda test, reason: self.note(test, "skipped"),
             addExpectedFailure=lambda test, error: self.note(test, "skipped"),
             addUnexpectedSuccess=lambda test: self.note(test, "failed", "it passes, and is expected to fail"),
-            addSubTest=lambda test, _, error: self.note(test, "failed" if error else "passed", error and message_of(error)),
+            addSubTest=lambda test, _, error: self.fail(test, error) if error else self.note(test, "passed"),
         )
         self.events = [name for name in events if hasattr(result, name)]
         for name in self.events:
@@ -109,14 +115,17 @@ class Recorder:
         self.current, self.entry = test, entry_of(test)
         self.report.write(running=dict(self.entry, outcome="failed"))
 
-    def note(self, test, outcome, message=None):
+    def fail(self, test, error):
+        self.note(test, "failed", message_of(error), trace_of(error))
+
+    def note(self, test, outcome, message=None, trace=None):
         is_subtest = self.current is not None and getattr(test, "test_case", None) is self.current
         if test is not self.current and not is_subtest:
             self.write(dict(entry_of(test), outcome=outcome, message=message))
         elif outcome == "skipped" and is_subtest:
             self.entry["skippedParts"] = self.entry.get("skippedParts", 0) + 1
         elif self.entry.get("outcome") != "failed":
-            self.entry.update(outcome=outcome, message=message)
+            self.entry.update(outcome=outcome, message=message, trace=trace)
 
     def stop(self, test):
         if test is self.current:

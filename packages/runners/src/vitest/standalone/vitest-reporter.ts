@@ -1,4 +1,4 @@
-import { claim, isSelected, messageOf } from "../../reporting/writer.js";
+import { claim, isSelected, messageOf, traceOf } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
 
 /** The part of vitest's task tree that has kept its shape since version 1. */
@@ -31,7 +31,7 @@ function* testsOf(file: Task, task: Task, names: string[]): Generator<ReportedTe
   const test = { file: file.filepath, project: file.projectName || undefined, names };
   const failure = { ...test, outcome: "failed", message: errors[0] ? messageOf(errors[0]) : undefined } as const;
   if (!task.tasks) {
-    if (state === "fail") yield failure;
+    if (state === "fail") yield { ...failure, trace: traceOf(errors[0]) };
     // Vitest calls a test passed when it fails as `test.fails` said it would.
     else if (state === "pass" && !task.fails)
       yield { ...test, outcome: "passed", ...(retryCount && { retried: true }) };

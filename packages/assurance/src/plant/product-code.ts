@@ -1,0 +1,66 @@
+// Which code a mutant may be planted in. One in a test or its helpers would show nothing about the product.
+import { isCopied, isOwnCode, type Unit, Units } from "@counterfoil/mutate";
+import { createMatcher } from "@counterfoil/scope";
+import { languageOf } from "@counterfoil/syntax";
+import { DEFAULT_TEST_PATTERNS, isRunnerConfig, type TestResult } from "@counterfoil/trial";
+import { isAtOrUnder } from "../observe/falsifier.js";
+import { once, type Project } from "../project.js";
+
+const HELPER_PATH =
+  /(^|[/._-])(test(ing|utils?|helpers?|kit|support|lib)?|(Test|test)[A-Z]\w*|\w*[a-z]Tests?|mocks?|fakes?|stubs?|fixtures?|step_?def\w*)[/._-]|(^|\/)(features\/(steps|support)|cypress)\//;
+const IMPORTS_TEST_TOOL =
+  /^\s*(import|from) (pytest|unittest|hypothesis|behave|pytest_bdd)\b|(from|require\(|import) ?["'](node:test|vitest|@jest\/globals|chai|mocha|tape|fast-check|@cucumber\/cucumber|@testing-library\/[^"']+)["']|^\s*(import )?"testing"$/m;
+/** A test may call what such a file defines only if it is the test's own file. */
+const HOLDS_ONLY_TESTS = /\.(test|spec)\.\w+$|(^|\/)test_[^/]*\.py$|_test\.py$/;
+
+export class ProductCode {
+  readonly project: Project;
+  /** Helpers are among them, since a test may reach the product through one. */
+  readonly units: Units;
+  /** The source files that may be the product's, going by their paths. */
+  readonly paths: string[];
+  readonly #isTestPath: (path: string) => boolean;
+
+  /** `oracles` are files or folders of tests, whatever they are called. */
+  constructor(project: Project, oracles: readonly string[]) {
+    const sources = project.paths.filter((path) => languageOf(path) && !isCopied(path));
+    const isUsualTest = createMatcher(DEFAULT_TEST_PATTERNS);
+    const testFiles = new Set(oracles);
+    // Rust keeps tests in the product's own files, and Go in its folders.
+    const isOracle = (path: string) =>
+      !/\.(rs|go)$/.test(path) && (testFiles.has(path) || folders.some((folder) => isAtOrUnder(path, folder)));
+    const folders = [...testFiles].filter((path) => !project.has(path));
+    this.#isTestPath = once(
+      (path) =>
+        project.isTest(path) || isUsualTest(path) || isOracle(path) || HELPER_PATH.test(path) || isRunnerConfig(path),
+    );
+    this.project = project;
+    this.paths = sources.filter((path) => !this.#isTestPath(path) && isOwnCode(path));
+    this.units = new Units({
+      paths: async () => sources.filter((path) => !HOLDS_ONLY_TESTS.test(path)),
+      read: project.text,
+    });
+  }
+
+  readonly #isProduct = once(async (path: string) => {
+    const text = await this.project.text(path);
+    return (
+      !this.#isTestPath(path) && isOwnCode(path, text) && !IMPORTS_TEST_TOOL.test(text) && this.project.isUtf8(path)
+    );
+  });
+
+  async plantableOf(units: readonly Unit[]): Promise<Unit[]> {
+    const kept: Unit[] = [];
+    for (const unit of units) if (unit.mutants.length > 0 && (await this.#isProduct(unit.source.path))) kept.push(unit);
+    return kept;
+  }
+
+  /** An `assert` in the product that fails is the product crashing, and says nothing of what a test checks. */
+  async raised({ raisedAt }: TestResult): Promise<boolean> {
+    if (!raisedAt || !this.project.has(raisedAt.file)) return false;
+    const { file, line } = raisedAt;
+    if (this.#isTestPath(file) || IMPORTS_TEST_TOOL.test(await this.project.text(file))) return false;
+    const source = await this.project.parse(file);
+    return !source?.root.walk().some((node) => node.line === line && source.isTestOnly(node));
+  }
+}

@@ -1,0 +1,128 @@
+// The mutants that some tests may be expected to catch, likeliest first.
+import { basename, dirname } from "node:path/posix";
+import { groupBy } from "@counterfoil/core";
+import { type Mutant, orderMutants, type Unit } from "@counterfoil/mutate";
+import { definitionsOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
+import type { TestResult } from "@counterfoil/trial";
+import type { ProductCode } from "./product-code.js";
+
+export interface Candidate {
+  mutant: Mutant;
+  unit: Unit;
+}
+
+export interface Reach {
+  /** All that the tests' names lead to. */
+  units: Set<Unit>;
+  named: Iterable<Candidate>;
+  /** In code that runs without being named: a script, or a handler that a framework calls. */
+  unnamed(): Promise<Iterable<Candidate>>;
+}
+
+interface TestCode {
+  source: SourceFile;
+  nodes: SyntaxNode[];
+}
+
+/** The order depends on the code alone, so that an edit elsewhere changes no verdict. */
+const SEED = "criteria";
+const MOST_ENTRY_POINTS = 50;
+/** So many mutants of one entry point are tried before the next has its turn. */
+const FIRST_TRIES = 4;
+const LEAVES_THE_PROCESS =
+  /subprocess|child_process|execa|os\/exec|Command::|\bfetch\(|requests|httpx|\bhttp|[cC]lient/;
+
+export async function reachOf(code: ProductCode, tests: readonly TestResult[]): Promise<Reach> {
+  const written = await testCodeOf(code, tests);
+  const levels: Unit[][] = [];
+  for (const { source, nodes } of written) {
+    for (const [depth, level] of (await code.units.reachedFrom(source, nodes)).entries())
+      levels[depth] = [...(levels[depth] ?? []), ...level];
+  }
+  const [likely, namesakes]: [Unit[][], Unit[][]] = [[], []];
+  for (const level of levels) {
+    const units = await code.plantableOf([...new Set(level)]);
+    const nearest = nearestOfEachName(units, written);
+    likely.push(nearest);
+    namesakes.push(units.filter((unit) => !nearest.includes(unit)));
+  }
+  const units = new Set(levels.flat());
+  return { units, named: inOrder([...likely, ...namesakes]), unnamed: () => unnamedCode(code, written, units) };
+}
+
+async function testCodeOf({ project }: ProductCode, tests: readonly TestResult[]): Promise<TestCode[]> {
+  const written: TestCode[] = [];
+  for (const [file, own] of groupBy(tests, ({ file }) => file)) {
+    const source = file === undefined ? undefined : await project.parse(file);
+    if (!source) continue;
+    const defined = own.map(({ names = [] }) => definitionsOf(source.tests, names).map(({ definition }) => definition));
+    const used = new Set(defined.flat());
+    const nodes = source.tests.filter((test) => used.has(test)).flatMap((test) => test.nodes);
+    // The tests that a runner makes from scenarios have only the steps of their file.
+    written.push({ source, nodes: defined.some(({ length }) => length === 0) ? [source.root] : nodes });
+  }
+  return written;
+}
+
+function stemOf(path: string): string {
+  const stem = basename(path).replace(/\..*/, "");
+  return /^(index|mod|lib|__init__|__main__)$/.test(stem) ? basename(dirname(path)) : stem;
+}
+
+const mentions = ({ source }: TestCode, path: string) => source.text.includes(stemOf(path));
+
+function nearestOfEachName(units: Unit[], written: TestCode[]): Unit[] {
+  const nearness = ({ source: { path } }: Unit) =>
+    Math.max(
+      ...written.map((test) => {
+        const [ours, theirs] = [dirname(path).split("/"), dirname(test.source.path).split("/")];
+        const shared = ours.findIndex((part, at) => part !== theirs[at]);
+        return (shared < 0 ? ours.length + 1 : shared) + (mentions(test, path) ? 1.5 : 0);
+      }),
+    );
+  return [...groupBy(units, ({ name }) => name).values()].flatMap((alike) => {
+    const best = alike.length > 1 ? Math.max(...alike.map(nearness)) : undefined;
+    return alike.filter((unit) => best === undefined || nearness(unit) === best);
+  });
+}
+
+function* inOrder(ranks: Unit[][]): Generator<Candidate> {
+  for (const units of ranks) {
+    const homes = new Map(units.flatMap((unit) => unit.mutants.map((mutant) => [mutant, unit])));
+    for (const mutant of orderMutants([...homes.keys()], SEED)) {
+      const unit = homes.get(mutant);
+      if (unit) yield { mutant, unit };
+    }
+  }
+}
+
+async function unnamedCode(code: ProductCode, written: TestCode[], named: Set<Unit>): Promise<Candidate[]> {
+  const reached = new Set([...named].map(({ source }) => source.path));
+  const texts = [...written.map(({ source }) => source.text), ...[...named].map(({ node }) => node.text)];
+  const mayRunAnything = written.length === 0 || texts.some((text) => LEAVES_THE_PROCESS.test(text));
+  const entries: Unit[] = [];
+  for (const path of code.paths) {
+    if (mayRunAnything || reached.has(path) || written.some((test) => mentions(test, path)))
+      entries.push(...(await code.units.entryPointsIn(path)));
+    // With no source for the tests, nothing says what they call.
+    if (written.length === 0) entries.push(...(await code.units.in(path)));
+  }
+  const words = wordsOf(written.flatMap(({ nodes }) => nodes.map(({ text }) => text)).join(" "));
+  const likeness = ({ node, source }: Unit) => {
+    const own = [
+      ...wordsOf(`${source.path} ${(node.parent?.type === "decorated_definition" ? node.parent : node).text}`),
+    ];
+    return own.filter((word) => words.has(word)).length / Math.sqrt(own.length + 1);
+  };
+  const ranked = entries.map((unit) => ({ unit, score: likeness(unit) })).sort((a, b) => b.score - a.score);
+  const lists: Candidate[][] = [];
+  for (const { unit } of ranked.slice(0, MOST_ENTRY_POINTS)) {
+    const [called = [], ...deeper] = await code.units.reachedFrom(unit.source, [unit.node]);
+    const ranks: Unit[][] = [];
+    for (const level of [[unit, ...called], ...deeper]) ranks.push(await code.plantableOf(level));
+    lists.push([...inOrder(ranks)]);
+  }
+  return [...lists.flatMap((list) => list.slice(0, FIRST_TRIES)), ...lists.flatMap((list) => list.slice(FIRST_TRIES))];
+}
+
+const wordsOf = (text: string) => new Set((text.match(/[A-Z]?[a-z]{2,}|\d+/g) ?? []).map((word) => word.toLowerCase()));

@@ -1,0 +1,40 @@
+import { isUtf8 } from "node:buffer";
+import { createMatcher } from "@counterfoil/scope";
+import { parseSource, type SourceFile } from "@counterfoil/syntax";
+import { DEFAULT_TEST_PATTERNS, type Source } from "@counterfoil/trial";
+
+/** One version of a project's files, each read and parsed at most once. */
+export interface Project {
+  paths: readonly string[];
+  has(path: string): boolean;
+  /** Whether the path is that of a test, or of its data. */
+  isTest(path: string): boolean;
+  /** Empty if there is no such file. */
+  text(path: string): Promise<string>;
+  /** Whether writing `text` back gives the file's own bytes. */
+  isUtf8(path: string): Promise<boolean>;
+  parse(path: string): Promise<SourceFile | undefined>;
+}
+
+export function once<K, V>(make: (key: K) => V): (key: K) => V {
+  const made = new Map<K, V>();
+  return (key) => {
+    if (!made.has(key)) made.set(key, make(key));
+    return made.get(key) as V;
+  };
+}
+
+export async function openProject(source: Source, tree: string, tests?: readonly string[]): Promise<Project> {
+  const { paths, read } = await source.files(tree);
+  const known = new Set(paths);
+  const bytes = once(async (path: string) => Buffer.from((await read(path)) ?? []));
+  const text = once(async (path: string) => (await bytes(path)).toString());
+  return {
+    paths,
+    has: (path) => known.has(path),
+    isTest: createMatcher(tests ?? DEFAULT_TEST_PATTERNS),
+    text,
+    isUtf8: async (path) => isUtf8(await bytes(path)),
+    parse: once(async (path: string) => parseSource(path, await text(path))),
+  };
+}

@@ -1,0 +1,32 @@
+import { groupBy } from "@counterfoil/core";
+import type { CitingTest, Criterion, Links } from "@counterfoil/criteria";
+import type { TestResult, TestRun } from "@counterfoil/trial";
+import { once, type Project } from "../project.js";
+
+/** A test's id as its source gives it, before any run. */
+export const idOf = ({ file, names }: CitingTest) => `${file}::${names.join(/\.(py|rs)$/.test(file) ? "::" : " > ")}`;
+
+/** For any run, the results of the tests that cite each criterion. */
+export function resultsByCriterion(project: Project, links: Links, criteria: readonly Criterion[]) {
+  const defined = groupBy(
+    criteria.flatMap((criterion) => links.testsOf(criterion)),
+    ({ names }) => names.at(-1),
+  );
+  const citedBy = once((place: string) => links.criteriaOf(JSON.parse(place)));
+  return once((run: TestRun) => {
+    const tests = run.tests?.filter(({ group }) => !group) ?? [];
+    const byTitle = groupBy(tests, ({ names }) => names?.at(-1));
+    const found = new Map<Criterion, TestResult[]>();
+    for (const test of tests) {
+      const title = test.names?.at(-1);
+      const [home, ...elsewhere] = new Set(defined.get(title)?.map(({ file }) => file));
+      // TAP and JUnit XML may name no file. A title that only one test has will do.
+      const isPlaced =
+        project.has(test.file ?? "") || !home || elsewhere.length > 0 || byTitle.get(title)?.length !== 1;
+      const placed = isPlaced ? test : { ...test, file: home };
+      for (const criterion of citedBy(JSON.stringify({ file: placed.file, names: placed.names })))
+        found.set(criterion, [...(found.get(criterion) ?? []), placed]);
+    }
+    return found;
+  });
+}
