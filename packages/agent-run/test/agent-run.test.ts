@@ -1,9 +1,11 @@
 import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { ingestAgentRun, reconcileAgentRun, validateAgentRun } from "@counterfoil/agent-run";
+import { proveCriteria } from "@counterfoil/assurance";
 import { sha256Hex } from "@counterfoil/core";
 import { describe, expect, it } from "vitest";
 import { tempFolder } from "#support";
-import { designedSpec, PRODUCT, project, SPEC, SUBJECT } from "../../assurance/test/project.js";
+import { designedSpec, oracle, PRODUCT, project, SPEC, SUBJECT } from "../../assurance/test/project.js";
 import { productSpec } from "../../product-spec/test/documents.js";
 import { agentRun, RUN } from "./runs.js";
 
@@ -86,6 +88,15 @@ describe("reconcile", () => {
     expect(await reconciled(cart, { "AC-1": "not_checked" })).toBe("unverified unobserved");
     rmSync(path);
     expect(await reconciled(cart, { "AC-1": "passed" })).toBe("fail unobserved");
+  });
+
+  it("takes a proof that needed no AssuranceSpec", async () => {
+    const cart = project({ "total.test.mjs": oracle('test("AC-1", () => assert.equal(total(2, 3), 5));') });
+    rmSync(join(cart.root, SPEC));
+    await proveCriteria({ root: cart.root, out: cart.out });
+    expect(await reconciled(cart, { "AC-1": "passed" })).toBe("pass corroborated");
+    cart.write({ "cart.mjs": "" });
+    expect(await reconciled(cart, { "AC-1": "passed" })).toBe("stale stale");
   });
 
   it("needs every obligation of a criterion confirmed", async () => {

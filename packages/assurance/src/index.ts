@@ -29,7 +29,7 @@ export {
   validateAssuranceSpecFile,
 } from "./open.js";
 export { runOwnedRunner } from "./owned-runner.js";
-export { listCriteria } from "./prove/list.js";
+export { getUnprovenCriteria, listCriteria, type UnprovenCriteria } from "./prove/list.js";
 export type { CriteriaOptions, Proof, ProvedCriterion } from "./prove/model.js";
 export { type ProveOptions, proveCriteria } from "./prove/prove.js";
 export { getEvidenceChecklist } from "./reports/checklist.js";

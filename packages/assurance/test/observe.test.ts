@@ -314,3 +314,13 @@ it("confirms nothing of a source that it could not read in full", () => {
   const { status, stdout } = spawnSync(program, args, { cwd: root, encoding: "utf8" });
   expect([status, JSON.parse(stdout).findings]).toMatchObject([1, [{ code: "path_unreadable" }]]);
 });
+
+it("proposes a spec that can be observed as it is, where a test cites the criterion", async () => {
+  const { root, observe, read } = project(
+    testing("for (const n of [1, 2]) test(`AC-1 adds $" + "{n}`, () => assert.equal(total(n, 3), n + 3));"),
+  );
+  for (const path of [SPEC, "counterfoil.json"]) rmSync(join(root, path));
+  spawnSync(process.execPath, [cliPath, "spec", "propose", SUBJECT], { cwd: root });
+  expect(read(SPEC)).toContain('"kind": "planted_mutant"');
+  expect((await observe()).receipt).toMatchObject({ status: "pass", extensions: { mutants: [{ path: "cart.mjs" }] } });
+});

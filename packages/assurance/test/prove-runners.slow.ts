@@ -107,9 +107,13 @@ for (const [name, command, files, needs] of RUNNERS) {
     const root = tempFolder({ [SHOP_SPEC]: specKit(..."abcd"), ...files });
     if (!needs) installRunners(root);
     const { criteria, findings } = await proveCriteria({ root, command, mutants: 1, out: join(root, "receipts") });
-    expect(
-      criteria.map(({ observation, cause }) => cause ?? observation),
-      JSON.stringify(findings),
-    ).toEqual(["CONFIRMED", "mutants_crashed", "mutants_crashed", "oracle_failed"]);
+    const crashed = { message: expect.stringContaining("1 only crashed the code") };
+    expect(findings).toMatchObject([crashed, crashed, { code: "oracle_failed" }]);
+    expect(criteria.map(({ observation }) => observation)).toEqual([
+      "CONFIRMED",
+      "INCONCLUSIVE",
+      "INCONCLUSIVE",
+      "REFUTED",
+    ]);
   });
 }

@@ -1,8 +1,9 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { listCriteria, proveCriteria } from "@counterfoil/assurance";
+import { getUnprovenCriteria, listCriteria, proveCriteria, readObservations } from "@counterfoil/assurance";
 import { verifyReceipts } from "@counterfoil/receipts";
+import { buildReport, renderReport } from "@counterfoil/report";
 import { describe, expect, it } from "vitest";
 import { cliPath, tempFolder } from "#support";
 import { nodeTests, SHOP_SPEC, shopOf, specKit, verdicts } from "./shop.js";
@@ -48,12 +49,23 @@ it("gives each criterion its own verdict, in a receipt that verifies", async () 
   expect(proof.findings.at(-1)).toMatchObject({ code: "citation_unknown", path: "test/shop.test.mjs" });
   expect(await verifyReceipts([join(root, "receipts")], { against: root })).toMatchObject({ status: "pass" });
 
+  const report = await buildReport([join(root, "receipts")]);
+  for (const format of ["html", "markdown"]) {
+    expect(renderReport(report, format)).toMatch(
+      /FR-006: f.*CONFIRMED.*shop.test.mjs::labels.*When another value.*shop.mjs:4/,
+    );
+    expect(renderReport(report, format)).toMatch(/FR-005: e.*not_run.*no test cites it/);
+  }
+  const unproven = async () => getUnprovenCriteria(await readObservations(join(root, "receipts"), { root }), { root });
+  expect((await unproven()).criteria.map(({ id }) => id.at(-1)).join("")).toBe("234578");
+
   // The proof can be repeated by hand.
   const { start, end, replacement } = proof.criteria[5].mutant;
   const code = readFileSync(join(root, "shop.mjs"), "utf8");
   writeFileSync(join(root, "shop.mjs"), code.slice(0, start) + replacement + code.slice(end));
   const alone = spawnSync("node", ["--test-name-pattern=labels", "test/shop.test.mjs"], { cwd: root });
   expect(alone.status).toBe(1);
+  expect((await unproven()).criteria[0]).toMatchObject({ id: "FR-001", observation: "CONFIRMED", freshness: "stale" });
 });
 
 describe("confirms nothing", () => {
@@ -113,7 +125,7 @@ it("proves a script that its test only starts", async () => {
     test("FR-001", () => assert.equal(execFileSync("node", ["bin/sum.mjs", "2"]).toString(), "5"));`;
   const root = shopOf(TOTAL, tests, {
     "bin/sum.mjs":
-      'import { total } from "../shop.mjs";\nprocess.stdout.write(`${total(Number(process.argv[2]), 3)}`);',
+      'import { total } from "../shop.mjs";\nprocess.stdout.write(String(total(Number(process.argv[2]), 3)));',
   });
   expect(verdicts(await prove(root))).toEqual({ "FR-001": "CONFIRMED" });
 });

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { readInside } from "@counterfoil/assurance";
+import { getUnprovenCriteria, readInside, readObservations } from "@counterfoil/assurance";
 import { errorCode, isJsonObject, relativeInside, resolveInside } from "@counterfoil/core";
 import { parseConfig, receiptsFolderFor, type VerifiedReceipt, verifyReceipts } from "@counterfoil/receipts";
 import { begunScope } from "@counterfoil/run";
@@ -84,5 +84,20 @@ export const RECORD_TOOLS: Tool[] = [
       deny: { description: "Patterns, split on commas, beside those that are denied." },
     },
     ({ root, path, declare, deny }) => checkPath(root, path, declare, deny),
+  ),
+  defineTool(
+    "get_unproven_criteria",
+    'List the acceptance criteria that still lack proof, each with the tests that cite it. It runs no test: "counterfoil spec prove" does.',
+    {
+      path: { description: "One file of criteria, relative to the root. Default: all that can be found." },
+      receipts: { description: "A receipts folder, relative to the root. Default: the project's." },
+    },
+    async ({ root, path, receipts, signal }) => {
+      const record = await readObservations(receiptsAt(root, receipts), {
+        root,
+      });
+      const fromTheRoot = { ...record, findings: record.findings.map(fromRoot(root)) };
+      return getUnprovenCriteria(fromTheRoot, { root, files: path ? [path] : [], signal });
+    },
   ),
 ];

@@ -66,6 +66,7 @@ it("answers every tool that it lists, and changes nothing", async () => {
       { path: "docs/a.md", declare: "src,tests" },
       { judgement: "undeclared", in_scope: false },
     ],
+    get_unproven_criteria: [{}, { total: 1, confirmed: 0, criteria: [{ id: "AC-1", observation: "not_run" }] }],
   };
   const { tools } = await client.listTools();
   expect(tools.filter(({ annotations }) => annotations.readOnlyHint).map(({ name }) => name)).toEqual(

@@ -16,6 +16,8 @@ export interface Table {
   columns: string[];
   /** Short formats show the `bad` and `warn` rows first, and may cut the rest. */
   rows: { cells: string[]; tone: Tone }[];
+  /** It is what the reader came for, so it is shown open and whole where there is room. */
+  isMain?: boolean;
 }
 
 export interface ShownFinding extends Finding {

@@ -11,6 +11,7 @@ import { serializeAssuranceSpec } from "../document/serialize.js";
 import { digestOf } from "../files.js";
 import { type ExecutableSpec, executableSpec } from "../subject.js";
 import { type Adequacy, assessAssuranceSpec } from "./adequacy.js";
+import { designFor, LOCAL_ENVIRONMENT, LOCAL_GATE, outermost } from "./from-citations.js";
 import { emptyInventory } from "./inventory-record.js";
 
 export const SUBJECT_SUFFIX = ".product-spec.md";
@@ -21,6 +22,8 @@ export interface ProposeOptions {
   /** The file's exact content: its digest becomes the pin. */
   productSpecMarkdown: string | Uint8Array;
   repositoryInventory?: RepositoryInventory | undefined;
+  /** The tests that cite each criterion, as `listCriteria` gives them. Each becomes a designed obligation. */
+  citations?: readonly { id: string; tests: readonly string[] }[] | undefined;
   assuranceSpecId?: string | undefined;
   title?: string | undefined;
   author?: string | undefined;
@@ -37,13 +40,13 @@ const PROMPTS: Record<string, string> = {
   risk_model: "List what could go wrong. No risk was inferred for you.",
   assurance_scope: "Every acceptance criterion is in scope. Say which conditions are left out.",
   environments: "Name each place where obligations must be observed. The inventory is context, not evidence.",
-  obligations: "Each criterion has one obligation. Give it an oracle, a falsifier and the other design fields.",
+  obligations: "Each criterion has an obligation. It needs an oracle, a falsifier and the other design fields.",
   gates: "Name the gates that obligations belong to.",
   evidence_policy: "Say which evidence is enough, and when it goes stale.",
   authority_boundaries: "Name who admits, verifies and releases. This document does none of these.",
 };
 
-/** One undesigned obligation per criterion, bound to the exact ProductSpec. Pure: it reads no file and no clock. */
+/** Obligations for each criterion, bound to the exact ProductSpec. Pure: it reads no file and no clock. */
 export function proposeAssuranceSpec(options: ProposeOptions): Proposal {
   const { productSpecPath: path } = options;
   const refuse = (code: string, message: string, causes: Diagnostic[] = []): Proposal => ({
@@ -69,6 +72,13 @@ export function proposeAssuranceSpec(options: ProposeOptions): Proposal {
 
 function draft(product: ExecutableSpec, options: ProposeOptions): AssuranceSpecDocument {
   const slug = (product.title.toLowerCase().match(/[a-z0-9]+/g) ?? ["product"]).join(".").slice(0, 160);
+  const cited = new Map(options.citations?.map(({ id, tests }) => [id, outermost(tests)]));
+  const obligations = product.criteria.flatMap((criterion) => {
+    const tests = cited.get(criterion.id) ?? [];
+    if (tests.length === 0) return proposedObligation(criterion);
+    return tests.map((test, at) => ({ ...proposedObligation(criterion, at + 1), ...designFor(test) }));
+  });
+  const hasDesign = obligations.some(({ oracle }) => oracle);
   return {
     frontmatter: {
       assurance_spec_format_version: "0.1",
@@ -92,12 +102,12 @@ function draft(product: ExecutableSpec, options: ProposeOptions): AssuranceSpecD
     },
     riskModel: { ...riskSource(product), risks: [] },
     environments: {
-      profiles: [],
+      profiles: hasDesign ? [{ id: LOCAL_ENVIRONMENT, status: "proposed" }] : [],
       repository_inventory:
         options.repositoryInventory ?? emptyInventory("absent", "not-supplied", "repository_not_supplied"),
     },
-    obligations: product.criteria.map((criterion) => proposedObligation(criterion)),
-    gates: [],
+    obligations,
+    gates: hasDesign ? [LOCAL_GATE] : [],
     evidencePolicy: {
       links_are_verdicts: false,
       missing_evidence_verdict: "INCONCLUSIVE",

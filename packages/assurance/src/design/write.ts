@@ -22,7 +22,8 @@ export function writeText(path: string, text: string): void {
 
 export const isTaken = (path: string) => lstatSync(path, { throwIfNoEntry: false }) !== undefined;
 
-export interface WriteProposalOptions extends Pick<ProposeOptions, "assuranceSpecId" | "title" | "author"> {
+export interface WriteProposalOptions
+  extends Pick<ProposeOptions, "assuranceSpecId" | "title" | "author" | "citations"> {
   /** The repository to inventory. The subject's path is recorded relative to it, else to the working folder. */
   repo?: string | undefined;
   /** Default: beside the ProductSpec. */

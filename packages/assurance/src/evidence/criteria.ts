@@ -1,10 +1,12 @@
 import { join } from "node:path";
 import { type Finding, realLocation } from "@counterfoil/core";
+import { readProductSpec } from "@counterfoil/product-spec";
 import { findAssuranceSpecs } from "../discover.js";
 import { attempt, isFailure } from "../failure.js";
-import type { RootOption } from "../files.js";
+import { type RootOption, readInside } from "../files.js";
 import { openAssuranceSpec } from "../open.js";
 import { obligationsByCriterion } from "../reports/obligations.js";
+import { weighProofs } from "./proofs.js";
 import type { ObservationRecord } from "./record.js";
 import { type Standing, weakest, weighEvidence } from "./standing.js";
 
@@ -12,7 +14,7 @@ export interface CriterionEvidence extends Pick<Standing, "observation" | "fresh
   obligations: ({ spec_path: string; obligation_id: string } & Standing)[];
 }
 
-/** The evidence for each criterion of a ProductSpec, from every AssuranceSpec under the root that has it as subject. */
+/** The evidence for each criterion of a ProductSpec, from `spec prove` and from every AssuranceSpec that has it as subject. */
 export function getCriterionEvidence(
   productSpecPath: string,
   record: ObservationRecord,
@@ -39,8 +41,19 @@ export function getCriterionEvidence(
       }
     }
   }
+  const file = attempt(() => readInside(root, productSpecPath));
+  if (!isFailure(file)) {
+    const { criteria } = readProductSpec(file.bytes).spec;
+    for (const [at, standing] of weighProofs({ ...file, criteria }, record).entries()) {
+      const id = criteria[at]?.id ?? "";
+      const others = obligations.get(id) ?? [];
+      // An old proof must not make stale what an AssuranceSpec has shown since.
+      if (standing.freshness === "current" || (standing.receipt && others.length === 0))
+        obligations.set(id, [...others, { spec_path: file.path, obligation_id: id, ...standing }]);
+    }
+  }
   if (obligations.size === 0) {
-    const message = 'no AssuranceSpec has this subject; "counterfoil spec propose" starts one';
+    const message = 'it has no proof and no AssuranceSpec; run "counterfoil spec prove"';
     findings.push({ code: "no_specs_found", severity: "warning", message, path: productSpecPath });
   }
   const criteria = new Map<string, CriterionEvidence>();

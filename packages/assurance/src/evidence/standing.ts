@@ -55,7 +55,7 @@ export function weighEvidence(spec: OpenSpec, record: ObservationRecord | undefi
 }
 
 /** Running again until it is green erases nothing: runs that disagree on one tree are flaky. */
-function settle(history: Standing[]): Standing {
+export function settle(history: Standing[]): Standing {
   const current = history.filter(({ freshness }) => freshness === "current");
   const newest = current.at(-1);
   if (!newest) return history.at(-1) ?? NOT_RUN;

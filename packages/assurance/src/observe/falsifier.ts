@@ -3,6 +3,9 @@ import { parsePatch } from "@counterfoil/patch";
 import type { Obligation } from "../document/model.js";
 import type { Bench } from "./bench.js";
 
+/** The `kind` of a falsifier that nobody has to write. */
+export const PLANTED = "planted_mutant";
+
 /** Why an obligation could not be put to the test. */
 export interface Obstacle {
   cause: string;

@@ -1,12 +1,12 @@
 import { groupBy } from "@counterfoil/core";
 import type { Obligation } from "../document/model.js";
 import { ProductCode } from "../plant/product-code.js";
-import { PLANTED, plantMutants } from "../plant/rounds.js";
+import { plantMutants } from "../plant/rounds.js";
 import { findBaselines } from "./baselines.js";
 import type { Bench } from "./bench.js";
 import { type Conclusion, conclude, type Design } from "./conclude.js";
 import { type Evaluator, evaluatorFinder, suiteEvaluator, testOptions } from "./evaluators.js";
-import { falsify, isAtOrUnder, type Obstacle, treePath } from "./falsifier.js";
+import { falsify, isAtOrUnder, type Obstacle, PLANTED, treePath } from "./falsifier.js";
 import { baselineCause, type Oracle, type OracleRuns, selectionOf } from "./oracle.js";
 import { oracleAt, type Place, placeOf } from "./ownership.js";
 
@@ -30,9 +30,9 @@ export async function observeObligations(
   onDone: (count: number) => void,
 ): Promise<Conclusion[]> {
   const [ownEvaluator, shared] = [evaluatorFinder(bench.config), await suiteEvaluator(bench)];
-  const steps = plan.map(({ obligation, environments }): Step => {
+  const stepOf = async ({ obligation, environments }: (typeof plan)[number]): Promise<Step> => {
     const { id, oracle, falsifier } = obligation;
-    const place = placeOf(oracle.evaluator_ref, bench.project);
+    const place = await placeOf(oracle.evaluator_ref, bench.project);
     const own = ownEvaluator(place.path);
     const obstacle = obstacleTo(bench, place, own ?? shared);
     const evaluator = obstacle ? undefined : (own ?? shared);
@@ -46,7 +46,8 @@ export async function observeObligations(
       isNarrowed: !own || place.test !== undefined,
       runs: { obstacle },
     };
-  });
+  };
+  const steps = await Promise.all(plan.map(stepOf));
   const code = new ProductCode(
     bench.project,
     steps.map(({ place }) => place.path),

@@ -1,4 +1,5 @@
 // Which of a run's results are those of an AssuranceSpec's oracle.
+import { definitionsOf, type TestDefinition } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { once, type Project } from "../project.js";
 import { isAtOrUnder, treePath } from "./falsifier.js";
@@ -11,25 +12,35 @@ export interface Place {
   path: string;
   /** What follows `::`, which names one test or one group in the file. */
   test?: string;
+  /** The tests in the file's source, whose titles a run may fill in. */
+  written?: readonly TestDefinition[];
 }
 
-export function placeOf(ref: string, project: Project): Place {
+export async function placeOf(ref: string, project: Project): Promise<Place> {
   const [whole, at] = [treePath(ref), ref.indexOf("::")];
   if (at < 0 || project.paths.some((path) => isAtOrUnder(path, whole))) return { ref: whole, path: whole };
   const [path, test] = [treePath(ref.slice(0, at)), ref.slice(at + 2)];
-  return { ref: `${path}::${test}`, path, test };
+  return { ref: `${path}::${test}`, path, test, written: (await project.parse(path))?.tests };
 }
 
 /**
  * Runners give a test's place as a path from the root or from a folder of their own, or as a dotted class name.
  * A place that fits no file in the tree says as little as none, so it counts only if the command was made for this oracle.
  */
-export function oracleAt({ path, test }: Place, paths: readonly string[], hasOwnCommand: boolean): Oracle {
+export function oracleAt(
+  { path, test, written = [] }: Place,
+  paths: readonly string[],
+  hasOwnCommand: boolean,
+): Oracle {
   const ownsPlace = once((place: string | undefined) => {
     const files = place === undefined ? [] : filesMeantBy(place, paths);
     return files.length === 0 ? hasOwnCommand : files.some((each) => isAtOrUnder(each, path));
   });
-  const owns = (result: TestResult) => (test === undefined || isNamed(result, test)) && ownsPlace(result.file);
+  const isMeant = ({ names = [] }: TestResult) =>
+    test === undefined ||
+    isNamed(names, test) ||
+    definitionsOf(written, names).some(({ definition }) => definition.titlePattern && isNamed(definition.names, test));
+  const owns = (result: TestResult) => ownsPlace(result.file) && isMeant(result);
   return {
     defined: paths.filter((each) => isAtOrUnder(each, path)).map((file) => ({ file, names: test?.split(/::| > /) })),
     testsIn: once((run) => run.tests?.filter(owns) ?? []),
@@ -37,7 +48,7 @@ export function oracleAt({ path, test }: Place, paths: readonly string[], hasOwn
 }
 
 /** A name also stands for the tests inside it, and for each row of its table. */
-function isNamed({ names = [] }: TestResult, name: string): boolean {
+function isNamed(names: readonly string[], name: string): boolean {
   return names.some((_, depth) =>
     ["::", " > ", "/"].some((joint) => {
       const own = names.slice(0, depth + 1).join(joint);

@@ -15,6 +15,7 @@ const WEAK_ORACLE = new Set([
   "oracle_ran_no_test",
   "no_mutants",
   "mutants_crashed",
+  "mutant_limit_reached",
 ]);
 
 export const OUTSIDE_DIGEST: Limitation = {
@@ -23,11 +24,12 @@ export const OUTSIDE_DIGEST: Limitation = {
     "files outside the root, and untracked ones that a .gitignore excludes, can change without making this stale",
 };
 
-export const findingCode = (cause: string) => (WEAK_ORACLE.has(cause) ? "weak_oracle" : cause);
+export const faultOf = (cause: string) =>
+  ({ code: WEAK_ORACLE.has(cause) ? "weak_oracle" : cause, severity: "error" }) as const;
 
 export function findingsOf({ observation: { obligation_id, cause }, explanation }: Conclusion): ObservationFinding[] {
   if (cause === null) return [];
-  return [{ code: findingCode(cause), severity: "error", obligation_id, message: `${obligation_id}: ${explanation}` }];
+  return [{ ...faultOf(cause), obligation_id, message: `${obligation_id}: ${explanation}` }];
 }
 
 export function tally(results: { observation: string }[], total: number): string {

@@ -10,9 +10,6 @@ import type { ProductCode } from "./product-code.js";
 import { type Candidate, reachOf } from "./reach.js";
 import { Search, type Subject } from "./search.js";
 
-/** The `kind` of a falsifier that nobody has to write. */
-export const PLANTED = "planted_mutant";
-
 /** A mutant may make the tests this many times slower, and take this much longer, before they count as hung. */
 const PATIENCE = { factor: 3, seconds: 5 };
 

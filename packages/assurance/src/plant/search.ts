@@ -117,6 +117,7 @@ export class Search {
       survivor && `it still passes when ${survivor.description} at ${survivor.path}:${survivor.line}`,
       this.#hasMore && "--mutants lets more be tried",
     ];
-    return { cause: survivor ? "oracle_survived" : "mutants_crashed", message: message.filter(Boolean).join("; ") };
+    const cause = this.#hasMore ? "mutant_limit_reached" : survivor ? "oracle_survived" : "mutants_crashed";
+    return { cause, message: message.filter(Boolean).join("; ") };
   }
 }

@@ -6,10 +6,11 @@ import { findBaselines } from "../observe/baselines.js";
 import { type Bench, type BenchOptions, withBench } from "../observe/bench.js";
 import { type Conclusion, conclude } from "../observe/conclude.js";
 import { type Evaluator, suiteEvaluator, testOptions } from "../observe/evaluators.js";
+import { PLANTED } from "../observe/falsifier.js";
 import { baselineCause, type Oracle, type OracleRuns } from "../observe/oracle.js";
-import { findingCode, tally } from "../observe/verdict.js";
+import { faultOf, tally } from "../observe/verdict.js";
 import { ProductCode } from "../plant/product-code.js";
-import { PLANTED, plantMutants } from "../plant/rounds.js";
+import { plantMutants } from "../plant/rounds.js";
 import { abridged } from "../wording.js";
 import { accountOf, ENVIRONMENT, type Entry } from "./account.js";
 import { type CriteriaOptions, linkFindings, listed, type Proof } from "./model.js";
@@ -127,8 +128,7 @@ function entryOf(criterion: Entry["criterion"], observed: Observed | undefined):
 }
 
 function findingsOf({ criterion: { spec: path, line, id, cause }, conclusion, idle }: Entry): Finding[] {
-  if (cause)
-    return [{ code: findingCode(cause), severity: "error", path, line, message: `${id}: ${conclusion?.explanation}` }];
+  if (cause) return [{ ...faultOf(cause), path, line, message: `${id}: ${conclusion?.explanation}` }];
   const message = `${id} is confirmed without ${abridged(idle)}, which did not run`;
   return idle.length > 0 ? [{ code: "citing_test_not_run", severity: "warning", path, line, message }] : [];
 }

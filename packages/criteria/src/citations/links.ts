@@ -1,4 +1,4 @@
-import type { Finding } from "@counterfoil/core";
+import { type Finding, groupBy } from "@counterfoil/core";
 import { definitionsOf, type SourceFile, type TestDefinition } from "@counterfoil/syntax";
 import type { Criterion, Spec } from "../model.js";
 import { type Remark, remarksIn } from "./remarks.js";
@@ -32,14 +32,26 @@ export class Links {
   readonly #resolver: Resolver;
   readonly #files = new Map<string, FileLinks>();
   readonly #tests = new Map<Criterion, CitingTest[]>();
-  readonly #findings = new Map<string, CitationFinding>();
+  readonly #unlinked = new Map<string, { path: string; citation: Citation }>();
 
   constructor(specs: readonly Spec[]) {
     this.#resolver = new Resolver(specs);
   }
 
   get findings(): CitationFinding[] {
-    return [...this.#findings.values()];
+    // One comment in a file settles all its doubts about the spec, so they make one finding.
+    const doubts = groupBy([...this.#unlinked.values()], ({ path, citation }) =>
+      specsOf(citation).length > 1 ? path : citation,
+    );
+    return [...doubts.values()].flatMap(([first, ...rest]) =>
+      first
+        ? findingOf(
+            first.path,
+            first.citation,
+            rest.map(({ citation }) => citation),
+          )
+        : [],
+    );
   }
 
   /** Whether a text may cite a criterion anywhere, so that it is worth parsing. It errs towards yes. */
@@ -121,25 +133,33 @@ export class Links {
           criterion,
           ...this.#resolver.alsoProvedBy(criterion).map((each) => each.criterion),
         ]);
-      if (reports) this.#findings.set(JSON.stringify([path, line, written]), findingOf(path, citation));
+      if (reports) this.#unlinked.set(JSON.stringify([path, line, written]), { path, citation });
       return [];
     });
   }
 }
 
-function findingOf(path: string, { written, line, fits, named = [] }: Citation): CitationFinding {
+const specsOf = ({ fits }: Citation) => [...new Set(fits.map(({ spec }) => spec.path))];
+
+const listed = (items: string[]) =>
+  items.slice(0, SHOWN).join(", ") + (items.length > SHOWN ? ` and ${items.length - SHOWN} more` : "");
+
+function findingOf(path: string, citation: Citation, alike: Citation[]): CitationFinding {
+  const { written, line, fits, named = [] } = citation;
   const place = { severity: "warning", ...(path && { path }), ...(line > 0 && { line }) } as const;
   if (fits.length === 0) {
     const specs = named.map((spec) => spec.path);
     const where = specs.length > 0 ? `of ${specs.join(" or ")}` : "of any spec that the test can mean";
     return { code: "citation_unknown", ...place, message: `"${written}" is no criterion ${where}`, specs };
   }
-  const places = fits.map(({ spec, criterion }) => `${spec.path}:${criterion.line}`);
-  const listed =
-    places.slice(0, SHOWN).join(", ") + (places.length > SHOWN ? ` and ${places.length - SHOWN} more` : "");
-  const specs = [...new Set(fits.map(({ spec }) => spec.path))];
-  const remedy =
-    specs.length > 1 ? 'name the spec in the test\'s file, as "Spec: PATH"' : "give each an id or name of its own";
-  const message = `"${written}" fits ${listed}, so it links none; ${remedy}`;
-  return { code: "citation_ambiguous", ...place, message, specs };
+  const specs = [...new Set([citation, ...alike].flatMap(specsOf))];
+  const others = [...new Set(alike.map((each) => `"${each.written}"`))].filter((each) => each !== `"${written}"`);
+  const message = [
+    `"${written}" fits ${listed(fits.map(({ spec, criterion }) => `${spec.path}:${criterion.line}`))}, so it links none`,
+    ...(others.length > 0 ? [`the same holds for ${listed(others)}`] : []),
+    specs.length > 1
+      ? 'name the spec in a comment in this file, as "Spec: PATH"'
+      : "give each an id or name of its own",
+  ];
+  return { code: "citation_ambiguous", ...place, message: message.join("; "), specs };
 }

@@ -1,17 +1,52 @@
 import { type CodeTable, table } from "./model.js";
 
 export const criteriaTables = (): CodeTable[] => [
-  table("spec observe and spec gate", "finding", {
+  table("spec prove", "finding", {
+    citation_ambiguous: [
+      "A test cites an id or a name that fits several criteria, so it counts for none of them.",
+      'Name the spec in a comment in the test\'s file, as "Spec: PATH".',
+    ],
+    citation_unknown: ["A test cites a criterion that does not exist.", "Correct the citation, or remove it."],
+    criterion_untested: [
+      "No test cites a criterion. This is a warning if its box is ticked, and an error with --require-all.",
+      "Write a test that has the criterion's id in its name or in a comment.",
+    ],
+    citing_test_not_run: [
+      "A criterion is confirmed, but another test that cites it was skipped or left out by the test command.",
+      "Run that test too, or remove its citation.",
+    ],
+    spec_unreadable: [
+      "A file of criteria cannot be read, so its criteria are not listed.",
+      "Correct the line that the message names.",
+    ],
+  }),
+  table("spec prove, spec observe and spec gate", "finding", {
+    oracle_unsteady: [
+      "The criterion's test both passed and failed on the same files.",
+      "Make the test steady, and independent of other tests.",
+    ],
+    no_mutants: [
+      "The criterion's tests run none of the project's code in which a mutant can be planted.",
+      "Make the test call the code. For a language that has no mutants, write a falsifier in an AssuranceSpec.",
+    ],
+    mutants_crashed: [
+      "Every mutant only crashed the code, so no assertion was shown to check anything.",
+      "Assert on what the code returns or changes.",
+    ],
+    mutant_limit_reached: [
+      "The criterion's tests caught none of the mutants that were tried, and others were left untried.",
+      "Strengthen the test, or raise --mutants.",
+    ],
     oracle_failed: [
       "The criterion's test fails on these files, so the criterion is refuted.",
       "Fix the code, and observe again.",
     ],
     weak_oracle: [
-      "The criterion's test proves nothing: it is missing, runs no test, or still passes with the deliberate bug.",
-      "Write a test that fails when the falsifier is applied.",
+      "The criterion's test proves nothing: it is missing, runs no test, or catches no mutant or deliberate bug.",
+      "Write a test whose assertions fail when the code is wrong.",
     ],
     oracle_survived: [
-      "The criterion's test still passes with the deliberate bug.",
+      "The criterion's test still passes with each mutant, or with the deliberate bug.",
       "Strengthen the test, or correct the falsifier.",
     ],
     oracle_missing: ["The file of the criterion's test does not exist.", "Correct evaluator_ref in the spec."],
@@ -21,7 +56,7 @@ export const criteriaTables = (): CodeTable[] => [
     ],
     oracle_errored: ["The criterion's test timed out, or could not start.", "Read its output in the receipt."],
     no_evaluator: [
-      "No entry under evaluators in counterfoil.json says how to run the criterion's test.",
+      "The project's test command does not run the criterion's test, and no entry under evaluators in counterfoil.json does.",
       "Add an entry whose match fits evaluator_ref.",
     ],
     falsifier_missing: [
@@ -44,8 +79,8 @@ export const criteriaTables = (): CodeTable[] => [
     runs_disagree: ["Two observations of the same files disagree, so neither counts.", "Make the test steady."],
     tree_changed: ["The files changed while they were being observed.", "Observe again."],
     no_specs_found: [
-      "There is no *.assurance-spec.md file under the root.",
-      "Check --root, or start with counterfoil spec init.",
+      "No file of criteria was found under the root. For spec gate, that means no *.assurance-spec.md file.",
+      "Check --root, or name the file.",
     ],
     subject_missing: [
       "The ProductSpec that the spec names is missing or unreadable.",
@@ -75,7 +110,14 @@ export const criteriaTables = (): CodeTable[] => [
       "Restore the folder, or observe into a new one.",
     ],
   }),
-  table("spec observe and spec gate", "limitation", {
+  table("spec prove, spec observe and spec gate", "limitation", {
+    criteria_untested: [
+      "No test cites some of the criteria, so nothing is known of them.",
+      "Pass --require-all to fail on them.",
+    ],
+    mutants_planted_together: [
+      "Mutants for several criteria shared a run. A test that runs code without naming it may have caught another mutant than the one shown.",
+    ],
     oracle_meaning_unreviewed: [
       "Each test caught one deliberate bug. That does not show that it tests what its criterion says.",
       "Have a reviewer read the test and the falsifier.",
@@ -188,6 +230,10 @@ export const criteriaTables = (): CodeTable[] => [
     invalid_structured_scope: ["A line of the scope block cannot be read.", "Correct that line."],
   }),
   table("spec and agent-run", "error", {
+    no_criteria: [
+      "A file that was named holds no acceptance criteria.",
+      'List them under an "Acceptance criteria" heading.',
+    ],
     invalid_path: ["A path is absolute, or leads out of the root.", 'Give a path inside the root, with no "..".'],
     invalid_assurance_spec: ["The AssuranceSpec is not valid.", "Run counterfoil spec validate on it."],
     invalid_assurance_spec_path: ["The file's name does not end in .assurance-spec.md.", "Rename the file."],

@@ -28,6 +28,8 @@ function entryDetails(entry: Entry, task: Task): Markup {
   const meta = [entry.kind, time, entry.seconds !== undefined && `${entry.seconds.toFixed(1)} s`]
     .filter(Boolean)
     .join(" · ");
+  const [main, others] = [true, false].map((wanted) => entry.tables?.filter(({ isMain = false }) => isMain === wanted));
+  const isOpen = hasFailed(entry) || word === "review" || Boolean(main?.length);
   const note = attemptNote(entry, task);
   const warnings = findings.filter(({ severity }) => severity === "warning").length;
   // Surviving mutants are many, and are read best beside the code.
@@ -39,15 +41,15 @@ function entryDetails(entry: Entry, task: Task): Markup {
     ({ name, text }) =>
       markup`<details class="output"${hasFailed(entry) && text.length < 1000 && " open"}><summary>${name}</summary><pre>${preformatted(inertOutput(text))}</pre></details>`,
   );
-  return markup`<details class="entry ${word}${!decides && " superseded"}" data-verdict="${word}"${(hasFailed(entry) || word === "review") && decides && " open"}>
+  return markup`<details class="entry ${word}${!decides && " superseded"}" data-verdict="${word}"${isOpen && decides && " open"}>
 <summary><span class="badge verdict ${word}">${word}</span>
 <span class="what"><strong>${entry.title}</strong> ${note && markup`<span class="tag">${note}</span>`} ${warnings > 0 && markup`<span class="tag warn">${warnings} warning(s)</span>`}<span class="detail">${entry.detail}</span></span>
 <span class="meta">${meta}</span></summary>
-<div class="body"><div>
+<div class="body">${Boolean(main?.length) && markup`<div class="main">${main?.map(tableSection)}</div>`}<div>
 ${listed.length > 0 && section("Findings", findingList(listed))}
 ${entry.diff && section("Diff", diffView(entry.diff, findings))}
 ${entry.changes && section(`Changes (${changes.length})`, changes.length > 0 ? changeTree(entry) : markup`<p class="muted">None.</p>`)}
-${entry.tables?.map(tableSection)}
+${others?.map(tableSection)}
 ${outputs.length > 0 && section("Output", markup`${outputs}`)}
 </div><aside>
 ${section("Facts", markup`<dl class="facts">${facts.map(([label, value]) => markup`<dt>${label}</dt><dd>${value}</dd>`)}</dl>`)}

@@ -16,6 +16,7 @@ import {
 } from "./selection.js";
 
 const MOST = 50;
+const MOST_MAIN_ROWS = 2000;
 const OUTPUT_LINES = 30;
 const ENTITIES: Record<string, string> = { "&": "&amp;", "<": "&lt;", ">": "&gt;", "@": "@&#8203;" };
 const CUT_NOTE = "_The rest is left out for its size. The HTML report shows it._\n";
@@ -99,7 +100,7 @@ function tableBlock(table: Table): string {
   const row = (cells: string[]) => `| ${cells.map(escaped).join(" | ")} |`;
   const rows = capped(
     worstRowsFirst(table),
-    MOST,
+    table.isMain ? MOST_MAIN_ROWS : MOST,
     ({ cells }) => row(cells),
     (text) => row([text]),
   );

@@ -1,4 +1,6 @@
-import { writeProposal } from "@counterfoil/assurance";
+import { resolve } from "node:path";
+import { listCriteria, writeProposal } from "@counterfoil/assurance";
+import { isCounterfoilError } from "@counterfoil/core";
 import { EXIT } from "../../frame/command.js";
 import { defineSpecCommand, faultLines } from "./spec-command.js";
 
@@ -14,17 +16,34 @@ export default defineSpecCommand({
     force: { help: "Replace an existing spec, and lose its design" },
   },
   example: "spec propose docs/checkout.product-spec.md --repo .",
-  run({ flags, operands: [path] }) {
-    const result = writeProposal(path, { ...flags, assuranceSpecId: flags.id, inventoryOut: flags["inventory-out"] });
+  async run({ flags, operands: [path] }) {
+    const citations = await citationsOf(path, flags.repo);
+    const result = writeProposal(path, {
+      ...flags,
+      citations,
+      assuranceSpecId: flags.id,
+      inventoryOut: flags["inventory-out"],
+    });
     if (!result.ok) {
       const [{ code, message } = {}] = result.diagnostics;
       return { exit: EXIT.fail, json: { ...result, code, message }, stderr: faultLines(result.diagnostics, path) };
     }
-    const { obligations } = result.adequacy.coverage;
+    const { ready, needs_design: undesigned } = result.adequacy.coverage;
     const stdout = [
       `wrote ${result.output}`,
-      `${obligations} obligation(s) need design; "spec coverage" lists what each lacks`,
+      ...(ready > 0 ? [`${ready} obligation(s) are ready, from the tests that cite their criteria`] : []),
+      ...(undesigned > 0 ? [`${undesigned} obligation(s) need design; "spec coverage" lists what each lacks`] : []),
     ];
     return { exit: EXIT.ok, json: result, stdout, stderr: flags.json ? [] : faultLines(result.warnings, path) };
   },
 });
+
+/** A file that cannot be read has none. `writeProposal` then says what is wrong with it. */
+async function citationsOf(path: string, root: string | undefined) {
+  try {
+    return (await listCriteria({ root, files: [resolve(path)] })).criteria;
+  } catch (error) {
+    if (!isCounterfoilError(error)) throw error;
+    return undefined;
+  }
+}

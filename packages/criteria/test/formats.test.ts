@@ -1,0 +1,86 @@
+import { maybeSpec, readSpec } from "@counterfoil/criteria";
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { fenced, productSpec } from "../../product-spec/test/documents.js";
+
+const KIRO = ".kiro/specs/cart/requirements.md";
+const OPENSPEC = "openspec/specs/cart/spec.md";
+const scenario = (name) => `#### Scenario: ${name}\n- **WHEN** asked\n- **THEN** it answers\n`;
+
+const FILES = [
+  [
+    "Spec Kit, with groups, notes and samples",
+    "specs/001-cart/spec.md",
+    "### Functional Requirements\n<!--\n- **FR-000**: A sample\n-->\n- **FR-001**: Adds.\n  - and rounds\n\n#### Later\n- **FR-002a:** Empties.\n```\n- **FR-009**: Code\n```\n1. **Given** a, **When** b\n### Outcomes\n- **SC-001**: Fast.\n",
+    ["FR-001 5", "FR-002a 9", "SC-001 15"],
+  ],
+  ["Spec Kit, with headings", "specs/002-x/spec.md", "### FR1: Adds\nText.\n### NFR1: Fast\n", ["FR1 1", "NFR1 3"]],
+  [
+    "Kiro",
+    KIRO,
+    "### Requirement 1: Totals\n**User Story:** As a buyer\n#### Acceptance Criteria\n1. WHEN a THEN b\n   - nested\n1. IF c THEN d\n### Requirement 2\n#### Acceptance Criteria\n1. THE cart SHALL e\n## Notes\n1. No criterion\n",
+    ["1.1 4", "1.2 6", "2.1 9"],
+  ],
+  ["Kiro in Chinese", KIRO, "### 需求 3：合计\n#### 验收标准\n1. 当\n2. 如果\n", ["3.1 3", "3.2 4"]],
+  ["Kiro in Japanese", KIRO, "### 要件１: 合計\n**受け入れ基準**\n1. とき\n", ["1.1 3"]],
+  ["Kiro in a language that no list has", KIRO, "### Vaatimus 2\n#### Hyväksymiskriteerit\n1. KUN a\n", ["2.1 3"]],
+  [
+    "a Kiro bugfix, without its defect",
+    ".kiro/specs/fix/bugfix.md",
+    "### Current Behavior (Defect)\n1.1 WHEN a THEN it breaks\n### Expected\n2.1 WHEN a THEN b\n2.2 WHEN c THEN d\n\n3.1 WHEN e\n",
+    ["2.1 4", "2.2 5", "3.1 7"],
+  ],
+  [
+    "OpenSpec, without what is removed",
+    OPENSPEC,
+    `## ADDED Requirements\n### Requirement: Sum\n${scenario("Two prices")}\`\`\`\n${scenario("Sample")}\`\`\`\n## REMOVED Requirements\n### Requirement: Old\n${scenario("Gone")}`,
+    ["Two prices 3"],
+  ],
+  ["OpenSpec in Chinese", OPENSPEC, "### 需求：合计\n#### 场景：两个价格\n- **当** a\n", ["两个价格 2"]],
+  [
+    "Gherkin",
+    "cart.feature",
+    "Feature: Cart\n  Background:\n    Given a\n  Scenario: Empty\n    Then b\n  Rule: Sums\n    Scenario Outline: Rows\n      Then <n>\n      Examples:\n        | n |\n        | 1 |\n        | 2 |\n",
+    ["Empty 4", "Rows 7"],
+  ],
+  ["Gherkin in French", "a.feature", "# language: fr\nFonctionnalité: A\n  Scénario: Vide\n    Alors b\n", ["Vide 3"]],
+  ["a ProductSpec", "a.product-spec.md", productSpec(fenced("Adds.")), [expect.stringMatching(/^AC-1 /)]],
+  [
+    "a list",
+    "a.md",
+    "- [ ] Task\n## Acceptance criteria\n- [x] Adds\n- UTF-8 works\n## Next\n- No\n",
+    ["AC-1 3", "AC-2 4"],
+  ],
+  ["a list with ids", "a.md", "## Akzeptanzkriterien\n- [ ] #1 Adds\n- **PAY-7**: Pays\n", ["#1 2", "PAY-7 3"]],
+];
+
+const summary = async (path, text) =>
+  (await readSpec(path, text, { found: true }))?.criteria.map(({ id, line }) => `${id} ${line}`);
+
+it.each(FILES)("reads %s, however it was saved", async (_, path, text, expected) => {
+  expect(await summary(path, text)).toEqual(expected);
+  const saved = `\ufeff${text.replaceAll("\n", " \r\n")}`;
+  for (const encoding of ["utf8", "utf16le"])
+    expect(await readSpec(path, Buffer.from(saved, encoding))).toEqual(await readSpec(path, text));
+});
+
+it("finds no criteria in a page that only speaks of them", async () => {
+  expect(await summary("a.md", "## How to write good acceptance criteria\n- Be brief\n")).toBeUndefined();
+});
+
+it("leaves out templates, task lists and archives", () => {
+  const aside = [".specify/templates/spec-template.md", ".kiro/specs/a/tasks.md", "specs/001-a/checklists/ux.md"];
+  aside.push("openspec/changes/archive/2025-01-01-a/specs/a/spec.md", ".github/ISSUE_TEMPLATE/story.md");
+  const current = [KIRO, OPENSPEC, "openspec/changes/a/specs/b/spec.md", "specs/003-templates/spec.md", "docs/cart.md"];
+  expect([...aside, ...current].filter(maybeSpec)).toEqual(current);
+});
+
+it("answers any mixture of these files with criteria on lines that exist, or with a named cause", async () => {
+  const lines = FILES.flatMap(([, , text]) => text.split("\n"));
+  const paths = fc.constantFrom(...FILES.map(([, path]) => path));
+  const holds = async (path, chosen) => {
+    const spec = await readSpec(path, chosen.join("\n")).catch(({ code }) => void expect(code).toBe("spec_unreadable"));
+    for (const { id, line } of spec?.criteria ?? []) expect(id && chosen[line - 1].trim()).toBeTruthy();
+  };
+  await fc.assert(fc.asyncProperty(paths, fc.array(fc.constantFrom(...lines), { maxLength: 30 }), holds), { seed: 1 });
+});

@@ -1,0 +1,15 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { maybeSpec, readSpec } from "@counterfoil/criteria";
+import { expect, it } from "vitest";
+
+const read = (name) => readFileSync(join(process.env.COUNTERFOIL_INTEROP, "criteria", name));
+
+it.each(JSON.parse(read("index.json")).files)("reads $file", async ({ file, format, path, criteria, ids }) => {
+  const spec = await readSpec(path, read(file), { found: true });
+  expect([maybeSpec(path), spec.format, spec.criteria.length]).toEqual([true, format, criteria]);
+  if (ids) expect(spec.criteria.map(({ id }) => id)).toEqual(ids);
+  // A user may name a copy that lies anywhere, and was saved on Windows.
+  const copy = `\ufeff${read(file).toString().replace(/\r?\n/g, "\r\n")}`;
+  expect(await readSpec(file, Buffer.from(copy, "utf16le"))).toEqual({ ...spec, path: file });
+});
