@@ -120,6 +120,11 @@ it("shows no test a mutant that it did not catch, where it runs code that it doe
   expect([first.mutant.line, second.mutant?.line ?? 1]).toEqual([1, 1]);
 });
 
+it("blames no test for a mutant in code that it never runs", async () => {
+  const root = shopOf(TOTAL, 'const total = (a, b) => a + b;\ntest("FR-001", () => assert.equal(total(2, 3), 5));');
+  expect(verdicts(await prove(root))).toEqual({ "FR-001": "INCONCLUSIVE no_mutants" });
+});
+
 it("proves a script that its test only starts", async () => {
   const tests = `import { execFileSync } from "node:child_process";
     test("FR-001", () => assert.equal(execFileSync("node", ["bin/sum.mjs", "2"]).toString(), "5"));`;

@@ -7,7 +7,7 @@ const read = (name) => readFileSync(join(process.env.COUNTERFOIL_INTEROP, "crite
 
 it.each(JSON.parse(read("index.json")).files)("reads $file", async ({ file, format, path, criteria, ids }) => {
   const spec = await readSpec(path, read(file), { found: true });
-  expect([maybeSpec(path), spec.format, spec.criteria.length]).toEqual([true, format, criteria]);
+  expect([maybeSpec(path), spec.format, spec.criteria.length]).toEqual([!path.includes("/archive/"), format, criteria]);
   if (ids) expect(spec.criteria.map(({ id }) => id)).toEqual(ids);
   // A user may name a copy that lies anywhere, and was saved on Windows.
   const copy = `\ufeff${read(file).toString().replace(/\r?\n/g, "\r\n")}`;

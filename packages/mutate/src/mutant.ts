@@ -37,6 +37,9 @@ export function quoted(code: string): string {
 }
 
 /** The text of the mutant's file, with the mutant in it. */
-export function applyMutant(text: string, { start, end, replacement }: Mutant): string {
+export function applyMutant(
+  text: string,
+  { start, end, replacement }: Pick<Mutant, "start" | "end" | "replacement">,
+): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }

@@ -1,4 +1,4 @@
-// The mutants that some tests may be expected to catch, likeliest first.
+// The code that some tests may run, going by names, likeliest first.
 import { basename, dirname } from "node:path/posix";
 import { groupBy } from "@counterfoil/core";
 import { type Mutant, orderMutants, type Unit } from "@counterfoil/mutate";
@@ -14,9 +14,12 @@ export interface Candidate {
 export interface Reach {
   /** All that the tests' names lead to. */
   units: Set<Unit>;
-  named: Iterable<Candidate>;
-  /** In code that runs without being named: a script, or a handler that a framework calls. */
-  unnamed(): Promise<Iterable<Candidate>>;
+  /** What the tests call themselves, by the look of them. */
+  direct: Unit[];
+  /** All that they may run, with code that nothing names: a script, or a handler that a framework calls. */
+  possible(): Promise<Unit[]>;
+  /** They expect an error, so they may pass though a tripwire goes off. */
+  expectError: boolean;
 }
 
 interface TestCode {
@@ -27,8 +30,7 @@ interface TestCode {
 /** The order depends on the code alone, so that an edit elsewhere changes no verdict. */
 const SEED = "criteria";
 const MOST_ENTRY_POINTS = 50;
-/** So many mutants of one entry point are tried before the next has its turn. */
-const FIRST_TRIES = 4;
+const EXPECTS_ERROR = /[tT]hrow|reject|\bcatch\b|[pP]anic|\brecover\(/;
 const LEAVES_THE_PROCESS =
   /subprocess|child_process|execa|os\/exec|Command::|\bfetch\(|requests|httpx|\bhttp|[cC]lient/;
 
@@ -47,7 +49,13 @@ export async function reachOf(code: ProductCode, tests: readonly TestResult[]): 
     namesakes.push(units.filter((unit) => !nearest.includes(unit)));
   }
   const units = new Set(levels.flat());
-  return { units, named: inOrder([...likely, ...namesakes]), unnamed: () => unnamedCode(code, written, units) };
+  const possible = async () => {
+    const [named, unnamed] = [likely.flat(), await unnamedCode(code, written, units)];
+    const inTurn = named.flatMap((unit, at) => [unit, ...unnamed.slice(at, at + 1)]);
+    return [...new Set([...inTurn, ...unnamed, ...namesakes.flat()])];
+  };
+  const expectError = written.some(({ nodes }) => nodes.some(({ text }) => EXPECTS_ERROR.test(text)));
+  return { units, direct: likely.find(({ length }) => length > 0) ?? [], possible, expectError };
 }
 
 async function testCodeOf({ project }: ProductCode, tests: readonly TestResult[]): Promise<TestCode[]> {
@@ -86,24 +94,23 @@ function nearestOfEachName(units: Unit[], written: TestCode[]): Unit[] {
   });
 }
 
-function* inOrder(ranks: Unit[][]): Generator<Candidate> {
-  for (const units of ranks) {
-    const homes = new Map(units.flatMap((unit) => unit.mutants.map((mutant) => [mutant, unit])));
-    for (const mutant of orderMutants([...homes.keys()], SEED)) {
-      const unit = homes.get(mutant);
-      if (unit) yield { mutant, unit };
-    }
-  }
+export function mutantsOf(units: readonly Unit[]): Candidate[] {
+  const homes = new Map(units.flatMap((unit) => unit.mutants.map((mutant) => [mutant, unit])));
+  return orderMutants([...homes.keys()], SEED).flatMap((mutant) => {
+    const unit = homes.get(mutant);
+    return unit ? { mutant, unit } : [];
+  });
 }
 
-async function unnamedCode(code: ProductCode, written: TestCode[], named: Set<Unit>): Promise<Candidate[]> {
+/** Entry points whose words are most like the tests' come first, each with what it calls. */
+async function unnamedCode(code: ProductCode, written: TestCode[], named: Set<Unit>): Promise<Unit[]> {
   const reached = new Set([...named].map(({ source }) => source.path));
   const texts = [...written.map(({ source }) => source.text), ...[...named].map(({ node }) => node.text)];
   const mayRunAnything = written.length === 0 || texts.some((text) => LEAVES_THE_PROCESS.test(text));
   const entries: Unit[] = [];
   for (const path of code.paths) {
-    if (mayRunAnything || reached.has(path) || written.some((test) => mentions(test, path)))
-      entries.push(...(await code.units.entryPointsIn(path)));
+    if (!mayRunAnything && !reached.has(path) && !written.some((test) => mentions(test, path))) continue;
+    entries.push(...(await code.units.entryPointsIn(path)));
     // With no source for the tests, nothing says what they call.
     if (written.length === 0) entries.push(...(await code.units.in(path)));
   }
@@ -115,14 +122,13 @@ async function unnamedCode(code: ProductCode, written: TestCode[], named: Set<Un
     return own.filter((word) => words.has(word)).length / Math.sqrt(own.length + 1);
   };
   const ranked = entries.map((unit) => ({ unit, score: likeness(unit) })).sort((a, b) => b.score - a.score);
-  const lists: Candidate[][] = [];
+  const [near, deep]: [Unit[], Unit[]] = [[], []];
   for (const { unit } of ranked.slice(0, MOST_ENTRY_POINTS)) {
     const [called = [], ...deeper] = await code.units.reachedFrom(unit.source, [unit.node]);
-    const ranks: Unit[][] = [];
-    for (const level of [[unit, ...called], ...deeper]) ranks.push(await code.plantableOf(level));
-    lists.push([...inOrder(ranks)]);
+    near.push(unit, ...called);
+    deep.push(...deeper.flat());
   }
-  return [...lists.flatMap((list) => list.slice(0, FIRST_TRIES)), ...lists.flatMap((list) => list.slice(FIRST_TRIES))];
+  return code.plantableOf([...new Set([...near, ...deep, ...entries])]);
 }
 
 const wordsOf = (text: string) => new Set((text.match(/[A-Z]?[a-z]{2,}|\d+/g) ?? []).map((word) => word.toLowerCase()));

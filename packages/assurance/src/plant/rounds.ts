@@ -1,27 +1,18 @@
 // Plants mutants for many oracles at once, so that the runs are few however many the oracles are.
-import { groupBy } from "@counterfoil/core";
-import { applyMutant, type Mutant } from "@counterfoil/mutate";
+import type { Mutant } from "@counterfoil/mutate";
 import { isAssertionFailure } from "@counterfoil/runners";
-import { ResultIndex, type Suite, type TestResult, type TestRun } from "@counterfoil/trial";
+import type { Suite, TestResult } from "@counterfoil/trial";
 import type { Bench } from "../observe/bench.js";
 import { once } from "../project.js";
 import { headline } from "../wording.js";
 import type { ProductCode } from "./product-code.js";
 import { type Candidate, reachOf } from "./reach.js";
+import { type Lab, type Run, type Runs, runsOf } from "./runs.js";
 import { Search, type Subject } from "./search.js";
-
-/** A mutant may make the tests this many times slower, and take this much longer, before they count as hung. */
-const PATIENCE = { factor: 3, seconds: 5 };
 
 /** One mutant, and the searches that are waiting to try it. */
 interface Planting extends Candidate {
   searches: Search[];
-}
-
-interface Lab {
-  bench: Bench;
-  code: ProductCode;
-  suite: Suite;
 }
 
 /** Gives each subject a mutant that its assertions catch, or the reason why it has none. */
@@ -32,15 +23,16 @@ export async function plantMutants(
   subjects: readonly Subject[],
   onDone: (count: number) => void,
 ): Promise<void> {
+  const lab = { bench, code, suite };
   let open: Search[] = [];
   for (const subject of subjects) {
     const own = subject.runs.baseline ? subject.oracle.testsIn(subject.runs.baseline) : [];
     const tests = own.filter(({ outcome, group }) => outcome === "passed" && !group);
-    open.push(new Search(subject, tests, await reachOf(code, tests), bench.mostMutants));
+    open.push(new Search(lab, subject, tests, await reachOf(code, tests)));
   }
   while (open.length > 0) {
     for (const search of open) await search.advance();
-    await plant({ bench, code, suite }, nextRound(open.filter(({ isOver }) => !isOver)));
+    await plant(lab, nextRound(open.filter(({ isOver }) => !isOver)));
     onDone(open.filter(({ isOver }) => isOver).length);
     open = open.filter(({ isOver }) => !isOver);
   }
@@ -78,7 +70,13 @@ async function plant(lab: Lab, round: Planting[]): Promise<void> {
   const middle = Math.ceil(round.length / 2);
   const halves = [round.slice(0, middle), round.slice(middle)] as const;
   const searches = round.flatMap((each) => each.searches);
-  const runs = once((half: Planting[]) => runsOf(lab, half, searches));
+  const runs = once((half: Planting[]) =>
+    runsOf(
+      lab,
+      half.map(({ mutant, unit }) => ({ ...mutant, unit })),
+      searches,
+    ),
+  );
   const isAlone = round.length === 1;
   for (const [own, other] of [halves, [halves[1], halves[0]] as const]) {
     const unsettled: Planting[] = [];
@@ -92,48 +90,21 @@ async function plant(lab: Lab, round: Planting[]): Promise<void> {
   }
 }
 
-interface Run {
-  run: TestRun;
-  results: ResultIndex;
-  /** How many were planted. */
-  mutants: number;
-}
-
-/** The first, second and later runs of some searches' tests with these mutants. Each is made when it is asked for. */
-type Runs = (attempt: number) => Promise<Run>;
-
-function runsOf({ bench, suite }: Lab, plantings: Planting[], searches: Search[]): Runs {
-  const selections = searches.map(({ selection }) => selection);
-  const only = selections.includes(undefined) ? undefined : selections.flatMap((each) => each ?? []);
-  const usual = Math.max(...searches.map(({ subject }) => subject.runs.baseline?.seconds ?? 0));
-  const timeout = Math.min(bench.timeout, usual * PATIENCE.factor + PATIENCE.seconds);
-  const files = [...groupBy(plantings, ({ mutant }) => mutant.path)].map(([path, inFile]) => {
-    const lastFirst = inFile.map(({ mutant }) => mutant).sort((a, b) => b.start - a.start);
-    return [path, lastFirst.reduce(applyMutant, inFile[0]?.unit.source.text ?? "")];
-  });
-  let tree: Promise<string> | undefined;
-  return once(async (_attempt) => {
-    if (files.length > 0) tree ??= bench.source.overlay(bench.tree, Object.fromEntries(files));
-    const run = await suite.run((await tree) ?? bench.tree, { only, timeout, fresh: true });
-    return { run, results: new ResultIndex(run.tests), mutants: plantings.length };
-  });
-}
-
 /** False if other mutants may have hidden the answer, so that this one must be tried among fewer. */
 async function settle(lab: Lab, search: Search, mutant: Mutant, own: Runs, other: Runs, isAlone: boolean) {
   const first = await own(0);
   const catcher = await catcherIn(lab, search, first);
   if (!catcher) {
-    const outcomes = outcomesIn(search, first);
+    const outcomes = search.outcomesIn(first);
     if (outcomes.has(undefined) && !isAlone) return false;
-    search.spend(allPass(search, first) ? "survived" : "crashed", first.run);
+    search.spend(search.allPassIn(first) ? "survived" : "crashed", first.run);
     return true;
   }
 
   const control = await other(0);
-  if (!allPass(search, control)) {
+  if (!search.allPassIn(control)) {
     if (isAlone) await doubtSelection(search, other);
-    else if (outcomesIn(search, control).has("failed")) Object.assign(search, { needsSolitude: true, isInDoubt: true });
+    else if (search.outcomesIn(control).has("failed")) Object.assign(search, { needsSolitude: true, isInDoubt: true });
     else return false;
     return true;
   }
@@ -141,7 +112,7 @@ async function settle(lab: Lab, search: Search, mutant: Mutant, own: Runs, other
     const again = await own(attempt);
     if (await catcherIn(lab, search, again)) continue;
     search.isInDoubt = true;
-    search.spend(allPass(search, again) ? "survived" : "crashed", again.run);
+    search.spend(search.allPassIn(again) ? "survived" : "crashed", again.run);
     return true;
   }
 
@@ -151,23 +122,18 @@ async function settle(lab: Lab, search: Search, mutant: Mutant, own: Runs, other
     (text) => redactor.text(text),
   );
   const caught = { path, line, description, start, end, replacement, test, message: headline(catcher.message) };
-  Object.assign(search.subject.runs, { falsified: first.run, caught: { ...caught, planted_with: first.mutants - 1 } });
+  Object.assign(search.subject.runs, { falsified: first.run, caught: { ...caught, planted_with: first.edits - 1 } });
   return true;
 }
 
 /** The tests failed with no mutant at all. If they do so again, they may only miss the others of their file. */
 async function doubtSelection(search: Search, unchanged: Runs): Promise<void> {
-  if (!search.needsWholeFiles && !allPass(search, await unchanged(1))) search.needsWholeFiles = true;
+  if (!search.needsWholeFiles && !search.allPassIn(await unchanged(1))) search.needsWholeFiles = true;
   else {
     const message = `${search.tests[0]?.id} passed, and then failed with no mutant; it is flaky, or depends on other tests`;
     search.subject.runs.obstacle = { cause: "oracle_unsteady", message };
   }
 }
-
-const outcomesIn = ({ tests }: Search, { run, results }: Run) =>
-  new Set(tests.map(({ id }) => (run.problem ? undefined : results.get(id)?.outcome)));
-
-const allPass = (search: Search, run: Run) => [...outcomesIn(search, run)].every((outcome) => outcome === "passed");
 
 async function catcherIn({ code }: Lab, { tests }: Search, { run, results }: Run): Promise<TestResult | undefined> {
   if (run.problem || run.exitCode === 0) return undefined;

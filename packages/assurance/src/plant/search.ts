@@ -2,8 +2,9 @@ import type { Mutant, Unit } from "@counterfoil/mutate";
 import type { TestRef, TestResult, TestRun } from "@counterfoil/trial";
 import { isAtOrUnder, type Obstacle } from "../observe/falsifier.js";
 import { type Oracle, type OracleRuns, selectionOf } from "../observe/oracle.js";
-import { abridged } from "../wording.js";
-import type { Candidate, Reach } from "./reach.js";
+import { unitsRunBy } from "./probe.js";
+import { type Candidate, mutantsOf, type Reach } from "./reach.js";
+import type { Lab, Run } from "./runs.js";
 
 export interface Subject {
   oracle: Oracle;
@@ -15,6 +16,7 @@ export interface Subject {
 
 /** A test that once failed by chance must catch a mutant this many more times. */
 const REPEATS_IN_DOUBT = 3;
+const TRIES = { unprobed: 4, inEachUnit: 3 };
 
 /** One oracle's search for a mutant that it catches. */
 export class Search {
@@ -29,16 +31,17 @@ export class Search {
   needsWholeFiles = false;
   isInDoubt = false;
   readonly #reach: Reach;
-  readonly #most: number;
+  readonly #lab: Lab;
   readonly #candidates: AsyncGenerator<Candidate>;
   readonly #tried = new Map<Mutant, "survived" | "crashed">();
   #hasMore = true;
+  #isProbed = false;
 
-  constructor(subject: Subject, tests: readonly TestResult[], reach: Reach, most: number) {
+  constructor(lab: Lab, subject: Subject, tests: readonly TestResult[], reach: Reach) {
     this.subject = subject;
     this.tests = tests;
     this.#reach = reach;
-    this.#most = most;
+    this.#lab = lab;
     this.#candidates = this.#inOrder();
   }
 
@@ -63,8 +66,8 @@ export class Search {
   async advance(): Promise<void> {
     if (this.next || this.isOver) return;
     const { value } = await this.#candidates.next();
-    this.#hasMore = value !== undefined;
-    if (!value || this.#tried.size >= this.#most) this.subject.runs.obstacle = this.#obstacle();
+    this.#hasMore = value !== undefined || !this.#isProbed;
+    if (!value || this.#tried.size >= this.#lab.bench.mostMutants) this.subject.runs.obstacle = this.#obstacle();
     else {
       this.next = value;
       this.needsSolitude ||= !this.reaches(value.unit);
@@ -77,34 +80,48 @@ export class Search {
     this.next = undefined;
   }
 
-  /** Named code has the first half of the tries, and shares the second. */
-  async *#inOrder(): AsyncGenerator<Candidate> {
-    const named = this.#untried(this.#reach.named);
-    while (this.#tried.size < this.#most / 2) {
-      const { value } = named.next();
-      if (!value) break;
-      yield value;
-    }
-    for (const candidate of this.#untried(await this.#reach.unnamed())) {
-      yield candidate;
-      const { value } = named.next();
-      if (value) yield value;
-    }
-    yield* named;
+  outcomesIn({ run, results }: Run): Set<string | undefined> {
+    return new Set(this.tests.map(({ id }) => (run.problem ? undefined : results.get(id)?.outcome)));
   }
 
-  *#untried(candidates: Iterable<Candidate>): Generator<Candidate, undefined> {
+  allPassIn(run: Run): boolean {
+    return [...this.outcomesIn(run)].every((outcome) => outcome === "passed");
+  }
+
+  /** A few mutants where the tests seem to go, then a few in each unit that they are shown to run, then the rest. */
+  async *#inOrder(): AsyncGenerator<Candidate> {
     const { within } = this.subject;
-    for (const candidate of candidates) {
-      const { mutant } = candidate;
-      if (!this.#tried.has(mutant) && (within === "." || isAtOrUnder(mutant.path, within))) yield candidate;
+    const isWithin = ({ source }: Unit) => within === "." || isAtOrUnder(source.path, within);
+    const untried = (units: readonly Unit[]) => mutantsOf(units).filter(({ mutant }) => !this.#tried.has(mutant));
+    yield* untried(this.#reach.direct.filter(isWithin)).slice(0, TRIES.unprobed);
+
+    const possible = (await this.#reach.possible()).filter(isWithin);
+    const run = new Set(possible.filter((unit) => this.#reach.expectError && this.reaches(unit)));
+    yield* untried([...run]).slice(0, TRIES.unprobed);
+    const probe = unitsRunBy(
+      this.#lab,
+      this,
+      possible.filter((unit) => !run.has(unit)),
+      this.#lab.bench.mostMutants,
+    );
+    let found = await probe.next();
+    for (; !found.done; found = await probe.next()) {
+      run.add(found.value);
+      yield* untried([found.value]).slice(0, TRIES.inEachUnit);
     }
+    this.#isProbed = found.value;
+    const live = new Set([...run].flatMap(({ mutants }) => mutants));
+    // A mutant in code that the tests never run says nothing of their assertions.
+    for (const [mutant, outcome] of this.#isProbed ? this.#tried : [])
+      if (outcome === "survived" && !live.has(mutant)) this.#tried.delete(mutant);
+    yield* untried([...run]);
   }
 
   #obstacle(): Obstacle {
-    const tests = abridged(this.tests.map(({ id }) => id));
+    const others = this.tests.length - 1;
+    const tests = `${this.tests[0]?.id}${others > 0 ? ` (and ${others} more)` : ""}`;
     const tried = [...this.#tried];
-    if (tried.length === 0) {
+    if (tried.length === 0 && !this.#hasMore) {
       const where = this.subject.within === "." ? "" : ` in ${this.subject.within}`;
       const message = `${tests} passes, but runs no code${where} in which a mutant can be planted`;
       return { cause: "no_mutants", message };
