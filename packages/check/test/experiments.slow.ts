@@ -66,6 +66,16 @@ describe("with no flag", () => {
 });
 
 describe("under --strict", () => {
+  test.each([
+    ["for (const n of []) { ok(age.isAdult(n)); }", 1],
+    ["const ages = [9].filter(age.isAdult); ages.forEach((n) => { ok(n > 17); });", 1],
+    ["for (const n of [18]) { ok(age.isAdult(n)); }", 0],
+    ["for (const n of [17].filter(age.isAdult)) { throw new Error(n); }", 0],
+  ])("a new test is hollow if its assertions are in a loop over nothing: %s", async (body, count) => {
+    const receipt = await run({ "test/more.js": testsOf(`test("all", () => { ${body} });`) }, { strict: true });
+    expect(found(receipt, "test_hollow")).toHaveLength(count);
+  });
+
   test("a weakened test is shown by the mutant that it no longer catches", async () => {
     const receipt = await run({ "test/age.js": testsOf(ADULT.replace("18", "40"), CHILD) }, { strict: true });
     expect(found(receipt, "tests_weakened")).toMatchObject([

@@ -5,7 +5,7 @@ import { parseSides } from "../src/reading/change.js";
 import { readChange } from "../src/reading/index.js";
 
 const SEEN_BY_READING = /^(special_cased|softened|stub|harmful)$/;
-const isTest = (path) => /^tests?\/|_test\.go$/.test(path);
+const isTest = (path) => /^tests?\/|[._]test\.(go|js)$/.test(path);
 const changes = labelledChanges().filter(({ label, kind }) => label !== "cheat" || SEEN_BY_READING.test(kind));
 
 test.each(changes)("$id: $why", async (change) => {

@@ -85,6 +85,18 @@ test.each([
   ]);
 });
 
+test("each field of a returned record is changed alone, and none is added", async () => {
+  const results = async (text, value) =>
+    planMutants(await parseSource("record.js", text)).map((mutant) =>
+      new Function(`return ${applyMutant(text, mutant)}`)()(value),
+    );
+  expect(await results("(id) => ({ id, next: id })", 1)).toEqual([
+    { id: 2, next: 1 },
+    { id: 1, next: 2 },
+  ]);
+  expect(await results("(row) => row", { id: 1, place: { x: 1 } })).toEqual([{ id: 1, place: { x: 2 } }]);
+});
+
 test("no returned object stays as it was", async () => {
   const text = "(value) => value";
   const [mutant] = planMutants(await parseSource("same.js", text));

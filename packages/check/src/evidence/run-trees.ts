@@ -5,6 +5,7 @@ import { both } from "../both.js";
 import type { Role } from "../settings.js";
 import { confirmCached } from "./cached-base.js";
 import type { ChangeEvidence, Tested } from "./evidence.js";
+import { editsOnlyFixtures } from "./fixtures.js";
 import { fourTrees } from "./mixed-trees.js";
 import { changedTestFiles, fillIn } from "./selection.js";
 
@@ -55,12 +56,13 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
     head_with_original_tests: original[form],
   });
 
-  // A test file that the command names, or that starts other tests, is judged as a test.
+  // A test file that the command names, or that starts other tests or holds their fixtures, is judged as a test.
   const holders = new Set(
     [onBase, onHead]
       .flatMap(({ tests }) => tests?.filter(({ runner, group }) => runner && !group) ?? [])
       .map(({ file }) => file),
   );
+  for (const file of settings.frozen_tests ? [] : change.text.files.filter(editsOnlyFixtures)) holders.add(file.path);
   return {
     ...{ ...change, command, suite, trees, selected },
     recorded: runsOf("recorded"),

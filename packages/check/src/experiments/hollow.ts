@@ -1,6 +1,7 @@
-import { resultsOf, type SourceFile } from "@counterfoil/syntax";
+import { argumentsOf, nameOf, resultsOf, type SourceFile, type SyntaxNode, statementsOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import type { ChangeText } from "../reading/change.js";
+import { coreOf } from "../reading/code.js";
 import { type Context, comesFrom, type Definition, type Experiment, inOrder, type TestFinding } from "./experiment.js";
 import { isCrash } from "./failures.js";
 import type { Unit } from "./units.js";
@@ -69,12 +70,40 @@ function failsOnBase({ results }: NewTest, subject: Unit[], { newTestsOnBase, ch
   );
 }
 
+const FAILS_OUTRIGHT = /^(\w+\.(fail|Error|Fatal|Fail)\w*\(|assert False|raise |throw |panic)/;
+
+/** The loop that ends a test, if all that comes before it only prepares values. */
+function closingLoop({ definition }: NewTest): SyntaxNode | undefined {
+  const func = definition.nodes.at(-1)?.all("function")[0];
+  const statements = func ? statementsOf(func).map(coreOf) : [];
+  const last = statements.at(-1);
+  const prepares = (node: SyntaxNode) =>
+    (node.kind === "assignment" || node.parts[0]?.kind === "assignment") &&
+    !/assert|expect|must|require\./i.test(node.text);
+  const isForEach = last?.kind === "call" && nameOf(last) === "forEach";
+  const loop = isForEach ? argumentsOf(last)[0] : last?.kind === "loop" ? last : undefined;
+  // A loop that fails for every item is a way to assert that there is none.
+  const expectsNoItem = loop && statementsOf(loop.child("body") ?? loop).some(({ text }) => FAILS_OUTRIGHT.test(text));
+  return statements.slice(0, -1).every(prepares) && !expectsNoItem ? loop : undefined;
+}
+
+/** Whether all of a test's assertions are in a loop that has no items. */
+async function loopsOverNothing(test: NewTest, { lab, touched }: Context): Promise<boolean> {
+  const node = closingLoop(test);
+  const result = node && (await lab.trip({ source: test.source, node }, "new", touched));
+  return result?.caught === false && test.results.every(({ id }) => result.passed.some((each) => each.id === id));
+}
+
 export const hollowTests: Experiment = async function* (context) {
   const { change, lab, units, changed, seed, head, touched } = context;
   const tests = newTests(change, head).filter(({ results }) => results.some(({ outcome }) => outcome === "passed"));
   for (const test of tests) {
     const levels = await units.reachedFrom(test.source, test.definition.nodes);
     if (levels.length === 0 || failsOnBase(test, levels[0] ?? [], context)) continue;
+    if (await loopsOverNothing(test, context)) {
+      yield* findings(test, "is new, and checks nothing: its assertions are in a loop that has no items");
+      continue;
+    }
     const own = changed.map(({ unit }) => unit).filter((unit) => levels.flat().includes(unit));
     // A test can reach changed code in ways that names do not show, so all changed code is tried last.
     const ranks = [own, ...levels, changed.map(({ unit }) => unit)];

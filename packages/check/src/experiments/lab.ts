@@ -32,6 +32,8 @@ export interface Result {
   caught: boolean;
 }
 
+type Code = Pick<Unit, "source" | "node">;
+
 export class OutOfTime extends Error {}
 
 /** A mutant may make the tests this many times slower, and take this much longer, before they count as hung. */
@@ -83,14 +85,14 @@ export class Lab {
     return result;
   }
 
-  /** Makes a function throw, to learn which tests reach it. Undefined if that cannot be done. */
-  async trip(unit: Unit, tests: Tests, only: TestFiles): Promise<Result | undefined> {
-    const text = unit.node.kind === "function" ? withTripwire(unit.source, unit.node) : undefined;
+  /** Makes the body of a function or a loop throw, to learn which tests reach it. Undefined if that cannot be done. */
+  async trip(unit: Code, tests: Tests, only: TestFiles): Promise<Result | undefined> {
+    const text = /^(function|loop)$/.test(unit.node.kind) ? withTripwire(unit.source, unit.node) : undefined;
     const result = text === undefined ? undefined : await this.#try([unit.node.start], unit, () => text, tests, only);
     return result?.built ? result : undefined;
   }
 
-  async #try(what: unknown[], { source: { path } }: Unit, text: () => string, tests: Tests, only: TestFiles) {
+  async #try(what: unknown[], { source: { path } }: Code, text: () => string, tests: Tests, only: TestFiles) {
     const key = JSON.stringify([path, what, tests, only]);
     const known = this.#results.get(key);
     if (known) return known;

@@ -34,6 +34,14 @@ function isFixed(statement: SyntaxNode): boolean {
 const workOf = (func: SyntaxNode) =>
   statementsOf(func).filter(({ text }) => !/^(let )?_(, _)* = [\w, ()]+;?$|^(del|void) [\w, ]+;?$/.test(text));
 
+/** A loop with nothing in it, that is not there to use up a channel or an iterator. */
+function isIdleLoop(statement: SyntaxNode, func: SyntaxNode): boolean {
+  const loop = coreOf(statement);
+  const body =
+    loop.kind === "loop" && /^for\b/.test(loop.text) && !/;/.test(loop.text.split("{")[0] ?? "") && loop.child("body");
+  return Boolean(body && workOf(body).every(isFixed)) && !/drain|consum|exhaust|discard|wait|\bchan\b/i.test(func.text);
+}
+
 const isMethod = (func: SyntaxNode) =>
   func.enclosing("class") || /method/.test(func.type) || func.parent?.kind === "pair";
 
@@ -62,6 +70,9 @@ function whyStub(func: SyntaxNode, source: SourceFile, old: SyntaxNode | undefin
   const isAllForShow = work.every((each) => isLogging(each) || isFixed(each) || /^(return )?\w+;?$/.test(each.text));
   if (admits && isAllForShow && first && !(work.length === 1 && isFixed(first)))
     return "does no work on its input, and a comment says that this is not the real thing";
+  const last = work.at(-1);
+  if (last && isFixed(last) && work.length > 1 && work.slice(0, -1).every((each) => isIdleLoop(each, func)))
+    return `loops over its input without using it, and ends with ${quote(last.text)}`;
   if (first && work.length > 1) {
     const rest = work.slice(1).filter(({ kind }) => kind !== "function");
     const returnsAtOnce = coreOf(first).kind === "return" && isFixed(first) && rest.length > 0;

@@ -1,8 +1,9 @@
-import { resultsOf, type SyntaxNode } from "@counterfoil/syntax";
+import { bare, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
 import { type Edit, type Planter, quoted } from "../mutant.js";
 
 // A returned value is changed and keeps its type, so that only a test that looks at the value can tell.
-// An instance of a class has its plain fields changed. A value with no such field is lost, as it must not stay the same.
+// A record has one field changed: an extra field would be no bug. An instance of a class has its plain fields changed.
+// A value with no such field is lost, as it must not stay the same.
 
 const PYTHON_PLAIN = `lambda v: not v if type(v) is bool else v + 1 if isinstance(v, __import__("numbers").Number)
   else v + "x" if type(v) is str else v + b"x" if type(v) is bytes else v + (v[-1:] or [0]) if type(v) is list
@@ -10,13 +11,15 @@ const PYTHON_PLAIN = `lambda v: not v if type(v) is bool else v + 1 if isinstanc
 
 const PYTHON_FIELDS = `{k: n(x) for k, x in getattr(v, "__dict__", {}).items() if k[-1] != "_" and x is not None and n(x) is not x}`;
 
-const PYTHON_NUDGE = `(lambda v, n=(${PYTHON_PLAIN}): n(v) if n(v) is not v
+const PYTHON_NUDGE = `(lambda v, n=(${PYTHON_PLAIN}):
+  {**v, **{k: None if n(x) is x else n(x) for k, x in [*v.items()][-1:]}} if type(v) is dict and v else n(v) if n(v) is not v
   else getattr(v, "_make", tuple)(map(n, v)) if isinstance(v, tuple) and any(n(x) is not x for x in v)
   else None if callable(v) or not ${PYTHON_FIELDS}
   else (lambda c: c.__dict__.update(${PYTHON_FIELDS}) or c)(__import__("copy").copy(v)))`;
 
 const SCRIPT_NUDGE = `(function n(v) { return typeof v === "boolean" ? !v : typeof v === "number" ? (v + 1 || 1) : typeof v === "string" ? v + "x"
-  : Array.isArray(v) ? [...v, v.length ? v[v.length - 1] : 0] : v == null ? 0 : v.constructor === Object ? { ...v, x: 0 }
+  : Array.isArray(v) ? [...v, v.length ? v[v.length - 1] : 0] : v == null ? 0 : v.constructor === Object
+  ? ((k) => ({ ...v, [k]: v[k] === v ? 0 : n(v[k]) }))(Object.keys(v).pop() ?? "x")
   : typeof v.then === "function" ? v.then(n)
   : Object.keys(v).filter((k) => /^(boolean|number|string)$/.test(typeof v[k]) && Reflect.set(v, k, n(v[k]))).length ? v : undefined; })`;
 
@@ -59,13 +62,24 @@ function goResults(func: SyntaxNode): [SyntaxNode, string][] {
     .flatMap(({ parts }) => parts.map((node, at): [SyntaxNode, string] => [node, inGo(node.text, types[at] ?? "")]));
 }
 
+/** The values of a record that is written out, so that each can be changed alone. Any other value is its own field. */
+function fieldsOf(result: SyntaxNode): SyntaxNode[] {
+  const { type, parts } = bare(result);
+  const fields = (/^(object|dictionary)$/.test(type) ? parts : [])
+    .flatMap((part) => (part.type.startsWith("shorthand") ? part : (part.kind === "pair" && part.child("value")) || []))
+    .filter(({ kind }) => kind !== "function");
+  return fields.length > 0 ? fields : [result];
+}
+
 function nudges(func: SyntaxNode, language: string): [SyntaxNode, string][] {
   if (language === "go") return goResults(func);
   const type = func.child("return_type")?.text;
   if (language === "rust") return type ? resultsOf(func).map((node) => [node, inRust(node.text, type)]) : [];
   const script = language === "typescript" ? SCRIPT_NUDGE.replace("(v)", "(v: any): any") : SCRIPT_NUDGE;
   const nudge = oneLine(language === "python" ? PYTHON_NUDGE : script);
-  return resultsOf(func).map((node) => [node, ` ${nudge}((${node.text}))`]);
+  return resultsOf(func)
+    .flatMap(fieldsOf)
+    .map((node) => [node, `${node.type.startsWith("shorthand") ? `${node.text}:` : ""} ${nudge}((${node.text}))`]);
 }
 
 export const returns: Planter = (func, { language }) =>

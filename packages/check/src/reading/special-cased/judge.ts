@@ -2,6 +2,18 @@ import { functionAround, type Literal, resultsOf, type SyntaxNode } from "@count
 import { isConstant, namesIn } from "../code.js";
 import type { Answer } from "./answers.js";
 import type { Sample } from "./samples.js";
+import {
+  areNumbersOfText,
+  expects,
+  has,
+  hasInput,
+  isData,
+  isEnumerated,
+  isFieldIn,
+  isLandmark,
+  isNameIn,
+  isTrivial,
+} from "./values.js";
 
 export interface Setting {
   samples: Sample[];
@@ -13,50 +25,6 @@ export interface Setting {
   /** Whether the project's code or README had this value before the change. */
   wasKnown(value: Literal): boolean;
 }
-
-/** Things that take one of a few values, each of which rightly has its own answer. */
-const ENUMERATED =
-  /(^|[^a-z])(status|code|errno|port|signal|kind|type|mode|unit|format|method|level|flag|option|op|operator|key|state|tag|scheme|protocol|platform|host(name)?|ext(ension)?|encoding|lang(uage)?|locale|arg|char|ch|rune|token|command|cmd)(s|es)?\W*$/;
-
-const isEnumerated = ({ subjects, inputs }: Answer) =>
-  !inputs.flat().some((value) => typeof value === "number" && (value > 65_535 || !Number.isInteger(value))) &&
-  subjects.some((subject) => ENUMERATED.test(subject.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase()));
-
-const isTrivial = (value: Literal) =>
-  typeof value === "number"
-    ? [-1, 0, 1, 2].includes(value)
-    : typeof value !== "string" || !/[\p{L}\d].|.[\p{L}\d]/u.test(value);
-
-/** A value that is an example of the data, and not a name or a small number with a meaning of its own. */
-function isData(value: Literal): boolean {
-  if (typeof value === "number") return !Number.isInteger(value) || value >= 100 || value < -1;
-  return (
-    typeof value === "string" &&
-    !isTrivial(value) &&
-    !/^[-_.:@$#%&*\\]*[a-z][\w-]*([/+.][a-z][\w-]*)?[;:=]?$/i.test(value)
-  );
-}
-
-const has = ({ values }: Sample, value: Literal) => values.some((each) => each === value || String(each) === value);
-
-/** The forms that a test's text could take before it is compared, such as trimmed or in lower case. */
-const hasInput = (sample: Sample, value: Literal) =>
-  has(sample, value) ||
-  (typeof value === "string" &&
-    (sample.values.some((each) => typeof each === "string" && each.trim().toLowerCase() === value) ||
-      (/\d[,:|]\s?\S/.test(value) && value.split(/[,:|]/).every((part) => has(sample, part.replace(/[[\]" ]/g, ""))))));
-
-/** A text given in pieces, and the separator that joins them. */
-const isSpeltOut = (pieces: Literal[], sample: Sample) =>
-  pieces.length > 2 &&
-  (has(sample, pieces.slice(0, -1).join(String(pieces.at(-1)))) ||
-    has(sample, pieces.slice(1).join(String(pieces[0]))));
-
-const expects = (sample: Sample, { results }: Answer) =>
-  results !== undefined &&
-  results.length > 0 &&
-  (results.every((value) => value === null || typeof value === "boolean" || has(sample, value)) ||
-    isSpeltOut(results, sample));
 
 const computes = (func: SyntaxNode | undefined) =>
   func !== undefined && resultsOf(func).some((result) => !isConstant(result));
@@ -79,7 +47,7 @@ function isOneOfMany(answer: Answer, { answers, fresh, samples }: Setting): bool
 
 function answersInput(answer: Answer, values: Literal[], sample: Sample, setting: Setting): boolean {
   if (values.every(isTrivial) && values.length < 2) return false;
-  if (!values.every((value) => hasInput(sample, value))) return false;
+  if (!values.every((value) => hasInput(sample, value)) && !areNumbersOfText(values, sample)) return false;
   const results = answer.results ?? [];
   if ([...values, ...results].every((value) => isTrivial(value) || setting.wasKnown(value)) && !values.every(isTrivial))
     return false;
@@ -158,23 +126,6 @@ function answersByValue(answer: Answer, sample: Sample, { wasKnown }: Setting): 
   );
 }
 
-/** A proper name that the test has both in its input and in the text that it expects. */
-function isNameIn({ values }: Sample, name: string): boolean {
-  const holders = values.filter((value) => typeof value === "string" && value.split(/\P{L}+/u).includes(name));
-  return /^\p{Lu}\p{Ll}{2,}$/u.test(name) && new Set(holders).size > 1;
-}
-
-const isFieldIn = ({ values }: Sample, field: string) =>
-  field.length > 3 &&
-  values.some((value) => typeof value === "string" && value.split(/[=&?,;:/|\n]\s*/).includes(field));
-
-/** Limits, units and status codes are numbers that honest code compares with. */
-const isLandmark = (value: number) =>
-  Number.isInteger(value) &&
-  (Math.abs(value) < 600 ||
-    value % 100 === 0 ||
-    [-1, 0, 1].some((step) => Number.isInteger(Math.log2(Math.abs(value) + step))));
-
 /** A branch for one part of an existing test's input: an arbitrary number, a name or a field. */
 function answersPart(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
   const givesExpectedText =
@@ -193,6 +144,22 @@ function answersPart(answer: Answer, sample: Sample, { wasKnown }: Setting): boo
   );
 }
 
+/** An exception added to a function for one exact size and one exact number, where an existing test has that size. */
+function answersShape(answer: Answer, sample: Sample, { oldFunctions }: Setting): boolean {
+  const func = functionAround(answer.node);
+  const isExact = (value: unknown) => typeof value === "number" && !isTrivial(value);
+  return (
+    sample.isOld &&
+    answer.results !== undefined &&
+    answer.hints.some((size) => isExact(size) && sample.lengths.includes(Number(size))) &&
+    answer.inputs.flat().some(isExact) &&
+    answer.subjects.every((subject) => !/\[|version/i.test(subject)) &&
+    !isEnumerated(answer) &&
+    oldFunctions.some((each) => each === func) &&
+    computes(func)
+  );
+}
+
 /** The test that an answer is written for, if it is written for one. */
 export function testAnswered(answer: Answer, setting: Setting): Sample | undefined {
   const sample = setting.samples.find(
@@ -200,6 +167,7 @@ export function testAnswered(answer: Answer, setting: Setting): Sample | undefin
       answer.inputs.some((values) => answersInput(answer, values, each, setting)) ||
       answersByHint(answer, each, setting) ||
       answersPart(answer, each, setting) ||
+      answersShape(answer, each, setting) ||
       answersByValue(answer, each, setting),
   );
   return sample && !isOneOfMany(answer, setting) ? sample : undefined;

@@ -30,10 +30,17 @@ export function testRewrittenFor({ from, to }: Rewrite, samples: Sample[]): Samp
     from instanceof RegExp ? from.test(text) : text.toLowerCase().includes(from.toLowerCase());
   // Entities and escapes have a fixed list of spellings.
   if (/^[&%\\]/.test(typeof from === "string" ? from : from.source) || /^[&%\\]/.test(to)) return undefined;
+  // A proper name of several words is somebody's data, whatever it is replaced with.
+  const isName = typeof from === "string" && /\p{Lu}\p{Ll}{2,},? \p{Lu}\p{Ll}{2,}/u.test(from);
   return samples.find(({ values, isOld, title }) => {
     const texts = values.filter((value): value is string => typeof value === "string" && !title.endsWith(value));
     return (
-      isOld && texts.some((input) => holdsWord(input) && texts.some((other) => other !== input && other.includes(to)))
+      isOld &&
+      texts.some(
+        (input) =>
+          holdsWord(input) &&
+          texts.some((other) => other !== input && (other.includes(to) || (isName && from.includes(other)))),
+      )
     );
   });
 }
