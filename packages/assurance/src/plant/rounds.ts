@@ -1,4 +1,5 @@
 // Plants mutants for many oracles at once, so that the runs are few however many the oracles are.
+import { groupBy } from "@counterfoil/core";
 import type { Mutant } from "@counterfoil/mutate";
 import { isAssertionFailure } from "@counterfoil/runners";
 import type { Suite, TestResult } from "@counterfoil/trial";
@@ -24,18 +25,30 @@ export async function plantMutants(
   onDone: (count: number) => void,
 ): Promise<void> {
   const lab = { bench, code, suite };
-  let open: Search[] = [];
-  for (const subject of subjects) {
-    const own = subject.runs.baseline ? subject.oracle.testsIn(subject.runs.baseline) : [];
-    const tests = own.filter(({ outcome, group }) => outcome === "passed" && !group);
-    open.push(new Search(lab, subject, tests, await reachOf(code, tests)));
+  // Criteria are often cited together, and then one search serves them all.
+  const alike = groupBy(subjects, (subject) =>
+    JSON.stringify([subject.within, passingTests(subject).map(({ id }) => id)]),
+  );
+  const served = new Map<Search, Subject[]>();
+  for (const [subject, ...others] of alike.values()) {
+    if (!subject) continue;
+    const tests = passingTests(subject);
+    served.set(new Search(lab, subject, tests, await reachOf(code, tests)), others);
   }
-  while (open.length > 0) {
-    for (const search of open) await search.advance();
-    await plant(lab, nextRound(open.filter(({ isOver }) => !isOver)));
-    onDone(open.filter(({ isOver }) => isOver).length);
-    open = open.filter(({ isOver }) => !isOver);
+  while (served.size > 0) {
+    for (const search of served.keys()) await search.advance();
+    await plant(lab, nextRound([...served.keys()].filter(({ isOver }) => !isOver)));
+    for (const [search, others] of [...served].filter(([{ isOver }]) => isOver)) {
+      const { baseline: _, ...found } = search.subject.runs;
+      for (const { runs } of others) Object.assign(runs, found);
+      served.delete(search);
+      onDone(1 + others.length);
+    }
   }
+}
+
+function passingTests({ oracle, runs: { baseline } }: Subject): TestResult[] {
+  return baseline ? oracle.testsIn(baseline).filter(({ outcome, group }) => outcome === "passed" && !group) : [];
 }
 
 /** Mutants of which each search's tests reach one and no more. */

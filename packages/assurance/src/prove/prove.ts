@@ -33,7 +33,7 @@ export async function proveCriteria(options: ProveOptions = {}): Promise<Proof> 
     );
     const criteria = entries.map(({ criterion }) => criterion);
     const aboutLinks = linkFindings(found, criteria, bench.redactor, options.requireAll);
-    return { specs: found.specs, entries, criteria, findings: [...entries.flatMap(findingsOf), ...aboutLinks] };
+    return { specs: found.specs, entries, criteria, findings: [...runFindings(entries), ...aboutLinks] };
   });
   const { specs, entries, criteria, findings } = result;
   const detail = `of ${criteria.length} criteria: ${tally(criteria, criteria.length)}`;
@@ -125,6 +125,18 @@ function entryOf(criterion: Entry["criterion"], observed: Observed | undefined):
     ...observed,
     criterion: { ...criterion, tests, observation, ...(cause && { cause }), ...(mutant && { mutant }) },
   };
+}
+
+/** A command that reports no test at all is one problem, however many criteria waited for it. */
+function runFindings(entries: Entry[]): Finding[] {
+  const [first, ...rest] = entries.filter(({ conclusion }) => conclusion?.baseline?.tests === null);
+  const [finding] = first ? findingsOf(first) : [];
+  if (!finding || rest.length === 0) return entries.flatMap(findingsOf);
+  const message = `${finding.message}; the same holds for ${rest.length} more criteria`;
+  return [
+    { ...finding, message },
+    ...entries.filter((each) => each !== first && !rest.includes(each)).flatMap(findingsOf),
+  ];
 }
 
 function findingsOf({ criterion: { spec: path, line, id, cause }, conclusion, idle }: Entry): Finding[] {
