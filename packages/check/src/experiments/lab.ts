@@ -87,8 +87,9 @@ export class Lab {
 
   /** Makes the body of a function or a loop throw, to learn which tests reach it. Undefined if that cannot be done. */
   async trip(unit: Code, tests: Tests, only: TestFiles): Promise<Result | undefined> {
-    const text = /^(function|loop)$/.test(unit.node.kind) ? withTripwire(unit.source, unit.node) : undefined;
-    const result = text === undefined ? undefined : await this.#try([unit.node.start], unit, () => text, tests, only);
+    const { source, node } = unit;
+    const text = node.kind === "function" || node.kind === "loop" ? withTripwire(source, node) : undefined;
+    const result = text === undefined ? undefined : await this.#try([node.start], unit, () => text, tests, only);
     return result?.built ? result : undefined;
   }
 
