@@ -26,7 +26,7 @@ export const ACCEPTANCE_CRITERIA = new RegExp(
 const LONGEST_REST = 40;
 
 /** Whether a heading, or a line that serves as one, announces acceptance criteria. */
-function announcesCriteria({ kind, text, bold }: Block): boolean {
+export function announcesCriteria({ kind, text, bold }: Block): boolean {
   const label = text.split("\n").at(-1) ?? "";
   const found = kind === "item" ? null : ACCEPTANCE_CRITERIA.exec(label);
   if (!found || label.length - found[0].length > LONGEST_REST) return false;

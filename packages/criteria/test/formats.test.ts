@@ -21,6 +21,7 @@ const FILES = [
     "### Requirement 1: Totals\n**User Story:** As a buyer\n#### Acceptance Criteria\n1. WHEN a THEN b\n   - nested\n1. IF c THEN d\n### Requirement 2\n#### Acceptance Criteria\n1. THE cart SHALL e\n## Notes\n1. No criterion\n",
     ["1.1 4", "1.2 6", "2.1 9"],
   ],
+  ["Kiro with flat headings", KIRO, "#### Requirement 4\n#### Acceptance Criteria\n1. a\n", ["4.1 3"]],
   ["Kiro in Chinese", KIRO, "### 需求 3：合计\n#### 验收标准\n1. 当\n2. 如果\n", ["3.1 3", "3.2 4"]],
   ["Kiro in Japanese", KIRO, "### 要件１: 合計\n**受け入れ基準**\n1. とき\n", ["1.1 3"]],
   ["Kiro in a language that no list has", KIRO, "### Vaatimus 2\n#### Hyväksymiskriteerit\n1. KUN a\n", ["2.1 3"]],

@@ -83,6 +83,14 @@ it.each([
     "def test_empty_cart_with_a_coupon(): pass\ndef test_empty_cart_twice(): pass",
     ["Empty cart with a coupon test_empty_cart_with_a_coupon"],
   ],
+  [
+    "no scenario that does not exist",
+    SCENARIOS,
+    "a.test.js",
+    '// Scenario: Full cart\nit("a", f);',
+    ["citation_unknown"],
+  ],
+  ["no talk of scenarios", SCENARIOS, "a.test.js", "// A scenario's steps, as in this scenario: one\nit('a', f);", []],
   ["a scenario's tag", SCENARIOS, "a.test.js", 'it("AC-7", f);', ["Empty cart AC-7"]],
 ])("links %s", async (_, files, path, text, expected) => {
   expect((await link(files, path, text)).found).toEqual(expected);

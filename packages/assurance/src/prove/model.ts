@@ -1,9 +1,10 @@
-import type { Finding } from "@counterfoil/core";
+import { type Finding, groupBy } from "@counterfoil/core";
 import type { Criterion, Links, Spec } from "@counterfoil/criteria";
 import type { Redactor } from "@counterfoil/redact";
 import type { Standing } from "../evidence/standing.js";
 import type { RootOption } from "../files.js";
 import type { CaughtMutant } from "../observe/oracle.js";
+import { abridged } from "../wording.js";
 import { idOf } from "./results.js";
 import type { Survey } from "./specs.js";
 
@@ -63,12 +64,17 @@ export function linkFindings(
   const citations = links.findings
     .filter((finding) => finding.specs.length === 0 || finding.specs.some((path) => paths.has(path)))
     .map(({ specs: _, ...finding }) => ({ ...finding, message: redactor.text(finding.message) }));
-  const untested = criteria
-    .filter(({ tests, ticked }) => tests.length === 0 && (requireAll || ticked))
-    .map(({ spec, line, id, ticked }): Finding => {
-      const message = `${id} ${ticked ? "is ticked, but" : "has no proof:"} no test cites it`;
-      return { code: "criterion_untested", severity: requireAll ? "error" : "warning", path: spec, line, message };
-    });
+  const lacking = criteria.filter(({ tests, ticked }) => tests.length === 0 && (requireAll || ticked));
+  const untested = [...groupBy(lacking, ({ spec }) => spec)].map(([path, own]): Finding => {
+    const message = `no test cites ${abridged(own.map(({ id }) => id))}${requireAll ? "" : ", though a box is ticked"}`;
+    return {
+      code: "criterion_untested",
+      severity: requireAll ? "error" : "warning",
+      path,
+      line: own[0]?.line,
+      message,
+    };
+  });
   const unread = unreadable.map((finding): Finding => (requireAll ? { ...finding, severity: "error" } : finding));
   return [...unread, ...citations, ...untested];
 }

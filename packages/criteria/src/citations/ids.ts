@@ -117,7 +117,7 @@ export class IdScanner {
           key: keyFor(meant),
           written: prefix + joint + meant,
           at,
-          isTentative: !joint.includes("-") && !isName,
+          isTentative: !joint.includes("-") && (!isName || prefix.length === 1),
         };
       });
     });

@@ -5,8 +5,13 @@ import type { Remark } from "./remarks.js";
 
 const BREAK = /[:：;,/|>"`“”()[\]*]|\s[-–—#]+\s|(?<!\p{L})'|'(?!\p{L})|\.\s/u;
 const MOST_PHRASES = 24;
-const LABEL = new RegExp(`(?<!\\p{L})(?:${SCENARIO})\\s*(?:[:：]\\s*["'“]?|["'“])(.+)`, "iu");
-const CUE = new RegExp(`(?<!\\p{L})(?:${SCENARIO}|validates|verifies|covers|criterion|spec|ac)(?!\\p{L})`, "iu");
+const LABEL = new RegExp(`(?<!\\p{L})(?:${SCENARIO})\\s*(?:[:：]\\s*["'“]?|(?<=\\s)["'“])(.+)`, "iu");
+const CUE = new RegExp(
+  `(?<!\\p{L})(?:${SCENARIO}|validates|verifies|covers|criterion|(?:spec|ac)\\s*[:(])(?!\\p{L})`,
+  "iu",
+);
+/** Prose may speak of scenarios too, so only a line that opens with the label can cite one that does not exist. */
+const OPENS_WITH_LABEL = new RegExp(`^\\W*(?:(?:validates|verifies|covers)\\W+)?(?:${SCENARIO})\\s*[:：]`, "iu");
 const OPENING = /^(test)?(scenario|validates|verifies|covers)?/;
 
 /** Equal for a name in prose, in snake case and in camel case. */
@@ -46,5 +51,7 @@ export function namesCited(
       break;
     }
   }
-  return found.length === 0 && labelled ? [{ key: `name ${nameKey(labelled)}`, written: labelled, at: 0 }] : found;
+  return found.length === 0 && labelled && OPENS_WITH_LABEL.test(line)
+    ? [{ key: `name ${nameKey(labelled)}`, written: labelled, at: 0 }]
+    : found;
 }

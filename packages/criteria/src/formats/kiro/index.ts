@@ -1,6 +1,6 @@
 import { type Block, oneLine, sectionAt, sections, wholeText } from "../../markdown.js";
 import type { Criterion, Format } from "../../model.js";
-import { criteriaLists, REQUIREMENT } from "../../vocabulary.js";
+import { announcesCriteria, criteriaLists, REQUIREMENT } from "../../vocabulary.js";
 
 const BY_WORD = new RegExp(
   `^[^\\p{L}\\d]*(?:(?:${REQUIREMENT}|req|r)[\\s/#.-]*)+(\\d+(?:\\.\\d+)*[a-z]?)(?![a-z\\d])`,
@@ -65,6 +65,11 @@ function requirementsIn(blocks: Block[], isAtHome: boolean): Criterion[] {
     if (number === undefined) return [];
     // A numbered chapter does not own the criteria of the requirements inside it.
     const body = sectionAt(blocks, at);
+    // The heading of the criteria may be as deep as the requirement's own.
+    const end = at + 1 + body.length;
+    const next = blocks[end];
+    if (next?.level === heading.level && numbers.get(next) === undefined && announcesCriteria(next))
+      body.push(next, ...sectionAt(blocks, end));
     const inner = body.findIndex((block) => numbers.get(block) !== undefined);
     return { heading, number, body: inner < 0 ? body : body.slice(0, inner) };
   });

@@ -1,11 +1,14 @@
 // Adds our reporter to vitest's arguments.
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { namePattern } from "../../reporting/writer.js";
 import type { Selection } from "../../runner.js";
 
 export function hook(): void {
   const { argv, env } = process;
   const selection: Selection | null = JSON.parse(readFileSync(`${env.COUNTERFOIL_REPORTS}/selection.json`, "utf8"));
+  // Under a DOM environment, Vite refuses a file outside the project unless it lies in a node_modules.
+  const reporter = `${env.COUNTERFOIL_REPORTS}/node_modules/reporter-${process.pid}.mjs`;
+  cpSync(`${env.COUNTERFOIL_SCRIPTS}/vitest-reporter.mjs`, reporter);
   // A runner that one of the tests starts is not part of the suite.
   env.COUNTERFOIL_VITEST_REPORTS = env.COUNTERFOIL_REPORTS;
   delete env.COUNTERFOIL_REPORTS;
@@ -13,7 +16,7 @@ export function hook(): void {
   const pattern = selection && !has(/^(-t|--test-?name-?pattern)(=|$)/i) ? namePattern(selection) : undefined;
   const added = [
     ...(has(/^--reporter(=|$)/) ? [] : ["--reporter=default"]),
-    `--reporter=${env.COUNTERFOIL_SCRIPTS}/vitest-reporter.mjs`,
+    `--reporter=${reporter}`,
     ...(selection && !has(/^--pass-?with-?no-?tests/i) ? ["--passWithNoTests"] : []),
     ...(pattern ? [`--testNamePattern=${pattern}`] : []),
   ];
