@@ -10,10 +10,11 @@ const STOPS: Record<string, string> = {
   python: 'raise BaseException("reached")',
 };
 
-const hasBlock = (node: SyntaxNode) => node.kind === "function" && node.child("body")?.kind === "block";
+const hasBlock = (node: SyntaxNode) =>
+  (node.kind === "function" || node.kind === "loop") && node.child("body")?.kind === "block";
 
 /**
- * An edit that fails with `word` as soon as a function is called. For other code it fails as the file loads.
+ * An edit that fails with `word` as soon as a function or a loop is entered. For other code it fails as the file loads.
  * Undefined in a language whose files run nothing as they load.
  */
 export function tripwireFor(
