@@ -76,11 +76,16 @@ describe("confirms nothing", () => {
       'test("FR-001", () => shop.total());',
     ],
     [
-      "by a mutant in a helper",
-      "export const total = Math.max;",
-      'import { five } from "../test-utils.mjs";\ntest("FR-001", () => assert.equal(five(), 5));',
-      { "test-utils.mjs": "export const five = () => 5;" },
+      "by a crash that the test turns into a failure",
+      "const first = () => 0;\nexport function total() { const { length } = ['a'][first()]; }",
+      'test("FR-001", () => {\ntry { shop.total(); }\ncatch { assert.fail("it broke"); }\n});',
     ],
+    ...["test-utils.mjs", "helpers.mjs"].map((name) => [
+      `by a mutant in ${name}`,
+      "export const total = Math.max;",
+      `import { five } from "../${name}";\ntest("FR-001", () => assert.equal(five(), 5));`,
+      { [name]: "export const five = () => 5;" },
+    ]),
     [
       "by what another test catches",
       TOTAL,

@@ -9,6 +9,7 @@ const BLEW_UP = new RegExp(
   [
     "\\b(Type|Reference|Syntax|Name|Attribute|Index|Key|ZeroDivision|UnboundLocal|Recursion)Error\\b",
     "Cannot read propert|is not (a function|iterable|defined)|Maximum call stack",
+    "unsupported operand|object (has no attribute|is not \\w+able)|division by zero",
     "unwanted (exception|rejection)|to not throw|\\.not\\.toThrow|instead of resolv|rejected instead",
     "\\bpanic(:|=| after)|runtime error|race detected",
     "^attempt to |out of (bounds|range)|::unwrap\\(\\)` on",
@@ -18,6 +19,7 @@ const BLEW_UP = new RegExp(
 );
 const ASSERTED =
   /^(Cause: |Got (error: )?|\w+: )?(\w*Assert\w*|assert\b|Failed: |expect(\(|\.)|[Ee]xpected\b|Snapshot |promise resolved|TestingLibraryElementError)|by returning false|ERR_ASSERTION/m;
+const SURELY_ASSERTED = /assert|expect\(|expected .* to |^expected( values|:)/im;
 /** These report a failure only where a test asks them to, or where it panics. */
 const ONLY_ON_REQUEST = ["go", "tape"];
 
@@ -35,6 +37,8 @@ export function isAssertionFailure({
   if (BLEW_UP.test(message)) return false;
   if (ONLY_ON_REQUEST.includes(runner)) return true;
   if (runner === "cargo") return raisedAt !== undefined;
+  // TAP and JUnit XML may leave out the error's class, and a product's own errors often say what was "expected".
+  if (runner === "" && !SURELY_ASSERTED.test(message)) return false;
   const [, error = ""] = /^([\w.]+(?:Error|Exception)):/.exec(message) ?? [];
   return (error === "" || /Assert|TestingLibrary/.test(error)) && ASSERTED.test(message);
 }

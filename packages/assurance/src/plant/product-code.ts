@@ -7,7 +7,11 @@ import { isAtOrUnder } from "../observe/falsifier.js";
 import { once, type Project } from "../project.js";
 
 const HELPER_PATH =
-  /(^|[/._-])(test(ing|utils?|helpers?|kit|support|lib)?|(Test|test)[A-Z]\w*|\w*[a-z]Tests?|mocks?|fakes?|stubs?|fixtures?|step_?def\w*)[/._-]|(^|\/)(features\/(steps|support)|cypress)\//;
+  /(^|[/._-])(test(s|ing|utils?|helpers?|kit|support|lib)?|(Test|test)[A-Z]\w*|\w*[a-z]Tests?|mocks?|fakes?|stubs?|fixtures?|step_?def\w*)[/._-]|(^|\/)(features\/(steps|support)|cypress)\//;
+/** A product has modules of these names too, so one is a helper only if no product file mentions it. */
+const MAYBE_HELPER = /(?:^|\/)(support|helpers?|assert(?:ion)?s|matchers|factor(?:y|ies))[/.]/i;
+const SOURCE_FOLDER = /(^|\/)(src|lib|app)\//;
+const FAILS_OUTRIGHT = /\bfail(ed)?\(|\bunreachable\(|\bassert(\.ok)?\(? ?[fF]alse\b|raise AssertionError/;
 const IMPORTS_TEST_TOOL =
   /^\s*(import|from) (pytest|unittest|hypothesis|behave|pytest_bdd)\b|(from|require\(|import) ?["'](node:test|vitest|@jest\/globals|chai|mocha|tape|fast-check|@cucumber\/cucumber|@testing-library\/[^"']+)["']|^\s*(import )?"testing"$/m;
 /** A test may call what such a file defines only if it is the test's own file. */
@@ -44,10 +48,17 @@ export class ProductCode {
 
   readonly #isProduct = once(async (path: string) => {
     const text = await this.project.text(path);
-    return (
-      !this.#isTestPath(path) && isOwnCode(path, text) && !IMPORTS_TEST_TOOL.test(text) && this.project.isUtf8(path)
-    );
+    if (this.#isTestPath(path) || !isOwnCode(path, text) || IMPORTS_TEST_TOOL.test(text)) return false;
+    return (await this.project.isUtf8(path)) && !(await this.#isUnusedHelper(path));
   });
+
+  async #isUnusedHelper(path: string): Promise<boolean> {
+    const name = SOURCE_FOLDER.test(path) ? undefined : MAYBE_HELPER.exec(path)?.[1];
+    if (name === undefined) return false;
+    for (const other of this.paths.filter((each) => !MAYBE_HELPER.test(each)))
+      if ((await this.project.text(other)).includes(name)) return false;
+    return true;
+  }
 
   async plantableOf(units: readonly Unit[]): Promise<Unit[]> {
     const kept: Unit[] = [];
@@ -55,12 +66,19 @@ export class ProductCode {
     return kept;
   }
 
-  /** An `assert` in the product that fails is the product crashing, and says nothing of what a test checks. */
-  async raised({ raisedAt }: TestResult): Promise<boolean> {
+  /**
+   * Whether a failed assertion only passes on a crash: it is an `assert` of the product's own, or the test has
+   * caught an error and fails outright.
+   */
+  async isCrash({ raisedAt }: TestResult): Promise<boolean> {
     if (!raisedAt || !this.project.has(raisedAt.file)) return false;
     const { file, line } = raisedAt;
-    if (this.#isTestPath(file) || IMPORTS_TEST_TOOL.test(await this.project.text(file))) return false;
     const source = await this.project.parse(file);
-    return !source?.root.walk().some((node) => node.line === line && source.isTestOnly(node));
+    const nodes =
+      source?.root.walk((node) => node.line <= line && line <= node.endLine).filter((node) => node.line === line) ?? [];
+    if (nodes.some((node) => node.kind !== "block" && node.enclosing("handler") && FAILS_OUTRIGHT.test(node.text)))
+      return true;
+    if (this.#isTestPath(file) || IMPORTS_TEST_TOOL.test(await this.project.text(file))) return false;
+    return !nodes.some((node) => source?.isTestOnly(node));
   }
 }

@@ -152,7 +152,7 @@ async function catcherIn({ code }: Lab, { tests }: Search, { run, results }: Run
   if (run.problem || run.exitCode === 0) return undefined;
   for (const { id, file } of tests) {
     const result = run.cutFiles?.includes(file ?? "") ? undefined : results.get(id);
-    if (result && isAssertionFailure(result) && !(await code.raised(result))) return result;
+    if (result && isAssertionFailure(result) && !(await code.isCrash(result))) return result;
   }
   return undefined;
 }
