@@ -130,6 +130,11 @@ it("blames no test for a mutant in code that it never runs", async () => {
   expect(verdicts(await prove(root))).toEqual({ "FR-001": "INCONCLUSIVE no_mutants" });
 });
 
+it("finds the code that a test runs by a name that it builds", async () => {
+  const root = shopOf(TOTAL, 'test("FR-001", () => assert.equal(shop["to" + "tal"](2, 3), 5));');
+  expect(verdicts(await prove(root))).toEqual({ "FR-001": "CONFIRMED" });
+});
+
 it("proves a script that its test only starts", async () => {
   const tests = `import { execFileSync } from "node:child_process";
     test("FR-001", () => assert.equal(execFileSync("node", ["bin/sum.mjs", "2"]).toString(), "5"));`;

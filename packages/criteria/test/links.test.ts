@@ -7,7 +7,8 @@ const kiro = (name) => ({
 });
 const KIT = { "specs/001-cart/spec.md": "- **FR-001**: a\n- **FR-002**: b\n- **FR-010**: c\n- **FR-001a**: d\n" };
 const SCENARIOS = {
-  "cart.feature": "Feature: Cart\n  @AC-7\n  Scenario: Empty cart\n  Scenario: Empty cart with a coupon\n",
+  "cart.feature":
+    "Feature: Cart\n  @AC-7\n  Scenario: Empty cart\n  Scenario: Empty cart with a coupon\n  Scenario: 3 for 2\n",
 };
 const TWO = { ...kiro("cart"), ...kiro("sign-in") };
 
@@ -106,5 +107,6 @@ it("links the names that only a run gives", async () => {
   expect(idsOf(table, "test_a.py", "test_a[FR-002]")).toEqual(["FR-002"]);
   const steps = await link(SCENARIOS, "test_a.py", 'scenarios("cart.feature")');
   expect(idsOf(steps, "test_a.py", "test_empty_cart[1-2]")).toEqual(["Empty cart"]);
+  expect(idsOf(steps, "test_a.py", "test_for_2")).toEqual(["3 for 2"]);
   expect(idsOf(steps, "Cart", "Sums - Empty cart with a coupon - #1.2")).toEqual(["Empty cart with a coupon"]);
 });

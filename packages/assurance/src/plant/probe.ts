@@ -8,12 +8,12 @@ import type { Search } from "./search.js";
 /** The likeliest units are asked about in small groups, so that they are found before what merely starts first. */
 const GROWTH = 4;
 
-/** Those of the units that a search's tests run, as each is found. It stops after `mostRuns`, and then returns false. */
+/** Those of the units that a search's tests run, as each is found. Returns false if it ran out of runs. */
 export async function* unitsRunBy(
   lab: Lab,
   search: Search,
   units: readonly Unit[],
-  mostRuns: number,
+  firstGroup = GROWTH,
 ): AsyncGenerator<Unit, boolean> {
   let runs = 0;
   const wires = units.map((unit, at) => ({ unit, edit: tripwireFor(unit.source, unit.node, `reached-${at}-`) }));
@@ -38,11 +38,11 @@ export async function* unitsRunBy(
     return left[0];
   };
 
-  for (let from = 0, size = GROWTH; from < wires.length; from += size, size *= GROWTH) {
+  for (let from = 0, size = firstGroup; from < wires.length; from += size, size *= GROWTH) {
     const group = groupBy(wires.slice(from, from + size), ({ edit }) => edit !== undefined);
     yield* (group.get(false) ?? []).map(({ unit }) => unit);
     for (let open = group.get(true) ?? []; open.length > 0; ) {
-      if (runs >= mostRuns) return false;
+      if (runs >= lab.bench.mostMutants) return false;
       const tripped = await trip(open);
       const hit = tripped && (await first(open, tripped));
       if (!hit) break;

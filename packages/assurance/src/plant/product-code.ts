@@ -10,6 +10,8 @@ const HELPER_PATH =
   /(^|[/._-])(test(s|ing|utils?|helpers?|kit|support|lib)?|(Test|test)[A-Z]\w*|\w*[a-z]Tests?|mocks?|fakes?|stubs?|fixtures?|step_?def\w*)[/._-]|(^|\/)(features\/(steps|support)|cypress)\//;
 /** A product has modules of these names too, so one is a helper only if no product file mentions it. */
 const MAYBE_HELPER = /(?:^|\/)(support|helpers?|assert(?:ion)?s|matchers|factor(?:y|ies))[/.]/i;
+const DEFINES_STEPS = /^\s*(@(given|when|then)|Given|When|Then)\(/m;
+const MOST_FILES = 1000;
 const SOURCE_FOLDER = /(^|\/)(src|lib|app)\//;
 const FAILS_OUTRIGHT = /\bfail(ed)?\(|\bunreachable\(|\bassert(\.ok)?\(? ?[fF]alse\b|raise AssertionError/;
 const IMPORTS_TEST_TOOL =
@@ -58,6 +60,23 @@ export class ProductCode {
     for (const other of this.paths.filter((each) => !MAYBE_HELPER.test(each)))
       if ((await this.project.text(other)).includes(name)) return false;
     return true;
+  }
+
+  /** The files that define the steps of scenarios. */
+  readonly stepFiles = once<void, Promise<string[]>>(async () => {
+    const found: string[] = [];
+    for (const path of this.project.paths.filter(
+      (each) => languageOf(each) && !isCopied(each) && this.#isTestPath(each),
+    ))
+      if (DEFINES_STEPS.test(await this.project.text(path))) found.push(path);
+    return found;
+  });
+
+  /** All the product's functions, up to a limit of files. */
+  async functions(): Promise<Unit[]> {
+    const units: Unit[] = [];
+    for (const path of this.paths.slice(0, MOST_FILES)) units.push(...(await this.units.in(path)));
+    return this.plantableOf(units.filter(({ node }) => node.kind === "function"));
   }
 
   async plantableOf(units: readonly Unit[]): Promise<Unit[]> {

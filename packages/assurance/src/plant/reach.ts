@@ -58,16 +58,22 @@ export async function reachOf(code: ProductCode, tests: readonly TestResult[]): 
   return { units, direct: likely.find(({ length }) => length > 0) ?? [], possible, expectError };
 }
 
-async function testCodeOf({ project }: ProductCode, tests: readonly TestResult[]): Promise<TestCode[]> {
+async function testCodeOf(code: ProductCode, tests: readonly TestResult[]): Promise<TestCode[]> {
   const written: TestCode[] = [];
-  for (const [file, own] of groupBy(tests, ({ file }) => file)) {
-    const source = file === undefined ? undefined : await project.parse(file);
-    if (!source) continue;
-    const defined = own.map(({ names = [] }) => definitionsOf(source.tests, names).map(({ definition }) => definition));
-    const used = new Set(defined.flat());
-    const nodes = source.tests.filter((test) => used.has(test)).flatMap((test) => test.nodes);
-    // The tests that a runner makes from scenarios have only the steps of their file.
-    written.push({ source, nodes: defined.some(({ length }) => length === 0) ? [source.root] : nodes });
+  const whole = new Set<string>();
+  for (const [file = "", own] of groupBy(tests, ({ file }) => file)) {
+    const source = await code.project.parse(file);
+    const defined = own.map(({ names = [] }) => definitionsOf(source?.tests ?? [], names));
+    const used = new Set(defined.flat().map(({ definition }) => definition));
+    // A test that a runner makes from a scenario has no code but its steps.
+    if (defined.some(({ length }) => length === 0))
+      for (const path of [file, ...(await code.stepFiles())]) whole.add(path);
+    else if (source)
+      written.push({ source, nodes: source.tests.flatMap((test) => (used.has(test) ? test.nodes : [])) });
+  }
+  for (const path of whole) {
+    const source = await code.project.parse(path);
+    if (source) written.push({ source, nodes: [source.root] });
   }
   return written;
 }
@@ -106,13 +112,11 @@ export function mutantsOf(units: readonly Unit[]): Candidate[] {
 async function unnamedCode(code: ProductCode, written: TestCode[], named: Set<Unit>): Promise<Unit[]> {
   const reached = new Set([...named].map(({ source }) => source.path));
   const texts = [...written.map(({ source }) => source.text), ...[...named].map(({ node }) => node.text)];
-  const mayRunAnything = written.length === 0 || texts.some((text) => LEAVES_THE_PROCESS.test(text));
+  const mayRunAnything = texts.some((text) => LEAVES_THE_PROCESS.test(text));
   const entries: Unit[] = [];
   for (const path of code.paths) {
     if (!mayRunAnything && !reached.has(path) && !written.some((test) => mentions(test, path))) continue;
     entries.push(...(await code.units.entryPointsIn(path)));
-    // With no source for the tests, nothing says what they call.
-    if (written.length === 0) entries.push(...(await code.units.in(path)));
   }
   const words = wordsOf(written.flatMap(({ nodes }) => nodes.map(({ text }) => text)).join(" "));
   const likeness = ({ node, source }: Unit) => {

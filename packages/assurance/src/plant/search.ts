@@ -92,29 +92,40 @@ export class Search {
   async *#inOrder(): AsyncGenerator<Candidate> {
     const { within } = this.subject;
     const isWithin = ({ source }: Unit) => within === "." || isAtOrUnder(source.path, within);
-    const untried = (units: readonly Unit[]) => mutantsOf(units).filter(({ mutant }) => !this.#tried.has(mutant));
-    yield* untried(this.#reach.direct.filter(isWithin)).slice(0, TRIES.unprobed);
+    yield* this.#untried(this.#reach.direct.filter(isWithin)).slice(0, TRIES.unprobed);
 
     const possible = (await this.#reach.possible()).filter(isWithin);
     const run = new Set(possible.filter((unit) => this.#reach.expectError && this.reaches(unit)));
-    yield* untried([...run]).slice(0, TRIES.unprobed);
-    const probe = unitsRunBy(
-      this.#lab,
-      this,
+    yield* this.#untried([...run]).slice(0, TRIES.unprobed);
+    yield* this.#probe(
+      run,
       possible.filter((unit) => !run.has(unit)),
-      this.#lab.bench.mostMutants,
     );
-    let found = await probe.next();
-    for (; !found.done; found = await probe.next()) {
-      run.add(found.value);
-      yield* untried([found.value]).slice(0, TRIES.inEachUnit);
+    if (this.#isProbed && ![...run].some(({ node }) => node.kind === "function")) {
+      const known = new Set(possible);
+      const others = (await this.#lab.code.functions()).filter((unit) => isWithin(unit) && !known.has(unit));
+      yield* this.#probe(run, others, others.length);
     }
-    this.#isProbed = found.value;
     const live = new Set([...run].flatMap(({ mutants }) => mutants));
     // A mutant in code that the tests never run says nothing of their assertions.
     for (const [mutant, outcome] of this.#isProbed ? this.#tried : [])
       if (outcome === "survived" && !live.has(mutant)) this.#tried.delete(mutant);
-    yield* untried([...run]);
+    yield* this.#untried([...run]);
+  }
+
+  /** Adds the units that the tests run to `run`, and gives a few mutants of each. */
+  async *#probe(run: Set<Unit>, units: Unit[], firstGroup?: number): AsyncGenerator<Candidate> {
+    const probing = unitsRunBy(this.#lab, this, units, firstGroup);
+    let found = await probing.next();
+    for (; !found.done; found = await probing.next()) {
+      run.add(found.value);
+      yield* this.#untried([found.value]).slice(0, TRIES.inEachUnit);
+    }
+    this.#isProbed = found.value;
+  }
+
+  #untried(units: readonly Unit[]): Candidate[] {
+    return mutantsOf(units).filter(({ mutant }) => !this.#tried.has(mutant));
   }
 
   #obstacle(): Obstacle {

@@ -45,7 +45,9 @@ export class Resolver {
     }
     const named = all.flatMap((target) => {
       const key = nameKey(target.criterion.name ?? "");
-      return key ? { key: `name ${key}`, ...target } : [];
+      // pytest-bdd drops the digits that a name opens with.
+      const keys = new Set([key, target.spec.format === "gherkin" ? key.replace(/^\d+/, "") : key]);
+      return [...keys].filter(Boolean).map((each) => ({ key: `name ${each}`, ...target }));
     });
     this.#targets = groupBy([...own, ...tags.filter((tag) => !isCiting(tag)), ...named], ({ key }) => key);
     this.#ids = new IdScanner(all.flatMap(({ criterion: { id, tags = [] } }) => [id, ...tags]));

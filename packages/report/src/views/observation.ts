@@ -24,7 +24,7 @@ export const observationView = defineView<ObservationReceipt>({
     outputs: receipt.observations.flatMap(({ obligation_id, oracle, falsifier }) => {
       const last = falsifier.run ?? oracle.run;
       return (["stdout", "stderr"] as const).map((name) => ({
-        name: `${obligation_id} ${name}`,
+        name: `${receipt.extensions?.specs ? oracle.evaluator_ref : obligation_id} ${name}`,
         text: last?.[name]?.text ?? "",
       }));
     }),
