@@ -1,3 +1,4 @@
+import { groupBy } from "@counterfoil/core";
 import { createRedactor, findCredentials } from "@counterfoil/redact";
 import { languageOf, nameOf, namesIn, parseSource, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
 import type { Mutant } from "./mutant.js";
@@ -148,13 +149,9 @@ export class Units {
   }
 
   /** A module's default export goes by whatever name the test gives it. */
-  async #defaultsUsedBy({ path, root }: SourceFile): Promise<string[]> {
-    if (family(path) !== "javascript") return [];
-    const stems = root
-      .all("string")
-      .flatMap(({ text }) =>
-        /^.\./.test(text) ? text.slice(1, -1).replace(/^.*\/|\.\w*$|^\.+$/g, "") || "index" : [],
-      );
+  async #defaultsUsedBy(test: SourceFile): Promise<string[]> {
+    if (family(test.path) !== "javascript") return [];
+    const { stems } = surroundingsOf(test);
     const paths = [...(await this.#candidates()).keys()];
     return paths.filter((each) => stems.some((stem) => each.includes(stem))).map((each) => `default ${each}`);
   }
@@ -178,24 +175,44 @@ export class Units {
   }
 }
 
-/** The names in some test code, and in the helpers, tables, hooks and loops of its file that feed it. */
-function withHelpers(test: SourceFile, nodes: SyntaxNode[]): Set<string> {
+/** What a file holds beside its tests. */
+function readSurroundings(test: SourceFile) {
   const isHook = (node: SyntaxNode) => /^(before(Each|All)?|set_?up\w*)$/i.test(nameOf(node) ?? "");
   const isInline = test.tests.some(({ nodes: [node] }) => node && test.isTestOnly(node));
   const isImport = (node: SyntaxNode) => node.kind === "assignment" && /\b(require|import)\(/.test(node.text);
   const helpers = definitionsIn(test.root).filter((node) => !isImport(node) && (!isInline || test.isTestOnly(node)));
-  const hooks = [...test.root.all("call"), ...helpers].filter(isHook);
-  const names = namesIn(...nodes, ...hooks, ...nodes.flatMap((node) => node.enclosing("loop") ?? []));
   const renamed = test.root
     .walk()
     .filter(({ type }) => /^(aliased_import|import_specifier|use_as_clause|pair_pattern)$/.test(type));
+  const named = [
+    ...helpers.filter((node) => !node.enclosing("function")).map((node) => ({ name: nameOf(node), node })),
+    ...renamed.map((node) => ({ name: node.parts.at(-1)?.text, node })),
+  ];
+  const stems = test.root
+    .all("string")
+    .flatMap(({ text }) => (/^.\./.test(text) ? text.slice(1, -1).replace(/^.*\/|\.\w*$|^\.+$/g, "") || "index" : []));
+  return {
+    hooks: [...test.root.all("call"), ...helpers].filter(isHook),
+    byName: groupBy(named, ({ name }) => name),
+    stems,
+  };
+}
+
+const surroundings = new WeakMap<SourceFile, ReturnType<typeof readSurroundings>>();
+
+/** A file may have hundreds of tests, and each asks. */
+function surroundingsOf(test: SourceFile) {
+  const known = surroundings.get(test) ?? readSurroundings(test);
+  surroundings.set(test, known);
+  return known;
+}
+
+/** The names in some test code, and in the helpers, tables, hooks and loops of its file that feed it. */
+function withHelpers(test: SourceFile, nodes: SyntaxNode[]): Set<string> {
+  const { hooks, byName } = surroundingsOf(test);
+  const names = namesIn(...nodes, ...hooks, ...nodes.flatMap((node) => node.enclosing("loop") ?? []));
   // A set's iterator also visits what is added on the way.
-  for (const name of names) {
-    const feeding = [
-      ...helpers.filter((node) => nameOf(node) === name && !node.enclosing("function")),
-      ...renamed.filter(({ parts }) => parts.at(-1)?.text === name),
-    ];
-    for (const inner of namesIn(...feeding)) names.add(inner);
-  }
+  for (const name of names)
+    for (const inner of namesIn(...(byName.get(name) ?? []).map(({ node }) => node))) names.add(inner);
   return names;
 }

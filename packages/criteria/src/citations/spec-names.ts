@@ -16,6 +16,7 @@ export function nameOfSpec(path: string): string {
 export class SpecNames {
   readonly #specs: readonly Spec[];
   readonly #byName: Map<string, { spec: Spec }[]>;
+  readonly #known = new Map<string, Spec[] | undefined>();
 
   constructor(specs: readonly Spec[]) {
     this.#specs = specs;
@@ -36,6 +37,12 @@ export class SpecNames {
 
   /** The specs that a text names, after a label or as a path. Undefined if it names none, even one that is gone. */
   namedIn(text: string): Spec[] | undefined {
+    // Every citation in a file asks about all the file's comments.
+    if (!this.#known.has(text)) this.#known.set(text, this.#read(text));
+    return this.#known.get(text);
+  }
+
+  #read(text: string): Spec[] | undefined {
     const labels = [...text.matchAll(LABELLED)].map(({ 2: rest = "" }) => rest.trim());
     const byLabel = labels.flatMap((rest) => [...this.#called(rest), ...this.#called(rest.split(/[\s:]/)[0] ?? "")]);
     const paths = [...text.matchAll(PATH)].map(([path]) => path.replace(/^\.\/|\.$/g, ""));
