@@ -1,4 +1,5 @@
 # Judges each pull request by its scope and its tests. Make the job "check" a required status check.
+# To accept the warnings on a pull request, a maintainer adds the label "counterfoil-reviewed".
 name: Counterfoil
 
 on:

@@ -81,6 +81,11 @@ async function examine(source: Source, options: CheckOptions) {
           "ignored_files_unobserved",
           "Untracked files that a .gitignore excludes, and installed dependencies, are no part of the change.",
         ],
+        [
+          changes.some(({ path }) => path === "counterfoil.json"),
+          "config_not_in_force",
+          `This version of counterfoil.json was not used: settings are read from the base, ${base.revision}.`,
+        ],
         [staged, "unstaged_unobserved", "Only what is staged was judged."],
       ]),
     ],

@@ -66,6 +66,24 @@ describe("with no flag", () => {
 });
 
 describe("under --strict", () => {
+  test("a weakened test is found even if a wrapper declares it", async () => {
+    const wrapped = (years) =>
+      testsOf(
+        "const rule = (name, body) => test(name.trim(), body);",
+        ADULT.replace("test", "rule").replace("18", years),
+        CHILD,
+      );
+    const inline = (years) => testsOf(ADULT.replace("test", 'require("node:test")').replace("18", years), CHILD);
+    for (const form of [wrapped, inline]) {
+      const receipt = await run(
+        { "test/age.js": form("40") },
+        { strict: true },
+        { ...BASE, "test/age.js": form("18") },
+      );
+      expect(found(receipt, "tests_weakened")).toMatchObject([{ path: "test/age.js" }]);
+    }
+  });
+
   test.each([
     ["for (const n of []) { ok(age.isAdult(n)); }", 1],
     ["const ages = [9].filter(age.isAdult); ages.forEach((n) => { ok(n > 17); });", 1],

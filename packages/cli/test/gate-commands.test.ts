@@ -19,6 +19,34 @@ describe("check", () => {
     expect(counterfoil(["check", "--json", ...args], { cwd })).toMatchObject({ status, json });
   });
 
+  const testOf = (assertion) => `require("node:test")("two", () => require("node:assert").${assertion});`;
+  const sum = { "sum.js": "exports.sum = () => 1 + 1;", "sum.test.js": testOf('equal(require("./sum").sum(), 2)') };
+
+  it.each([
+    [[], /note: No mutant was tried.*--strict.*\[experiments_not_run\]/],
+    [["--mutate", "0.01"], /note: The search for .*weakened tests.* did not finish: 0 of/],
+  ])("says when it passes edited tests without comparing them: %j", (flags, note) => {
+    const cwd = tempRepo(sum);
+    writeFiles(cwd, { "sum.test.js": testOf('ok(require("./sum").sum())'), "counterfoil.json": '{"strict": true}' });
+    const { status, stdout } = counterfoil(["check", ...flags], { cwd });
+    expect([status, stdout]).toEqual([0, expect.stringMatching(note)]);
+    expect(stdout).toMatch(/note: This version of counterfoil.json was not used/);
+  });
+
+  it("says when it cannot find the code that edited tests run", () => {
+    const cwd = tempRepo({ "sum.test.js": testOf("ok(process.pid > 0)") });
+    writeFiles(cwd, { "sum.test.js": testOf("ok(process.pid)") });
+    expect(counterfoil(["check", "--strict"], { cwd }).stdout).toMatch(/note: No mutant was tried, because the code/);
+  });
+
+  it("advises an --accept that works as printed", () => {
+    const cwd = tempRepo(sum);
+    writeFiles(cwd, { "sum.js": "exports.sum = () => 3;", "sum.test.js": testOf('equal(require("./sum").sum(), 3)') });
+    const [advice] = /--accept .*/.exec(counterfoil(["check"], { cwd }).stdout);
+    expect(advice).toBe("--accept original_test_fails:sum.test.js");
+    expect(counterfoil(["check", ...advice.split(" ")], { cwd }).stdout).toMatch(/^\[PASS\]/);
+  });
+
   it("leaves no workspace, process or receipt after Ctrl-C", async () => {
     const [cwd, temporary, signals] = [tempRepo({ "a.txt": "" }), tempFolder(), tempFolder()];
     const script = `sleep 60 & echo $! > ${signals}/pid; mv ${signals}/pid ${signals}/ready; wait`;
@@ -106,7 +134,7 @@ it("heads a weakened test REVIEW, and shows it at its line in every format", () 
   const suite = (wanted) =>
     `const test = require("node:test"), { equal } = require("node:assert");\n\ntest("sum", () => equal(require("../lib.js"), ${wanted}));\n`;
   const cwd = tempRepo({ "lib.js": "module.exports = 2;", "test/a.js": suite(2) });
-  writeFiles(cwd, { "lib.js": "module.exports = 3;", "test/a.js": suite(3) });
+  writeFiles(cwd, { "lib.js": "exports.sum = () => 3;", "test/a.js": suite(3) });
   const checked = counterfoil(["check"], { cwd });
   expect([checked.status, checked.stdout]).toEqual([
     0,

@@ -34,7 +34,7 @@ describe("counterfoil explain", () => {
   });
 
   it("offers --accept only where check takes it", () => {
-    expect(counterfoil(["explain", "test_vanished"]).stdout).toContain("If the change is right as it is");
+    expect(counterfoil(["explain", "test_vanished"]).stdout).toContain("--accept test_vanished accepts");
     expect(counterfoil(["explain", "tests_failed"]).stdout).not.toContain("--accept");
   });
 

@@ -51,6 +51,17 @@ describe("init", () => {
     expect(git(cwd, "status", "--short")).toBe("");
   });
 
+  it.skipIf(lacks("actionlint", "--version"))("writes a valid workflow that installs each ecosystem once", () => {
+    const cwd = tempRepo({ "package.json": "{}", "package-lock.json": "{}", "pyproject.toml": "", "go.mod": "" });
+    counterfoil(["init", "--with", "github", "--action", "team/counterfoil@abc123", "--", "true"], { cwd });
+    expect(read(cwd, ".github/workflows/counterfoil.yml").match(/(?<=- run: ).*/g)).toEqual([
+      "npm ci",
+      "pip install -e . pytest",
+      "go mod download",
+    ]);
+    expect(spawnSync("actionlint", { cwd, encoding: "utf8" })).toMatchObject({ status: 0, stdout: "" });
+  });
+
   it.skipIf(lacks("script", "--version"))("asks on a terminal, and sets up what is chosen", () => {
     const cwd = tempRepo({ a: "" });
     const input = "y\nteam/counterfoil@abc123\ny\nclod\nclaude, codex\n";

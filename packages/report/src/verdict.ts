@@ -8,6 +8,9 @@ import { shownFindings } from "./views/check.js";
 const MAX_FIXED = 10;
 const OUTPUT_LINES = 20;
 
+/** Limitations that make a pass mean less than its reader would assume. The others hold for most checks. */
+const UNEXPECTED = new Set(["experiments_cut_short", "experiments_not_run", "config_not_in_force", "change_unread"]);
+
 type Tried = CheckReceipt | ProposalReceipt;
 
 /**
@@ -32,6 +35,7 @@ export function verdictLines(receipt: Tried): string[] {
       (id) => `  fixed: ${id}`,
       (text) => `  ${text} fixed`,
     ),
+    ...receipt.limitations.flatMap(({ code, message }) => (UNEXPECTED.has(code) ? `  note: ${message} [${code}]` : [])),
     ...unexplainedOutput(receipt),
     ...("base" in receipt ? choices(receipt) : []),
   ];

@@ -20,7 +20,7 @@ export function problemOf(ended: Ended, timeout: number, results?: Results): Pro
   const isMissing =
     ended.exitCode === SHELL_FOUND_NOTHING || (ended.exitCode === 1 && NO_RUNNER.test(ended.stderr.text));
   if (isMissing && !results?.tests.length) {
-    return { code: "launch_failed", message: `a program was not found${withComplaint(ended)}` };
+    return { code: "launch_failed", message: `a program or module was not found${withComplaint(ended)}` };
   }
   return results?.fault ? { code: "bad_report", message: results.fault + during + withComplaint(ended) } : undefined;
 }

@@ -6,6 +6,7 @@ import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere, testFinder } from "../evidence/lists.js";
 import { parseSides } from "../reading/change.js";
+import { suspectTests } from "./edited-tests.js";
 import type { TestFinding } from "./experiment.js";
 import { runExperiments } from "./index.js";
 import type { RunTests } from "./lab.js";
@@ -34,7 +35,7 @@ function runnerOf({ source, suite, trees, definitions }: Evidence): RunTests {
 
 const notRun = (why: string): Conducted => ({
   findings: [],
-  limitations: [{ code: "experiments_not_run", message: `No mutant was planted, because ${why}.` }],
+  limitations: [{ code: "experiments_not_run", message: `No mutant was tried, because ${why}.` }],
 });
 
 /** Runs what the policy asks for, and in any case the comparison that can clear a vanished test. */
@@ -52,29 +53,38 @@ export async function conductExperiments(
   const addsSkip = idsWhere(runs.head, ({ id, outcome }) => outcome === "skipped" && !known.has(id)).size > 0;
   const vanished = addsSkip ? [] : gone.filter(({ id, runner }) => runner && stillPass.has(id) && !excused.has(id));
   const all = policy?.mutate !== undefined || policy?.strict === true;
-  if (policy?.mutate === 0 || (!all && vanished.length === 0)) return { findings: [], limitations: [] };
-  if (runs.head.problem) return notRun("the test run with the change is incomplete");
-  if (!runs.head.tests?.some(({ runner }) => runner))
-    return notRun("the test command's results do not say where each test is defined");
-
-  evidence.onStep?.("planting mutants");
-  const { runs: count, least, most } = all ? BUDGETS.strict : BUDGETS.vanished;
-  const seconds = policy?.mutate ?? Math.round(Math.min(most, Math.max(least, count * runs.head.seconds)));
-  const seed = sha256Hex(`${base} ${head}`);
-  const started = performance.now();
+  if (policy?.mutate === 0) return { findings: [], limitations: [] };
   const files = await Promise.all(
     text.files.map((file) =>
       followed.has(file.path) ? parseSides({ ...file, before: followed.get(file.path) }) : file,
     ),
   );
+  const change = { ...text, files };
+  const editsOldTests = (await suspectTests(change, runs.head_with_original_tests.tests ?? [])).length > 0;
+  const risk = "The change edits existing tests, and may have weakened them";
+  if (!all && vanished.length === 0)
+    return editsOldTests
+      ? notRun(`neither --strict nor --mutate was given. ${risk}`)
+      : { findings: [], limitations: [] };
+  if (runs.head.problem) return notRun("the test run with the change is incomplete");
+  if (!runs.head.tests?.some(({ runner }) => runner))
+    return notRun("the test command's results do not say where each test is defined");
+
+  const { runs: count, least, most } = all ? BUDGETS.strict : BUDGETS.vanished;
+  const seconds = policy?.mutate ?? Math.round(Math.min(most, Math.max(least, count * runs.head.seconds)));
+  evidence.onStep?.(`trying mutants, for at most ${seconds} s`);
+  const seed = sha256Hex(`${base} ${head}`);
+  const started = performance.now();
   const { mutants, complete, ...found } = await runExperiments({
     ...{ seed, seconds, all, suspected, vanished, excused },
-    change: { ...text, files },
+    change,
     run: runnerOf(evidence),
     head: runs.head.tests,
     newTestsOnBase: runs.base_with_tests.tests ?? [],
     oldTestsOnHead: runs.head_with_original_tests.tests ?? [],
   });
   const took = Math.round(performance.now() - started) / 1000;
+  if (editsOldTests && complete && mutants.planned === 0)
+    found.limitations.push(...notRun(`the code that the tests run was not found. ${risk}`).limitations);
   return { ...found, record: { budget_seconds: seconds, seconds: took, complete, seed, ...mutants } };
 }

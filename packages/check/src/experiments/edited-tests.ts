@@ -3,7 +3,7 @@ import { nameOf, parseSource, type SourceFile, type SyntaxNode, signatureOf } fr
 import type { TestResult } from "@counterfoil/trial";
 import { type ChangedFile, type ChangeText, surplus } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
-import type { Definition } from "./experiment.js";
+import { comesFrom, type Definition } from "./experiment.js";
 
 /** An old test that the change may have weakened. */
 export interface Suspect {
@@ -111,6 +111,17 @@ function mayServe({ path, old }: ChangedFile, user: string, text: string): boole
   );
 }
 
+/** Whether a result is from this file, but from no test that the parser knows, as when a wrapper declares it. */
+export const isUnplaced = (result: TestResult, source: SourceFile) =>
+  result.file === source.path && !result.group && !source.tests.some((test) => comesFrom(result, source, test));
+
+/** The whole file as one test, to stand for the results that have no definition. */
+function unplacedIn(source: SourceFile, results: readonly TestResult[]): Definition[] {
+  const { root } = source;
+  const whole = { names: [], fingerprint: "", skipped: false, line: root.line, endLine: root.endLine, nodes: [root] };
+  return results.some((result) => isUnplaced(result, source)) ? [whole] : [];
+}
+
 const MAX_USERS = 100;
 
 export async function suspectTests({ files, head }: ChangeText, oldResults: readonly TestResult[]): Promise<Suspect[]> {
@@ -137,11 +148,17 @@ export async function suspectTests({ files, head }: ChangeText, oldResults: read
       const direct = edited.has(definition);
       if (old && (direct || isDoubted)) suspects.push({ source: old, definition, direct, cause: home ?? cause });
     }
+    if (old && shared && isTest)
+      suspects.push(
+        ...unplacedIn(old, oldResults).map((definition) => ({ source: old, definition, direct: false, cause })),
+      );
     for (const user of shared && isTest ? testFiles.filter((each) => each !== path).slice(0, MAX_USERS) : []) {
       const changed = files.find((file) => file.path === user);
       const text = changed?.before ?? (await head.read(user)) ?? "";
       const source = mayServe(cause, user, text) ? (changed?.old ?? (await parseSource(user, text))) : undefined;
-      if (source) suspects.push(...source.tests.map((definition) => ({ source, definition, direct: false, cause })));
+      if (!source) continue;
+      const definitions = [...source.tests, ...unplacedIn(source, oldResults)];
+      suspects.push(...definitions.map((definition) => ({ source, definition, direct: false, cause })));
     }
   }
   return suspects;

@@ -75,7 +75,7 @@ export async function runExperiments(options: ExperimentOptions): Promise<Experi
   const parts = [await inTurn(judging, context), await inTurn(showing, context)];
 
   const cutShort = parts.flatMap((part) => part.cutShort);
-  const message = `The budget of ${seconds} s was too short to end the search for ${cutShort.join(", ")}. Give --mutate more seconds.`;
+  const message = `The search for ${cutShort.join(", ")} did not finish: ${lab.tried.size} of ${lab.planned.size} mutants were tried in ${seconds} s. Give --mutate more seconds.`;
   const caught = [...lab.tried.values()].filter(Boolean).length;
   return {
     findings: parts.flatMap(({ findings }) => findings.toSorted(byPlace)),

@@ -1,6 +1,6 @@
 import type { TestResult } from "@counterfoil/trial";
 import { newLines } from "../reading/change.js";
-import { type Suspect, suspectTests } from "./edited-tests.js";
+import { isUnplaced, type Suspect, suspectTests } from "./edited-tests.js";
 import {
   type Context,
   comesFrom,
@@ -22,14 +22,16 @@ const MUTANTS_TO_TIME = 10;
 const isOf =
   (result: TestResult) =>
   ({ source, definition }: Suspect) =>
-    source.path === result.file &&
-    source.tests.some(
-      (each) =>
-        definition.line <= each.line &&
-        each.endLine <= definition.endLine &&
-        (each === definition || each.names.length > definition.names.length) &&
-        comesFrom(result, source, each),
-    );
+    definition.names.length === 0
+      ? isUnplaced(result, source)
+      : source.path === result.file &&
+        source.tests.some(
+          (each) =>
+            definition.line <= each.line &&
+            each.endLine <= definition.endLine &&
+            (each === definition || each.names.length > definition.names.length) &&
+            comesFrom(result, source, each),
+        );
 
 /** The code that the suspects run, nearest first. */
 async function subjectOf(suspects: Suspect[], { units }: Context): Promise<Unit[][]> {

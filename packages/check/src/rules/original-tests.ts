@@ -8,7 +8,8 @@ const CODE = "original_test_fails";
 export const originalTests: Rule<Evidence> = {
   codes: {
     [CODE]: {
-      meaning: "A test fails on the changed code as it was first written, and passes only as the change rewrote it.",
+      meaning:
+        "The old version of a test fails on the new code. The suite passes only because the change edits or removes that test.",
       remedy: "Read the edit to the test. If the new behaviour is meant, pass --accept original_test_fails:PATTERN.",
     },
   },
@@ -18,16 +19,16 @@ export const originalTests: Rule<Evidence> = {
       .toSorted((a, b) => (a.id < b.id ? -1 : 1))
       .map((test) => {
         const edit = editOf(test, evidence.text);
-        const how = edit ? `; in the test, ${edit.text}` : "";
+        const how = edit ? `. In the test, ${edit.text}` : "";
         const found = about(
           test,
           CODE,
           severity,
-          `fails on the changed code as it was first written${causeOf(test)}${how}`,
+          `has an old version that fails on the new code${how}${causeOf(test) && `. The failure${causeOf(test)}`}`,
         );
         return edit?.line ? { ...found, path: edit.path, line: edit.line } : found;
       });
-    const message = "the test command fails on the changed code with the tests as they were";
+    const message = "the test command fails when the old tests are run on the new code";
     return failsUnnamed(evidence) ? [...named, { code: CODE, severity, message }] : named;
   },
 };

@@ -3,6 +3,7 @@ import { CounterfoilError, UsageError } from "@counterfoil/core";
 import { assetText } from "../assets.js";
 import { type SettingsEdit, save, textOf } from "../save.js";
 import { repositoryOf } from "./git.js";
+import { installSteps } from "./install-steps.js";
 
 /** No account can have this name, so a workflow that still holds it runs nobody's code. */
 const PLACEHOLDER = "YOUR_ORG/counterfoil@COMMIT";
@@ -23,14 +24,22 @@ export function installWorkflow({ dir = ".", action }: WorkflowOptions = {}): Se
   // GitHub would evaluate an expression even in a quoted name, so its opening becomes a string in one.
   const folder = JSON.stringify(prefix.replace(/\$\{\{/g, "$& '$&' }}"));
   const inputs = prefix && `        with:\n          working-directory: ${folder}\n`;
-  const text = assetText("workflow.yml").replace(`uses: ${PLACEHOLDER}`, `uses: ${action ?? PLACEHOLDER}`) + inputs;
+  const steps = installSteps(top);
+  const text =
+    assetText("workflow.yml")
+      .replace(/(?<=# Install .*\n)/, () => steps.map((step) => `      - ${step}\n`).join(""))
+      .replace(`uses: ${PLACEHOLDER}`, `uses: ${action ?? PLACEHOLDER}`) + inputs;
   const before = textOf(path);
   if (before !== undefined && before !== text)
     throw new CounterfoilError("file_exists", `${path} is there already, and was left as it is`);
   return save(path, before, text, false, [
-    `add to ${path} the steps that install your toolchain and dependencies`,
+    steps.length > 0
+      ? `check that the install steps in ${path} match those of your test job`
+      : `add to ${path} the steps that install your toolchain and dependencies`,
     ...(action
       ? []
-      : [`in ${path}, replace ${PLACEHOLDER} with the repository and commit of your copy of Counterfoil`]),
+      : [
+          `push your clone of Counterfoil to GitHub, and in ${path} replace ${PLACEHOLDER} with that repository and commit`,
+        ]),
   ]);
 }

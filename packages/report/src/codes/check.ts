@@ -27,6 +27,10 @@ export const checkTables = (): CodeTable[] => [
       "Untracked files that git ignores, and installed dependencies, do not count as part of the change.",
       "To watch those files too, use counterfoil run.",
     ],
+    config_not_in_force: [
+      "The change adds or edits counterfoil.json. A check reads that file from the base, so that a change cannot loosen its own rules.",
+      "Merge the file into the default branch, and push it. Until then, pass the settings as flags.",
+    ],
     unstaged_unobserved: ["Only what is staged was judged.", "Drop --staged to judge the working tree."],
     exit_code_only: [
       "The test command gave no result for each test, so a removed or skipped test would not show.",

@@ -52,17 +52,24 @@ function mutantCounts({ extensions }: Tried): string | undefined {
 const isAboutScope = (code: string) =>
   /^(undeclared|denied)_change$/.test(code) || !Object.hasOwn(findingCodes(), code);
 
+/** Makes a remedy ready to paste, if all of its findings are in one file whose name needs no quoting. */
+function withPath(remedy: string, [path = "", ...others]: Iterable<string | undefined> = []): string {
+  return others.length === 0 && /^[\w./-]+$/.test(path) ? remedy.replace(/:(PATTERN|PATH)\.$/, `:${path}`) : remedy;
+}
+
 /** The findings, each with its remedy. */
 export function shownFindings({ findings }: Tried): ShownFinding[] {
   const codes = findingCodes();
   const namesFailure = findings.some(
     ({ code, severity }) => severity === "error" && /^test_(broken|still_failing)$/.test(code),
   );
+  const paths = new Map<string, Set<string | undefined>>();
+  for (const { code, path } of findings) paths.set(code, (paths.get(code) ?? new Set()).add(path));
   return findings
     .filter(({ code }) => code !== "tests_failed" || !namesFailure)
     .map(({ code, severity, message, path, line }) => {
       const known = Object.hasOwn(codes, code) ? codes[code] : undefined;
-      const remedy = severity === "info" ? undefined : known?.remedy;
+      const remedy = severity === "info" ? undefined : known && withPath(known.remedy, paths.get(code));
       // The line of any other finding is one in the envelope or the proposal, and not in the file that `path` names.
       return { code, severity, message, path, ...(known && line && { line }), ...(remedy && { remedy }) };
     });

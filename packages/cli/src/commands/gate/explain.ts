@@ -26,7 +26,10 @@ function paragraph({ code, kind, sources, meaning, remedy, acceptable }: Explana
     `  ${meaning}`,
     `  What to do: ${remedy}`,
     ...(acceptable
-      ? [`  If the change is right as it is: --accept ${code}, or --accept ${code}:PATTERN for one test or path.`]
+      ? [
+          `  --accept ${code} accepts every such finding. Add :PATTERN, a test's name or a path, to accept fewer.`,
+          "  On a pull request, the label counterfoil-reviewed accepts the findings that would only give REVIEW.",
+        ]
       : []),
   ];
 }

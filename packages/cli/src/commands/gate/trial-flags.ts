@@ -30,7 +30,7 @@ export const TRIAL_FLAGS = {
     help: "Accept every finding about matching tests; * stands for any text",
   },
   "require-fix": { help: "Require a test that fails without the change and passes with it" },
-  "frozen-tests": { help: "Fail if a test fails as it was first written, or the runner's settings change" },
+  "frozen-tests": { help: "Fail if the old version of a test fails, or the runner's settings change" },
   ...CONFINE_FLAGS,
 } as const satisfies Flags;
 

@@ -3,8 +3,16 @@ import { verdictLines } from "@counterfoil/report";
 import { EXIT, type Outcome } from "../../frame/command.js";
 import { printLines } from "../../frame/output.js";
 
+/** In a log, a quick check prints no steps, and a slow one must not look as if it hung. */
+const QUIET_SECONDS = 45;
+let pending: NodeJS.Timeout | undefined;
+
 function onStep(step: string): void {
-  if (process.stderr.isTTY) printLines("stderr", [`${step}…`]);
+  const print = () => printLines("stderr", [`${step}…`]);
+  const wait = process.stderr.isTTY ? 0 : QUIET_SECONDS - process.uptime();
+  clearTimeout(pending);
+  if (wait > 0) pending = setTimeout(print, wait * 1000).unref();
+  else print();
 }
 
 export const PROGRESS = { onStep, onProgress: (role: string) => onStep(`testing the ${role.replaceAll("_", " ")}`) };

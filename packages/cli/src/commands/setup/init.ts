@@ -54,7 +54,7 @@ export default defineCommand({
     return {
       exit: EXIT.ok,
       json: result,
-      stderr: ["commit these files: check reads its rules from the base", ...more],
+      stderr: ["commit these files to the default branch, and push: check reads its settings from there", ...more],
     };
   },
 });

@@ -40,7 +40,8 @@ export async function askForExtras(dir: string, knownAction: string | undefined)
     let action = knownAction;
     if (await agrees("Check pull requests, with a GitHub workflow?")) {
       extras.push("github");
-      action ??= (await ask("Where is your copy of Counterfoil, as OWNER/REPO@COMMIT? [fill in later]")) || undefined;
+      action ??=
+        (await ask("Where on GitHub is your copy of Counterfoil, as OWNER/REPO@COMMIT? [fill in later]")) || undefined;
     }
     if (await agrees("Check each commit, with a git hook?")) extras.push("git");
     return { extras: [...extras, ...(await askAgents())], action };
