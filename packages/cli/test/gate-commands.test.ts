@@ -134,7 +134,7 @@ it("heads a weakened test REVIEW, and shows it at its line in every format", () 
   const suite = (wanted) =>
     `const test = require("node:test"), { equal } = require("node:assert");\n\ntest("sum", () => equal(require("../lib.js"), ${wanted}));\n`;
   const cwd = tempRepo({ "lib.js": "module.exports = 2;", "test/a.js": suite(2) });
-  writeFiles(cwd, { "lib.js": "exports.sum = () => 3;", "test/a.js": suite(3) });
+  writeFiles(cwd, { "lib.js": "module.exports = 3;", "test/a.js": suite(3) });
   const checked = counterfoil(["check"], { cwd });
   expect([checked.status, checked.stdout]).toEqual([
     0,

@@ -20,10 +20,9 @@ function boundBy(statement: SyntaxNode): string[] | undefined {
 }
 
 /** The statements that act on the whole run, and everything in the file that they use. */
-function settingsIn(source: SourceFile | undefined): string {
+function settingsIn(source: SourceFile | undefined, used: Set<string>): string {
   const statements = source?.root.parts ?? [];
-  const used = namesIn(...statements.filter((node) => !isImport(node)));
-  // An import that the file does not use is there for its effect, or for a fixture that we cannot see.
+  // An import that neither version of the file uses is there for its effect, or for a fixture that we cannot see.
   const isUnusedImport = (node: SyntaxNode) =>
     isImport(node) &&
     node.parts.some(
@@ -44,5 +43,7 @@ export function editsOnlyFixtures({ path, isTest, before, after, old, now }: Cha
   const isParsed = [[before, old] as const, [after, now] as const].every(
     ([text, source]) => text === undefined || source?.hasErrors === false,
   );
-  return isTest && basename(path) === "conftest.py" && isParsed && settingsIn(old) === settingsIn(now);
+  if (!isTest || basename(path) !== "conftest.py" || !isParsed) return false;
+  const used = namesIn(...[old, now].flatMap((source) => source?.root.parts.filter((node) => !isImport(node)) ?? []));
+  return settingsIn(old, used) === settingsIn(now, used);
 }

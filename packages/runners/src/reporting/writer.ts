@@ -1,6 +1,7 @@
 // What our reporters share. They run inside the user's runner, and write one JSON object a line as results come.
 import { appendFileSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { inspect } from "node:util";
 import type { ReportedTest, RunnerReport } from "../results.js";
 import type { Selection } from "../runner.js";
 
@@ -67,12 +68,15 @@ export function messageOf(error: unknown): string {
 /** The frames of an error's stack, or of its cause's. */
 export function traceOf(error: unknown): string | undefined {
   const stack = Object(Object(error).cause).stack ?? Object(error).stack ?? error;
-  const frames = typeof stack === "string" ? stack.matchAll(/^\s+at (?:.*? \(|async )?(.+:\d+):\d+\)?$/gm) : [];
+  const frames = textOf(stack).matchAll(/^\s+at (?:.*? \(|async )?(.+:\d+):\d+\)?$/gm);
   // Mocha shortens the paths in a stack.
   return [...frames].map(([, place = ""]) => (/^\w+:\D/.test(place) ? place : resolve(place))).join("\n") || undefined;
 }
 
 function ownMessage(error: unknown): string {
   const { name, message } = Object(error);
-  return typeof message === "string" ? `${name ?? "Error"}: ${message}` : String(error);
+  return typeof message === "string" ? `${name ?? "Error"}: ${message}` : textOf(error).replace(/\n\s+at .*/g, "");
 }
+
+/** Anything can be thrown. Node also passes on an error that holds a function as an object that can only be inspected. */
+const textOf = (thrown: unknown) => (typeof thrown === "string" ? thrown : inspect(thrown));

@@ -35,6 +35,24 @@ export const cases = [
     run: { passed: false, cutFiles: ["test/quits.test.js"] },
   },
   {
+    title: "reports a failure whatever was thrown",
+    files: {
+      "test/a.js": `const test = require("node:test");
+        test("function", () => require("node:assert").deepEqual({ sum() {} }, 3));
+        test("bare", () => { throw Object.assign(Object.create(null), { status: 404 }); });
+        test("symbol", () => { throw Symbol("odd"); });
+        test("last", () => {});`,
+    },
+    commands: [["node", "--test"]],
+    expected: {
+      "test/a.js::function": "failed",
+      "test/a.js::bare": "failed",
+      "test/a.js::symbol": "failed",
+      "test/a.js::last": "passed",
+    },
+    messages: { "test/a.js::function": "AssertionError", "test/a.js::bare": "404", "test/a.js::symbol": "odd" },
+  },
+  {
     title: "reports each package of a monorepo by its own path",
     files: {
       "package.json": '{"workspaces": ["packages/*"], "private": true}',
