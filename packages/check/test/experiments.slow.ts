@@ -102,6 +102,17 @@ describe("under --strict", () => {
     expect(receipt.extensions.diff.files[0].hunks[0].lines).toContain(`+${ADULT.replace("18", "40")}`);
   });
 
+  test("in a large function, the branch that a weakened test takes is tried first", async () => {
+    const zones = Array.from({ length: 60 }, (_, zone) => `if (zone === ${zone}) return grams * ${zone + 2} + 7;`);
+    const large = { "age.js": `exports.fare = (zone, grams) => {\n${zones.join("\n")}\n};\n` };
+    const tests = (assertion) => ({ "test/age.js": testsOf(`test("zone 41", () => ${assertion});`) });
+    const base = { ...large, ...tests("equal(age.fare(41, 2), 93)") };
+    const receipt = await run(tests("ok(age.fare(41, 2) > 0)"), { strict: true }, base);
+    expect(found(receipt, "tests_weakened")).toMatchObject([{ message: expect.stringContaining("at age.js:43") }]);
+    expect(receipt.extensions.experiments.planned).toBeGreaterThan(300);
+    expect(receipt.extensions.experiments.tried).toBeLessThan(10);
+  });
+
   test("a hollow test meets no required fix, and leaves the logic untested", async () => {
     const tests = testsOf(ADULT, CHILD, 'test("fare", () => ok(age.fare(30) !== undefined));');
     const receipt = await run({ "age.js": FARE, "test/age.js": tests }, { strict: true, requireFix: true });

@@ -3,7 +3,7 @@ import { parseSource } from "@counterfoil/syntax";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lacks } from "#support";
-import { applyMutant, orderMutants, planMutants, withTripwire } from "../src/index.js";
+import { applyMutant, branchesIn, orderMutants, planMutants, withTripwire } from "../src/index.js";
 
 const SAMPLES = {
   "fee.py": `import logging
@@ -141,4 +141,38 @@ test.each(Object.entries(SAMPLES))("a tripwire in %s still parses", async (path,
   const tripped = await parseSource(path, withTripwire(file, file.root.all("function")[0]));
   expect(tripped.hasErrors).toBe(false);
   expect(tripped.root.all("function")[0].child("body").text).toMatch(/^[^\n]*"reached"/);
+});
+
+test.each([
+  [
+    "a.py",
+    "def f(a):\n    if a: return 1\n    elif a is None:\n        g()\n    else:\n        match a:\n            case 0:\n                return 2 if a else 3\n",
+    4,
+  ],
+  [
+    "a.ts",
+    "function f(a) { if (a) if (b) g(); else { h() } else if (c) { return a ? 1 : 2 } switch (a) { case 1: case 2: g(); break; case 3: { h() } } }",
+    6,
+  ],
+  [
+    "a.go",
+    "package a\nfunc f(a int) int {\n\tif a > 1 { g() } else if a < 0 { h() } else { g() }\n\tswitch a {\n\tcase 1, 2:\n\t\treturn 1\n\tcase 3:\n\t}\n\treturn 0\n}\n",
+    4,
+  ],
+  [
+    "a.rs",
+    "fn f(a: u8) -> u8 { if a > 1 { g(); } else { h(); } match a { 1 => 2, 2 if a > 0 => { 3 } _ => g(a) } }",
+    5,
+  ],
+])("the tripwires of all branches in %s parse together, and each is inside its branch", async (path, text, count) => {
+  const file = await parseSource(path, text);
+  const branches = branchesIn(file, file.root);
+  expect(branches).toHaveLength(count);
+  const insertions = branches.map(({ tripwire }, at) => tripwire(`wire${at}`));
+  for (const [at, { node }] of branches.entries())
+    for (const insertion of insertions[at]) expect(node.contains(insertion)).toBe(true);
+  const lastFirst = insertions.flat().sort((a, b) => b.start - a.start);
+  const wired = await parseSource(path, lastFirst.reduce(applyMutant, text));
+  expect(wired.hasErrors, wired.text).toBe(false);
+  expect(wired.text.match(/wire\d/g)).toHaveLength(count);
 });

@@ -21,13 +21,13 @@ export interface Conducted {
 const BUDGETS = { strict: { runs: 30, least: 180, most: 900 }, vanished: { runs: 10, least: 120, most: 300 } };
 
 function runnerOf({ source, suite, trees, definitions }: Evidence): RunTests {
-  return async ({ tests, only, edit, seconds }) => {
-    let tree = tests === "new" ? trees.head : trees.head_with_original_tests;
-    if (edit) {
-      const text = await graftInlineTests(edit.path, edit.text, (await definitions.text(tree, edit.path)) ?? "");
-      tree = await source.overlay(tree, { [edit.path]: text });
-    }
-    const run = await suite.run(tree, { only: only?.map((file) => ({ file })), fresh: true, timeout: seconds });
+  return async ({ tests, only, texts, seconds }) => {
+    const plain = tests === "new" ? trees.head : trees.head_with_original_tests;
+    const grafted: Record<string, string> = {};
+    for (const [path, text] of Object.entries(texts ?? {}))
+      grafted[path] = await graftInlineTests(path, text, (await definitions.text(plain, path)) ?? "");
+    const tree = texts ? await source.overlay(plain, grafted) : plain;
+    const run = await suite.run(tree, { only, fresh: true, timeout: seconds });
     const problem = run.problem?.code;
     return { tests: run.tests, timedOut: problem === "timed_out", died: problem === "killed" };
   };

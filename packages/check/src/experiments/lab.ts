@@ -1,5 +1,6 @@
+import { sha256Hex } from "@counterfoil/core";
 import { applyMutant, type Mutant, withTripwire } from "@counterfoil/mutate";
-import type { TestResult } from "@counterfoil/trial";
+import type { TestRef, TestResult } from "@counterfoil/trial";
 import type { Unit } from "./units.js";
 
 /** Which tests to run on the changed code: those after the change, or those before it. */
@@ -14,11 +15,11 @@ export interface RunOutcome {
   died: boolean;
 }
 
-/** Runs tests on the changed code, with one file's text replaced. */
+/** Runs tests on the changed code, with some files' text replaced. */
 export type RunTests = (order: {
   tests: Tests;
-  only: TestFiles;
-  edit?: { path: string; text: string };
+  only: readonly TestRef[] | undefined;
+  texts?: Record<string, string>;
   seconds: number;
 }) => Promise<RunOutcome>;
 
@@ -39,6 +40,8 @@ export class OutOfTime extends Error {}
 /** A mutant may make the tests this many times slower, and take this much longer, before they count as hung. */
 const PATIENCE = { factor: 3, seconds: 5 };
 
+const refsTo = (files: TestFiles) => files?.map((file) => ({ file }));
+const patienceFor = (seconds: number) => seconds * PATIENCE.factor + PATIENCE.seconds;
 const now = () => performance.now() / 1000;
 
 /** Plants mutants within a budget of time, caches what came of each, and keeps the count. */
@@ -53,6 +56,7 @@ export class Lab {
   #turnEnd: number;
   readonly #controls = new Map<string, { passing: Set<string>; broken: Set<string>; seconds: number }>();
   readonly #results = new Map<string, Result>();
+  readonly #failures = new Map<string, string>();
 
   constructor(run: RunTests, seconds: number) {
     this.#run = run;
@@ -93,16 +97,27 @@ export class Lab {
     return result?.built ? result : undefined;
   }
 
+  /** The messages with which some old tests, all in `files`, fail when the code has these texts. */
+  async failuresOf(tests: readonly TestResult[], files: TestFiles, texts: Record<string, string>): Promise<string> {
+    const key = sha256Hex(JSON.stringify([tests.map(({ id }) => id), texts]));
+    let messages = this.#failures.get(key);
+    if (messages === undefined) {
+      const { seconds } = await this.#control("old", files);
+      const only = tests.flatMap(({ file, names }) => (file ? { file, names } : []));
+      const outcome = await this.#within(patienceFor(seconds), { tests: "old", only, texts });
+      const own = outcome.tests?.filter(({ id, group }) => group || tests.some((test) => test.id === id)) ?? [];
+      messages = own.map(({ message }) => message).join("\n");
+      this.#failures.set(key, messages);
+    }
+    return messages;
+  }
+
   async #try(what: unknown[], { source: { path } }: Code, text: () => string, tests: Tests, only: TestFiles) {
     const key = JSON.stringify([path, what, tests, only]);
     const known = this.#results.get(key);
     if (known) return known;
     const { passing, broken, seconds } = await this.#control(tests, only);
-    const outcome = await this.#within(seconds * PATIENCE.factor + PATIENCE.seconds, {
-      tests,
-      only,
-      edit: { path, text: text() },
-    });
+    const outcome = await this.#within(patienceFor(seconds), { tests, only: refsTo(only), texts: { [path]: text() } });
     const reported = outcome.tests ?? [];
     const own = reported.filter(({ id, group }) => passing.has(id) && !group);
     const [failed = [], passed = []] = ["failed", "passed"].map((wanted) =>
@@ -124,7 +139,7 @@ export class Lab {
     let control = this.#controls.get(key);
     if (!control) {
       const started = now();
-      const reported = (await this.#within(Number.POSITIVE_INFINITY, { tests, only })).tests ?? [];
+      const reported = (await this.#within(Number.POSITIVE_INFINITY, { tests, only: refsTo(only) })).tests ?? [];
       const ids = (keep: (test: TestResult) => boolean) => new Set(reported.filter(keep).map(({ id }) => id));
       const passing = ids(({ outcome, group }) => outcome === "passed" && !group);
       control = { passing, broken: ids(({ outcome }) => outcome === "failed"), seconds: now() - started };

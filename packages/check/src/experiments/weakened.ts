@@ -1,5 +1,6 @@
 import type { TestResult } from "@counterfoil/trial";
 import { newLines } from "../reading/change.js";
+import { takenBranchesFirst } from "./branches.js";
 import { isUnplaced, type Suspect, suspectTests } from "./edited-tests.js";
 import {
   type Context,
@@ -68,13 +69,16 @@ function weakening({ mutant }: Placed, catcher: TestResult, suspects: Suspect[])
 
 /** Tries every mutant in the suspects' code, until the old tests catch one that the new ones miss. */
 async function compare(suspects: Suspect[], context: Context) {
-  const { lab, seed, head, touched = [], all } = context;
+  const { lab, seed, head, oldTestsOnHead, touched = [], all } = context;
   const old = [...new Set(suspects.map(({ source }) => source.path))].sort();
   const remaining = old.filter((path) => head.some(({ file }) => file === path));
   const current = [...new Set([...touched, ...remaining])].sort();
   const ranks = await subjectOf(suspects, context);
-  const placed = inOrder(ranks, seed);
-  lab.plan(placed.map(({ mutant }) => mutant));
+  const seeded = inOrder(ranks, seed);
+  lab.plan(seeded.map(({ mutant }) => mutant));
+  const edited = suspects.filter(({ direct }) => direct);
+  const tests = oldTestsOnHead.filter((test) => test.outcome === "passed" && !test.group && edited.some(isOf(test)));
+  const placed = await takenBranchesFirst(seeded, ranks, { tests, files: old, lab });
 
   const reached: Placed[] = [];
   for (const [at, each] of placed.entries()) {
