@@ -1,21 +1,12 @@
 import { type CheckReceipt, needsReview, type ProposalReceipt, type WrittenReceipt } from "@counterfoil/receipts";
 import { verdictLines } from "@counterfoil/report";
 import { EXIT, type Outcome } from "../../frame/command.js";
-import { printLines } from "../../frame/output.js";
+import { printStep } from "../../frame/progress.js";
 
-/** In a log, a quick check prints no steps, and a slow one must not look as if it hung. */
-const QUIET_SECONDS = 45;
-let pending: NodeJS.Timeout | undefined;
-
-function onStep(step: string): void {
-  const print = () => printLines("stderr", [`${step}…`]);
-  const wait = process.stderr.isTTY ? 0 : QUIET_SECONDS - process.uptime();
-  clearTimeout(pending);
-  if (wait > 0) pending = setTimeout(print, wait * 1000).unref();
-  else print();
-}
-
-export const PROGRESS = { onStep, onProgress: (role: string) => onStep(`testing the ${role.replaceAll("_", " ")}`) };
+export const PROGRESS = {
+  onStep: printStep,
+  onProgress: (role: string) => printStep(`testing the ${role.replaceAll("_", " ")}`),
+};
 
 /** Tells a newcomer what the heading means, and where to read about the first finding that matters. */
 function pointerToHelp({ status, findings }: CheckReceipt | ProposalReceipt): string[] {

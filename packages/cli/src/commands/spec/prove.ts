@@ -2,7 +2,7 @@ import { listCriteria, type Proof, type ProvedCriterion, proveCriteria } from "@
 import { groupBy } from "@counterfoil/core";
 import { positiveNumber } from "../../frame/arguments.js";
 import { EXIT } from "../../frame/command.js";
-import { progressBar } from "../../frame/progress.js";
+import { printStep, progressBar } from "../../frame/progress.js";
 import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
 import { findingLines } from "../record/finding-lines.js";
 import { patternsOf, RECEIPT_FLAGS } from "../shared-flags.js";
@@ -44,10 +44,12 @@ export default defineSpecCommand({
     };
     const proof = flags["dry-run"]
       ? await listCriteria(options)
-      : await proveCriteria({ ...options, onProgress: await progressBar("criteria") });
+      : await proveCriteria({ ...options, onProgress: (await progressBar("criteria")) ?? progressInLog });
     return { exit: proof.ok ? EXIT.ok : EXIT.fail, json: proof, stdout: linesOf(proof) };
   },
 });
+
+const progressInLog = (done: number, total: number) => printStep(`${done} of ${total} criteria judged`);
 
 function linesOf({ ok, detail, criteria, findings, receipt }: Proof): string[] {
   const bySpec = [...groupBy(criteria, ({ spec }) => spec)];
