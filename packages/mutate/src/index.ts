@@ -1,4 +1,4 @@
-export { applyMutant, type Mutant, type MutantKind } from "./mutant.js";
+export { applyEdits, applyMutant, type Mutant, type MutantKind } from "./mutant.js";
 export { isCopied, isOwnCode } from "./own-code.js";
 export { orderMutants, planMutants } from "./plan.js";
 export { type Branch, branchesIn, tripwireFor, withTripwire } from "./tripwire.js";

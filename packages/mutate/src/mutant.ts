@@ -43,3 +43,15 @@ export function applyMutant(
 ): string {
   return text.slice(0, start) + replacement + text.slice(end);
 }
+
+/** Each file's text, by its path, with all of its edits in it. The edits must not overlap. */
+export function applyEdits(
+  edits: readonly (Pick<Mutant, "start" | "end" | "replacement"> & { unit: { source: SourceFile } })[],
+): Record<string, string> {
+  const texts = new Map<string, string>();
+  for (const edit of edits.toSorted((a, b) => b.start - a.start)) {
+    const { path, text } = edit.unit.source;
+    texts.set(path, applyMutant(texts.get(path) ?? text, edit));
+  }
+  return Object.fromEntries(texts);
+}

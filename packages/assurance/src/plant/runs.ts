@@ -1,5 +1,4 @@
-import { groupBy } from "@counterfoil/core";
-import { applyMutant, type Mutant, type Unit } from "@counterfoil/mutate";
+import { applyEdits, type Mutant, type Unit } from "@counterfoil/mutate";
 import { ResultIndex, type Suite, type TestRun } from "@counterfoil/trial";
 import type { Bench } from "../observe/bench.js";
 import { once } from "../project.js";
@@ -32,13 +31,9 @@ export function runsOf({ bench, suite }: Lab, edits: Edit[], searches: Search[])
   const only = selections.includes(undefined) ? undefined : selections.flatMap((each) => each ?? []);
   const usual = Math.max(...searches.map(({ subject }) => subject.runs.baseline?.seconds ?? 0));
   const timeout = Math.min(bench.timeout, usual * PATIENCE.factor + PATIENCE.seconds);
-  const files = [...groupBy(edits, ({ unit }) => unit.source.path)].map(([path, inFile]) => {
-    const lastFirst = inFile.toSorted((a, b) => b.start - a.start);
-    return [path, lastFirst.reduce(applyMutant, inFile[0]?.unit.source.text ?? "")];
-  });
   let tree: Promise<string> | undefined;
   return once(async (_attempt) => {
-    if (files.length > 0) tree ??= bench.source.overlay(bench.tree, Object.fromEntries(files));
+    if (edits.length > 0) tree ??= bench.source.overlay(bench.tree, applyEdits(edits));
     const run = await suite.run((await tree) ?? bench.tree, { only, timeout, fresh: true });
     return { run, results: new ResultIndex(run.tests), edits: edits.length };
   });

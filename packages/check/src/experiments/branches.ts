@@ -1,6 +1,6 @@
 // A large function has more mutants than there is time for, and an edited test takes only a few of its branches.
 import { groupBy } from "@counterfoil/core";
-import { applyMutant, type Branch, branchesIn } from "@counterfoil/mutate";
+import { applyEdits, type Branch, branchesIn } from "@counterfoil/mutate";
 import type { TestResult } from "@counterfoil/trial";
 import type { Placed } from "./experiment.js";
 import type { Lab, TestFiles } from "./lab.js";
@@ -13,13 +13,8 @@ const MOST_RUNS = 6;
 
 type Wired = Branch & { unit: Unit; word: string };
 
-function textsWith(branches: Wired[]): Record<string, string> {
-  const files = [...groupBy(branches, ({ unit }) => unit.source.path)].map(([path, inFile]) => {
-    const lastFirst = inFile.flatMap(({ tripwire, word }) => tripwire(word)).sort((a, b) => b.start - a.start);
-    return [path, lastFirst.reduce(applyMutant, inFile[0]?.unit.source.text ?? "")];
-  });
-  return Object.fromEntries(files);
-}
+const textsWith = (branches: Wired[]) =>
+  applyEdits(branches.flatMap(({ tripwire, word, unit }) => tripwire(word).map((edit) => ({ ...edit, unit }))));
 
 /** The branches that the tests were seen to take, in that order, and whether the tests took no others. */
 async function follow(branches: Wired[], tests: readonly TestResult[], files: TestFiles, lab: Lab) {
