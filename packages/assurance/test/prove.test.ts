@@ -130,6 +130,14 @@ it("blames no test for a mutant in code that it never runs", async () => {
   expect(verdicts(await prove(root))).toEqual({ "FR-001": "INCONCLUSIVE no_mutants" });
 });
 
+it("plants nothing in the constants of a compiled language that a test never runs", async () => {
+  const root = shopOf(TOTAL, 'test("FR-001", () => assert.match("http://shop.test", /^http/));', {
+    "server/limits.go": "package main\n\nconst Limit = 5\n\nfunc main() { serve(Limit) }\n",
+    "engine/src/main.rs": "const LIMIT: u8 = 5;\nfn main() { serve(LIMIT); }\n",
+  });
+  expect(verdicts(await prove(root))).toEqual({ "FR-001": "INCONCLUSIVE no_mutants" });
+});
+
 it("finds the code that a test runs by a name that it builds", async () => {
   const root = shopOf(TOTAL, 'test("FR-001", () => assert.equal(shop["to" + "tal"](2, 3), 5));');
   expect(verdicts(await prove(root))).toEqual({ "FR-001": "CONFIRMED" });

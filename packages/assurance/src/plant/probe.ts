@@ -1,6 +1,7 @@
 // Names only suggest what a test runs. A tripwire shows it, and one run can rule out many functions.
 import { groupBy } from "@counterfoil/core";
 import { tripwireFor, type Unit } from "@counterfoil/mutate";
+import { languageOf } from "@counterfoil/syntax";
 import type { TestRun } from "@counterfoil/trial";
 import { type Edit, type Lab, runsOf } from "./runs.js";
 import type { Search } from "./search.js";
@@ -38,15 +39,28 @@ export async function* unitsRunBy(
     return left[0];
   };
 
+  // Constants of Go and Rust take no tripwire. They count as run once the tests are known to run that language.
+  let unwired: Unit[] = [];
+  const languages = new Set(search.tests.map(({ file }) => languageOf(file ?? "")));
+  function* released(): Generator<Unit> {
+    const isRun = ({ source }: Unit) => languages.has(source.language) || languages.has(undefined);
+    const ready = unwired.filter(isRun);
+    unwired = unwired.filter((unit) => !isRun(unit));
+    yield* ready;
+  }
+
   for (let from = 0, size = firstGroup; from < wires.length; from += size, size *= GROWTH) {
     const group = groupBy(wires.slice(from, from + size), ({ edit }) => edit !== undefined);
-    yield* (group.get(false) ?? []).map(({ unit }) => unit);
+    unwired.push(...(group.get(false) ?? []).map(({ unit }) => unit));
+    yield* released();
     for (let open = group.get(true) ?? []; open.length > 0; ) {
       if (runs >= lab.bench.mostMutants) return false;
       const tripped = await trip(open);
       const hit = tripped && (await first(open, tripped));
       if (!hit) break;
       yield hit.unit;
+      languages.add(hit.unit.source.language);
+      yield* released();
       open = open.filter((wire) => wire !== hit);
     }
   }
