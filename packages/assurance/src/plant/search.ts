@@ -16,6 +16,8 @@ export interface Subject {
 
 /** A test that once failed by chance must catch a mutant this many more times. */
 const REPEATS_IN_DOUBT = 3;
+const PLANTABLE =
+  "mutants go in Python, JavaScript, TypeScript, Go and Rust files, not in components such as .vue or .svelte, or in data";
 const TRIES = { unprobed: 4, inEachUnit: 3 };
 
 /** One oracle's search for a mutant that it catches. */
@@ -134,7 +136,7 @@ export class Search {
     const tried = [...this.#tried];
     if (tried.length === 0 && !this.#hasMore) {
       const where = this.subject.within === "." ? "" : ` in ${this.subject.within}`;
-      const message = `${tests} passes, but runs no code${where} in which a mutant can be planted`;
+      const message = `${tests} passes, but runs no code${where} in which a mutant can be planted; ${PLANTABLE}`;
       return { cause: "no_mutants", message };
     }
     const [survivor] = tried.find(([, outcome]) => outcome === "survived") ?? [];

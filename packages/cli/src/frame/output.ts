@@ -19,14 +19,21 @@ export function printLines(name: "stdout" | "stderr", lines: string[]): void {
   write(name, lines.map((line) => `${printable(line).replace(/^\[([A-Z]+)\]/, paint)}\n`).join(""));
 }
 
+const guarded = new Set<string>();
+
 function write(name: "stdout" | "stderr", text: string): void {
-  process[name].once("error", (error) => {
+  if (!guarded.has(name)) guard(name);
+  process[name].write(text);
+}
+
+function guard(name: "stdout" | "stderr"): void {
+  guarded.add(name);
+  process[name].on("error", (error) => {
     // A reader that left early, as `head` does, is not our failure.
     if (name === "stderr" || !["ENOSPC", "EDQUOT", "EFBIG", "EIO"].includes(errorCode(error) ?? "")) return;
     printLines("stderr", [`counterfoil: ${couldNot("write the output", error).message}`]);
     process.exitCode ||= EXIT.noVerdict;
   });
-  process[name].write(text);
 }
 
 /** One finding as `file:line:column: severity: message [code]`, which editors can follow. */

@@ -20,6 +20,15 @@ export function proofText({ description, path, line, test, message }: MutantsExt
   return `When ${description} at ${path}:${line}, ${test} fails${message && `: ${message}`}`;
 }
 
+/** A file is named once for the tests that follow it. */
+function testList(tests: readonly string[]): string {
+  const fileOf = (id = "") => /^.*?::/.exec(id)?.[0] ?? "";
+  const shown = tests
+    .slice(0, TESTS_SHOWN)
+    .map((id, at) => (fileOf(id) === fileOf(tests[at - 1]) ? id.slice(fileOf(id).length) : id));
+  return [...shown, ...(tests.length > TESTS_SHOWN ? [`and ${tests.length - TESTS_SHOWN} more`] : [])].join("; ");
+}
+
 export function proofTables(receipt: ObservationReceipt, specs: SpecsExtension, claims: readonly Claims[]): Table[] {
   const observations = new Map(receipt.observations.map((each) => [each.obligation_id, each]));
   const mutants = new Map(receipt.extensions?.mutants?.map((each) => [each.obligation_id, each]));
@@ -31,8 +40,7 @@ export function proofTables(receipt: ObservationReceipt, specs: SpecsExtension, 
       const { claim, tone } = observedRow(observation, claimed.get(id) ?? (ticked ? "ticked" : undefined));
       const mutant = observation === "CONFIRMED" ? mutants.get(obligation_id) : undefined;
       const proof = mutant ? proofText(mutant) : `None: ${cause ? (CAUSES[cause] ?? cause) : "no test cites it"}`;
-      const more = tests.length > TESTS_SHOWN ? [`and ${tests.length - TESTS_SHOWN} more`] : [];
-      const listed = [...tests.slice(0, TESTS_SHOWN), ...more].join("; ");
+      const listed = testList(tests);
       return {
         cells: [id === text ? id : `${id}: ${text}`, ...(hasClaims ? [claim] : []), observation, listed, proof],
         tone,

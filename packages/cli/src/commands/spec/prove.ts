@@ -49,7 +49,9 @@ export default defineSpecCommand({
   },
 });
 
-const progressInLog = (done: number, total: number) => printStep(`${done} of ${total} criteria judged`);
+function progressInLog(done: number, total: number): void {
+  if (done < total) printStep(`${done} of ${total} criteria judged`);
+}
 
 function linesOf({ ok, detail, criteria, findings, receipt }: Proof): string[] {
   const bySpec = [...groupBy(criteria, ({ spec }) => spec)];
