@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { lacks } from "#support";
 import { checkEdits, listed } from "./support.js";
 
 const command = ["node", "--test"];
@@ -91,6 +92,21 @@ describe("under --strict", () => {
     ["for (const n of [17].filter(age.isAdult)) { throw new Error(n); }", 0],
   ])("a new test is hollow if its assertions are in a loop over nothing: %s", async (body, count) => {
     const receipt = await run({ "test/more.js": testsOf(`test("all", () => { ${body} });`) }, { strict: true });
+    expect(found(receipt, "test_hollow")).toHaveLength(count);
+  });
+
+  test.skipIf(lacks("cargo", "--version")).each([
+    ["[18, 40]", 0],
+    ["18..18", 1],
+  ])("a Rust test that loops over %s is hollow %i times", async (ages, count) => {
+    const source = "pub fn is_adult(age: u8) -> bool { age >= 18 }\n";
+    const base = {
+      "Cargo.toml": '[package]\nname = "age"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs": `${source}#[test]\nfn child() { assert!(!is_adult(17)); }\n`,
+    };
+    const added = `#[test]\nfn adults() { for age in ${ages} { assert!(is_adult(age)); } }\n`;
+    const options = { strict: true, command: ["cargo", "test", "--offline"] };
+    const receipt = await run({ "src/lib.rs": base["src/lib.rs"] + added }, options, base);
     expect(found(receipt, "test_hollow")).toHaveLength(count);
   });
 

@@ -23,8 +23,9 @@ const BUDGETS = { strict: { runs: 30, least: 180, most: 900 }, vanished: { runs:
 function runnerOf({ source, suite, trees, definitions }: Evidence): RunTests {
   return async ({ tests, only, texts, seconds }) => {
     const plain = tests === "new" ? trees.head : trees.head_with_original_tests;
-    const grafted: Record<string, string> = {};
-    for (const [path, text] of Object.entries(texts ?? {}))
+    const grafted = { ...texts };
+    // The texts come from the head, so they already hold the new tests, and any tripwire inside those.
+    for (const [path, text] of tests === "old" ? Object.entries(grafted) : [])
       grafted[path] = await graftInlineTests(path, text, (await definitions.text(plain, path)) ?? "");
     const tree = texts ? await source.overlay(plain, grafted) : plain;
     const run = await suite.run(tree, { only, fresh: true, timeout: seconds });
