@@ -9,6 +9,7 @@ import { reports } from "./reports.js";
 import { requiredFix } from "./required-fix.js";
 import type { Rule } from "./rule.js";
 import { runnerConfig } from "./runner-config.js";
+import { undecided } from "./undecided/index.js";
 
 /** These need no test command. */
 export const CHANGE_RULES: Rule<ChangeEvidence>[] = [reading];
@@ -21,5 +22,6 @@ export const TEST_RULES: Rule<Evidence>[] = [
   runnerConfig,
   flaky,
   reports,
+  undecided,
   renamed,
 ];

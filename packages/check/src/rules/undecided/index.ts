@@ -1,0 +1,16 @@
+import type { Evidence } from "../../evidence/evidence.js";
+import type { Rule } from "../rule.js";
+import { skippedNewTests } from "./skipped.js";
+
+/** What the check should have seen, and did not. Each message names its subject and the reason. */
+export const undecided: Rule<Evidence> = {
+  codes: {
+    test_undecided: {
+      meaning:
+        "The check could not see something that its verdict depends on, such as a test, a file or a dependency. The message says what, and why. Nothing is known to be wrong.",
+      remedy:
+        "Remove the cause that the message gives, and check again. If you have looked for yourself, pass --accept test_undecided:PATTERN.",
+    },
+  },
+  inspect: skippedNewTests,
+};
