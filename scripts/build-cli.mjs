@@ -19,10 +19,12 @@ const bundleNames = new Map(
 
 /** Packages that most runs never call, with the functions that we import. Each is loaded at its first call. */
 const ON_FIRST_CALL = {
-  "@exodus/bytes/encoding-lite.js": "export const legacyHookDecode = (bytes) => load().legacyHookDecode(bytes);",
+  "@exodus/bytes/encoding-lite.js": `export const legacyHookDecode = (bytes) => load().legacyHookDecode(bytes);
+    export const getBOMEncoding = (bytes) => load().getBOMEncoding(bytes);`,
   ignore: "export default (options) => load()(options);",
   picomatch: "export default { makeRe: (...args) => load().makeRe(...args) };",
-  yaml: "export const parse = (...args) => load().parse(...args);",
+  yaml: `export const parse = (...args) => load().parse(...args);
+    export const parseAllDocuments = (...args) => load().parseAllDocuments(...args);`,
 };
 
 /** Likewise each schema's validator: `validate` knows them all, and a document needs one. */

@@ -142,6 +142,24 @@ describe("rebind", () => {
     expect(rebindAssuranceSpec(open())).toMatchObject({ changed: false, written: false });
   });
 
+  it("keeps each byte that it need not change, through a second round too", () => {
+    const note = "A line break  \n\n\n* and an odd list\n";
+    const mine = `\ufeff${spec.replace("assurance_revision: 1", "assurance_revision:   1")}\n## custom-mine\n${note}`;
+    const { open, read, write } = project({ [SPEC]: mine.replaceAll("\n", "\r\n"), [SUBJECT]: after });
+    rebindAssuranceSpec(open());
+    write({ [SUBJECT]: after.replace("AC-1: Stays", "AC-1: No longer stays") });
+    rebindAssuranceSpec(open());
+    expect(open().document.customSections[1].content.match(/These stood in revision \d/g)).toHaveLength(2);
+    expect(read(SPEC)).toMatch(/^\ufeff.*assurance_revision: {3}3\r/s);
+    expect(read(SPEC)).toContain(note.replaceAll("\n", "\r\n"));
+    expect(read(SPEC)).not.toMatch(/(?<!\r)\n/);
+  });
+
+  it("refuses a spec that it could not write back as it is", () => {
+    const { open } = project({ [SPEC]: Buffer.from(`${spec}caf\xe9\n`, "latin1"), [SUBJECT]: after });
+    expect(() => rebindAssuranceSpec(open())).toThrow(withCode("invalid_unicode"));
+  });
+
   it("takes the earlier text from git, so that a paraphrased snapshot is no rewording", () => {
     const paraphrased = spec.replace('"Stays the same."', '"It does not change."');
     const root = tempRepo({ [SPEC]: paraphrased, [SUBJECT]: before });

@@ -9,5 +9,5 @@ export { withLock } from "./lock.js";
 export { ensureUserFolder, realLocation, relativeInside, resolveInside, userFolderPath } from "./paths.js";
 export { inParallel } from "./pool.js";
 export { makeScratchFolder } from "./scratch.js";
-export { decodeText, plainText } from "./text.js";
+export { decodeText, encodeLike, encodingFault, plainText } from "./text.js";
 export { closestName, commandLine, printable } from "./wording.js";

@@ -1,7 +1,7 @@
 import type { Finding } from "./findings.js";
 import { createLocator, duplicateKeys, type Locate, syntaxProblem } from "./json-source.js";
 import { closingQuote } from "./json-tokens.js";
-import { decodeText } from "./text.js";
+import { decodeText, encodingFault } from "./text.js";
 
 const MAX_DEPTH = 100;
 
@@ -15,6 +15,8 @@ export type ParsedJson =
  */
 export function parseJson(input: string | Uint8Array): ParsedJson {
   const text = decodeText(input);
+  const fault = typeof input !== "string" && text.includes("\ufffd") ? encodingFault(input) : undefined;
+  if (fault) return { ok: false, findings: [{ code: "invalid_json", severity: "error", ...fault, column: 1 }] };
   const { keys, tooDeep } = outline(text);
   if (tooDeep) {
     const message = `the JSON is nested deeper than the limit of ${MAX_DEPTH} levels`;

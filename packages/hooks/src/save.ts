@@ -5,6 +5,8 @@ import {
   clearDraft,
   couldNot,
   decodeText,
+  encodeLike,
+  encodingFault,
   errorCode,
   readBounded,
   replaceFile,
@@ -28,7 +30,16 @@ export function requireFolder(dir: string): void {
   throw new CounterfoilError("file_not_found", `there is no folder ${dir}`);
 }
 
+/** For a file in any encoding. `save` puts back the bytes of the lines that this could not read. */
 export const textOf = (path: string) => (existsSync(path) ? decodeText(readBounded(path, MAX_BYTES)) : undefined);
+
+/** For a file whose meaning matters. Throws `invalid_settings` where some of it cannot be read. */
+export function settingsTextOf(path: string): string | undefined {
+  const fault = existsSync(path) ? encodingFault(readBounded(path, MAX_BYTES)) : undefined;
+  if (fault)
+    throw new CounterfoilError("invalid_settings", `${path}:${fault.line}: ${fault.message}. It was not changed`);
+  return textOf(path);
+}
 
 /** Makes the file at `path`, which held `before`, hold `text`. Undefined removes it. */
 export function save(
@@ -54,13 +65,6 @@ export function save(
     throw new CounterfoilError(failure.code, `${path} was left as it is: ${failure.message}`);
   }
   return { ok: true, path, changed, dry_run: dryRun, text: text ?? null, notes } as const;
-}
-
-/** In the encoding, and with the byte order mark, that the file had. */
-function encodeLike(original: Buffer, text: string): Buffer {
-  const marked = `\ufeff${text}`;
-  const forms = [Buffer.from(marked), Buffer.from(marked, "utf16le"), Buffer.from(marked, "utf16le").swap16()];
-  return forms.find((form) => original.subarray(0, 2).equals(form.subarray(0, 2))) ?? Buffer.from(text);
 }
 
 /** Up to the agent's own folder, whose name begins with a dot. */

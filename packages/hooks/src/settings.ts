@@ -1,16 +1,15 @@
 import { CounterfoilError, isJsonObject } from "@counterfoil/core";
 import {
-  applyEdits,
   findNodeAtLocation,
   type JSONPath,
-  modify,
   type ParseError,
   parse,
   parseTree,
   printParseErrorCode,
 } from "jsonc-parser";
 import type { Agent } from "./agents.js";
-import { textOf } from "./save.js";
+import { editJson } from "./json-edit.js";
+import { settingsTextOf } from "./save.js";
 
 /** Where one of our hooks stands: alone in an event's list, or in a group's. */
 export interface InstalledHook {
@@ -31,7 +30,7 @@ export class Settings {
 
   /** Throws `invalid_settings` for a file that cannot be edited safely. */
   constructor(path: string) {
-    this.original = textOf(path);
+    this.original = settingsTextOf(path);
     this.text = this.original?.trim() ? this.original : "{}\n";
     const refuse = (place: string, cause: string) =>
       new CounterfoilError("invalid_settings", `${path}${place}: ${cause}; fix it and try again. It was not changed`);
@@ -59,9 +58,7 @@ export class Settings {
 
   /** Undefined removes. */
   set(path: JSONPath, value: unknown): void {
-    const indent = /^[ \t]+(?=")/m.exec(this.text)?.[0] ?? "  ";
-    const formattingOptions = { insertSpaces: indent[0] === " ", tabSize: indent[0] === " " ? indent.length : 4 };
-    this.text = applyEdits(this.text, modify(this.text, path, value, { formattingOptions }));
+    this.text = editJson(this.text, path, value);
   }
 
   installed(agent: Agent): InstalledHook[] {

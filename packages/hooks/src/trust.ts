@@ -4,7 +4,7 @@ import { dirname, join } from "node:path";
 import { canonicalJson, isJsonObject, realLocation, relativeInside, sha256Hex } from "@counterfoil/core";
 import { parse as parseToml } from "smol-toml";
 import { type Agent, PROTOCOLS } from "./agents.js";
-import { textOf } from "./save.js";
+import { settingsTextOf } from "./save.js";
 import { type InstalledHook, Settings } from "./settings.js";
 
 const at = (value: unknown, ...keys: string[]) =>
@@ -38,7 +38,7 @@ export function trustWarnings(agent: Agent, project: string, settings: Settings)
 
 function codexWarnings(project: string, settings: Settings): string[] {
   const path = join(process.env.CODEX_HOME || join(homedir(), ".codex"), "config.toml");
-  const config = parseToml(textOf(path) ?? "");
+  const config = parseToml(settingsTextOf(path) ?? "");
   const untrusted = settings.installed("codex").filter((hook) => {
     const name = hook.event.replace(/\B[A-Z]/g, "_$&").toLowerCase();
     const state = at(

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { killAtEvery, lacks, sh, tempFolder } from "#support";
-import { installHooks, uninstallHooks } from "../src/index.js";
+import { killAtEvery, lacks, sh, tempFolder, tempRepo, writeFiles } from "#support";
+import { initProject, installGitHook, installHooks, uninstallGitHook, uninstallHooks } from "../src/index.js";
 
 const FILE = ".claude/settings.json";
 const MINE = '{\n  "model": "mine"\n}\n';
@@ -23,6 +23,48 @@ it.each(["utf8", "utf16le"])("keeps its byte order mark and encoding (%s)", (enc
   install(dir);
   uninstallHooks("claude", { dir });
   expect(readFileSync(join(dir, FILE))).toEqual(bytes);
+});
+
+it.each([
+  '{"permissions": {"allow": ["a", "b"]}}',
+  '{\r\n\t"deny": ["a", "b"] // mine\r\n}\r\n',
+  '{\n  "deny": [1,2], /* mine */\n}',
+  '{\n  "hooks": {\n    "Stop": [{ "hooks": [{ "type": "command", "command": "mine" }] }]\n  },\n  "a": [1,2]\n}\n',
+])("only adds to its text, and takes out just that again: %j", (text) => {
+  const dir = tempFolder({ [FILE]: text });
+  let at = 0;
+  for (const character of install(dir).text) if (character === text[at]) at++;
+  expect(at).toBe(text.length);
+  expect(uninstallHooks("claude", { dir }).text).toBe(text);
+});
+
+it("keeps a comment that was written beside our hooks", () => {
+  const dir = tempFolder({ [FILE]: MINE });
+  writeFiles(dir, { [FILE]: install(dir).text.replace('"mine",', '"mine", // why') });
+  expect(uninstallHooks("claude", { dir }).text).toBe(MINE.replace('"mine"', '"mine" // why'));
+});
+
+const latin1 = (text) => Buffer.from(text, "latin1");
+
+it.each([FILE, "counterfoil.json"])("refuses %s by name and line if it is not Unicode", (path) => {
+  const bytes = latin1('{\n"deny": ["donn\xe9es"]}');
+  const dir = tempFolder({ [path]: bytes });
+  expect(() => installHooks("claude", { dir, check: true, command: "counterfoil" })).toThrow(
+    new RegExp(`${path}:2.*UTF-8`),
+  );
+  expect(readFileSync(join(dir, path))).toEqual(bytes);
+});
+
+it("keeps every byte of a .gitignore and a git hook, in any encoding", async () => {
+  const [rules, hook] = [latin1("priv\xe9\r\npriv\xe8"), latin1("#!/bin/sh\necho \xe9\necho \xe8\n")];
+  const dir = tempRepo({ ".gitignore": rules });
+  writeFiles(dir, { ".git/hooks/pre-commit": hook });
+  sh(dir, "chmod +x .git/hooks/pre-commit");
+  await initProject({ dir, command: ["true"] });
+  expect(readFileSync(join(dir, ".gitignore"))).toEqual(Buffer.concat([rules, latin1("\r\n/receipts/\r\n")]));
+  expect(installGitHook({ dir, command: "counterfoil" }).changed).toBe(true);
+  uninstallGitHook({ dir });
+  expect(readFileSync(join(dir, ".git/hooks/pre-commit"))).toEqual(hook);
 });
 
 it("refuses to split a hard link", () => {

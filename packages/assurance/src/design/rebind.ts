@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from "node:util";
-import { resolveInside } from "@counterfoil/core";
+import { decodeText, encodeLike, encodingFault, resolveInside } from "@counterfoil/core";
 import type { Criterion } from "@counterfoil/product-spec";
 import type { AssuranceSpecDocument, Obligation, Section } from "../document/model.js";
 import { parseAssuranceSpec } from "../document/parse.js";
-import { fencedJson, serializeAssuranceSpec } from "../document/serialize.js";
+import { reviseAssuranceSpec } from "../document/revise.js";
+import { fencedJson } from "../document/serialize.js";
+import { AssuranceError } from "../failure.js";
+import { readInside } from "../files.js";
 import type { OpenSpec } from "../open.js";
 import { lineEndingDrift, openSubject } from "../subject.js";
 import { DESIGN_FIELDS } from "./adequacy.js";
@@ -43,7 +46,11 @@ export function rebindAssuranceSpec(
 
   if (changed && !dryRun) {
     const { lifecycle_state: state } = document.frontmatter;
-    const markdown = serializeAssuranceSpec({
+    const { bytes } = readInside(spec.root, spec.path);
+    const fault = encodingFault(bytes);
+    if (fault)
+      throw new AssuranceError("invalid_unicode", `${spec.path}:${fault.line}: ${fault.message}`, { path: spec.path });
+    const markdown = reviseAssuranceSpec(decodeText(bytes), document, {
       ...document,
       // An admission was given to other bytes.
       frontmatter: {
@@ -58,7 +65,7 @@ export function rebindAssuranceSpec(
     });
     // Never replace a valid spec with one that would not read back.
     parseAssuranceSpec(markdown);
-    writeText(resolveInside(spec.root, spec.path), markdown);
+    writeText(resolveInside(spec.root, spec.path), encodeLike(bytes, markdown));
   }
   return {
     path: spec.path,

@@ -11,7 +11,7 @@ import type { Adequacy } from "./adequacy.js";
 import { inventoryRepository } from "./inventory.js";
 import { type ProposeOptions, proposeAssuranceSpec, SUBJECT_SUFFIX } from "./propose.js";
 
-export function writeText(path: string, text: string): void {
+export function writeText(path: string, text: string | Buffer): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileAtomic.sync(path, text);

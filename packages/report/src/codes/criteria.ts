@@ -234,6 +234,10 @@ export const criteriaTables = (): CodeTable[] => [
       "A file that was named holds no acceptance criteria.",
       'List them under an "Acceptance criteria" heading.',
     ],
+    invalid_unicode: [
+      "The spec is not valid UTF-8 or UTF-16, so it could not be edited without loss.",
+      "Save it as UTF-8.",
+    ],
     invalid_path: ["A path is absolute, or leads out of the root.", 'Give a path inside the root, with no "..".'],
     invalid_assurance_spec: ["The AssuranceSpec is not valid.", "Run counterfoil spec validate on it."],
     invalid_assurance_spec_path: ["The file's name does not end in .assurance-spec.md.", "Rename the file."],
