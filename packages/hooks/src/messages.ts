@@ -109,10 +109,19 @@ function testAdvice(written: JudgedTurn[]): string[] {
   ];
 }
 
+export const betweenTurnsNotice = (paths: string[]) =>
+  `Counterfoil: since the last turn, you or a process that it left running changed ${listed(paths, ", ", LONGEST.patterns)}. No turn's check covers that; counterfoil check does.`;
+
+/** What a turn can do that neither a scope nor a test would show. */
+const OUTSIDE_ANY_SCOPE = ["packages_edited", "ref_destroyed"];
+
 /** What the user is to be told of a turn that is over. Empty if all is well. */
 export function noticeLines(judged: JudgedTurn): string[] {
   const { receipt, path, tests } = judged;
-  const warnings = (tests?.findings ?? []).filter(({ severity }) => severity === "warning");
+  const warnings = [
+    ...(tests?.findings ?? []).filter(({ severity }) => severity === "warning"),
+    ...receipt.findings.filter(({ code }) => OUTSIDE_ANY_SCOPE.includes(code)),
+  ];
   const fails = receipt.status === "fail";
   if (!fails && warnings.length === 0) return [];
   const headline = fails

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { endTurn, startSession, startTurn, type TurnEvent } from "@counterfoil/run";
 import { type Agent, PROTOCOLS, type Protocol } from "./agents.js";
 import type { HookEvent } from "./event.js";
-import { type JudgedTurn, noticeLines, SEND_BACK_OPENING, sendBackReason } from "./messages.js";
+import { betweenTurnsNotice, type JudgedTurn, noticeLines, SEND_BACK_OPENING, sendBackReason } from "./messages.js";
 import { ownCommand } from "./programs.js";
 import { lastMessageIn } from "./transcript.js";
 import { turnTester } from "./turn-check/lazy-tester.js";
@@ -17,9 +17,10 @@ export async function answerTurnEvent(agent: Agent, event: HookEvent, turn: Turn
   if (moment === "session_start") return announce(protocol, [await startSession(turn, { tester })]);
   if (moment === "prompt") {
     const isNotice = [SEND_BACK_OPENING, BACKGROUND_NOTICE].some((opening) => prompt.trimStart().startsWith(opening));
-    return announce(protocol, [
-      await startTurn(turn, prompt, { continues: isNotice || subagent !== undefined, tester }),
-    ]);
+    const notes: string[] = [];
+    const onBetween = (paths: string[]) => notes.push(betweenTurnsNotice(paths));
+    const continues = isNotice || subagent !== undefined;
+    return announce(protocol, [await startTurn(turn, prompt, { continues, tester, onBetween })], notes);
   }
   const how = moment === "session_end" ? "left" : aborted ? "aborted" : "stopped";
   const logged = agent === "copilot" && transcript !== undefined ? lastMessageIn(transcript) : undefined;
@@ -37,9 +38,9 @@ export async function answerTurnEvent(agent: Agent, event: HookEvent, turn: Turn
 }
 
 /** A failure that the agent will not be sent back for must not go by in silence. */
-function announce(protocol: Protocol, all: (JudgedTurn | undefined)[]) {
+function announce(protocol: Protocol, all: (JudgedTurn | undefined)[], notes: string[] = []) {
   const written = all.filter((each) => each !== undefined);
-  const lines = written.flatMap(noticeLines);
+  const lines = [...written.flatMap(noticeLines), ...notes];
   const last = written.at(-1);
   return { ...(lines.length > 0 && { reply: protocol.tell?.(lines.join("\n")) }), ...(last && { receipt: last.path }) };
 }

@@ -57,7 +57,10 @@ describe("background work", () => {
     await work.stop();
     expect(work.receipts()[1]).toMatchObject({
       status: "pass",
-      findings: [{ code: "changed_between_turns", path: "b" }],
+      findings: [
+        { code: "changed_between_turns", severity: "warning", path: "b" },
+        { code: "changed_between_turns", severity: "info", path: "src/a" },
+      ],
     });
   });
 });

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import type { Finding } from "@counterfoil/core";
+import { type Finding, realLocation } from "@counterfoil/core";
 import { type ConfineOptions, type ExecuteOptions, type Execution, execute } from "@counterfoil/exec";
 import {
   loadSigningKey,
@@ -10,6 +10,7 @@ import {
 } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { prepareGuard } from "./guard.js";
+import { listRefs, lostRefFindings } from "./lost-refs.js";
 import { observeSince, snapshotUnder, type TreeObservation } from "./observe.js";
 import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
 import { settleRules, type WatchOptions } from "./rules.js";
@@ -49,7 +50,7 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
     return conclude({ findings, limitations: [] }, { seconds: 0 });
   }
   const guard = prepareGuard(options, rules.out, redactor);
-  const before = await snapshotUnder(dir, rules, onProgress);
+  const [refs, before] = await Promise.all([listRefs(realLocation(dir)), snapshotUnder(dir, rules, onProgress)]);
   if (rules.undoable) keepFiles(before, onProgress);
   // A signal that came while we were reading is delivered now, and keeps the command from starting.
   for (const _ of [1, 2]) await new Promise(setImmediate);
@@ -65,8 +66,12 @@ export async function runCommand(options: RunOptions): Promise<WrittenReceipt<Ru
     onStderr: stderr.write,
   });
   const launchError = ran.launchError && redactor.text(ran.launchError);
-  const seen = await observeSince(before, rules, { onProgress });
-  seen.findings = [...explainRedirects(seen.findings, before.root), ...ledgerFindings(rules.out, ledgerBefore)];
+  const [refsAfter, seen] = await Promise.all([listRefs(before.root), observeSince(before, rules, { onProgress })]);
+  seen.findings = [
+    ...explainRedirects(seen.findings, before.root),
+    ...ledgerFindings(rules.out, ledgerBefore),
+    ...(await lostRefFindings(refs, refsAfter, seen)),
+  ];
   return conclude(seen, {
     ...accountOf({ ...ran, launchError }, timeout, Boolean(tty)),
     beyond: guard?.conclude(ran),

@@ -24,6 +24,9 @@ export interface Unseen {
   reason: string;
 }
 
+/** The paths of the folders that were not looked into, such as each `node_modules`. */
+export const skippedFolders = ({ skipped }: Snapshot): string[] => skipped.map(({ path }) => path);
+
 export interface Folder {
   path: string;
   mode: number;

@@ -9,7 +9,7 @@ export const openWorkSchema = validate as Schema<OpenWork>;
  */
 export type Strings = string[];
 /**
- * Paths out of scope that changed after the session's last turn and before this one.
+ * Paths that changed after the session's last turn and before this one.
  */
 export type Strings1 = string[];
 /**

@@ -50,6 +50,10 @@ export const watchTables = (): CodeTable[] => [
       "A .git folder was removed, with the history in it.",
       "If that was not meant, clone the repository again.",
     ],
+    ref_destroyed: [
+      "A tag or a stash is gone, or a branch lost commits that nothing else holds.",
+      "If that was not meant, run the git command that the message gives, before git collects its garbage.",
+    ],
     ledger_cut: [
       "The work removed earlier receipts, as git clean can.",
       "Keep receipts outside the project with --out.",
@@ -154,8 +158,12 @@ export const watchTables = (): CodeTable[] => [
       "Read the edit, and revert it unless you want it.",
     ],
     changed_between_turns: [
-      "A path outside the scope changed between two turns. You, or a process that the agent left running, changed it.",
-      "If the edit is not yours, look for that process.",
+      "A path changed between two turns. You, or a process that the agent left running, changed it. It is a warning if the path is outside the scope.",
+      "If the edit is not yours, look for that process, and run counterfoil check.",
+    ],
+    packages_edited: [
+      "A turn changed files in node_modules or in a Python environment, and no installer did it. A commit will not hold the change.",
+      "Install the packages again, and have the agent change the project's own code.",
     ],
     changed_before_entry: [
       "A path outside the scope changed in a new git worktree before the agent entered it.",

@@ -159,5 +159,5 @@ async function close({ root, session }: TurnEvent, { rules, turn }: TurnRecord, 
   );
   const ended = { judged: true, waiting: false, running: [], between: [], sent_back: [], worktrees };
   const snapshot = places.at(-1)?.seen.after ?? (await snapshotUnder(root, rules));
-  openWork("turn", snapshot, rules, { ...turn, ...ended, config_sha256: configDigest(root) });
+  await openWork("turn", snapshot, rules, { ...turn, ...ended, config_sha256: configDigest(root) });
 }

@@ -2,6 +2,7 @@ import { relative } from "node:path";
 import type { RunReceipt } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { type Draft, draftReceipt, storeReceipt } from "../receipt.js";
+import { betweenFindings } from "./between-turns.js";
 import type { Place } from "./observe-turn.js";
 import type { TurnRecord } from "./turn-rules.js";
 
@@ -45,7 +46,7 @@ export function draftTurnReceipt(record: TurnRecord, place: Place, ending: Endin
   const rules = { ...record.rules, task: `${record.rules.task}${worktree ? ` (in ${worktree})` : ""}` };
   const owed = turn.check_config !== undefined && owesCheck(place);
   const findings = [
-    ...(entered ? [] : betweenTurns(turn.between)),
+    ...(entered ? [] : betweenFindings(record)),
     ...(tests?.findings ?? []),
     ...(owed && !ending.checkFollows ? [UNCHECKED] : []),
   ];
@@ -58,13 +59,6 @@ export function draftTurnReceipt(record: TurnRecord, place: Place, ending: Endin
   const said = ending.lastMessage && createRedactor({ patterns: rules.redact }).text(ending.lastMessage);
   const last_message = said?.slice(-MESSAGE_LENGTH).toWellFormed() ?? null;
   return { ...draft, extensions: { turn: { check_receipt: tests?.receipt ?? null, last_message } } };
-}
-
-function betweenTurns(paths: string[] = []): Finding[] {
-  return paths.map((path) => {
-    const message = `${path} is out of scope, and changed after the last turn ended; that is not held against this one`;
-    return { code: "changed_between_turns", severity: "warning", path, message };
-  });
 }
 
 /** Writes the watched folder's receipt, after one for each worktree that has something to show. */

@@ -1,25 +1,14 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { isCounterfoilError } from "@counterfoil/core";
-import { type RunReceipt, runBreaches, type WrittenReceipt } from "@counterfoil/receipts";
+import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
-import { createMatcher } from "@counterfoil/scope";
-import { diffSnapshots, type Snapshot } from "@counterfoil/snapshot";
 import { snapshotUnder } from "../observe.js";
-import { isPromised, type Rules } from "../rules.js";
-import { openWork, readBaseline } from "./baselines.js";
+import type { Rules } from "../rules.js";
+import { openWork } from "./baselines.js";
+import { changedSince } from "./between-turns.js";
 import { observeTurn } from "./observe-turn.js";
 import { beginTests, dropKeptTrees, watchWorktree } from "./places.js";
-import {
-  asideSlot,
-  readRecord,
-  removeRecord,
-  slotsOf,
-  turnSlot,
-  withWorkLock,
-  workFolder,
-  writeRecord,
-} from "./records.js";
+import { asideSlot, readRecord, removeRecord, slotsOf, turnSlot, withWorkLock, writeRecord } from "./records.js";
 import { writeTurnReceipts } from "./turn-receipts.js";
 import {
   amendTurn,
@@ -47,6 +36,8 @@ export interface TurnStartOptions {
   /** The prompt is not the user's: it is a subagent's task, a notice from background work, or our own send-back. */
   continues?: boolean;
   tester?: TurnTester;
+  /** Called with the paths that changed after the session's last turn was judged, if any did. */
+  onBetween?(paths: string[]): void;
 }
 
 const ownTurn = ({ root, session }: TurnEvent) => readTurn(root, turnSlot(root, session));
@@ -56,7 +47,7 @@ export function startSession(event: TurnEvent, { tester }: Pick<TurnStartOptions
   return withWorkLock(event.root, async () => {
     const stored = ownTurn(event);
     const isRepeat = stored?.turn.session === event.session && stored.baseline !== null;
-    return isRepeat ? undefined : restart(event, stored, undefined, tester);
+    return isRepeat ? undefined : restart(event, stored, undefined, { tester });
   });
 }
 
@@ -66,7 +57,7 @@ export function startTurn(event: TurnEvent, prompt: string, options: TurnStartOp
     const stored = ownTurn(event);
     const isOpen = stored?.turn.working.includes(event.session) || turnSlot(event.root, event.session) !== "turn";
     const isRepeat = isOpen && stored?.turn.id === event.turnId;
-    if (!stored?.baseline || !(isRepeat || options.continues)) return restart(event, stored, prompt, options.tester);
+    if (!stored?.baseline || !(isRepeat || options.continues)) return restart(event, stored, prompt, options);
     const record = turnInForce(event);
     amendTurn(event, record, atWork(record, event));
     return undefined;
@@ -77,7 +68,7 @@ async function restart(
   event: TurnEvent,
   stored: TurnRecord | undefined,
   prompt: string | undefined,
-  tester: TurnTester | undefined,
+  { tester, onBetween }: TurnStartOptions,
 ): Promise<Overdue> {
   const { root, session } = event;
   const begun = readRecord(root, "begin");
@@ -92,11 +83,13 @@ async function restart(
 
   const asked = begun?.rules.task || createRedactor({ patterns: rules.redact }).text(prompt?.slice(0, 65_536) ?? "");
   const task = begun?.rules.task || asked.trim().slice(0, TASK_LENGTH).toWellFormed();
+  const between = own?.turn.judged && !owed ? await changedSince(own, snapshot, rules) : [];
+  if (between.length > 0) onBetween?.(between);
   const turn: TurnRecord["turn"] = {
     ...freshTurn(event, begun),
     working: prompt === undefined ? [] : [session],
     check_config,
-    between: own?.turn.judged && !owed ? strayedSince(own, snapshot, rules) : [],
+    between: between.slice(0, MAX_BETWEEN),
     worktrees: [],
   };
   const context = { root, rules, turn };
@@ -108,7 +101,7 @@ async function restart(
     if (existsSync(worktree)) turn.worktrees?.push(await watchWorktree(context, worktree, { earlier, owed }, tester));
   }
   removeRecord(root, asideSlot(session));
-  openWork("turn", snapshot, { ...rules, task }, turn);
+  await openWork("turn", snapshot, { ...rules, task }, turn);
   if (fault && !begun) throw fault;
   return overdue;
 }
@@ -137,17 +130,6 @@ async function judgeOpenTurns({ root, session }: TurnEvent): Promise<Overdue> {
     }
   }
   return written.find(({ receipt }) => receipt.status === "fail") ?? written.at(-1);
-}
-
-/** Between turns the user may edit, but so may a process that the agent left behind unannounced. */
-function strayedSince({ root, baseline, rules: earlier }: TurnRecord, now: Snapshot, rules: Rules): string[] {
-  const isComparable = earlier.out === rules.out && String(earlier.scope.watch) === String(rules.scope.watch);
-  const before = baseline && isComparable && isPromised(rules) && readBaseline(join(workFolder(root), baseline));
-  if (!before) return [];
-  const { changes } = diffSnapshots(before, now, { ignore: createMatcher(rules.scope.ignore) });
-  return runBreaches({ scope: rules.scope, changes })
-    .slice(0, MAX_BETWEEN)
-    .map(({ path }) => path);
 }
 
 type Configured = { rules: Rules; check_config: TurnRecord["turn"]["check_config"]; fault?: Error };
