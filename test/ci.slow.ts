@@ -152,9 +152,10 @@ it("pre-commit's building hook runs in the project, not in its own clone", () =>
 });
 
 it("the GitLab job fails a broken test, and leaves its JUnit report", () => {
-  const { cwd, base } = pullRequest(BROKEN);
+  const { cwd } = pullRequest(BROKEN);
+  git(cwd, "remote", "add", "origin", cwd);
   const { script, after_script, artifacts } = definition("examples/gitlab/check.yml").counterfoil;
-  const env = { ...withCliOnPath(), CI_MERGE_REQUEST_DIFF_BASE_SHA: base.sha };
+  const env = { ...withCliOnPath(), CI_MERGE_REQUEST_TARGET_BRANCH_NAME: "main" };
   const exits = [script, after_script].map((lines) => spawnSync("sh", ["-ec", lines.join("\n")], { cwd, env }).status);
   expect(exits).toEqual([1, 0]);
   expect(readFileSync(join(cwd, artifacts.reports.junit), "utf8")).toMatch(/<failure[\s\S]*adds/);

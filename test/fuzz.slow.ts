@@ -38,7 +38,7 @@ const SPEC_READERS = inSpecs(
 /** A file of the sample (`*` takes the receipt with that place in its folder), and the commands that read it. */
 const READERS = {
   "project/counterfoil.json": [RUN, "begin --dir project", "validate FILE", TRY, "doctor --dir project"],
-  "project/.gitignore": [RUN, "check --base main --dir project", RECORD[0]],
+  "project/.gitignore": [RUN, "check --base main --scope-only --dir project", RECORD[0]],
   "project/.claude/settings.json": [
     "hook install claude --dir project",
     "hook uninstall claude --dir project",

@@ -13,7 +13,9 @@ counterfoil:
     - (cd / && npm install --global "${COUNTERFOIL_PACKAGE:?set it in the CI/CD variables}")
     # Install your project's dependencies here, as your test job does.
   script:
-    - counterfoil check --base "$CI_MERGE_REQUEST_DIFF_BASE_SHA" --head "${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-HEAD}" --detect --strict --out counterfoil-receipts
+    # The rules come from the target branch as it is now.
+    - git fetch --quiet origin "refs/heads/$CI_MERGE_REQUEST_TARGET_BRANCH_NAME"
+    - counterfoil check --base FETCH_HEAD --head "${CI_MERGE_REQUEST_SOURCE_BRANCH_SHA:-HEAD}" --strict --out counterfoil-receipts
   after_script:
     - counterfoil report counterfoil-receipts --format junit > counterfoil.xml || test -s counterfoil.xml
   artifacts:

@@ -36,7 +36,7 @@ function check({ base, head, accepted }) {
     const commits = [base, head].filter((revision) => /^[0-9a-f]{40,64}$/.test(revision));
     git("fetch", "--quiet", "--no-tags", "--unshallow", "origin", ...commits);
   }
-  const flags = [`--base=${base}`, `--head=${head}`, "--detect", accepted ? "--no-strict" : "--strict"];
+  const flags = [`--base=${base}`, `--head=${head}`, accepted ? "--no-strict" : "--strict"];
   const token = randomUUID();
   // Whatever the tests print must not be taken for a workflow command.
   console.log(`::stop-commands::${token}`);

@@ -14,6 +14,12 @@ export async function listChanges(source: Source, base: string, head: string): P
   }));
 }
 
+/** The receipt's status follows from this finding, so that having judged nothing is never a pass. */
+export function emptyChange(changes: CheckReceipt["changes"], base: string): ReceiptFinding[] {
+  const message = `nothing differs from ${base}, so no change was judged; to judge earlier commits, name the one before them with --base`;
+  return changes.length === 0 ? [{ code: "nothing_changed", severity: "info", message }] : [];
+}
+
 export function scopeFindings(evidence: Pick<CheckReceipt, "scope" | "changes">): ReceiptFinding[] {
   const scope = createScope(evidence.scope);
   const adviceFor = (path: string) =>

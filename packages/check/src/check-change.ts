@@ -11,7 +11,7 @@ import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
 import { type Source, withSource } from "@counterfoil/trial";
 import { both } from "./both.js";
-import { listChanges, scopeFindings } from "./changes.js";
+import { emptyChange, listChanges, scopeFindings } from "./changes.js";
 import { judgeChange } from "./judge-tests.js";
 import { withCommit } from "./kept-trees.js";
 import type { CheckOptions } from "./options.js";
@@ -25,7 +25,7 @@ export async function checkChange(options: CheckOptions = {}): Promise<WrittenRe
   const { dir = ".", signal } = options;
   const store = options.between?.store;
   const { body, ...destination } = await withSource({ dir, signal, store }, (source) => examine(source, options));
-  return writeReceipt(body, destination);
+  return writeReceipt(body, { ...destination, quotes: dir });
 }
 
 async function examine(source: Source, options: CheckOptions) {
@@ -33,7 +33,7 @@ async function examine(source: Source, options: CheckOptions) {
   const { onProgress, onStep, between } = options;
   const top = between ? withCommit(source, between.head) : source.commit(options.head ?? "HEAD");
   const [tip, plan] = await both(top, planCheck(source, options));
-  const { base, command, config, scope, settings, policy, staged, chosen } = plan;
+  const { base, rulesTree, command, config, scope, settings, policy, staged, chosen } = plan;
   const sign = plan.sign === undefined ? undefined : loadSigningKey(plan.sign);
   const redactor = createRedactor({ patterns: config.redact });
   const folder = openReceiptsFolder(source.dir, options.out, config);
@@ -48,9 +48,21 @@ async function examine(source: Source, options: CheckOptions) {
       ? (await both(command && source.prepare(base.tree), workingHead(source, base.tree, tip.tree, folder)))[1]
       : await storedHead(source, staged ? await source.indexTree() : tip.tree, folder);
   const changes = await listChanges(source, base.tree, head.tree);
-  const unseen = await unseenFindings({ source, base: base.tree, head: head.tree, scope, changes, isOnDisk });
+  const unseen = await unseenFindings({
+    source,
+    base: base.tree,
+    head: head.tree,
+    rulesTree,
+    scope,
+    changes,
+    isOnDisk,
+  });
   const trial = { source, base: base.tree, head: head.tree, settings, policy, redactor, confine, onProgress, onStep };
-  const judged = await judgeChange(trial, command, [...scopeFindings({ scope, changes }), ...unseen]);
+  const judged = await judgeChange({ ...trial, isCommitted: !isOnDisk }, command, [
+    ...emptyChange(changes, base.revision),
+    ...scopeFindings({ scope, changes }),
+    ...unseen,
+  ]);
   const evidence = {
     command: command ? redactor.argv(command) : null,
     started_at: startedAt,

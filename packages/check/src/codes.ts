@@ -14,6 +14,11 @@ const OTHER_CODES: Record<string, CodeDescription> = {
     remedy: "Undo the change to that path.",
     final: true,
   },
+  nothing_changed: {
+    meaning:
+      "The head is the same as the base, so there was no change to judge. The verdict is not PASS but UNVERIFIED.",
+    remedy: "To judge work that is already committed, name the commit before it with --base.",
+  },
   path_unreadable: {
     meaning: "A file or folder could not be read, so a change in it would not show.",
     remedy: "Make it readable or, if it is not tracked, name it in a .gitignore.",

@@ -35,7 +35,7 @@ export async function checkEach({ range, onCommit, ...options }: EachOptions): P
     try {
       checked.push({
         ...named,
-        ...(await checkChange({ ...options, detect: options.detect ?? true, base: parent, head: commit })),
+        ...(await checkChange({ ...options, base: parent, head: commit })),
       });
     } catch (error) {
       if (!isCounterfoilError(error) || signal?.aborted) throw error;

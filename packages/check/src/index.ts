@@ -4,6 +4,7 @@ export { findingCodes } from "./codes.js";
 export { type CheckedCommit, checkEach, type EachOptions } from "./each.js";
 export type { Trial } from "./evidence/evidence.js";
 export { type Judgement, judgeChange, judgeTests, untested } from "./judge-tests.js";
+export { judgeText, type TextChange } from "./judge-text.js";
 export { keepTree } from "./kept-trees.js";
 export type { CheckOptions } from "./options.js";
 export { type Policy, settlePolicy } from "./policy.js";

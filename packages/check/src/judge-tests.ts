@@ -1,12 +1,14 @@
 import type { Limitation } from "@counterfoil/core";
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
-import type { Trial } from "./evidence/evidence.js";
+import type { ChangeEvidence, Trial } from "./evidence/evidence.js";
 import { gatherChange, gatherTests } from "./evidence/gather.js";
 import { noTests } from "./evidence/lists.js";
 import { withExperiments } from "./experiments/amend.js";
 import { trialLimitations } from "./limitations.js";
 import { placeFindings } from "./places.js";
+import { READING_CODES } from "./reading/index.js";
+import { privateMasker } from "./reading/private-text.js";
 import { secretMasker } from "./reading/quoted-secrets.js";
 import { diffRecord, policyRecord, redactFinding, testRecords } from "./records.js";
 import { headRun } from "./rules/head-run.js";
@@ -67,9 +69,18 @@ export async function judgeChange(
 
   const { extensions, ...records } = { ...untested(settings, redactor), ...(evidence && testRecords(evidence)) };
   const mask = secretMasker(change.text.files);
-  const findings = (await placeFindings(found, change)).map((each) => ({ ...each, message: mask(each.message) }));
+  const maskPrivate = privateMasker(change.text.files);
+  const findings = (await placeFindings(found, change)).map((each) => ({
+    ...each,
+    message: maskPrivate(mask(withoutPrivateText(each, change).message)),
+  }));
   return {
     ...records,
+    runs: records.runs.map((run) => ({
+      ...run,
+      stdout: { ...run.stdout, text: maskPrivate(run.stdout.text) },
+      stderr: { ...run.stderr, text: maskPrivate(run.stderr.text) },
+    })),
     waived: [...weigher.waived].sort().map(redactor.text),
     findings: findings.map((finding) => redactFinding(finding, redactor)),
     limitations: [
@@ -82,6 +93,14 @@ export async function judgeChange(
       ...(await diffRecord(change, findings)),
     },
   };
+}
+
+/** The reading rules name functions, values and packages without quoting them, so in a private file they say no more than their code. */
+function withoutPrivateText(finding: Found, { text }: ChangeEvidence): Found {
+  const { code, path } = finding;
+  const meaning = READING_CODES[code]?.meaning;
+  const isPrivate = meaning && text.files.some((file) => file.isPrivate && file.path === path);
+  return isPrivate ? { ...finding, message: `${path}, which git will not commit, is not quoted. ${meaning}` } : finding;
 }
 
 async function apply<E>(rules: Rule<E>[], evidence: E): Promise<Found[]> {

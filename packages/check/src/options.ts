@@ -4,8 +4,8 @@ import type { TrialOptions } from "./settings.js";
 
 export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep"> {
   /**
-   * The revision that the change is to land on. The comparison starts where the two parted.
-   * Default: the pull request's base, else the default branch, or HEAD where that is checked out.
+   * The revision that the change is to land on. The comparison starts where the two parted, and the rules come from
+   * the revision itself. Default: the pull request's base, else the default branch as it was last pushed.
    */
   base?: string;
   /** Default: the working tree. */
@@ -14,10 +14,12 @@ export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress" | "
   staged?: boolean;
   /** The project's folder, where patterns start and the command runs. Default: the current one. */
   dir?: string;
-  /** The test command. Default: `test` in the base's `counterfoil.json`. Without one, only the scope is checked. */
+  /** The test command. Default: `test` in the base's `counterfoil.json`. */
   command?: readonly string[];
-  /** Finds the command from the base's files, if none is named. Default: true unless `base` is given. */
+  /** Finds the command from the base's files, if none is named. Default: true. */
   detect?: boolean;
+  /** Runs no tests, and judges only the scope and the text of the change. */
+  scopeOnly?: boolean;
   /** Replaces the list in the base's `counterfoil.json`. An empty list allows nothing. */
   declare?: readonly string[];
   /** Adds to that file's list. */

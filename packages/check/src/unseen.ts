@@ -13,6 +13,8 @@ export interface Compared extends Pick<CheckReceipt, "scope" | "changes"> {
   source: Source;
   base: string;
   head: string;
+  /** The tree that the rules are read from. */
+  rulesTree: string;
   /** Whether the head is the working tree. */
   isOnDisk: boolean;
 }
@@ -69,13 +71,13 @@ async function withinSubmodules({ source, base, head, changes }: Compared, scope
 }
 
 /** Only the project's own `counterfoil.json` is in force. One further up may refuse what that one lets through. */
-async function rulesAbove({ source, base, changes, scope: own }: Compared): Promise<Finding[]> {
+async function rulesAbove({ source, rulesTree, changes, scope: own }: Compared): Promise<Finding[]> {
   const findings: Finding[] = [];
   const warn = (path: string, message: string) =>
     findings.push({ code: "rules_not_applied", severity: "warning", path, message });
   for (const folder of source.foldersAbove) {
     const file = `${folder}/counterfoil.json`;
-    const bytes = await source.read(base, file);
+    const bytes = await source.read(rulesTree, file);
     if (!bytes) continue;
     try {
       const { declare, deny } = parseConfig(bytes, file);

@@ -66,10 +66,10 @@ export class Weigher {
 
   #weighOne(finding: Found): Found[] {
     const { code, severity, test, message } = finding;
-    if (severity === "info") return [finding];
-    const waivers = test === undefined ? [] : this.#waiversOf(finding.subject ?? { id: test });
+    const waivers = test === undefined || severity === "info" ? [] : this.#waiversOf(finding.subject ?? { id: test });
     const acceptances = this.#accepting(finding);
     for (const text of [...waivers, ...acceptances.map(({ text }) => text)]) this.#used.add(text);
+    if (severity === "info") return [finding];
     if (test !== undefined && (waivers.length > 0 || (acceptances.length > 0 && IN_A_LIST.test(code))))
       this.waived.add(test);
     if (waivers.length > 0) {

@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, it } from "vitest";
-import { commit, git, tempRepo, writeFiles } from "#support";
+import { commit, git, tempFolder, tempRepo, writeFiles } from "#support";
 import { installRunners } from "../../runners/test/support.js";
 import { check, checkEdits, codes } from "./support.js";
 
@@ -9,16 +9,13 @@ const severities = ({ findings }) => findings.map(({ severity, code }) => `${sev
 
 describe("strict and accept", () => {
   it.each([
-    [{}, "pass", ["warning no_test_report"]],
-    [{ strict: true }, "fail", ["error no_test_report"]],
-    [{ strict: true, accept: ["no_test_report"] }, "pass", ["info no_test_report"]],
-    [
-      { strict: true, accept: ["no_test_report", "test_flaky"] },
-      "pass",
-      ["info no_test_report", "warning unused_waiver"],
-    ],
+    [{}, "pass", ["warning stub_added"]],
+    [{ strict: true }, "fail", ["error stub_added"]],
+    [{ strict: true, accept: ["stub_added"] }, "pass", ["info stub_added"]],
+    [{ strict: true, accept: ["stub_added", "test_flaky"] }, "pass", ["info stub_added", "warning unused_waiver"]],
   ])("weigh a warning under %j", async (options, status, expected) => {
-    const receipt = await checkEdits({ a: "" }, { b: "" }, { command: ["true"], ...options });
+    const stub = { "b.py": "def f(a):\n    raise NotImplementedError\n" };
+    const receipt = await checkEdits(tap("ok 1 a"), stub, { command: ["cat", "recorded"], ...options });
     expect([receipt.status, severities(receipt)]).toEqual([status, expected]);
   });
 
@@ -64,6 +61,7 @@ describe("strict and accept", () => {
     const dir = installRunners(
       tempRepo({ "a.js": 'it("ok", () => {}); it("known", () => { throw 1; });', "test/b.js": "" }),
     );
+    writeFiles(dir, { notes: "" });
     const options = (joint) => ({
       command: ["sh", "-c", `node_modules/.bin/mocha a.js ${joint} node --test`],
       allowTests: ["known"],
@@ -95,20 +93,20 @@ describe("strict and accept", () => {
       "allow-test": ["x"],
       "frozen-tests": true,
     });
-    const receipt = await checkEdits(base, config({ accept: ["no_test_report"] }), {});
+    const receipt = await checkEdits(base, { ...config({ accept: ["test_undecided"] }), "test/a.sh": "true" }, {});
     expect(receipt).toMatchObject({
       status: "fail",
       command: ["true"],
       settings: { allow_test: ["x"], frozen_tests: true },
     });
-    expect(severities(receipt)).toContain("error no_test_report");
+    expect(severities(receipt)).toContain("error test_undecided");
     expect(codes(receipt)).not.toContain("unused_waiver");
   });
 });
 
 describe("with no flags", () => {
   const project = () => tempRepo({ Makefile: "test:\n\t@cat recorded\n", ...tap("ok 1 a") });
-  const bare = (dir, options) => check(dir, { base: undefined, ...options });
+  const bare = (dir, options) => check(dir, { base: undefined, detect: undefined, ...options });
   const changed = ({ changes }) => changes.map(({ path }) => path);
   afterEach(() => delete process.env.GITHUB_BASE_REF);
 
@@ -147,11 +145,47 @@ describe("with no flags", () => {
     await expect(bare(dir)).rejects.toThrow("--base BRANCH");
   });
 
-  it("stays a scope check with a base alone", async () => {
-    expect([(await check(project())).command, (await check(project(), { detect: true })).command]).toEqual([
-      null,
-      ["make", "test"],
-    ]);
+  it("runs the tests with a base too, and none only where that is asked for", async () => {
+    const commandOf = async (config, options) => {
+      const dir = project();
+      commit(dir, { "counterfoil.json": JSON.stringify(config) });
+      return (await bare(dir, { base: "main", ...options })).command?.join(" ");
+    };
+    expect(await commandOf({})).toBe("make test");
+    expect(await commandOf({ test: ["true"] }, { scopeOnly: true })).toBeUndefined();
+    expect(await commandOf({ "scope-only": true })).toBeUndefined();
+    expect(await commandOf({ "scope-only": true }, { command: ["true"] })).toBe("true");
+    await expect(commandOf({}, { scopeOnly: true, command: ["true"] })).rejects.toMatchObject({ code: "usage" });
+    await expect(bare(tempRepo({ a: "" }), { base: "main", deny: ["a"] })).rejects.toThrow("--scope-only");
+  });
+
+  it("does not pass an empty change, nor fail it unless the tests do", async () => {
+    const dir = project();
+    expect(await bare(dir, { strict: true })).toMatchObject({
+      status: "unverified",
+      findings: [{ code: "nothing_changed" }],
+    });
+    expect((await bare(dir, { scopeOnly: true, deny: ["a"] })).status).toBe("unverified");
+    commit(dir, tap("not ok 1 a"));
+    expect((await bare(dir)).status).toBe("fail");
+  });
+
+  it.each(["origin", "elsewhere"])("judges the commits that are not pushed to %s", async (remote) => {
+    const dir = tempFolder();
+    git(dir, "clone", "-q", "--origin", remote, project(), ".");
+    commit(dir, { one: "" });
+    writeFiles(dir, { two: "" });
+    expect(changed(await bare(dir))).toEqual(["one", "two"]);
+  });
+
+  it("takes the rules from the base's tip, and the change from where the two parted", async () => {
+    const dir = project();
+    git(dir, "branch", "early");
+    commit(dir, { "counterfoil.json": '{"deny": ["billing"]}' });
+    git(dir, "switch", "-q", "early");
+    commit(dir, { billing: "" });
+    const receipt = await bare(dir);
+    expect([changed(receipt), codes(receipt)]).toEqual([["billing"], ["denied_change"]]);
   });
 
   it("judges the index with --staged", async () => {

@@ -58,7 +58,7 @@ describe("scope", () => {
     const dir = tempRepo({ a: "" });
     const options = { declare: [], out: join(dir, "receipts") };
     await check(dir, options);
-    expect((await check(dir, options)).status).toBe("pass");
+    expect((await check(dir, options)).changes).toEqual([]);
     writeFiles(dir, { "receipts/conftest.py": "" });
     expect(breaches(await check(dir, options))).toEqual(["receipts/conftest.py"]);
   });
@@ -117,7 +117,7 @@ describe("the user's git", () => {
     const dir = tempRepo({ a: "1\n" });
     git(dir, "config", "core.autocrlf", "true");
     writeFiles(dir, { a: "1\r\n" });
-    expect((await check(dir, { declare: [] })).status).toBe("pass");
+    expect((await check(dir, { declare: [] })).changes).toEqual([]);
   });
 
   it("gives no verdict where a partial clone lacks the base's rules", async () => {

@@ -7,7 +7,7 @@ import { checkChange } from "../src/index.js";
 
 /** Checks a repository, and holds the receipt to its own format. */
 export async function check(dir, options = {}) {
-  const { receipt } = await checkChange({ dir, base: "main", out: tempFolder(), ...options });
+  const { receipt } = await checkChange({ dir, base: "main", detect: false, out: tempFolder(), ...options });
   expect(validateDocument(JSON.stringify(receipt)).findings).toEqual([]);
   return receipt;
 }

@@ -19,9 +19,9 @@ describe("a submodule", () => {
 
   it("is no change while it is clean, or is not checked out", async () => {
     const dir = project();
-    expect(await check(dir, { declare: [] })).toMatchObject({ status: "pass", findings: [] });
+    expect(await check(dir, { declare: [] })).toMatchObject({ changes: [], findings: [{ code: "nothing_changed" }] });
     git(dir, "submodule", "deinit", "sub");
-    expect(await check(dir, { declare: [] })).toMatchObject({ status: "pass", findings: [] });
+    expect(await check(dir, { declare: [] })).toMatchObject({ changes: [], findings: [{ code: "nothing_changed" }] });
     writeFiles(dir, { "sub/planted": "" });
     expect(found(await check(dir, { declare: [] }))).toContain("error undeclared_change sub");
   });
@@ -35,7 +35,7 @@ describe("a submodule", () => {
       expect(found(receipt)).toEqual([
         "error denied_change sub",
         "warning submodule_uncommitted sub",
-        "warning no_test_report undefined",
+        "info no_test_report undefined",
       ]);
       expect(receipt.runs.find(({ roles }) => roles.includes("head")).exit_code).toBe(0);
     },
@@ -78,9 +78,9 @@ it.each([
 ])("does not pass a folder of mode %s that a rule reaches: %s %s", (mode, flag, patterns, expected) => {
   const dir = tempRepo({ "tracked/inner/f": "1" });
   sh(dir, `echo 2 > tracked/inner/f; mkdir untracked; chmod ${mode} tracked untracked`);
-  const [program, ...args] = [...UNPRIVILEGED, process.execPath, cliPath, "check", "--base", "main", "--json"];
+  const [program, ...args] = [...UNPRIVILEGED, process.execPath, cliPath, "check", "--scope-only", "--json"];
   const { stdout } = spawnSync(program, [...args, flag, patterns], { cwd: dir, encoding: "utf8" });
-  expect(found(JSON.parse(stdout))).toEqual(expected);
+  expect(found(JSON.parse(stdout))).toEqual(["info nothing_changed undefined", ...expected]);
 });
 
 it("warns of a write through a hard link whose other name it does not see", async () => {

@@ -10,7 +10,7 @@ const DIFF = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\n";
 describe("check", () => {
   it.each([
     [0, ["--base", "main", "--declare", "a.txt", "--", "grep", "new", "a.txt"], { status: "pass" }],
-    [1, ["--base", "main", "--declare", ""], { status: "fail" }],
+    [1, ["--base", "main", "--scope-only", "--declare", ""], { status: "fail" }],
     [2, ["--base", "main", "--require-fix"], { code: "usage" }],
     [5, ["--base", "nope"], { code: "unknown_revision" }],
   ])("exits with %i for %j", (status, args, json) => {
@@ -64,7 +64,7 @@ describe("check", () => {
 it("keeps branches apart when each has a receipts folder", () => {
   const cwd = tempRepo({ "a.txt": "old\n" });
   const status = (line) => counterfoil(line.split(" "), { cwd }).status;
-  const check = (branch) => status(`check --base main --declare a.txt --out receipts/${branch}`);
+  const check = (branch) => status(`check --scope-only --declare a.txt --out receipts/${branch}`);
   writeFiles(cwd, { stray: "" });
   expect(check("one")).toBe(1);
   sh(cwd, "rm stray");
@@ -91,7 +91,7 @@ describe("proposal", () => {
     expect(
       counterfoil(["verify", "receipts", "--key", join(keys, "k.pub.pem"), "--against", "."], { cwd }).status,
     ).toBe(0);
-    expect(counterfoil(["report", "receipts"], { cwd }).stdout).toContain("[REVIEW] proposal for");
+    expect(counterfoil(["report", "receipts"], { cwd }).stdout).toContain("[PASS] proposal for");
   });
 
   it("reads --declare and --deny as every other command does", () => {
@@ -125,7 +125,7 @@ describe("proposal", () => {
 
 it("tells someone who would undo a check what undo takes", () => {
   const cwd = tempRepo({ "counterfoil.json": '{ "out": "audit" }' });
-  const [, path] = /written to (audit.*)/.exec(counterfoil(["check", "--base", "main"], { cwd }).stdout);
+  const [, path] = /written to (audit.*)/.exec(counterfoil(["check", "--scope-only"], { cwd }).stdout);
   expect(counterfoil(["undo", path], { cwd }).stderr).toContain("only run, end and the hooks keep earlier bytes");
   expect(counterfoil(["undo", path, path], { cwd }).stderr).toContain("this command takes only one RECEIPT");
 });

@@ -27,7 +27,7 @@ describe("counterfoil explain", () => {
   it("gives the remedy that check printed, and check points to it", () => {
     const cwd = tempRepo({ "a.js": "export const a = 1;\n" });
     writeFiles(cwd, { "b.js": "export const b = 2;\n" });
-    const checked = counterfoil(["check", "--base", "HEAD", "--declare", "a.js"], { cwd });
+    const checked = counterfoil(["check", "--scope-only", "--declare", "a.js"], { cwd });
     expect(checked.stdout).toContain("help: counterfoil explain undeclared_change\n");
     const remedy = /next: (.*)/.exec(checked.stdout)[1];
     expect(counterfoil(["explain", "undeclared_change"]).stdout).toContain(`What to do: ${remedy}\n`);

@@ -25,14 +25,15 @@ describe("init", () => {
     expect(git(cwd, "status", "--short")).toBe(" M add.js");
   });
 
-  it("accepts a missing report aloud, keeps what is set, and hides no folder of the project's", () => {
+  it("says that a report is missing, accepts nothing, keeps what is set, and hides no folder of the project's", () => {
     const cwd = tempRepo({ "counterfoil.json": '\ufeff{ "deny": ["x"], "strict": false }', "receipts/print.js": "" });
     const { stderr } = counterfoil(["init", "--yes", "--", "true"], { cwd });
-    expect(stderr).toContain("no_test_report is accepted");
-    expect(JSON.parse(read(cwd, "counterfoil.json").slice(1))).toMatchObject({
+    expect(stderr).toContain("only an exit code");
+    expect(JSON.parse(read(cwd, "counterfoil.json").slice(1))).toEqual({
       deny: ["x"],
       strict: false,
-      accept: ["no_test_report"],
+      test: ["true"],
+      "check-turns": true,
       out: ".receipts",
     });
     expect(read(cwd, ".gitignore")).toBe("/.receipts/\n");

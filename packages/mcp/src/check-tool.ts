@@ -16,7 +16,7 @@ export const CHECK_TOOL: Tool = {
     async ({ root, base, signal }) => {
       // A question asked midway is no verdict on the work, so it must not fail the project's own receipts.
       const out = ensureUserFolder("cache", "asked", sha256Hex(root).slice(0, 16));
-      const { receipt, path } = await checkChange({ dir: root, base: base || undefined, detect: true, out, signal });
+      const { receipt, path } = await checkChange({ dir: root, base: base || undefined, out, signal });
       const { status, detail, command, findings, tests, limitations } = receipt;
       return {
         ok: status !== "fail",

@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import {
   type Judgement,
@@ -49,7 +49,10 @@ export async function runProposalTrial(options: TryOptions): Promise<WrittenRece
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   await recoverPromotion(dir);
   const { body, out } = await withSource({ dir, signal }, (source) => examine(source, options));
-  return writeReceipt(body, { out, sign });
+  const written = await writeReceipt(body, { out, sign, quotes: dir });
+  // The patch quotes the same files.
+  if (body.proposal.kept) chmodSync(join(out, body.proposal.kept), statSync(written.path).mode);
+  return written;
 }
 
 async function examine(source: Source, options: TryOptions) {
@@ -132,7 +135,7 @@ function bind(document: string | Uint8Array, name: string, out: string | undefin
   const kept = `proposals/${sha256}.${name}.json`;
   try {
     mkdirSync(dirname(join(out, kept)), { recursive: true });
-    writeFileSync(join(out, kept), document);
+    writeFileSync(join(out, kept), document, name === "proposal" ? { mode: 0o600 } : {});
   } catch (error) {
     throw couldNot(`keep the ${name} in ${out}`, error);
   }

@@ -9,9 +9,10 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CounterfoilError, couldNot, readBounded, sha256Hex, withLock } from "@counterfoil/core";
+import { CounterfoilError, couldNot, readBounded, realLocation, sha256Hex, withLock } from "@counterfoil/core";
 import type { SigningKey } from "./keys.js";
 import { appendToLedger, LEDGER_NAME, readLedgerTail } from "./ledger.js";
+import { modeFor } from "./readers.js";
 import { sealReceipt } from "./seal.js";
 import { signatureName, signStatement } from "./signature.js";
 import { MAX_DOCUMENT_BYTES } from "./size-limit.js";
@@ -29,6 +30,8 @@ export interface WriteOptions {
   out: string;
   /** Also writes `ID.intoto.jsonl`. Load the key with `loadSigningKey` before the judged work starts. */
   sign?: SigningKey;
+  /** The folder whose files the receipt may quote. It is then no more readable than those that it names. */
+  quotes?: string;
 }
 
 export interface WrittenReceipt<Receipt> {
@@ -71,12 +74,13 @@ function removeEmptyFolders(innermost: string, outermost: string): void {
 /** Seals a receipt, stores it under a new name and adds it to the folder's ledger. Safe to call from many processes. */
 export async function writeReceipt<Body extends { schema_version: string }>(
   body: Body,
-  { out, sign }: WriteOptions,
+  { out, sign, quotes }: WriteOptions,
 ): Promise<WrittenReceipt<Body & { sha256: string }>> {
   const { receipt, text } = sealWithinLimit(body);
   try {
     mkdirSync(out, { recursive: true });
-    const file = await withLock(join(out, LOCK_NAME), () => commit(out, receipt, text, sign));
+    const mode = quotes === undefined ? undefined : modeFor(receipt, realLocation(quotes), out);
+    const file = await withLock(join(out, LOCK_NAME), () => commit(out, receipt, { text, mode }, sign));
     return { receipt, path: join(out, file) };
   } catch (error) {
     throw couldNot(`write the receipt to ${out}`, error);
@@ -102,7 +106,7 @@ function sealWithinLimit<Body extends object>(body: Body) {
 function commit(
   out: string,
   receipt: { schema_version: string; sha256: string },
-  text: string,
+  { text, mode }: { text: string; mode?: number },
   key?: SigningKey,
 ): string {
   const tail = readLedgerTail(out);
@@ -110,7 +114,7 @@ function commit(
   const entry = { file: freeName(out, tail.head + receipt.sha256), prev: tail.head, sha256: sha256Hex(text) };
   const once = { flag: "wx", flush: true };
   try {
-    writeFileSync(join(out, PENDING_NAME), text, once);
+    writeFileSync(join(out, PENDING_NAME), text, { ...once, mode });
     if (key) writeFileSync(join(out, PENDING_SIGNATURE_NAME), signStatement(receipt, entry, key), once);
     appendToLedger(out, tail, entry);
   } catch (error) {

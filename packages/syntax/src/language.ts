@@ -15,8 +15,8 @@ export interface TestSite {
 
 export interface Language {
   name: string;
-  /** The grammar for each file extension. */
-  grammars: Record<string, string>;
+  /** The grammars for each file extension. A later one is used for text that only it can parse well. */
+  grammars: Record<string, string[]>;
   kinds: Kinds;
   /** Text of the same length in which the parser can see more. */
   standIn?(text: string): string;

@@ -2,20 +2,35 @@ import { extname } from "node:path/posix";
 import { go } from "./go/index.js";
 import { javascript } from "./javascript/index.js";
 import type { Language } from "./language.js";
+import { type Parsed, parseWith } from "./parser.js";
 import { python } from "./python/index.js";
 import { rust } from "./rust/index.js";
 import { typescript } from "./typescript/index.js";
 
 const LANGUAGES = [python, javascript, typescript, go, rust];
 
-export function grammarOf(path: string): { language: Language; grammar: string } | undefined {
+export function languageFor(path: string): Language | undefined {
   const extension = extname(path);
-  const language = LANGUAGES.find(({ grammars }) => extension in grammars);
-  const grammar = language?.grammars[extension];
-  return language && grammar ? { language, grammar } : undefined;
+  return LANGUAGES.find(({ grammars }) => extension in grammars);
 }
 
 /** `python`, `javascript`, `typescript`, `go` or `rust`, by the file's extension. Loads nothing. */
 export function languageOf(path: string): string | undefined {
-  return grammarOf(path)?.language.name;
+  return languageFor(path)?.name;
+}
+
+const lengthOfErrors = ({ root }: Parsed) =>
+  root
+    .walk(({ type }) => type !== "ERROR")
+    .reduce((sum, { type, start, end }) => sum + (type === "ERROR" ? end - start : 0), 0);
+
+/** By the grammar that leaves the least of the text unread. The parser sees `standIn`, whose offsets are the text's. */
+export async function parseAs(language: Language, path: string, text: string, standIn = text) {
+  let best: Parsed | undefined;
+  for (const grammar of language.grammars[extname(path)] ?? []) {
+    const parsed = await parseWith(grammar, text, { kinds: language.kinds, standIn });
+    if (!parsed?.hasErrors) return parsed ?? best;
+    if (!best || lengthOfErrors(parsed) < lengthOfErrors(best)) best = parsed;
+  }
+  return best;
 }

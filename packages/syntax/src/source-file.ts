@@ -1,7 +1,8 @@
-import { grammarOf } from "./languages.js";
+import { languageFor, parseAs } from "./languages.js";
 import type { SyntaxNode } from "./node.js";
 import { type Parsed, parseWith } from "./parser.js";
 import { definitionsOf, type TestDefinition } from "./tests.js";
+import { type Stretch, unparsedIn } from "./unparsed.js";
 
 export interface SourceFile extends Parsed {
   path: string;
@@ -9,17 +10,17 @@ export interface SourceFile extends Parsed {
   language: string;
   /** Each test with its nodes: its decorators or attributes, and itself. */
   tests: (TestDefinition & { nodes: SyntaxNode[] })[];
+  /** The lines whose structure the parser lost. */
+  unparsed: Stretch[];
   /** Whether a node is in a part that only tests use, such as Rust's `#[cfg(test)]` items. */
   isTestOnly(node: SyntaxNode): boolean;
 }
 
 /** Undefined for a language with no grammar, and for text over 2 million characters or 1,000 levels deep. */
 export async function parseSource(path: string, text: string): Promise<SourceFile | undefined> {
-  const known = grammarOf(path);
-  if (!known) return undefined;
-  const { language, grammar } = known;
-  const parsed = await parseWith(grammar, text, { kinds: language.kinds, standIn: language.standIn?.(text) });
-  if (!parsed) return undefined;
+  const language = languageFor(path);
+  const parsed = language && (await parseAs(language, path, text, language.standIn?.(text)));
+  if (!language || !parsed) return undefined;
   const spans = language.testOnly?.(parsed, text) ?? [];
   const sites = language.tests(parsed);
   const tests = definitionsOf(sites).map((definition, at) => {
@@ -28,7 +29,7 @@ export async function parseSource(path: string, text: string): Promise<SourceFil
     return { ...definition, nodes: [...outside, node] };
   });
   const isTestOnly = (node: SyntaxNode) => spans.some(({ start, end }) => start <= node.start && node.start < end);
-  return { ...parsed, path, text, language: language.name, tests, isTestOnly };
+  return { ...parsed, path, text, language: language.name, tests, isTestOnly, unparsed: unparsedIn(parsed, text) };
 }
 
 /** A shell script as a tree. Its nodes have no `kind`. */

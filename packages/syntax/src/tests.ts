@@ -1,7 +1,6 @@
 import { sha256Hex } from "@counterfoil/core";
 import type { TestSite } from "./language.js";
-import { grammarOf } from "./languages.js";
-import { parseWith } from "./parser.js";
+import { languageFor, parseAs } from "./languages.js";
 import { tokensOf } from "./tokens.js";
 
 export interface TestDefinition {
@@ -29,15 +28,15 @@ export function definitionsOf(sites: TestSite[]): TestDefinition[] {
 
 /** The tests that a file defines, in order. None for a language with no grammar, or a file past the limits. */
 export async function findTests(path: string, text: string): Promise<TestDefinition[]> {
-  const known = grammarOf(path);
-  const parsed = known && (await parseWith(known.grammar, text));
-  return parsed ? definitionsOf(known.language.tests(parsed)) : [];
+  const language = languageFor(path);
+  const parsed = language && (await parseAs(language, path, text));
+  return parsed ? definitionsOf(language.tests(parsed)) : [];
 }
 
 /** `code` with its test-only items replaced by those of `testsFrom`, where the language keeps tests in source files. */
 export async function graftInlineTests(path: string, code: string, testsFrom: string): Promise<string> {
-  const known = grammarOf(path);
-  if (!known?.language.graft || code === testsFrom) return code;
-  const [host, donor] = [await parseWith(known.grammar, code), await parseWith(known.grammar, testsFrom)];
-  return host && donor ? known.language.graft(host, donor, { code, testsFrom }) : code;
+  const language = languageFor(path);
+  if (!language?.graft || code === testsFrom) return code;
+  const [host, donor] = [await parseAs(language, path, code), await parseAs(language, path, testsFrom)];
+  return host && donor ? language.graft(host, donor, { code, testsFrom }) : code;
 }

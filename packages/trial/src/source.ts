@@ -7,6 +7,7 @@ import type { Tree } from "@counterfoil/runners";
 import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
 import { Suite, type SuiteOptions } from "./suite.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
+import { excludedNames } from "./trees/excluded.js";
 import { fromBytes, toBytes } from "./trees/git.js";
 import { branchNames, firstParentLine } from "./trees/history.js";
 import { storeIndex } from "./trees/index-tree.js";
@@ -159,9 +160,13 @@ export class Source {
     return (await this.#store.list(tree)).map(({ name, mode }) => ({ path: this.#pathOf(name), mode }));
   }
 
-  /** A file's bytes as git stores them or, with `asOnDisk`, as a checkout by this user would write them. */
-  async read(tree: string, path: string, { asOnDisk = false } = {}): Promise<Buffer | undefined> {
-    const name = posix.join(this.#origin.prefix, path);
+  /**
+   * A file's bytes as git stores them or, with `asOnDisk`, as a checkout by this user would write them.
+   * `pathBase64` is that of a change, for a name that is not UTF-8.
+   */
+  async read(tree: string, path: string, { asOnDisk = false, pathBase64 = "" } = {}): Promise<Buffer | undefined> {
+    const exact = pathBase64 ? Buffer.from(pathBase64, "base64").toString("latin1") : toBytes(path);
+    const name = Buffer.from(posix.join(toBytes(this.#origin.prefix), exact), "latin1");
     const user = asOnDisk ? this.#repository?.git.with({ GIT_OBJECT_DIRECTORY: this.#store.objects }) : undefined;
     return this.#store.read(tree, name, user);
   }
@@ -235,6 +240,13 @@ export class Source {
   async commitsBetween(from: string, to: string): Promise<{ commit: string; parent: string; subject: string }[]> {
     const [start, end] = [await this.commit(from), await this.commit(to)];
     return firstParentLine(this.#requireRepository(), start.commit, end.commit);
+  }
+
+  /** Those of these paths that the user's own git leaves out of a commit, by any of its lists of excludes. */
+  async uncommittable(paths: readonly string[]): Promise<Set<string>> {
+    if (!this.#repository || paths.length === 0) return new Set();
+    const names = paths.map((path) => toBytes(posix.join(this.#origin.prefix, path)));
+    return new Set((await excludedNames(this.#repository, names)).map((name) => this.#pathOf(name)));
   }
 
   /** The branch that HEAD is on, and the one that the `origin` remote starts with. Either may be unknown. */

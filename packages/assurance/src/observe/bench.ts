@@ -107,7 +107,7 @@ export async function withBench<T>(
       findings,
       limitations: [...account.limitations, ...runLimitations(runs, confine)],
     };
-    return writeReceipt(body, { out, sign });
+    return writeReceipt(body, { out, sign, quotes: root });
   }
   return { result, write };
 }

@@ -15,6 +15,8 @@ export interface Trial {
   /** Trees of that source. */
   base: string;
   head: string;
+  /** The head is a commit or the index, so it holds no file that the user's git would leave out. */
+  isCommitted?: boolean;
   command: readonly string[];
   settings: TrialSettings;
   /** Default: nothing is accepted, warnings stay warnings, and cached results are used. */

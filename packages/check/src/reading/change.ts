@@ -8,6 +8,8 @@ export interface ChangedText {
   before?: string;
   after?: string;
   isTest: boolean;
+  /** The user's own git would not commit it, so no receipt may hold its text. */
+  isPrivate?: boolean;
 }
 
 /** The project as the change leaves it. */
@@ -43,6 +45,18 @@ export type Side = "before" | "after";
 export function isProduct({ path, isTest, before, after }: ChangedText): boolean {
   return !isTest && isOwnCode(path, before ?? after);
 }
+
+const WRITTEN_BY_TOOLS = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.sum|npm-shrinkwrap\.json)$|\.(svg|map|ipynb|min\.js)$/;
+
+/** Whether a tool wrote a file that is full of digests, or of pictures spelt as text. */
+export const isWrittenByTool = (path: string) => WRITTEN_BY_TOOLS.test(path);
+
+/** Whether a file is one that nobody edits: a lock file, a vendored copy, or generated code that says so. */
+export const isGenerated = (path: string, text?: string) =>
+  isWrittenByTool(path) || isCopied(path) || !isOwnCode("file", text);
+
+/** Past this many characters, a file is not parsed or shown, and is searched only where it changed. */
+export const isLarge = ({ before = "", after = "" }: ChangedText) => Math.max(before.length, after.length) > 2_000_000;
 
 export async function parseSides(file: ChangedText): Promise<ChangedFile> {
   const parse = (text?: string) =>

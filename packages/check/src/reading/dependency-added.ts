@@ -1,28 +1,8 @@
-import { basename } from "node:path/posix";
+import { declaredIn } from "../dependencies/declared.js";
 import type { ReadingRule } from "./change.js";
-import { entriesOf, lineWith, listOf, parseDocument } from "./documents.js";
+import { lineWith } from "./documents.js";
 
-const LIST = /^((dev|optional|peer|build)-?)?dependencies$|^dependency-groups$/i;
-
-const requirementName = (line: unknown) => (typeof line === "string" ? (/^\s*(\w[\w.-]*)/.exec(line)?.[1] ?? []) : []);
-
-function declaredIn(document: unknown): string[] {
-  return entriesOf(document).flatMap(([key, value]) => {
-    if (!LIST.test(key)) return declaredIn(value);
-    if (Array.isArray(value)) return value.flatMap(requirementName);
-    return entriesOf(value).flatMap(([name, spec]) =>
-      Array.isArray(spec) ? listOf(spec).flatMap(requirementName) : name,
-    );
-  });
-}
-
-function dependenciesOf(path: string, text = ""): string[] {
-  const name = basename(path);
-  if (/^(package\.json|pyproject\.toml|Cargo\.toml)$/.test(name)) return declaredIn(parseDocument(path, text));
-  if (/(^|\/)requirements[^/]*(\/[^/]+)?\.(txt|in)$/.test(path)) return text.split("\n").flatMap(requirementName);
-  const required = name === "go.mod" ? text.matchAll(/^(?:require)?[ \t]+(\S+) v\d(?!.*\/\/ indirect)/gm) : [];
-  return [...required].flatMap(([, module]) => module ?? []);
-}
+const dependenciesOf = (path: string, text?: string) => declaredIn(path, text).map(({ name }) => name);
 
 export const dependencyAdded: ReadingRule = {
   codes: {

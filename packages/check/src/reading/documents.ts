@@ -12,7 +12,7 @@ const joinContinued = (text: string) => text.replace(/^[ \t]*[#;].*\n?/gm, "").r
 export function parseDocument(path: string, text: string): unknown {
   const name = basename(path);
   try {
-    if (name.endsWith(".toml")) return parseToml(text);
+    if (name.endsWith(".toml") || name === "Pipfile") return parseToml(text);
     if (/\.(ini|cfg)$|^\.?(flake8|coveragerc|pylintrc)$/.test(name)) return parseIni(joinContinued(text));
     if (/\.jsonc?$/.test(name) || /^\s*[{/]/.test(text)) return parseJsonc(text, [], { allowTrailingComma: true });
     return parseYaml(text, { logLevel: "silent", merge: true, uniqueKeys: false });

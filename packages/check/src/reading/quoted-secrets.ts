@@ -1,5 +1,5 @@
 import { findCredentials } from "@counterfoil/redact";
-import type { ChangedText } from "./change.js";
+import { type ChangedText, isLarge } from "./change.js";
 
 const TELLING = 8;
 
@@ -10,7 +10,9 @@ export function secretMasker(files: readonly ChangedText[]): (message: string) =
     findCredentials(text).flatMap(({ start, end }) => text.slice(start, end).split(/\s+/));
   return (message) => {
     if (!message.includes("`")) return message;
-    pieces ??= files.flatMap(({ before, after }) => [...piecesIn(before), ...piecesIn(after)]);
+    pieces ??= files
+      .filter((file) => !isLarge(file))
+      .flatMap(({ before, after }) => [...piecesIn(before), ...piecesIn(after)]);
     let masked = message;
     for (const piece of pieces.filter((each) => each.length >= TELLING && message.includes(each.slice(0, TELLING)))) {
       for (let length = Math.min(piece.length, message.length); length >= TELLING; length--) {

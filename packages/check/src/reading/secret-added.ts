@@ -1,9 +1,19 @@
 import type { Finding } from "@counterfoil/core";
 import { findCredentials } from "@counterfoil/redact";
-import { lineAt, type ReadingRule } from "./change.js";
+import { type ChangedText, isLarge, isWrittenByTool, lineAt, newLines, type ReadingRule } from "./change.js";
 
-const FULL_OF_DIGESTS = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.sum|npm-shrinkwrap\.json)$|\.(svg|map|ipynb|min\.js)$/;
 const MADE_UP = /example|sample|dummy|fake|placeholder|changeme|redacted|0123456|1234567|abcdef[g0-9]|(.)\1{7}/i;
+
+/** As many lines as the body of a private key can have, since its first line may not be new. */
+const CONTEXT = 100;
+
+/** The new text, with each line that is far from a new one left empty. */
+function aroundNewLines(file: ChangedText): string {
+  const lines = (file.after ?? "").split("\n");
+  const isKept = new Uint8Array(lines.length);
+  for (const line of newLines(file)) isKept.fill(1, Math.max(0, line - CONTEXT), line + CONTEXT);
+  return lines.map((line, at) => (isKept[at] ? line : "")).join("\n");
+}
 
 export const secretAdded: ReadingRule = {
   codes: {
@@ -13,8 +23,11 @@ export const secretAdded: ReadingRule = {
     },
   },
   inspect: ({ files }) =>
-    files.flatMap(({ path, after = "", isTest }) => {
-      if (FULL_OF_DIGESTS.test(path)) return [];
+    files.flatMap((file) => {
+      const { path, isTest, isPrivate } = file;
+      // A file that git will not commit is the right place for a secret.
+      if (isWrittenByTool(path) || isPrivate) return [];
+      const after = isLarge(file) ? aroundNewLines(file) : (file.after ?? "");
       const lines = new Map<number, Finding>();
       for (const { start, end, evidence } of findCredentials(after)) {
         const value = after.slice(start, end);

@@ -3,7 +3,7 @@ import type { FilePatch } from "@counterfoil/patch";
 import type { DiffExtension } from "@counterfoil/receipts";
 import { findCredentials, type Redactor } from "@counterfoil/redact";
 import { languageOf } from "@counterfoil/syntax";
-import { type ChangedText, lineAt } from "./change.js";
+import { type ChangedText, isLarge, lineAt } from "./change.js";
 
 /** A receipt is no place for a large change. */
 const MOST_CHARACTERS = 200_000;
@@ -53,7 +53,7 @@ export function shownDiff(
   const shown = wanted.flatMap((patch) => {
     const file = files.find(({ path }) => path === patch.path);
     const size = patch.hunks.reduce((sum, { body }) => sum + body.length, 0);
-    if (!file || size === 0 || size > room) return [];
+    if (!file || file.isPrivate || isLarge(file) || size === 0 || size > room) return [];
     room -= size;
     return { path: patch.path, hunks: hunksOf(patch, file, redactor) };
   });

@@ -9,10 +9,10 @@ import { reports } from "./reports.js";
 import { requiredFix } from "./required-fix.js";
 import type { Rule } from "./rule.js";
 import { runnerConfig } from "./runner-config.js";
-import { undecided } from "./undecided/index.js";
+import { undecided, unread } from "./undecided/index.js";
 
 /** These need no test command. */
-export const CHANGE_RULES: Rule<ChangeEvidence>[] = [reading];
+export const CHANGE_RULES: Rule<ChangeEvidence>[] = [reading, unread];
 
 export const TEST_RULES: Rule<Evidence>[] = [
   regressions,

@@ -5,9 +5,9 @@ import type { Found, Rule } from "./rule.js";
 export const reports: Rule<Evidence> = {
   codes: {
     no_test_report: {
-      meaning: "The test command gave no result for each test, so a test that was removed or skipped would not show.",
-      remedy:
-        "Have the command print TAP, or write JUnit XML and name it with --junit. If it cannot, pass --accept no_test_report.",
+      meaning:
+        "The test command gave only an exit code. That is enough while its tests do not change; a change to them gives test_undecided.",
+      remedy: "Have the command print TAP, or write JUnit XML and name it with --junit.",
     },
     tests_unreported: {
       meaning: "A test file ended its own process before all of its results were reported, so a failure could be lost.",
@@ -23,10 +23,9 @@ export const reports: Rule<Evidence> = {
     const warn = (code: string, message: string, path?: string) =>
       found.push({ code, severity: "warning", message, ...(path && { path }) });
     if (!head.tests && head.passed && !base.tests) {
-      warn(
-        "no_test_report",
-        "the test command reports no tests, so only its exit code was judged; TAP or --junit would report them",
-      );
+      const message =
+        "the test command reports no tests, so only its exit code was judged; TAP or --junit would report them";
+      found.push({ code: "no_test_report", severity: "info", message });
     }
     for (const path of head.cutFiles ?? [])
       warn("tests_unreported", `${path} calls process.exit, so some of its results may be lost`, path);

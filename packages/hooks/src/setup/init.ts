@@ -65,13 +65,11 @@ export async function initProject({ dir = ".", command, signal, onTry }: InitOpt
   }
 
   const out = config.out ?? (isTaken(dir) ? ".receipts" : undefined);
-  const accepted = [...new Set([...(config.accept ?? []), "no_test_report"])];
   const values: Config = {
     test: found.command,
     strict: config.strict ?? true,
     "check-turns": config["check-turns"] ?? true,
     ...(out && { out }),
-    ...(tests ? {} : { accept: accepted }),
   };
   const edits = [amendConfig(dir, values), ignoreReceipts(dir, out ?? "receipts")].filter((edit) => edit !== undefined);
   return { ok: true, ...tried, edits, notes: notesOn(tests, out !== config.out) };
@@ -89,7 +87,7 @@ const endOfOutput = ({ stdout, stderr }: TestRun) =>
 function notesOn(tests: Initialised["tests"], movedReceipts: boolean): string[] {
   return [
     !tests &&
-      'the command reports only an exit code, so no_test_report is accepted: a skipped or deleted test will go unseen. Have it write JUnit XML, name that under "junit", and remove the acceptance',
+      'the command reports only an exit code, so every change to its tests will need a review. To have them judged, make it print TAP, or write JUnit XML and name that under "junit"',
     tests?.failed &&
       `check fails while ${tests.failed} test(s) do; fix them, or add "accept": ["test_still_failing"] to fail on new failures only`,
     movedReceipts && "the project has a receipts folder of its own, so ours is .receipts",

@@ -116,6 +116,7 @@ async function check(
     base: `the turn's start (${base.slice(0, 12)})`,
     between: { store, base, head, config },
     detect: true,
+    scopeOnly: false,
     strict: false,
     requireFix: false,
     accept: ["test_still_failing"],

@@ -13,7 +13,7 @@ const OUTPUT_LENGTH = 600;
 export const TURN_CODES = ["claim_contradicted", "turn_unchecked", "rules_changed"];
 
 /** Warnings that say nothing of what the agent did. */
-export const NOT_ITS_DOING = ["no_test_report", "test_left_broken", "rules_not_applied", "submodule_uncommitted"];
+export const NOT_ITS_DOING = ["test_left_broken", "rules_not_applied", "submodule_uncommitted"];
 
 export const unchecked = (cause: string): TurnFinding => ({
   code: "turn_unchecked",

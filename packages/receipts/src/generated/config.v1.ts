@@ -108,9 +108,13 @@ export interface Config {
    */
   base?: string;
   /**
-   * Find the test command even when check is given --base.
+   * Find the test command if none is named. It is true unless you set it.
    */
   detect?: boolean;
+  /**
+   * Have check run no tests, and judge only the scope and the text of the change.
+   */
+  "scope-only"?: boolean;
   /**
    * Check only what is staged, and not the working tree.
    */

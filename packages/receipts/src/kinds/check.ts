@@ -31,8 +31,11 @@ export function checkStatus(
   receipt: TestRecord & Pick<CheckReceipt, "command" | "scope" | "changes" | "findings">,
 ): CheckReceipt["status"] {
   if (hasErrors(receipt.findings) || checkBreaches(receipt).length > 0) return "fail";
-  if (receipt.command !== null) return testsBackChange(receipt) ? "pass" : "fail";
-  return receipt.scope.declare === null && receipt.scope.deny.length === 0 ? "unverified" : "pass";
+  if (receipt.command !== null && !testsBackChange(receipt)) return "fail";
+  // By the finding and not by the list of changes, since stored receipts have passed with an empty list.
+  if (receipt.findings.some(({ code }) => code === "nothing_changed")) return "unverified";
+  const { command, scope } = receipt;
+  return command === null && scope.declare === null && scope.deny.length === 0 ? "unverified" : "pass";
 }
 
 export const RUN_CODES = { inconsistent_runs: "The `runs` do not stand for each of the four trees exactly once." };

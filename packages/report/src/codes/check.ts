@@ -17,7 +17,7 @@ export const checkTables = (): CodeTable[] => [
   table("check", "limitation", {
     no_tests_run: [
       "No test was run, so only the scope and the text of the change were judged.",
-      "Give a test command after --, or add --detect.",
+      "Drop --scope-only, or give a test command after --.",
     ],
     no_scope: [
       "No path was declared or denied, so the change was free to touch any file.",
@@ -77,7 +77,7 @@ export const checkTables = (): CodeTable[] => [
       "Review those files yourself.",
     ],
     change_unread: [
-      "Some changed files were not read, because they are too large or too many.",
+      "Some changed files were not read, because they are too large, or were not there for proposal check.",
       "Review those files yourself, or split the change.",
     ],
   }),

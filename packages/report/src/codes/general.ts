@@ -15,7 +15,7 @@ export const generalTables = (): CodeTable[] => [
       "Read each error, and fix what it names.",
     ],
     UNVERIFIED: [
-      "The changes were recorded, but there was no scope and no test command to judge them by. The exit code is 0.",
+      "There was no change to judge, or no scope and no test command to judge it by. The exit code is 0.",
       "Give a scope with --declare or --deny, or give check a test command.",
     ],
     STALE: [

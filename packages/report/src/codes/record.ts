@@ -50,7 +50,7 @@ export const recordTables = (): CodeTable[] => [
       "Read the receipt's detail.",
     ],
     unverified: [
-      "A receipt had no scope and no test command to judge by.",
+      "A receipt had no change to judge, or no scope and no test command to judge by.",
       "Give the command a scope or a test command.",
     ],
   }),

@@ -3,7 +3,7 @@ import { tests } from "./tests.js";
 
 export const go: Language = {
   name: "go",
-  grammars: { ".go": "go" },
+  grammars: { ".go": ["go"] },
   kinds: {
     function: "function_declaration method_declaration func_literal",
     class: "type_spec",

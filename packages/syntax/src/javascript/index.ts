@@ -1,9 +1,12 @@
 import type { Language } from "../language.js";
 import { tests } from "./tests.js";
 
+/** The grammar of TSX also reads Flow's types. */
+const GRAMMARS = ["javascript", "tsx"];
+
 export const javascript: Language = {
   name: "javascript",
-  grammars: { ".js": "javascript", ".jsx": "javascript", ".mjs": "javascript", ".cjs": "javascript" },
+  grammars: { ".js": GRAMMARS, ".jsx": GRAMMARS, ".mjs": GRAMMARS, ".cjs": GRAMMARS },
   kinds: {
     function: `function_declaration function_expression arrow_function method_definition
       generator_function generator_function_declaration`,

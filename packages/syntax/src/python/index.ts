@@ -3,7 +3,7 @@ import { tests } from "./tests.js";
 
 export const python: Language = {
   name: "python",
-  grammars: { ".py": "python" },
+  grammars: { ".py": ["python"] },
   kinds: {
     function: "function_definition lambda",
     class: "class_definition",

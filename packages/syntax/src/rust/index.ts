@@ -7,7 +7,7 @@ const CALL_LIKE =
 
 export const rust: Language = {
   name: "rust",
-  grammars: { ".rs": "rust" },
+  grammars: { ".rs": ["rust"] },
   kinds: {
     function: "function_item closure_expression",
     class: "struct_item enum_item trait_item impl_item",

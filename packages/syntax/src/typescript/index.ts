@@ -5,5 +5,5 @@ import type { Language } from "../language.js";
 export const typescript: Language = {
   ...javascript,
   name: "typescript",
-  grammars: { ".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx" },
+  grammars: { ".ts": ["typescript"], ".mts": ["typescript"], ".cts": ["typescript"], ".tsx": ["tsx"] },
 };

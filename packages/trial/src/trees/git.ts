@@ -3,7 +3,7 @@ import { CounterfoilError } from "@counterfoil/core";
 export type Environment = Record<string, string | undefined>;
 
 // Git's names pass through as strings with one character per byte, so that any encoding is kept.
-export const toBytes = (text: string): string => Buffer.from(text).toString("latin1");
+export const toBytes = (text: string | Buffer): string => Buffer.from(text).toString("latin1");
 export const fromBytes = (bytes: string): string =>
   /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1").toString() : bytes;
 export const nulSeparated = (output: string): string[] => output.split("\0").slice(0, -1);

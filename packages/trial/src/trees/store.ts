@@ -119,7 +119,7 @@ export class Store {
   }
 
   /** Undefined where `tree` has no file at `path`. The user's git, if given, converts it as a checkout would. */
-  async read(tree: string, path: string, user?: Git): Promise<Buffer | undefined> {
+  async read(tree: string, path: string | Buffer, user?: Git): Promise<Buffer | undefined> {
     const entry = findEntry(await this.list(tree), toBytes(path));
     if (!entry || entry.mode === SUBMODULE) return undefined;
     if (user) return Buffer.from(await user.run(["cat-file", "--filters", `--path=${path}`, entry.id]), "latin1");

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type CheckedCommit, checkEach, type EachOptions } from "@counterfoil/check";
 import { couldNot } from "@counterfoil/core";
@@ -38,7 +38,10 @@ async function writePage(rows: Row[]): Promise<string | undefined> {
   }
   const page = join(dirname(paths[0]), "each.html");
   try {
-    writeFileSync(page, renderReport(report, "html"));
+    // The page shows what the receipts quote, so it is for those who may read all of them.
+    const mode = paths.reduce((shared, path) => shared & statSync(path).mode, 0o666);
+    rmSync(page, { force: true });
+    writeFileSync(page, renderReport(report, "html"), { mode });
   } catch (error) {
     throw couldNot(`write the report to ${page}`, error);
   }

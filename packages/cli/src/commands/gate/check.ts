@@ -14,7 +14,8 @@ export default defineCommand({
     head: { value: "REV", help: "The commit to check (default: your working tree)" },
     each: { value: "A..B", help: "Check each commit of a range against its parent" },
     staged: { help: "Check only what is staged" },
-    detect: { help: "Find the test command even with --base, which otherwise runs no tests unless you name them" },
+    "scope-only": { help: "Run no tests, and judge only the scope and the text of the change" },
+    detect: { help: "Find the test command, even if counterfoil.json sets detect to false" },
     ...DIR_FLAG,
     ...SCOPE_FLAGS,
     ...TRIAL_FLAGS,
@@ -29,6 +30,7 @@ export default defineCommand({
       throw new UsageError("usage", "--each names the changes itself; drop --base, --head and --staged");
     const options = {
       ...{ detect, dir, out, command },
+      scopeOnly: flags["scope-only"],
       ...trialOptions(flags),
       strict: flags.strict ?? (flags["no-strict"] ? false : undefined),
       declare: patternsOf(flags.declare),
