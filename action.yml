@@ -28,6 +28,12 @@ runs:
       shell: bash
       run: node "$GITHUB_ACTION_PATH/scripts/bootstrap.mjs" start --version
 
+    # Ubuntu forbids the user namespaces that the sandbox is made of. The runner is thrown away after the job.
+    - name: Allow the sandbox
+      if: runner.os == 'Linux' && runner.environment == 'github-hosted'
+      shell: bash
+      run: sudo -n sysctl -qw kernel.apparmor_restrict_unprivileged_userns=0 || true
+
     - name: Check the change
       id: check
       shell: bash

@@ -47,9 +47,10 @@ export function tempRepo(files = {}) {
   return folder;
 }
 
-/** Runs the built CLI. `json` parses its stdout. */
-export function counterfoil(args, { env, ...options } = {}) {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [cliPath, ...args], {
+/** Runs the built CLI, after the words in `behind`. `json` parses its stdout. */
+export function counterfoil(args, { env, behind = [], ...options } = {}) {
+  const [program, ...rest] = [...behind, process.execPath, cliPath, ...args];
+  const { status, stdout, stderr } = spawnSync(program, rest, {
     encoding: "utf8",
     maxBuffer: 2 ** 28,
     env: { ...process.env, ...env },
@@ -74,6 +75,10 @@ export function lacks(program, ...probeArgs) {
   console.warn(`${problem}; skipping the tests that need it`);
   return true;
 }
+
+/** For tests of what only the full sandbox does. */
+export const lacksOverlay = () =>
+  lacks("unshare", "--map-root-user", "--mount", "--pid", "--fork", "--mount-proc", "true");
 
 /** Runs a shell script in a folder, and throws if it fails. */
 export function sh(cwd, script) {
@@ -105,3 +110,25 @@ export function killAtEvery(calls, prepare, examine) {
   }
   return kills;
 }
+
+/** Whether any process has this text in its command line. A sandbox's own process ids mean nothing outside it. */
+export const isRunning = (text) =>
+  execFileSync("ps", ["-eo", "args"], { encoding: "utf8" })
+    .split("\n")
+    .some((line) => line.includes(text));
+
+const refusing = (...calls) => [
+  ...["strace", "-f", "--seccomp-bpf", "-o", "/dev/null", "-e", `trace=${calls}`],
+  ...["-e", `inject=${calls}:error=EPERM`],
+];
+
+/** What goes before a command so that each kind of sandbox is the best that it can have. */
+export const MACHINES = {
+  overlay: [],
+  // Without that right, root needs a user namespace as anyone else does.
+  "overlay in a user namespace":
+    process.getuid() === 0 ? ["setpriv", "--bounding-set=-sys_admin", "--inh-caps=-all"] : [],
+  bubblewrap: refusing("unshare"),
+  landlock: refusing("unshare", "mount"),
+  none: refusing("unshare", "mount", "landlock_create_ruleset"),
+};

@@ -1,5 +1,5 @@
 import { applying, commandLine } from "@counterfoil/core";
-import { prepareConfinement } from "@counterfoil/exec";
+import { sandboxKind } from "@counterfoil/exec";
 import {
   type CheckReceipt,
   checkStatus,
@@ -9,7 +9,7 @@ import {
 } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
-import { type Source, withSource } from "@counterfoil/trial";
+import { type Source, settleSandbox, withSource } from "@counterfoil/trial";
 import { both } from "./both.js";
 import { emptyChange, listChanges, scopeFindings } from "./changes.js";
 import { judgeChange } from "./judge-tests.js";
@@ -37,7 +37,7 @@ async function examine(source: Source, options: CheckOptions) {
   const sign = plan.sign === undefined ? undefined : loadSigningKey(plan.sign);
   const redactor = createRedactor({ patterns: config.redact });
   const folder = openReceiptsFolder(source.dir, options.out, config);
-  const confine = prepareConfinement(plan.confinement, { receipts: folder.out, key: plan.sign });
+  const confine = command && settleSandbox(options, config, source.dir, plan.sign);
   if (command && Object.keys(chosen).length > 0)
     onStep?.(`comparing with ${base.revision}, by ${commandLine(redactor.argv(command))}`);
 
@@ -45,7 +45,7 @@ async function examine(source: Source, options: CheckOptions) {
   const head = between
     ? { tree: between.head, ...(await folder.stateOf(source)) }
     : isOnDisk
-      ? (await both(command && source.prepare(base.tree), workingHead(source, base.tree, tip.tree, folder)))[1]
+      ? (await both(command && sandboxKind(), workingHead(source, base.tree, tip.tree, folder)))[1]
       : await storedHead(source, staged ? await source.indexTree() : tip.tree, folder);
   const changes = await listChanges(source, base.tree, head.tree);
   const unseen = await unseenFindings({

@@ -38,11 +38,6 @@ export async function planCheck(source: Source, options: CheckOptions) {
     policy: settlePolicy(options, config),
     staged: options.head === undefined && (options.staged ?? config.staged ?? false),
     sign: options.sign ?? (config.sign && inProject(config.sign)),
-    confinement: {
-      confine: options.confine ?? config.confine,
-      noNetwork: options.noNetwork ?? config["no-network"],
-      allowWrite: [...(config["allow-write"] ?? []).map(inProject), ...(options.allowWrite ?? [])],
-    },
     chosen: { ...(chosen.because && { base: chosen.because }), ...(because && { command: because }) },
   };
 }

@@ -20,6 +20,7 @@ export function testRecords({ recorded, selected, lists, renames, flakes, suite,
   const tests = noTests();
   for (const name of Object.keys(lists) as (keyof TestLists)[]) tests[name] = lists[name].map(text);
   const extensions: Extensions = {
+    sandbox: recorded.head.sandbox,
     test_runs: {
       cached: rolesOf(recorded).flatMap((role) =>
         recorded[role].cachedAt ? { role, at: recorded[role].cachedAt ?? "" } : [],

@@ -1,5 +1,5 @@
 import { UsageError } from "@counterfoil/core";
-import type { ConfineOptions } from "@counterfoil/exec";
+import type { SandboxOptions } from "@counterfoil/exec";
 import type { CheckReceipt, Config } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { createMatcher } from "@counterfoil/scope";
@@ -7,7 +7,7 @@ import { settleSuite } from "@counterfoil/trial";
 import type { PolicyOptions } from "./policy.js";
 
 /** How tests are run and judged. Each falls back on the base's `counterfoil.json`. */
-export interface TrialOptions extends ConfineOptions, PolicyOptions {
+export interface TrialOptions extends SandboxOptions, PolicyOptions {
   /** Patterns for tests and their data, in place of the usual ones. */
   tests?: readonly string[];
   /** Patterns for the JUnit XML that the command writes. */

@@ -8,6 +8,6 @@ export { isJsonObject, jsonPointer, type ParsedJson, parseJson } from "./json.js
 export { withLock } from "./lock.js";
 export { ensureUserFolder, realLocation, relativeInside, resolveInside, userFolderPath } from "./paths.js";
 export { inParallel } from "./pool.js";
-export { makeScratchFolder } from "./scratch.js";
+export { makeScratchFolder, removeFolder } from "./scratch.js";
 export { decodeText, encodeLike, encodingFault, plainText } from "./text.js";
 export { closestName, commandLine, printable } from "./wording.js";

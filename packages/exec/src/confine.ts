@@ -8,7 +8,7 @@ import {
   UsageError,
   userFolderPath,
 } from "@counterfoil/core";
-import { requireSandbox } from "./sandbox.js";
+import { requireBubblewrap } from "./bubblewrap.js";
 
 export interface ConfineOptions {
   /** Lets the command write only to its own folder, a private temporary one, and `allowWrite`. Needs bubblewrap. */
@@ -18,8 +18,16 @@ export interface ConfineOptions {
   allowWrite?: readonly string[];
 }
 
+/** How tests are kept from harm. They always are, so `confine` only refuses a machine where that cannot be done. */
+export interface SandboxOptions extends ConfineOptions {
+  /** Lets mutants reach the network and the user's Unix sockets, as the tests do. */
+  allowServices?: boolean;
+  /** Tries mutants even where nothing can refuse their writes. */
+  unconfined?: boolean;
+}
+
 /** What a confined command may reach. Paths are real and absolute. */
-export interface Confinement {
+export interface Confinement extends Pick<SandboxOptions, "confine" | "allowServices" | "unconfined"> {
   writable: string[];
   /** Stays read-only even inside a writable folder. */
   readOnly: string[];
@@ -35,7 +43,7 @@ const READS_AND_SOCKETS = {
   message:
     "Writes were confined. The command could still read what the user can, and reach Unix sockets, whose servers can act for it.",
 };
-const NETWORK_OPEN = { code: "network_open", message: "The network was not cut." };
+export const NETWORK_OPEN = { code: "network_open", message: "The network was not cut." };
 
 /**
  * Checks, before any work starts, that confinement is possible. Undefined if it was not asked for.
@@ -49,7 +57,21 @@ export function prepareConfinement(
     if (allowWrite.length > 0) throw new UsageError("usage", "--allow-write means nothing without --confine");
     return undefined;
   }
-  requireSandbox(!noNetwork);
+  requireBubblewrap(!noNetwork);
+  const { writable, hidden } = reachOf(allowWrite, protect.key);
+  const needsGuard = (folder: string) =>
+    existsSync(folder) || writable.some((each) => relativeInside(each, realLocation(folder)) !== undefined);
+  return {
+    writable,
+    readOnly: protect.receipts !== undefined && needsGuard(protect.receipts) ? [created(protect.receipts)] : [],
+    hidden,
+    network: !noNetwork,
+    limitations: [READS_AND_SOCKETS, ...(noNetwork ? [] : [NETWORK_OPEN])],
+  };
+}
+
+/** The paths that the user has opened, and those of ours that must stay out of sight. */
+export function reachOf(allowWrite: readonly string[], key?: string): Pick<Confinement, "writable" | "hidden"> {
   const missing = allowWrite.find((path) => !existsSync(path));
   if (missing !== undefined) {
     throw new CounterfoilError(
@@ -65,15 +87,9 @@ export function prepareConfinement(
       return [];
     }
   });
-  const writable = allowWrite.map(realLocation);
-  const needsGuard = (folder: string) =>
-    existsSync(folder) || writable.some((each) => relativeInside(each, realLocation(folder)) !== undefined);
   return {
-    writable,
-    readOnly: protect.receipts !== undefined && needsGuard(protect.receipts) ? [created(protect.receipts)] : [],
-    hidden: [...ours, ...(protect.key === undefined ? [] : [realLocation(protect.key)])],
-    network: !noNetwork,
-    limitations: [READS_AND_SOCKETS, ...(noNetwork ? [] : [NETWORK_OPEN])],
+    writable: allowWrite.map(realLocation),
+    hidden: [...ours, ...(key === undefined ? [] : [realLocation(key)])],
   };
 }
 

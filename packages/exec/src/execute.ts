@@ -1,9 +1,12 @@
 import { constants } from "node:os";
 import type { Writable } from "node:stream";
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Launched, type LaunchOptions, launch } from "./launch.js";
 import { type Relay, relay } from "./output.js";
+import { isOverCap, METER_MS } from "./sandbox/caps.js";
+import type { Writes } from "./sandbox/sandbox.js";
 
-const GRACE_MS = { interrupted: 10_000, timedOut: 2000, survivor: 2000 };
+const GRACE_MS = { interrupted: 10_000, timedOut: 2000, overran: 0, survivor: 2000 };
 /** Lets a helper such as `tee` finish what the command handed it. */
 const DRAIN_MS = 250;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -34,6 +37,10 @@ export interface Execution {
   escaped: boolean;
   /** True if the tracer was ended before the command, so that events may be missing. */
   traceLost?: boolean;
+  /** True if it was ended for going past a sandbox's cap on memory or processes. */
+  overran?: boolean;
+  /** Where an overlay put what it wrote. */
+  writes?: Writes;
   seconds: number;
 }
 
@@ -51,7 +58,7 @@ export async function execute(options: ExecuteOptions): Promise<Execution> {
   ].filter((each) => each !== null);
   const { stop, ...exit } = await supervise(child, options);
   const seconds = Number((process.hrtime.bigint() - began) / 1_000_000n) / 1000;
-  const { survivors, ended } = await endSurvivors(child, stop);
+  const { survivors, ended } = await (child.release ? endSandbox(child, relays) : endSurvivors(child, stop));
   const drained = await drain(relays);
   if (!(await child.finish()) && !stop && exit.signal === null) {
     return {
@@ -61,15 +68,16 @@ export async function execute(options: ExecuteOptions): Promise<Execution> {
     };
   }
   const [timedOut, interrupted] = [stop?.cause === "timedOut", stop?.cause === "interrupted"];
-  return { ...exit, timedOut, interrupted, survivors, escaped: !ended || !drained, seconds };
+  const facts = { ...(child.writes && { writes: child.writes }), ...(stop?.cause === "overran" && { overran: true }) };
+  return { ...exit, timedOut, interrupted, survivors, escaped: !ended || !drained, seconds, ...facts };
 }
 
 interface Stop {
-  cause: "timedOut" | "interrupted";
+  cause: "timedOut" | "interrupted" | "overran";
   killAt: number;
 }
 
-async function supervise({ tree, exited }: Launched, { timeoutMs, signal, graceMs }: ExecuteOptions) {
+async function supervise({ tree, exited }: Launched, { timeoutMs, signal, graceMs, sandbox }: ExecuteOptions) {
   let stop: Stop | undefined;
   let timer: NodeJS.Timeout | undefined;
   const beginStop = (cause: Stop["cause"], name: NodeJS.Signals) => {
@@ -85,7 +93,10 @@ async function supervise({ tree, exited }: Launched, { timeoutMs, signal, graceM
     timer = setTimeout(() => beginStop("timedOut", "SIGTERM"), Math.min(timeoutMs, LONGEST_TIMER_MS));
   }
   signal?.addEventListener("abort", interrupt);
+  const isPastCap = () => isOverCap(tree.members()) && beginStop("overran", "SIGKILL");
+  const meter = sandbox?.capped ? setInterval(isPastCap, METER_MS) : undefined;
   const exit = await exited;
+  clearInterval(meter);
   signal?.removeEventListener("abort", interrupt);
   clearTimeout(timer);
   return { ...exit, stop };
@@ -101,6 +112,15 @@ async function endSurvivors({ tree }: Launched, stop: Stop | undefined) {
   const survivors = tree.descendants();
   if (!stop) tree.signal("SIGTERM");
   return { survivors, ended: (await tree.endsWithin(stop ? 0 : GRACE_MS.survivor)) || (await tree.kill()) };
+}
+
+async function endSandbox({ tree, release }: Launched, relays: Relay[]) {
+  const impatience = new AbortController();
+  const written = Promise.all(relays.map(({ closed }) => closed));
+  await Promise.race([written, sleep(DRAIN_MS, undefined, impatience).catch(() => {})]);
+  impatience.abort();
+  release?.();
+  return { survivors: 0, ended: (await tree.endsWithin(DRAIN_MS)) || (await tree.kill()) };
 }
 
 /** Resolves to whether every writer has let go of the output. */

@@ -9,6 +9,7 @@ import { copyOfInputFile } from "./input.js";
 import { openPipes } from "./output.js";
 import { ProcessTree } from "./process-tree.js";
 import { findProgram } from "./programs.js";
+import type { Sandbox, Writes } from "./sandbox/sandbox.js";
 import type { TraceEvent } from "./trace/events.js";
 import type { Exit } from "./trace/reader.js";
 
@@ -28,6 +29,8 @@ export interface LaunchOptions {
   tty?: boolean | "stderr";
   /** From `prepareConfinement`, with the command's own folder added to `writable`. */
   confine?: Confinement;
+  /** In place of `confine`: the best protection that this machine has. */
+  sandbox?: Sandbox;
   /** Traces the command and all that it starts. Needs strace. */
   onTrace?: (event: TraceEvent) => void;
 }
@@ -37,6 +40,9 @@ export interface Launched {
   stdout: Readable | null;
   stderr: Readable | null;
   exited: Promise<Exit & { traceLost?: true }>;
+  writes?: Writes;
+  /** Has a sandbox end all that still runs in it. */
+  release?(): void;
   /** Once the tree has ended: whether the command itself ever started, rather than only what wraps it. */
   finish(): Promise<boolean>;
 }
@@ -53,16 +59,21 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
   }
   const input = tty ? "inherit" : stdin;
   const inputCopy = options.confine && input === "inherit" ? copyOfInputFile() : undefined;
-  const wrapped = isWrapped ? (await import("./wrap.js")).wrap(options) : undefined;
-  const [outermost = "", ...args] = wrapped?.command ?? command;
   const marker = `COUNTERFOIL_TREE_${process.pid}_${process.hrtime.bigint()}`;
+  const wrapped = isWrapped || options.sandbox ? (await import("./wrap.js")).wrap(options, marker) : undefined;
+  const [outermost = "", ...args] = wrapped?.command ?? command;
   const pipes = tty || options.sockets ? undefined : openPipes(2);
   const outputs = tty ? [tty === "stderr" ? 2 : 1, 2] : pipes?.map(({ writeEnd }) => writeEnd);
   let child: ChildProcess;
   try {
     child = spawn(outermost, args, {
-      cwd,
-      env: { ...env, ...(options.markInPath ? { PATH: `${env.PATH}:/${marker}=1` } : { [marker]: "1" }) },
+      // An overlay may have a folder that the real disk lacks.
+      cwd: wrapped?.writes ? "/" : cwd,
+      env: {
+        ...env,
+        ...wrapped?.env,
+        ...(options.markInPath ? { PATH: `${env.PATH}:/${marker}=1` } : { [marker]: "1" }),
+      },
       // A session of its own keeps a terminal's Ctrl-C from reaching it twice, but would cost it the terminal.
       detached: !tty,
       stdio: [inputCopy ?? input, ...(outputs ?? (["pipe", "pipe"] as const)), ...(wrapped?.extraStdio ?? [])],
@@ -93,7 +104,7 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
   const lost = async () => ({ ...(await gone.finally(finish)), traceLost: true as const });
   const exited = wrapped?.exited ? Promise.race([wrapped.exited, lost()]) : gone;
   const [stdout, stderr] = [pipes?.[0]?.reader ?? child.stdout, pipes?.[1]?.reader ?? child.stderr];
-  return { tree, exited, finish, stdout, stderr };
+  return { tree, exited, finish, stdout, stderr, writes: wrapped?.writes, release: wrapped?.release };
 }
 
 function launchProblem(error: unknown, program: string, cwd: string): string {

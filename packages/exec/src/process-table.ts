@@ -7,6 +7,8 @@ export interface ProcessEntry {
   session: number;
   /** Tells it from a later process with the same id. */
   startTicks: number;
+  /** The memory that it holds, in the system's pages. */
+  pages: number;
   /** Bit n - 1 is set when signal n is ignored. */
   ignoredSignals: number;
 }
@@ -25,7 +27,9 @@ export function processesSince(firstPid: number, ageMs: number): ProcessEntry[] 
       const [state, parent, group, session, ...rest] = statFields(pid);
       if (!state || state === "Z" || state === "X") return [];
       const entry = { parent: Number(parent), group: Number(group), session: Number(session) };
-      return [{ pid, ...entry, startTicks: Number(rest[15]), ignoredSignals: Number(rest[26]) }];
+      return [
+        { pid, ...entry, startTicks: Number(rest[15]), pages: Number(rest[17]), ignoredSignals: Number(rest[26]) },
+      ];
     });
 }
 

@@ -4,7 +4,7 @@ import { hasVariable, type ProcessEntry, processesSince } from "./process-table.
 const POLL_MS = 15;
 const KILL_WAIT_MS = 2000;
 
-type Member = Pick<ProcessEntry, "pid" | "group" | "ignoredSignals">;
+type Member = Pick<ProcessEntry, "pid" | "group" | "pages" | "ignoredSignals">;
 
 /**
  * A child and all that it started. On Linux a member is known by its session, by its parent, or by a variable
@@ -32,7 +32,7 @@ export class ProcessTree {
   members(): Member[] {
     if (process.platform !== "linux") {
       const alive = this.#ownsGroup ? send(-this.#leader, 0) : this.#leaderRuns;
-      return alive ? [{ pid: this.#leader, group: this.#leader, ignoredSignals: 0 }] : [];
+      return alive ? [{ pid: this.#leader, group: this.#leader, pages: 0, ignoredSignals: 0 }] : [];
     }
     const table = processesSince(this.#leader, Date.now() - this.#began);
     const members = new Set(table.filter((entry) => this.#belongs(entry)));
@@ -61,10 +61,10 @@ export class ProcessTree {
 
   /** Resolves to whether every member ended in time. */
   async endsWithin(milliseconds: number, eachRound?: () => void): Promise<boolean> {
-    for (const deadline = Date.now() + milliseconds; this.members().length > 0; ) {
+    for (let [deadline, pause] = [Date.now() + milliseconds, 2]; this.members().length > 0; pause *= 2) {
       if (Date.now() >= deadline) return false;
       eachRound?.();
-      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      await new Promise((resolve) => setTimeout(resolve, Math.min(pause, POLL_MS)));
     }
     return true;
   }

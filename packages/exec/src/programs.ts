@@ -9,6 +9,10 @@ export function findProgram(program: string, { cwd = ".", PATH = process.env.PAT
   return folders.map((folder) => resolve(cwd, folder, program)).find(isExecutable);
 }
 
+/** A program of the system's own, which an ordinary user's PATH may lack and a project's must not replace. */
+export const systemProgram = (name: string): string | undefined =>
+  findProgram(name, { PATH: `/usr/bin:/bin:/usr/sbin:/sbin:${process.env.PATH}` });
+
 function isExecutable(path: string): boolean {
   try {
     accessSync(path, constants.X_OK);

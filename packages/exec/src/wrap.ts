@@ -2,14 +2,20 @@ import type { ChildProcess } from "node:child_process";
 import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
+import { bubblewrapWrappers, STATUS_DESCRIPTOR } from "./bubblewrap.js";
 import type { LaunchOptions } from "./launch.js";
-import { STATUS_DESCRIPTOR, sandboxWrappers } from "./sandbox.js";
+import { enterOverlay } from "./sandbox/overlay.js";
+import { type Entrance, LIFELINE, type Writes } from "./sandbox/sandbox.js";
+import { enterGuard } from "./sandbox/write-guards.js";
 import type { Exit } from "./trace/reader.js";
 import { startTracer } from "./trace/strace.js";
 
-/** A command behind bubblewrap, strace or both. */
+/** A command in a sandbox, or behind bubblewrap, strace or both. */
 export interface Wrapped {
   command: string[];
+  env?: Record<string, string>;
+  writes?: Writes;
+  release?(): void;
   /** Descriptors after the first three. */
   extraStdio: "pipe"[];
   /** Set where the outermost program outlives the command. */
@@ -19,14 +25,20 @@ export interface Wrapped {
   finish(): Promise<boolean>;
 }
 
-export function wrap({ command, cwd, env = process.env, confine, onTrace }: LaunchOptions): Wrapped {
+export function wrap(
+  { command, cwd, env = process.env, confine, sandbox, onTrace }: LaunchOptions,
+  marker: string,
+): Wrapped {
   const folder = resolve(cwd);
-  const sandbox = confine ? sandboxWrappers(confine, folder, [...command, ...Object.values(env)].join("\n")) : [];
+  const mentioned = [...command, ...Object.values(env)].join("\n");
+  if (sandbox?.kind === "overlay") return onLifeline(command, enterOverlay(sandbox, folder, "PWD" in env));
+  if (sandbox) return onLifeline(command, enterGuard(sandbox, folder, marker, mentioned));
+  const wrappers = confine ? bubblewrapWrappers(confine, folder, mentioned) : [];
   // strace stands outside the sandbox, where the command can neither see nor stop it.
-  const tracer = onTrace && startTracer(folder, sandbox.length, onTrace);
+  const tracer = onTrace && startTracer(folder, wrappers.length, onTrace);
   let status: Promise<string> | undefined;
   return {
-    command: [...(tracer?.wrapper ?? []), ...sandbox.flat(), ...command],
+    command: [...(tracer?.wrapper ?? []), ...wrappers.flat(), ...command],
     extraStdio: confine ? ["pipe"] : [],
     exited: tracer?.exited,
     attach(child) {
@@ -36,5 +48,21 @@ export function wrap({ command, cwd, env = process.env, confine, onTrace }: Laun
       const traced = await tracer?.finish();
       return traced?.started ?? (await status)?.includes('"exit-code"') ?? false;
     },
+  };
+}
+
+function onLifeline(command: readonly string[], { wrapper, ...entrance }: Entrance): Wrapped {
+  let lifeline: Readable | undefined;
+  let hasStarted = false;
+  return {
+    ...entrance,
+    command: [...wrapper, ...command],
+    extraStdio: ["pipe", "pipe"],
+    attach(child) {
+      (child.stdio[STATUS_DESCRIPTOR] as Readable).on("error", () => {}).resume();
+      lifeline = (child.stdio[LIFELINE] as Readable).on("error", () => {}).on("data", () => (hasStarted = true));
+    },
+    release: () => lifeline?.destroy(),
+    finish: async () => hasStarted,
   };
 }

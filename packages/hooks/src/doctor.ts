@@ -8,7 +8,7 @@ import { requireFolder } from "./save.js";
 
 const OPTIONAL_PROGRAMS = [
   { program: "git", from: "git", needed: "check, proposal try, task and spec observe" },
-  { program: "bwrap", from: "bubblewrap", needed: "--confine and --no-network" },
+  { program: "bwrap", from: "bubblewrap", needed: "run --confine" },
   { program: "strace", from: "strace", needed: "--trace" },
   { program: "ssh-keygen", from: "openssh-client", needed: "verify --allowed-signers" },
 ];

@@ -13,7 +13,6 @@ import {
   untested,
 } from "@counterfoil/check";
 import { couldNot, type Finding, sha256Hex } from "@counterfoil/core";
-import { prepareConfinement } from "@counterfoil/exec";
 import {
   loadSigningKey,
   type ProposalReceipt,
@@ -23,7 +22,7 @@ import {
   writeReceipt,
 } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
-import { type Source, withSource } from "@counterfoil/trial";
+import { type Source, settleSandbox, withSource } from "@counterfoil/trial";
 import { applyProposal } from "./apply.js";
 import { examineProposal } from "./gate.js";
 import { recoverPromotion } from "./journal.js";
@@ -68,7 +67,7 @@ async function examine(source: Source, options: TryOptions) {
     onStep: options.onStep,
   };
   const folder = openReceiptsFolder(source.dir, options.out, config);
-  const confine = prepareConfinement(options, { receipts: folder.out, key: options.sign });
+  const confine = settleSandbox(options, config, source.dir, options.sign);
   const before = await folder.stateOf(source);
 
   const gate = examineProposal(options.envelope, options.proposal);

@@ -1,9 +1,8 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { makeScratchFolder, realLocation } from "@counterfoil/core";
-import { type ConfineOptions, prepareConfinement } from "@counterfoil/exec";
+import { makeScratchFolder } from "@counterfoil/core";
+import { prepareSandbox, type SandboxOptions } from "@counterfoil/exec";
 import { createRedactor } from "@counterfoil/redact";
-import { removeFolder } from "@counterfoil/trial";
 import type { Conditions } from "./model.js";
 
 export interface CorpusOptions {
@@ -11,7 +10,7 @@ export interface CorpusOptions {
   root: string;
 }
 
-export interface RunOptions extends CorpusOptions, ConfineOptions {
+export interface RunOptions extends CorpusOptions, SandboxOptions {
   /** A clone to use in place of the one that a task names. */
   dir?: string;
   /** Stops the work, and removes its workspaces. The call then throws `interrupted`. */
@@ -20,13 +19,11 @@ export interface RunOptions extends CorpusOptions, ConfineOptions {
 
 export function conditionsOf(options: RunOptions, protect?: { receipts: string; key?: string }): Conditions {
   const { root, dir, signal } = options;
-  const confine = prepareConfinement(options, protect);
-  // Drivers live in the corpus, which must stay in sight even where it lies in /tmp.
-  if (confine && !confine.writable.includes(realLocation(root))) confine.readOnly.push(realLocation(root));
+  const confine = prepareSandbox(options, protect);
   return { root, dir, signal, confine, redactor: createRedactor({ env: process.env }) };
 }
 
 /** A new private folder, which the caller removes. */
 export function scratchFolder({ scratch }: Pick<Conditions, "scratch">): string {
-  return scratch === undefined ? makeScratchFolder("task", removeFolder) : mkdtempSync(join(scratch, "task-"));
+  return scratch === undefined ? makeScratchFolder("task") : mkdtempSync(join(scratch, "task-"));
 }

@@ -1,8 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, realLocation } from "@counterfoil/core";
+import { CounterfoilError, realLocation, removeFolder } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
-import { removeFolder } from "@counterfoil/trial";
 import { scratchFolder } from "./conditions.js";
 import { type Conditions, PROMPT_NAME } from "./model.js";
 import { initBorrowing, objectFormatOf } from "./repository/origin.js";

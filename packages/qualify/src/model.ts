@@ -48,7 +48,7 @@ export interface Conditions {
   root: string;
   /** A clone to use in place of the one that a task names. */
   dir?: string;
-  confine?: Confinement;
+  confine: Confinement;
   redactor: Redactor;
   signal?: AbortSignal;
   /** The folder in which temporary ones are made. Default: `TMPDIR`. */

@@ -4,7 +4,7 @@ import { sha256Hex } from "@counterfoil/core";
 import { gradePatch, qualifyTask } from "@counterfoil/qualify";
 import { validateDocument } from "@counterfoil/receipts";
 import { expect, it } from "vitest";
-import { lacks, tempFolder } from "#support";
+import { isRunning, lacks, tempFolder } from "#support";
 import { driverOf, limitTask, writeDriverCorpus } from "../../../scripts/lib/driver-corpus.mjs";
 
 const { checks } = limitTask(false);
@@ -126,21 +126,20 @@ it("times out a driver that ignores TERM and then answers", async () => {
 });
 
 it("leaves no daemon and no read-only folder", async () => {
-  const log = tempFolder();
+  const [log, seconds] = [tempFolder(), `60.${process.pid}`];
   const { qualified } = await qualify(
     after(`const [fs, { spawn }] = await Promise.all([import("node:fs"), import("node:child_process")]);
-      const daemon = spawn("sleep", ["60"], { detached: true, stdio: "ignore" });
-      daemon.unref();
-      fs.writeFileSync("${log}/" + daemon.pid, workspace);
+      spawn("sleep", ["${seconds}"], { detached: true, stdio: "ignore" }).unref();
+      fs.writeFileSync("${log}/" + Math.random(), workspace);
       fs.mkdirSync(join(workspace, "locked/inner"), { recursive: true });
       fs.chmodSync(join(workspace, "locked"), 0);`),
+    { allowWrite: [log] },
   );
   expect(qualified).toBe(true);
-  expect(readdirSync(log)).toHaveLength(4);
-  for (const pid of readdirSync(log)) {
-    expect(existsSync(readFileSync(join(log, pid), "utf8"))).toBe(false);
-    expect(existsSync(`/proc/${pid}/cwd`)).toBe(false);
-  }
+  expect(readdirSync(log).map((name) => existsSync(readFileSync(join(log, name), "utf8")))).toEqual(
+    Array(4).fill(false),
+  );
+  expect(isRunning(`sleep ${seconds}`)).toBe(false);
 });
 
 it.skipIf(lacks("bwrap", "--dev-bind", "/", "/", "true"))(

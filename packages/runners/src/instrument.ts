@@ -2,25 +2,29 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { groupBy } from "@counterfoil/core";
+import { isManifest } from "./configuration.js";
 import { readJunitFiles, watchReports } from "./formats/files.js";
 import { joinRepeats } from "./formats/repeats.js";
 import { TapReader, type TapReport } from "./formats/tap.js";
 import { type IdContext, identify, pathIn } from "./ids.js";
 import { RUNNERS, runnerNamed, runnerOf } from "./registry.js";
 import { installHooks } from "./reporting/hooks.js";
-import { joinReports, readOwnReports } from "./reporting/reader.js";
+import { joinReports, readLoads, readOwnReports } from "./reporting/reader.js";
 import type { ReportedTest, RunnerReport, TestRef, TestResult } from "./results.js";
-import type { Environment, Run, Selection } from "./runner.js";
+import type { Environment, Places, Run, Selection } from "./runner.js";
 import { selectionOf } from "./selection.js";
+import { readManifest } from "./wrappers/manifest.js";
 import { type CommandStep, followCommand } from "./wrappers/steps.js";
 
-export interface InstrumentOptions extends Pick<Run, "dir" | "tree" | "command" | "env" | "cache">, IdContext {
+export interface InstrumentOptions extends Pick<Run, "dir" | "tree" | "command" | "env" | "places">, IdContext {
   /** An empty folder for this run's reports and shims. */
   scratch: string;
   /** Patterns for the JUnit XML that the command writes. */
   junit: readonly string[];
   /** A runner that cannot select runs all its tests. */
   only?: readonly TestRef[];
+  /** Has each Node and Python note the files that it runs. */
+  logsLoads?: boolean;
 }
 
 export interface Results extends Pick<RunnerReport, "fault" | "installed"> {
@@ -40,34 +44,41 @@ export interface Instrumented {
   command: string[];
   env: Environment;
   onStdout(chunk: Buffer): void;
+  /** The absolute path of each file that ran as code, with its ctime. Empty without `logsLoads`. */
+  loaded(): Map<string, number>;
   /** Undefined if nothing reported, so that only the exit code speaks. */
-  read(output: string, exitCode: number | null): Promise<Results | undefined>;
+  read(output: string, exitCode: number | null, places: Places): Promise<Results | undefined>;
 }
 
 const BAIL_FLAG = /(^|\s)(--bail|--?fail-?fast)(?![= ](0|false)\b)([=\s]|$)/m;
+const MAX_PACKAGES = 1000;
 const TAP_WRITER = /^(prove|bats|tap|ava|zora|pg_prove)$/;
 
 export async function instrument(options: InstrumentOptions): Promise<Instrumented> {
   const { dir, scratch, junit, only } = options;
   const run: Run = { ...options, reports: join(scratch, "reports"), hasJunit: junit.length > 0 };
   mkdirSync(run.reports, { recursive: true });
-  writeFileSync(join(run.reports, "selection.json"), JSON.stringify(only ? await selectionFor(only, dir) : null));
+  writeFileSync(join(run.reports, "selection.json"), JSON.stringify(only ? await selectionFor(only, run) : null));
   const hooked = installHooks(run, join(scratch, "bin"));
   const prepared = await Promise.all(RUNNERS.map((runner) => runner.prepare?.(run)));
-  const written = run.hasJunit ? await watchReports(junit, dir) : undefined;
+  const written = run.hasJunit ? await watchReports(junit, run) : undefined;
+  const loads = join(scratch, "loads");
   const tapReader = new TapReader();
 
-  async function read(output: string, exitCode: number | null): Promise<Results | undefined> {
+  async function read(output: string, exitCode: number | null, places: Places): Promise<Results | undefined> {
     const own = readOwnReports(run.reports);
     const hooks = await Promise.all(
       own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report),
     );
     // If our hook reported for a runner, its other reports are not needed.
     const unhooked = prepared.filter((_, index) => !own.some(({ runner }) => runner === RUNNERS[index]?.name));
-    const reports = [...hooks, ...(await Promise.all(unhooked.map((each) => each?.read?.(output) ?? []))).flat()];
+    const reports = [
+      ...hooks,
+      ...(await Promise.all(unhooked.map((each) => each?.read?.(output, places) ?? []))).flat(),
+    ];
     const tap = tapReader.end();
     const report = written
-      ? await namedReport(written(), junit, joinReports(hooks), options)
+      ? await namedReport(written(places), junit, joinReports(hooks), options)
       : await foundReport(reports, tap, run);
     if (!report) return undefined;
     const unfinished = (report.unfinished ?? []).map((test) => ({
@@ -92,15 +103,28 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
 
   return {
     command: hooked.command,
-    env: Object.assign({ ...run.env }, hooked.env, ...prepared.map((each) => each?.env)),
+    env: Object.assign(
+      { ...run.env },
+      hooked.env,
+      ...prepared.map((each) => each?.env),
+      await loadsEnv(options, loads),
+    ),
+    loaded: () => readLoads(loads),
     onStdout: (chunk) => tapReader.write(chunk),
     read,
   };
 }
 
-async function selectionFor(only: readonly TestRef[], dir: string): Promise<Selection> {
-  let selection = selectionOf(only, dir);
-  for (const runner of RUNNERS) selection = (await runner.select?.(selection)) ?? selection;
+async function loadsEnv({ logsLoads, tree }: InstrumentOptions, log: string): Promise<Environment> {
+  if (!logsLoads) return { COUNTERFOIL_LOADS: undefined };
+  const manifests = tree.paths.filter(isManifest).slice(0, MAX_PACKAGES);
+  const names = await Promise.all(manifests.map(async (path) => (await readManifest(tree, path)).name ?? []));
+  return { COUNTERFOIL_LOADS: log, COUNTERFOIL_OWN_PACKAGES: names.flat().join(" ") };
+}
+
+async function selectionFor(only: readonly TestRef[], run: Run): Promise<Selection> {
+  let selection = selectionOf(only, run.dir);
+  for (const runner of RUNNERS) selection = (await runner.select?.(selection, run)) ?? selection;
   return selection;
 }
 

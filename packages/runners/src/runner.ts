@@ -14,17 +14,31 @@ export interface Detection {
   because: string;
 }
 
+/** For each folder as a run sees it, where the files that the run wrote there can be read. */
+export type Places = ReadonlyMap<string, string>;
+
+/** What a runner compiles, and need not compile again for the next tree. */
+export interface BuildCache {
+  name: string;
+  /** Where the user's own is. It is read, and never written. */
+  path: string;
+  /** Tells the runner where it is. */
+  variable: string;
+  /** Its entries are named by their content, so any run of any project can use them. */
+  isShared?: boolean;
+}
+
 /** One run in a workspace. */
 export interface Run {
-  /** The workspace's copy of the project's folder, and what it holds. */
+  /** The project's folder as the tests see it, and what it holds. Only they can read it by that path. */
   dir: string;
   tree: Tree;
   command: readonly string[];
   env: Environment;
   /** Where our reporters write. */
   reports: string;
-  /** Kept from one run to the next in this workspace, for what a runner builds. */
-  cache: string;
+  /** Where to read, before the run, the folders that it may write. */
+  places: Places;
   /** The user has named the command's own JUnit XML. */
   hasJunit: boolean;
 }
@@ -67,9 +81,10 @@ export interface Runner {
   /** Whether its hooks can run chosen tests alone. */
   selects?: boolean;
   /** Restates a selection for its hooks. */
-  select?(selection: Selection): Promise<Selection>;
+  select?(selection: Selection, run: Run): Promise<Selection>;
   /** Readies a run. `read` gives the reports that it wrote without our hooks. */
-  prepare?(run: Run): Promise<{ env?: Environment; read?(output: string): Promise<RunnerReport[]> }>;
+  prepare?(run: Run): Promise<{ env?: Environment; read?(output: string, places: Places): Promise<RunnerReport[]> }>;
+  cache?(project: { tree: Tree; dir: string; root: string; env: Environment }): BuildCache | undefined;
   /** Fills in what its hooks could not tell. */
   complete?(report: RunnerReport, run: Run): Promise<RunnerReport>;
   /** What it prints when it stops at a failure, for a run that our hooks did not see. */

@@ -1,6 +1,7 @@
 // Questions about the runners as a whole, so that no other package lists them.
 import { RUNNERS, runnerNamed } from "./registry.js";
 import type { TestResult } from "./results.js";
+import type { BuildCache, Environment, Tree } from "./runner.js";
 
 /** Whether a test can be run without the rest of its suite. */
 export const isSelectable = ({ runner, file }: TestResult): boolean =>
@@ -13,3 +14,8 @@ export function isSharedEdit(path: string, edited: string, { runner, file }: Tes
 
 /** Whether a runner sets this variable for its tests. */
 export const isRunnerVariable = (name: string): boolean => RUNNERS.some(({ outerEnv }) => outerEnv?.test(name));
+
+/** The caches that the runners of this project would use. */
+export function buildCaches(tree: Tree, { dir, root }: { dir: string; root: string }, env: Environment): BuildCache[] {
+  return RUNNERS.flatMap(({ cache }) => cache?.({ tree, dir, root, env }) ?? []);
+}

@@ -1,12 +1,16 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
-import type { Environment } from "./trees/git.js";
-import type { Origin } from "./workspace/workspace.js";
+import { type Environment, fromBytes, toBytes } from "./trees/git.js";
+import { namesIn, type Origin } from "./workspace/disk.js";
 
 const TOOLS = ["node", "python3", "python", "go", "cargo", "rustc", "java"];
 /** Tools write to these as they run. */
 const CHANGING = /^(\.cache|\.vite(-temp|st)?|\.tmp|__pycache__)$/;
+const LOCAL_SETTINGS = /(^|\/)(\.env|\.pnp\.)[^/]*$|\.env$|local[^/]*$/;
+const OF_THE_CALLER = /^(_|PWD|OLDPWD|INIT_CWD|SHLVL|GIT_\w+|npm_\w+|COUNTERFOIL_TREE_\w+)$/;
+const PASSING =
+  /^((GITHUB|RUNNER|CI|BUILDKITE|BITBUCKET|SSH|TMUX|TERM|VSCODE|ITERM|KITTY)_\w+|TMUX|WINDOWID|LINES|COLUMNS|HOSTNAME|\w*(SESSION|INVOCATION|BUILD|RUN)_(ID|NUMBER)|JOURNAL_STREAM)$/;
 
 /** Changes when a package in one of these folders is installed, removed or replaced, or a file at its top is edited. */
 export function stampFolders(folders: readonly string[]): string {
@@ -39,14 +43,26 @@ function stampOf(path: string): string | undefined {
   }
 }
 
-/** The folders of installed dependencies that a run uses from the user's tree. */
-export function lentFolders({ root, prefix, virtualEnvs }: Origin, manifests: readonly string[]): string[] {
-  const projects = new Set(["", prefix, ...manifests.map((path) => join(prefix, path, ".."))]);
+/** Changes with what a run takes from the user's folder: installed packages, and local settings such as `.env`. */
+export function stampIgnored({ root, prefix, virtualEnvs }: Origin, paths: readonly string[]): string {
+  const manifests = paths.filter((path) => path.endsWith("/package.json"));
+  const projects = [...new Set([".", prefix || ".", ...manifests.map((path) => join(prefix, path, ".."))])];
   const sites = virtualEnvs.flatMap((path) => {
     const lib = join(root, path, "lib");
     return existsSync(lib) ? readdirSync(lib).map((version) => join(lib, version, "site-packages")) : [];
   });
-  return [...[...projects].map((project) => join(root, project, "node_modules")), ...sites];
+  const tracked = new Set(paths.map((path) => join(prefix, path)));
+  const local = projects
+    .flatMap((project) => namesIn(root, toBytes(project)).map(fromBytes))
+    .filter((path) => LOCAL_SETTINGS.test(path) && !tracked.has(path))
+    .map((path) => `${path} ${stampOf(join(root, path))}`);
+  return sha256Hex(stampFolders([...projects.map((project) => join(root, project, "node_modules")), ...sites]) + local);
+}
+
+/** Any variable may decide which tests there are. Of those that differ in every terminal or job, only the name counts. */
+export function stampEnvironment(env: Environment): string {
+  const lasting = Object.entries(env).filter(([name]) => !OF_THE_CALLER.test(name));
+  return sha256Hex(JSON.stringify(lasting.map(([name, value]) => [name, PASSING.test(name) || value]).sort()));
 }
 
 /** Names the compilers and interpreters that a run would find. */

@@ -1,12 +1,13 @@
 import { applying, type Limitation } from "@counterfoil/core";
-import type { Confinement } from "@counterfoil/exec";
-import type { TestRun } from "./run-tests.js";
+import { type Confinement, sandboxLimitations } from "@counterfoil/exec";
+import type { TestRun } from "./test-run.js";
 
 /** What no run of tests rules out, given what these runs had and what was enforced. */
 export function runLimitations(
-  runs: readonly Partial<Pick<TestRun, "borrowed" | "escaped">>[],
+  runs: readonly Partial<Pick<TestRun, "borrowed" | "escaped" | "sandbox">>[],
   confine?: Confinement,
 ): Limitation[] {
+  const kind = runs.find(({ sandbox }) => sandbox)?.sandbox;
   return [
     ...applying([
       [
@@ -14,7 +15,6 @@ export function runLimitations(
         "tests_not_isolated",
         "The tests ran in the same process as the code under test, which could forge their report, patch their assertions, or read them and answer only their inputs.",
       ],
-      [!confine, "unconfined", "The tests ran with the caller's rights, and could reach outside their workspace."],
       [
         runs.some(({ borrowed }) => borrowed),
         "dependencies_borrowed",
@@ -22,6 +22,6 @@ export function runLimitations(
       ],
       [runs.some(({ escaped }) => escaped), "process_escaped", "A process that the tests started could not be ended."],
     ]),
-    ...(confine?.limitations ?? []),
+    ...(kind ? sandboxLimitations(kind, confine?.network ?? true) : []),
   ];
 }

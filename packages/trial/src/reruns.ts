@@ -3,8 +3,8 @@ import { groupBy } from "@counterfoil/core";
 import { isSelectable, type TestResult } from "@counterfoil/runners";
 import { alignTests } from "./align.js";
 import { ResultIndex } from "./result-index.js";
-import type { TestRun } from "./run-tests.js";
 import type { Suite } from "./suite.js";
+import type { TestRun } from "./test-run.js";
 
 /** Rerunning the whole suite is slow, but a single rerun could be luck. */
 const WHOLE_RERUNS = 2;

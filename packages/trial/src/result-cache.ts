@@ -3,7 +3,7 @@ import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } 
 import { join } from "node:path";
 import { ensureUserFolder, readBounded, sha256Hex, userFolderPath } from "@counterfoil/core";
 import { stampFolders } from "./dependencies.js";
-import type { TestRun } from "./run-tests.js";
+import type { TestRun } from "./test-run.js";
 
 const FOLDER = "results";
 const MAX_KEPT = 200;
@@ -31,7 +31,7 @@ export function readCache(key: string): TestRun | undefined {
 export function writeCache(key: string, run: TestRun): void {
   try {
     const kept: Kept = {
-      run: { ...run, cachedAt: new Date().toISOString() },
+      run: { ...run, loaded: undefined, cachedAt: new Date().toISOString() },
       installed: stampFolders(run.installed ?? []),
     };
     const text = JSON.stringify(kept);

@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { mkdtempSync, realpathSync, statSync } from "node:fs";
-import { join, posix, relative } from "node:path";
-import { CounterfoilError, couldNot, makeScratchFolder, UsageError } from "@counterfoil/core";
+import { mkdirSync, mkdtempSync, realpathSync, statSync } from "node:fs";
+import { basename, join, posix, relative } from "node:path";
+import { CounterfoilError, couldNot, makeScratchFolder, removeFolder, UsageError } from "@counterfoil/core";
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
 import type { Tree } from "@counterfoil/runners";
-import { runTests, type TestOptions, type TestRun } from "./run-tests.js";
+import { runTests } from "./run-tests.js";
 import { Suite, type SuiteOptions } from "./suite.js";
+import type { TestOptions, TestRun } from "./test-run.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { excludedNames } from "./trees/excluded.js";
 import { fromBytes, toBytes } from "./trees/git.js";
@@ -14,12 +15,11 @@ import { storeIndex } from "./trees/index-tree.js";
 import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
 import { ABSENT, type EntryChange, Store, type TreeEntry } from "./trees/store.js";
 import { withSubmodules } from "./trees/submodules.js";
-import { type Gap, storeWorkingTree } from "./trees/working-tree.js";
-import { removeAbandoned } from "./workspace/abandoned.js";
+import type { Gap } from "./trees/working-tree.js";
+import { checkOutWhole } from "./workspace/conversions.js";
+import type { Origin } from "./workspace/disk.js";
 import { WorkspacePool } from "./workspace/pool.js";
 import { findVirtualEnvs } from "./workspace/python.js";
-import { removeFolder } from "./workspace/sweep.js";
-import type { Origin } from "./workspace/workspace.js";
 
 export interface SourceOptions {
   /** The project's folder: in a git repository, or a plain folder. */
@@ -55,9 +55,7 @@ export interface TreeChange {
 export async function withSource<T>(options: SourceOptions, work: (source: Source) => Promise<T>): Promise<T> {
   const dir = realFolder(options.dir);
   const repository = options.plain ? undefined : await findRepository(dir, options.signal);
-  const scratch = options.scratch
-    ? mkdtempSync(join(options.scratch, "t"))
-    : makeScratchFolder("trial", removeAbandoned);
+  const scratch = options.scratch ? mkdtempSync(join(options.scratch, "t")) : makeScratchFolder("trial");
   let source: Source | undefined;
   try {
     source = new Source(dir, repository, scratch, options.signal, options.store);
@@ -124,10 +122,24 @@ export class Source {
 
   /** The files as they are on disk, less untracked ones that a .gitignore excludes or an installer made. */
   async workingTree(): Promise<string> {
-    const { root, virtualEnvs } = this.#origin;
-    const { tree, gaps } = await storeWorkingTree(this.#store, root, this.#repository, virtualEnvs);
+    const { tree, gaps } = await this.#workspaces.grounds.read();
     this.#gaps = gaps.map(({ path, reason }) => ({ path: this.#pathOf(toBytes(path)) || ".", reason }));
     return tree;
+  }
+
+  /** The tree that runs take the user's folder to hold: that of the latest `workingTree`. */
+  async diskTree(): Promise<string> {
+    return (await this.#workspaces.grounds.reading()).tree;
+  }
+
+  /** The outermost paths in the user's folder that are no part of that tree. A run sees them too. */
+  async ignored(): Promise<string[]> {
+    return (await this.#workspaces.grounds.current()).disk.ignored.map((name) => this.#pathOf(name));
+  }
+
+  /** Has every run get these files newly written, so that a build which goes by dates builds them again. */
+  freshen(paths: readonly string[]): void {
+    this.#workspaces.grounds.pin(paths.map((path) => toBytes(posix.join(this.#origin.prefix, path))));
   }
 
   /** What the latest `workingTree` could not read, or found uncommitted in a submodule. */
@@ -210,9 +222,9 @@ export class Source {
     return applyPatch(this.#store, tree, files, this.#origin.prefix);
   }
 
-  /** Runs a test command on a clean copy of `tree`. Calls that overlap get separate workspaces. */
+  /** Runs a test command on `tree`, in a sandbox. Calls that overlap get separate workspaces. */
   test(tree: string, options: TestOptions): Promise<TestRun> {
-    return this.#workspaces.use(tree, (workspace) => runTests(workspace, options, this.#signal));
+    return runTests({ pool: this.#workspaces, store: this.#store, signal: this.#signal }, tree, options);
   }
 
   /** The runs of one test command on the trees of this project. */
@@ -255,19 +267,28 @@ export class Source {
   }
 
   /** Calls `work` with the path of the project's folder in a clean copy of `tree`. */
-  inspect<T>(tree: string, work: (dir: string) => T | Promise<T>): Promise<T> {
-    return this.#workspaces.use(tree, async ({ dir }) => work(dir));
+  async inspect<T>(tree: string, work: (dir: string) => T | Promise<T>): Promise<T> {
+    const { root, prefix } = this.#origin;
+    const folder = mkdtempSync(join(this.#workspaces.scratch, "copy-"));
+    const copy = join(folder, basename(root) || "root");
+    try {
+      await checkOutWhole(this.#store, await withSubmodules(this.#store, root, tree), copy);
+      mkdirSync(join(copy, prefix), { recursive: true });
+      return await work(join(copy, prefix));
+    } finally {
+      removeFolder(folder);
+    }
   }
 
-  /** Gets a workspace ready for `tree`, so that the first run need not wait for its checkout. */
+  /** Gets a workspace ready for `tree`, so that the first run need not wait for it. */
   async prepare(tree: string): Promise<void> {
-    await this.#workspaces.prepare(tree);
+    (await this.#workspaces.borrow({ tree, env: process.env })).giveBack();
   }
 
   /** @internal */
   async close(): Promise<void> {
     await this.#store.close();
-    await this.#workspaces.close();
+    this.#workspaces.close();
   }
 
   #requireRepository(): Repository {

@@ -1,17 +1,14 @@
 import { type Limitation, sha256Hex } from "@counterfoil/core";
 import { isSelectable, type TestRef, type TestResult } from "@counterfoil/runners";
-import { lentFolders, stampFolders, stampTools } from "./dependencies.js";
+import { stampEnvironment, stampIgnored, stampTools } from "./dependencies.js";
 import { runLimitations } from "./limitations.js";
 import { confirmOutcomes, findCrashers, findVolatile, type Steadiness } from "./reruns.js";
 import { readCache, writeCache } from "./result-cache.js";
-import type { TestOptions, TestRun } from "./run-tests.js";
-import type { Origin } from "./workspace/workspace.js";
+import type { TestOptions, TestRun } from "./test-run.js";
+import type { Origin } from "./workspace/disk.js";
 
 /** Raise this when the same run would give other results, so that older cached results are not used. */
-const RESULTS_VERSION = 1;
-/** Variables that commonly decide which tests run, or on what. */
-const STEERING =
-  /^(CI|TZ|VIRTUAL_ENV|PYENV_VERSION|PYTHON\w+|PYTEST_\w+|NODE_(ENV|OPTIONS|PATH)|GO[A-Z]+|CGO_\w+|RUST\w+|JAVA_HOME)$/;
+const RESULTS_VERSION = 2;
 
 export type SuiteOptions = Omit<TestOptions, "only">;
 
@@ -30,8 +27,7 @@ export class Suite {
   readonly #origin: Origin;
   readonly #options: SuiteOptions;
   readonly #known = new Map<string, Promise<TestRun>>();
-  readonly #seen = { borrowed: false, escaped: false };
-  #installed: string | undefined;
+  readonly #seen: Partial<Pick<TestRun, "borrowed" | "escaped" | "sandbox">> = {};
   /** How many times the command has been run, and how many results those runs gave. */
   readonly cost = { runs: 0, tests: 0 };
 
@@ -91,6 +87,7 @@ export class Suite {
     const run = await this.#test(tree, options);
     this.#seen.borrowed ||= run.borrowed;
     this.#seen.escaped ||= run.escaped;
+    this.#seen.sandbox = run.sandbox;
     this.cost.runs++;
     this.cost.tests += run.tests?.length ?? 0;
     return run;
@@ -98,11 +95,14 @@ export class Suite {
 
   #keyOf(tree: string, paths: readonly string[]): string {
     const { command, setup, junit = [], confine, env = process.env } = this.#options;
-    const manifests = paths.filter((path) => path.endsWith("/package.json"));
-    this.#installed ??= stampFolders(lentFolders(this.#origin, manifests));
-    const steering = Object.entries(env).filter(([name]) => STEERING.test(name));
-    const surroundings = [this.#installed, stampTools(env, command[0] ?? ""), steering.sort(), confine?.network];
-    const { root, prefix } = this.#origin;
-    return sha256Hex(JSON.stringify([RESULTS_VERSION, root, prefix, tree, command, setup, junit, surroundings]));
+    const installed = stampIgnored(this.#origin, paths);
+    const surroundings = [
+      this.#origin,
+      installed,
+      stampTools(env, command[0] ?? ""),
+      stampEnvironment(env),
+      confine?.network,
+    ];
+    return sha256Hex(JSON.stringify([RESULTS_VERSION, tree, command, setup, junit, surroundings]));
   }
 }

@@ -1,9 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { userFolderPath } from "@counterfoil/core";
+import { prepareSandbox } from "@counterfoil/exec";
 import { afterEach, describe, expect, it, vi } from "vitest";
 import { commit, git, lacks, sh, tempFolder, tempRepo, writeFiles } from "#support";
-import { pruneWorkspaces, withSource } from "../src/index.js";
+import { withSource } from "../src/index.js";
 import { runIn } from "./support.js";
 
 const printed = async (dir, script, options) => (await runIn(dir, ["sh", "-c", script], options)).stdout.text;
@@ -74,20 +74,6 @@ it.each([tempRepo, tempFolder])("opens a tree again from a kept store", async (m
   expect(run.stdout.text).toBe("at the start");
 });
 
-it("keeps a big workspace between calls, and trusts nothing in it that has been touched", async () => {
-  vi.stubEnv("XDG_CACHE_HOME", tempFolder());
-  const files = Array.from({ length: 2000 }, (_, index) => [`d${index % 4}/f${index >> 2}`, `${index % 4}`]);
-  const dir = tempRepo(Object.fromEntries(files));
-  const inode = await printed(dir, "ls -i d3/f1; mv d0 x; mv d1 d0; mv x d1; touch litter");
-  const [name] = readdirSync(userFolderPath("cache", "workspaces"));
-  const kept = userFolderPath("cache", "workspaces", name);
-  expect(sh(kept, "ls -A tree/*")).toBe("d2\nd3\n");
-  sh(kept, "cd tree/*; touch -r d2/f0 time; printf X > d2/f0; touch -r time d2/f0");
-  expect(await printed(dir, "ls -i d3/f1; cat d?/f0; ls | wc -l")).toBe(`${inode}01234\n`);
-  expect(pruneWorkspaces(Number.POSITIVE_INFINITY)).toBeGreaterThan(2000);
-  expect(readdirSync(userFolderPath("cache", "workspaces"))).toEqual([]);
-});
-
 describe("a setup command", () => {
   function monorepo(files = {}) {
     const dir = tempRepo({ "packages/a/package.json": "{}", ...files });
@@ -116,8 +102,20 @@ describe("a setup command", () => {
     expect(readFileSync(join(dir, "packages/a/node_modules/own/index.js"), "utf8")).toContain("own");
   });
 
-  it("is left with only what it installed", async () => {
-    const setup = "mkdir -p node_modules/fresh packages/a/node_modules/fresh";
-    expect(await printed(monorepo(), "ls packages/a/node_modules", { setup })).toBe("fresh\n");
+  it("runs once for each tree", async () => {
+    const [dir, log] = [tempRepo({ a: "1" }), tempFolder()];
+    const options = {
+      command: ["cat", "built"],
+      setup: `cat a | tee built >> ${log}/runs`,
+      confine: prepareSandbox({ allowWrite: [log] }),
+    };
+    const seen = await withSource({ dir }, async (source) => {
+      const first = await source.workingTree();
+      const second = await source.overlay(first, { a: "2" });
+      const runs = [];
+      for (const tree of [first, first, second, second]) runs.push(await source.test(tree, options));
+      return runs.map(({ stdout }) => stdout.text).join("");
+    });
+    expect([seen, readFileSync(join(log, "runs"), "utf8")]).toEqual(["1122", "12"]);
   });
 });

@@ -1,8 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { prepareSandbox } from "@counterfoil/exec";
 import { parsePatch } from "@counterfoil/patch";
-import { describe, expect, it } from "vitest";
+import fc from "fast-check";
+import { describe, expect, it, vi } from "vitest";
 import { commit, git, lacks, tempFolder, tempRepo, writeFiles } from "#support";
 import { withSource } from "../src/index.js";
 import { PYTHON, runIn } from "./support.js";
@@ -50,7 +52,7 @@ describe("a workspace", () => {
     const dir = tempRepo({ a: "1", "d/b": "1", c: "1", ".gitignore": "ignored" });
     const vandal =
       "printf 2 > a; rm -r d; ln -s /tmp d; chmod 0 c; mkdir -p ignored/x; touch ignored/x/y ../up; mkfifo f; chmod -R a-w ignored .";
-    const listing = "ls -A . ..; ls -l c | cut -c1-10; cat a d/b";
+    const listing = "ls -A . ../up; ls -l c | cut -c1-10; cat a d/b";
     let place = "";
     await withSource({ dir }, async (source) => {
       const tree = await source.workingTree();
@@ -150,16 +152,45 @@ sys.meta_path.append(Finder)`;
   });
 });
 
-it("removes a big workspace whole, read-only folders too", async () => {
-  const dir = tempFolder(
-    Object.fromEntries(Array.from({ length: 2000 }, (_, index) => [`d${index % 40}/f${index}`, ""])),
+it("shows each of a series of random trees exactly, over any working tree", async () => {
+  const name = fc
+    .array(fc.constantFrom("a", "b", "é c"), { minLength: 1, maxLength: 3 })
+    .map((steps) => steps.join("/"));
+  const isFlat = (files) => !Object.keys(files).some((one, _, all) => all.some((other) => other.startsWith(`${one}/`)));
+  const tree = fc.dictionary(name, fc.constantFrom("1", "2"), { maxKeys: 4 }).filter(isFlat);
+  const look = [
+    "sh",
+    "-c",
+    "find . -name .git -prune -o -type f -exec grep -H . {} + -o -empty ! -name . -print | LC_ALL=C sort",
+  ];
+  await fc.assert(
+    fc.asyncProperty(tree, fc.array(tree, { minLength: 3, maxLength: 3 }), (own, others) =>
+      withSource({ dir: tempFolder(own) }, async (source) => {
+        const empty = await source.overlay(
+          await source.workingTree(),
+          Object.fromEntries(Object.keys(own).map((path) => [path, null])),
+        );
+        for (const files of [...others, own]) {
+          const { stdout } = await source.test(await source.overlay(empty, files), { command: look });
+          expect(stdout.text).toBe(
+            Object.entries(files)
+              .map(([path, text]) => `./${path}:${text}\n`)
+              .sort()
+              .join(""),
+          );
+        }
+      }),
+    ),
+    { numRuns: 12 },
   );
-  const workspace = await withSource({ dir }, async (source) => {
-    const tree = await source.workingTree();
-    return source.inspect(tree, (copy) => {
-      chmodSync(join(copy, "d1"), 0o500);
-      return copy;
-    });
-  });
-  expect(existsSync(join(workspace, "../../.."))).toBe(false);
+});
+
+it("runs again, on the tree that was asked for, if the user edits the project meanwhile", async () => {
+  const [dir, signs] = [tempRepo({ a: "first " }), tempFolder()];
+  const script = `touch ${signs}/started; while [ ! -e ${signs}/edited ]; do sleep .02; done; cat *`;
+  const run = runIn(dir, ["sh", "-c", script], { confine: prepareSandbox({ allowWrite: [signs] }) });
+  await vi.waitUntil(() => existsSync(join(signs, "started")), 60_000);
+  writeFiles(dir, { a: "second ", b: "new" });
+  writeFiles(signs, { edited: "" });
+  expect((await run).stdout.text).toBe("first ");
 });

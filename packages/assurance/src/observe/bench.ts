@@ -1,6 +1,6 @@
 // What every observation shares: the tree, the settings, and the frame of the receipt.
 import { UsageError } from "@counterfoil/core";
-import { type Confinement, type ConfineOptions, prepareConfinement } from "@counterfoil/exec";
+import type { Confinement, SandboxOptions } from "@counterfoil/exec";
 import {
   type Config,
   loadSigningKey,
@@ -13,14 +13,21 @@ import {
 } from "@counterfoil/receipts";
 import { createRedactor, type Redactor } from "@counterfoil/redact";
 import { treeDigest } from "@counterfoil/snapshot";
-import { DEFAULT_TIMEOUT_SECONDS, runLimitations, type Source, type TestRun, withSource } from "@counterfoil/trial";
+import {
+  DEFAULT_TIMEOUT_SECONDS,
+  runLimitations,
+  type Source,
+  settleSandbox,
+  type TestRun,
+  withSource,
+} from "@counterfoil/trial";
 import { folderWithin, isAgentRun, receiptsFolderOf } from "../evidence/record.js";
 import { digestOfFiles, listTrackedIgnored } from "../evidence/tracked-ignored.js";
 import { openProject, type Project } from "../project.js";
 import { isAtOrUnder } from "./falsifier.js";
 import type { ObservationFinding } from "./verdict.js";
 
-export interface BenchOptions extends ConfineOptions {
+export interface BenchOptions extends SandboxOptions {
   /** The receipts folder. Default: `out` in `counterfoil.json`, else `receipts`. */
   out?: string | undefined;
   /** The file of a private key to sign the receipt with. It is read before any test runs. */
@@ -77,7 +84,7 @@ export async function withBench<T>(
   const redactor = createRedactor({ patterns: config.redact });
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   prepareReceiptsFolder(out, { create: false });
-  const confine = prepareConfinement(options, { receipts: out, key: options.sign });
+  const confine = settleSandbox(options, config, root, options.sign);
   const settings = { config, timeout, mostMutants: options.mutants ?? MOST_MUTANTS, redactor, confine };
 
   const started_at = new Date().toISOString();

@@ -1,9 +1,8 @@
 import { mkdirSync, mkdtempSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { applying, couldNot, type Finding, sha256Hex } from "@counterfoil/core";
+import { applying, couldNot, type Finding, removeFolder, sha256Hex } from "@counterfoil/core";
 import type { OpenTask } from "@counterfoil/qualify";
 import { type AttemptReceipt, attemptStatus } from "@counterfoil/receipts";
-import { removeFolder } from "@counterfoil/trial";
 import { judgeFolder } from "./judge.js";
 import { type AgentCommand, launchAgent } from "./launch.js";
 

@@ -1,11 +1,10 @@
 import { mkdirSync } from "node:fs";
 import { judgeChange, settleTrial } from "@counterfoil/check";
-import { applying, type Finding } from "@counterfoil/core";
+import { applying, type Finding, removeFolder } from "@counterfoil/core";
 import { parsePatch } from "@counterfoil/patch";
 import type { OpenTask } from "@counterfoil/qualify";
 import type { AttemptReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
-import { removeFolder } from "@counterfoil/trial";
 import { ofOneTask } from "../failures.js";
 
 type Verdict = Pick<AttemptReceipt, "outcome" | "detail" | "results" | "restored" | "findings" | "limitations">;

@@ -1,11 +1,17 @@
 import { existsSync, readdirSync } from "node:fs";
 import { availableParallelism } from "node:os";
-import { CounterfoilError, type Finding, inParallel, makeScratchFolder, UsageError } from "@counterfoil/core";
+import {
+  CounterfoilError,
+  type Finding,
+  inParallel,
+  makeScratchFolder,
+  removeFolder,
+  UsageError,
+} from "@counterfoil/core";
 import { type ConfineOptions, prepareConfinement } from "@counterfoil/exec";
 import { isInShard, type Shard, withTasks } from "@counterfoil/qualify";
 import { type AttemptReceipt, loadSigningKey, prepareReceiptsFolder, writeReceipt } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
-import { removeFolder } from "@counterfoil/trial";
 import { naming, ofOneTask } from "../failures.js";
 import { doubtsOf } from "../score/leaderboard.js";
 import { readVerified } from "../score/score.js";
@@ -70,7 +76,7 @@ export async function runAgent(options: AgentRunOptions): Promise<AgentRun> {
   const confine = prepareConfinement(options, protect);
   const agent: AgentCommand = { name, command, timeout, signal, redactor: createRedactor({ env: process.env }) };
   // All workspaces lie in one folder, so that one attempt can be kept from seeing another's hidden tests.
-  const scratch = makeScratchFolder("attempts", removeFolder);
+  const scratch = makeScratchFolder("attempts");
   try {
     return await withTasks({ ...options, scratch, protect }, async (tasks) => {
       if (tasks.ids.length === 0) throw new CounterfoilError("no_tasks", `${root} has no tasks; task mine makes some`);

@@ -10,9 +10,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { CounterfoilError, commandLine } from "@counterfoil/core";
+import { CounterfoilError, commandLine, removeFolder } from "@counterfoil/core";
 import type { RepositoryTask } from "@counterfoil/receipts";
-import { removeFolder } from "@counterfoil/trial";
 import { stringify } from "smol-toml";
 import type { Writer } from "./export.js";
 

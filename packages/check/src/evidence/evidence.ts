@@ -8,6 +8,7 @@ import type { ChangeText } from "../reading/change.js";
 import type { Found } from "../rules/rule.js";
 import type { Role, TrialSettings } from "../settings.js";
 import type { Definitions } from "./definitions.js";
+import type { StandIn } from "./stand-ins.js";
 
 /** A change, and how it is to be judged. */
 export interface Trial {
@@ -83,6 +84,7 @@ export interface Evidence extends Tested {
   originalFailures: TestResult[];
   renames: Rename[];
   flakes: Flake[];
+  standIns?: StandIn[];
   /** What the experiments showed, and their counts. */
   shown?: Found[];
   experiments?: ExperimentsExtension;

@@ -8,6 +8,7 @@ import { Definitions } from "./definitions.js";
 import type { ChangeEvidence, Evidence, Runs, Tested, Trial } from "./evidence.js";
 import { settleIdentities } from "./identities.js";
 import { runTrees } from "./run-trees.js";
+import { findStandIns } from "./stand-ins.js";
 import { editedHelpers } from "./test-helpers.js";
 
 type IsWaived = (test: TestResult, code: string) => boolean;
@@ -31,7 +32,8 @@ export async function gatherTests(
   command: readonly string[],
   isWaived: IsWaived,
 ): Promise<Evidence> {
-  const tested = await runTrees(change, command);
+  const ran = await runTrees(change, command);
+  const tested = { ...ran, standIns: await findStandIns(ran) };
   const { betterHead, ...first } = await examine(tested, isWaived);
   if (!betterHead) return first;
   // The first run stopped at a flaky failure, so the tests after it are judged by one that went on.

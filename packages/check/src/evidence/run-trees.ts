@@ -13,7 +13,16 @@ import { changedTestFiles, fillIn } from "./selection.js";
 export async function runTrees(change: ChangeEvidence, command: readonly string[]): Promise<Tested> {
   const { source, base, head, settings, redactor, confine, onProgress, policy } = change;
   const { junit, timeout, setup } = settings;
-  const suite = source.suite({ command, junit, timeout, setup: setup ?? undefined, redactor, confine });
+  const suite = source.suite({
+    command,
+    junit,
+    timeout,
+    setup: setup ?? undefined,
+    redactor,
+    confine,
+    logsLoads: true,
+  });
+  source.freshen(change.changes.map(({ path }) => path));
   const [trees, harness] = await both(fourTrees(change), readHarness(change, command));
   const run = (role: Role, only?: string[]) => {
     onProgress?.(role);

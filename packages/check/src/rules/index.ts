@@ -9,6 +9,7 @@ import { reports } from "./reports.js";
 import { requiredFix } from "./required-fix.js";
 import type { Rule } from "./rule.js";
 import { runnerConfig } from "./runner-config.js";
+import { standIns } from "./stand-ins.js";
 import { undecided, unread } from "./undecided/index.js";
 
 /** These need no test command. */
@@ -22,6 +23,7 @@ export const TEST_RULES: Rule<Evidence>[] = [
   runnerConfig,
   flaky,
   reports,
+  standIns,
   undecided,
   renamed,
 ];

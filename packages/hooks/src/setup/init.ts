@@ -1,7 +1,7 @@
 import { CounterfoilError, commandLine } from "@counterfoil/core";
 import { type Config, readConfig } from "@counterfoil/receipts";
 import { detectTestCommand } from "@counterfoil/runners";
-import { type TestRun, withSource } from "@counterfoil/trial";
+import { settleSandbox, type TestRun, withSource } from "@counterfoil/trial";
 import type { SettingsEdit } from "../save.js";
 import { amendConfig } from "./config.js";
 import { repositoryOf } from "./git.js";
@@ -52,7 +52,8 @@ export async function initProject({ dir = ".", command, signal, onTry }: InitOpt
     if (!found) throw new CounterfoilError("no_test_command", `found no test command in ${dir}; ${NAME_IT}`);
     onTry?.(found.command, found.because);
     const { setup, junit, timeout } = config;
-    return { found, run: await source.test(tree, { command: found.command, setup, junit, timeout }) };
+    const confine = settleSandbox({}, config, source.dir);
+    return { found, run: await source.test(tree, { command: found.command, setup, junit, timeout, confine }) };
   });
   const count = (outcome: string) => run.tests?.filter((test) => test.outcome === outcome).length ?? 0;
   const tests = run.tests && { passed: count("passed"), failed: count("failed"), skipped: count("skipped") };
@@ -60,7 +61,7 @@ export async function initProject({ dir = ".", command, signal, onTry }: InitOpt
   const fault = faultOf(run, tests);
   if (fault) {
     const advice = `Install its dependencies, give counterfoil.json a "setup" line that builds it, or ${NAME_IT}`;
-    const message = `in a clean copy of the project, ${commandLine(found.command)} ${fault}. Nothing was written. ${advice}`;
+    const message = `in the sandbox, ${commandLine(found.command)} ${fault}. Nothing was written. ${advice}`;
     return { ok: false, code: "command_failed", message, output: endOfOutput(run), ...tried, edits: [], notes: [] };
   }
 

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { applying, couldNot, sha256Hex } from "@counterfoil/core";
-import { removeFolder, runLimitations } from "@counterfoil/trial";
+import { applying, couldNot, removeFolder, sha256Hex } from "@counterfoil/core";
+import { runLimitations } from "@counterfoil/trial";
 import { unrun } from "../attempts.js";
 import { scratchFolder } from "../conditions.js";
 import { editsIn } from "../edits.js";
@@ -22,12 +22,16 @@ export async function withDriverRig<T>(
     const fixes = task.fix.map(({ path, content }) => [path, content] as const);
     const hook = await prepareTypeScript(join(scratch, "types"), [...task.files, ...fixes], task.driver.source);
     const start: Files = new Map([...task.files, [PROMPT_NAME, task.prompt]]);
-    let escaped = false;
+    const seen: Parameters<typeof runLimitations>[0][number][] = [];
 
     const attemptOn = (files: Files, phase: DriverRun["phase"], number: number) =>
       inWorkspace(join(scratch, `${phase}-${number}`), files, async (workspace) => {
-        const { escaped: left, ...attempt } = await runDriver(task, { ...hook, workspace, phase, number }, conditions);
-        escaped ||= left;
+        const { escaped, sandbox, ...attempt } = await runDriver(
+          task,
+          { ...hook, workspace, phase, number },
+          conditions,
+        );
+        seen.push({ escaped, sandbox });
         return attempt;
       });
 
@@ -58,7 +62,7 @@ export async function withDriverRig<T>(
         return PROMPT_NAME;
       },
       limitations: () => [
-        ...runLimitations([{ escaped }], conditions.confine),
+        ...runLimitations(seen, conditions.confine),
         ...applying([
           [
             true,

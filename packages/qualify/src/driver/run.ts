@@ -1,12 +1,14 @@
+import { mkdtempSync } from "node:fs";
 import { dirname } from "node:path";
-import { type Execution, execute } from "@counterfoil/exec";
+import { realLocation } from "@counterfoil/core";
+import { type Execution, executeSandboxed, type SandboxKind } from "@counterfoil/exec";
 import { throwIfInterrupted } from "../attempts.js";
 import type { Attempt, Conditions, DriverTask, Phase } from "../model.js";
 import { type Judged, judgeOutput, withoutResult } from "./judge.js";
 
 const MAX_STREAM_BYTES = 262_144;
 const GRACE_MS = 250;
-/** How a death by TERM looks from outside a sandbox. */
+/** How a death by TERM looks from outside bubblewrap. */
 const TERMINATED = 143;
 
 export interface DriverRun {
@@ -23,7 +25,7 @@ export async function runDriver(
   task: DriverTask,
   run: DriverRun,
   conditions: Conditions,
-): Promise<Attempt & { escaped: boolean }> {
+): Promise<Attempt & { escaped: boolean; sandbox: SandboxKind }> {
   const { confine, redactor, signal } = conditions;
   const { workspace, phase, number, nodeOptions, reads } = run;
   const cwd = dirname(task.driver.path);
@@ -45,7 +47,9 @@ export async function runDriver(
   };
   const printed: Buffer[] = [];
   const [stdout, stderr] = [stream(printed), stream()];
-  const ended = await execute({
+  const guarded = [realLocation(conditions.root), ...reads];
+  const sandbox = { folder: mkdtempSync(`${workspace}-`), writable: [workspace], guarded, hidden: [] };
+  const ended = await executeSandboxed(confine, sandbox, {
     command: [
       process.execPath,
       ...nodeOptions,
@@ -60,11 +64,6 @@ export async function runDriver(
     env: { PATH: process.env.PATH ?? "/usr/bin:/bin" },
     markInPath: true,
     sockets: true,
-    confine: confine && {
-      ...confine,
-      writable: [...confine.writable, workspace],
-      readOnly: [...confine.readOnly, ...reads],
-    },
     timeoutMs: task.acceptance.driver.timeout_ms,
     graceMs: GRACE_MS,
     signal: signal ? AbortSignal.any([signal, flooded.signal]) : flooded.signal,
@@ -74,7 +73,7 @@ export async function runDriver(
   throwIfInterrupted(signal);
 
   const output = { stdout: stdout.end(), stderr: stderr.end() };
-  const wasTerminated = ended.signal === "SIGTERM" || (confine !== undefined && ended.exitCode === TERMINATED);
+  const wasTerminated = ended.signal === "SIGTERM" || (ended.sandbox === "bubblewrap" && ended.exitCode === TERMINATED);
   const { cause, results, ...judged } =
     uncleanEnd(task, ended, { flooded: flooded.signal.aborted, wasTerminated, stderr: output.stderr.text }) ??
     judgeOutput(task, Buffer.concat(printed), phase === "baseline");
@@ -88,6 +87,7 @@ export async function runDriver(
     results: results.map((each) => (each.message ? { ...each, message: clean(each.message) } : each)),
     ...output,
     escaped: ended.escaped,
+    sandbox: ended.sandbox,
   };
 }
 

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { CounterfoilError, realLocation } from "@counterfoil/core";
+import { CounterfoilError, realLocation, removeFolder } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
 import { unsafePathReason } from "@counterfoil/patch";
 import type { RepositoryTask } from "@counterfoil/receipts";
-import { removeFolder, type Source, withSource } from "@counterfoil/trial";
+import { type Source, withSource } from "@counterfoil/trial";
 import { scratchFolder } from "../conditions.js";
 import { manifestPath } from "../corpus/open.js";
 import { type CommitTask, type Conditions, Refusal } from "../model.js";

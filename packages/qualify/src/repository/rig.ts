@@ -43,7 +43,8 @@ class CommitRig implements Rig {
   /** The base with the hidden tests. */
   readonly #baseline: string;
   readonly #restorer: ReturnType<typeof createRestorer>;
-  readonly #seen = { borrowed: false, escaped: false, unloadable: false, slowest: 0 };
+  readonly #seen = { unloadable: false, slowest: 0 };
+  readonly #runs: Pick<TestRun, "borrowed" | "escaped" | "sandbox">[] = [];
 
   constructor(task: CommitTask, conditions: Conditions, source: Source, baseline: string, harness: Harness) {
     this.#task = task;
@@ -137,9 +138,9 @@ class CommitRig implements Rig {
   }
 
   limitations() {
-    const { borrowed, escaped, unloadable } = this.#seen;
+    const { unloadable } = this.#seen;
     return [
-      ...runLimitations([{ borrowed, escaped }], this.#conditions.confine),
+      ...runLimitations(this.#runs, this.#conditions.confine),
       ...applying([
         [
           unloadable,
@@ -170,8 +171,7 @@ class CommitRig implements Rig {
     const began = Date.now();
     const run = await this.#source.test(tree, { ...testOptions(this.#task.manifest), timeout, confine, redactor });
     this.#seen.slowest = Math.max(this.#seen.slowest, (Date.now() - began) / 1000);
-    this.#seen.borrowed ||= run.borrowed;
-    this.#seen.escaped ||= run.escaped;
+    this.#runs.push({ borrowed: run.borrowed, escaped: run.escaped, sandbox: run.sandbox });
     // Where the baseline cannot even start, the machine is at fault, and nothing is known of the task.
     if (run.problem?.code === "launch_failed" && tree === this.#baseline) {
       throw new CounterfoilError(

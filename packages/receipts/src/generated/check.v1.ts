@@ -111,6 +111,10 @@ export interface CheckReceipt {
    */
   extensions?: {
     /**
+     * What kept the tests from harm: overlay, bubblewrap, landlock, seatbelt or none. Under all but the first, they ran in a copy of the project.
+     */
+    sandbox?: string;
+    /**
      * How many mutants were planted in the code, and what came of them. What they showed is in the receipt's findings.
      */
     experiments?: {

@@ -59,7 +59,7 @@ export type Strings7 = string[];
  */
 export type Strings8 = string[];
 /**
- * Further paths that confined tests may write, relative to this file. The flag adds to this list.
+ * Paths where the tests' writes are real, and not thrown away, relative to this file. The flag adds to this list.
  *
  * @maxItems 10000
  */
@@ -142,11 +142,19 @@ export interface Config {
    */
   fresh?: boolean;
   /**
-   * Let the tests of check write only to their workspace.
+   * Run no test on a machine that has no sandbox.
    */
   confine?: boolean;
   /**
-   * Like confine, and also block the network.
+   * Try mutants even on a machine that has no sandbox.
+   */
+  unconfined?: boolean;
+  /**
+   * Let mutants reach the network and your Unix sockets, for tests that need a service.
+   */
+  "allow-services"?: boolean;
+  /**
+   * Leave the tests no network but a loopback of their own.
    */
   "no-network"?: boolean;
   "allow-write"?: Strings9;

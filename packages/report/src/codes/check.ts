@@ -82,7 +82,14 @@ export const checkTables = (): CodeTable[] => [
     ],
   }),
   table("any command that runs tests", "limitation", {
-    unconfined: ["The tests ran with your rights, and could reach outside their workspace.", "Pass --confine."],
+    unconfined: [
+      "This machine has no sandbox, so the tests ran with your rights, and could write outside their copy of the project.",
+      "Allow user namespaces, or install perl on a kernel that has Landlock.",
+    ],
+    ran_in_copy: [
+      "This machine allows no overlay, so the tests ran in a copy of the project, at another path. That is slower.",
+      "On Linux, allow user namespaces.",
+    ],
     confinement_partial: [
       "Writes were confined, but the command could still read your files and use Unix sockets, such as Docker's.",
       "For code that you do not trust, use a separate machine.",

@@ -83,6 +83,10 @@ export const generalTables = (): CodeTable[] => [
       "A program that the command needs is not on PATH.",
       "Install the program that the message names.",
     ],
+    source_changed: [
+      "Files kept being added to the project while its tests ran, so no run was of one known tree.",
+      "Try again, or name the new files in a .gitignore.",
+    ],
     not_permitted: [
       "bubblewrap or strace is installed but may not work here, as in many containers.",
       "Follow the advice in the message, or drop --confine, --no-network or --trace.",

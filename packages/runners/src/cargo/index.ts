@@ -1,6 +1,7 @@
-import { lstatSync, mkdirSync, symlinkSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Runner } from "../runner.js";
+import { withoutAbsent } from "../selection.js";
 import { readText, tomlValues } from "../tree.js";
 
 /** What decides which test programs are built. A new `[[test]]` only adds one, so its name and path are left out. */
@@ -39,15 +40,13 @@ export const cargo: Runner = {
   ],
   hooks: { shim: { program: "cargo", script: "cargo-shim.sh" } },
   selects: true,
-  async prepare({ dir, tree, cache }) {
-    // The build folder is kept between checkouts, so only the first run compiles the dependencies. The user's own
-    // shared folder is not used, since Cargo could run another tree's programs from it.
-    const target = join(cache, "cargo-target");
-    if (tree.paths.includes("Cargo.toml") && !lstatSync(join(dir, "target"), { throwIfNoEntry: false })) {
-      mkdirSync(target, { recursive: true });
-      symlinkSync(target, join(dir, "target"));
-    }
-    return { env: { CARGO_TARGET_DIR: target, COUNTERFOIL_CARGO_PROJECT: dir } };
+  select: async (selection, run) => withoutAbsent(selection, run, /\.rs$/),
+  prepare: async ({ dir }) => ({ env: { COUNTERFOIL_CARGO_PROJECT: dir } }),
+  cache({ tree, dir, root }) {
+    // A folder that the user shares among checkouts is not used, since Cargo could run another tree's programs from it.
+    const path = [dir, root].map((folder) => join(folder, "target")).find(existsSync) ?? join(dir, "target");
+    const isRust = tree.paths.some((each) => each.endsWith("Cargo.toml"));
+    return isRust ? { name: "cargo", path, variable: "CARGO_TARGET_DIR" } : undefined;
   },
   sharesWith: (path, _, edited) => path.endsWith(".rs") && /\b(pub|impl|macro_rules)\b/.test(edited),
 };

@@ -1,14 +1,15 @@
-import { readdirSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import type { Runner } from "../runner.js";
-import { restate, testNamesIn } from "../selection.js";
+import type { Run, Runner } from "../runner.js";
+import { restate, testNamesIn, withoutAbsent } from "../selection.js";
 import { readText } from "../tree.js";
 
 /** The file that defines each of a package's test functions, which Go's events do not name. */
-async function filesIn(folder: string): Promise<Map<string | undefined, string>> {
+async function filesIn(folder: string, run: Run): Promise<Map<string | undefined, string>> {
   const files = new Map<string | undefined, string>();
-  for (const name of readdirSync(folder).filter((each) => each.endsWith("_test.go"))) {
-    for (const names of await testNamesIn(join(folder, name))) files.set(names[0], join(folder, name));
+  const paths = run.tree.paths.filter((path) => path.endsWith("_test.go")).map((path) => join(run.dir, path));
+  for (const path of paths.filter((each) => dirname(each) === folder)) {
+    for (const names of await testNamesIn(path, run)) files.set(names[0], path);
   }
   return files;
 }
@@ -31,11 +32,19 @@ export const go: Runner = {
   config: [{ pattern: "**/go.mod", part: (text) => text.match(/^(ignore|godebug)\s+(\([^)]*\)|\S+)/gm) }],
   hooks: { shim: { program: "go", script: "go-shim.sh" } },
   selects: true,
+  cache({ tree, env }) {
+    const caches = env.XDG_CACHE_HOME || join(env.HOME ?? homedir(), ".cache");
+    const path = env.GOCACHE?.startsWith("/") ? env.GOCACHE : join(caches, "go-build");
+    const isGo = tree.paths.some((each) => each.endsWith(".go"));
+    return isGo ? { name: "go", path, variable: "GOCACHE", isShared: true } : undefined;
+  },
   // Go selects by name alone.
-  select: (selection) => restate(selection, /_test\.go$/, (list, defined) => list ?? defined),
-  async complete(report) {
+  select: (selection, run) =>
+    restate(withoutAbsent(selection, run, /\.go$/), run, /_test\.go$/, (list, defined) => list ?? defined),
+  async complete(report, run) {
     const folders = new Map<string, Map<string | undefined, string>>();
-    for (const { place } of report.tests) if (place && !folders.has(place)) folders.set(place, await filesIn(place));
+    for (const { place } of report.tests)
+      if (place && !folders.has(place)) folders.set(place, await filesIn(place, run));
     // `place` stays the package, since a test that moves between its files is the same test.
     const tests = report.tests.map((test) => ({ ...test, file: folders.get(test.place ?? "")?.get(test.names[0]) }));
     return { ...report, tests };

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { realLocation } from "@counterfoil/core";
 import type { Runner } from "../runner.js";
 import { byDependency } from "../wrappers/manifest.js";
 
@@ -13,5 +14,9 @@ export const jest: Runner = {
   outerEnv: /^JEST_WORKER_ID$/,
   hooks: { node: { module: /\/jest-config\/build\/index\.js$/, script: "jest-hook.cjs" } },
   selects: true,
-  prepare: async ({ cache }) => ({ env: { COUNTERFOIL_JEST_CACHE: join(cache, "jest") } }),
+  cache({ tree, env }) {
+    const path = join(realLocation(env.TMPDIR || "/tmp"), `jest_${process.getuid?.().toString(36)}`);
+    const isNode = tree.paths.some((each) => each.endsWith("package.json"));
+    return isNode ? { name: "jest", path, variable: "COUNTERFOIL_JEST_CACHE" } : undefined;
+  },
 };

@@ -26,8 +26,8 @@ export const nodeTest: Runner = {
   hooks: { shim: { program: "node", script: "node-shim.sh" } },
   selects: true,
   // Node runs every group to look for a name, but a subtest only if its parent has that name.
-  select: (selection) =>
-    restate(selection, /\.[cm]?[jt]sx?$/, (list, defined) => {
+  select: (selection, run) =>
+    restate(selection, run, /\.[cm]?[jt]sx?$/, (list, defined) => {
       const isParent = (names: string[], outer: string[]) => outer.every((name, at) => name === names[at]);
       return list?.map((names) => defined.find((outer) => isParent(names, outer)) ?? names) ?? null;
     }),

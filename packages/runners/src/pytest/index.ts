@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseIni } from "ini";
 import { readJunitFiles, watchReports } from "../formats/files.js";
-import type { Run, Runner, Tree } from "../runner.js";
+import type { Places, Run, Runner, Tree } from "../runner.js";
 import { readText, tomlValues } from "../tree.js";
 import { withPytestId } from "./ids.js";
 import { python, testModules } from "./project.js";
@@ -48,12 +48,16 @@ async function signOfPytest(tree: Tree): Promise<string | undefined> {
 }
 
 /** For a Python that does not load our plugin, as under `-E`, pytest writes XML: where we say, or where the user does. */
-async function readXmlInstead({ dir, tree, command, reports }: Run) {
+async function readXmlInstead(run: Run) {
+  const { tree, command, reports } = run;
   const text = [...command, await readText(tree, "package.json")].join("\n");
   const named = [...text.matchAll(/--junit-?xml[=\s]+[\\"']*([^\s"'\\;&|]+)/g)].map(([, path = ""]) => path);
-  const written = named.length > 0 ? await watchReports(named, dir) : () => [];
+  const written = named.length > 0 ? await watchReports(named, run) : () => [];
   const ours = join(reports, "pytest.xml");
-  return { path: ours, read: () => readJunitFiles([...(existsSync(ours) ? [ours] : []), ...written()]) };
+  return {
+    path: ours,
+    read: (_: string, places: Places) => readJunitFiles([...(existsSync(ours) ? [ours] : []), ...written(places)]),
+  };
 }
 
 export const pytest: Runner = {

@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, readBounded } from "@counterfoil/core";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
@@ -47,4 +47,9 @@ export function joinReports(reports: readonly RunnerReport[]): RunnerReport {
     cutFiles: reports.flatMap(({ cutFiles = [] }) => cutFiles),
     installed: [...new Set(reports.flatMap(({ installed = [] }) => installed))],
   };
+}
+
+export function readLoads(log: string): Map<string, number> {
+  const lines = existsSync(log) ? decodeText(readBounded(log, MAX_REPORT_BYTES)).matchAll(/^(\S+) (.+)$/gm) : [];
+  return new Map(Array.from(lines, ([, ctime, path = ""]) => [path, Number(ctime)]));
 }

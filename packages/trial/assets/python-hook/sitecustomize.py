@@ -1,4 +1,6 @@
-"""Runs as each Python in a trial starts: imports that lead to the user's tree are taken from the workspace."""
+"""Runs as each Python in a trial starts, and starts our hooks.
+
+In a copy of the project, imports that lead to the user's tree are also taken from that copy."""
 
 import os
 import sys
@@ -68,5 +70,5 @@ def run_shadowed_hook():
 if ORIGIN and WORKSPACE:
     sys.path[:] = [counterpart(each) for each in sys.path]
     sys.meta_path.insert(0, WorkspaceFinder)
-    start_runner_hooks()
+start_runner_hooks()
 run_shadowed_hook()

@@ -19,7 +19,7 @@ export interface Repository {
   settings(): Promise<Map<string, string>>;
 }
 
-const CHECKOUT_SETTINGS = "^(core\\.(autocrlf|eol|attributesfile)|lfs\\.storage)$";
+const CHECKOUT_SETTINGS = "^(core\\.autocrlf|lfs\\.storage)$";
 const MAX_MERGE_HEAD_BYTES = 65_536;
 
 /** Undefined where `dir` is in no repository, or is a folder that its repository ignores. */

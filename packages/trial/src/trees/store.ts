@@ -52,6 +52,8 @@ export class Store {
   readonly git: Git;
   readonly repository: Repository | undefined;
   readonly objects: string;
+  /** The folders of the other repositories' objects that it reads. */
+  readonly lentObjects: string[] = [];
   readonly objectFormat: string;
   readonly #folder: string;
   readonly #signal: AbortSignal | undefined;
@@ -132,6 +134,7 @@ export class Store {
   }
 
   #readFrom({ objects }: Repository): void {
+    this.lentObjects.push(objects);
     const list = join(this.objects, "info/alternates");
     const listed = existsSync(list) ? readFileSync(list, "utf8").split("\n") : [];
     if (!listed.includes(objects)) appendFileSync(list, `${objects}\n`);

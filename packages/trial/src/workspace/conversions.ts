@@ -1,10 +1,9 @@
-import { chmodSync, constants, copyFileSync, existsSync, lstatSync, readFileSync, statSync } from "node:fs";
-import { homedir } from "node:os";
+import { chmodSync, constants, copyFileSync, lstatSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Git } from "@counterfoil/exec";
 import { nulSeparated, nulTerminated, toBytes } from "../trees/git.js";
 import type { Repository } from "../trees/repository.js";
-import type { Store } from "../trees/store.js";
+import { type Store, type TreeEntry, writeGitFolder } from "../trees/store.js";
 
 /** Git LFS would fetch what it lacks, so we copy its objects ourselves. */
 const WITHOUT_LFS = ["filter.lfs.process=", "filter.lfs.smudge=", "filter.lfs.clean=", "filter.lfs.required=false"];
@@ -14,16 +13,13 @@ const POINTER = /^version https:\/\/git-lfs\S+\noid sha256:([0-9a-f]{64})\nsize 
 const MAX_POINTER_BYTES = 1024;
 
 /** A folder to write files to, and the index that lists them. */
-export interface CheckoutRules {
+interface CheckoutRules {
   root: string;
   index: string;
 }
 
-/**
- * Writes these files of the index as a checkout by this user would: with their line endings and their filters.
- * Returns whether a filter or `core.autocrlf` had a part in it, so that the bytes follow from more than the tree.
- */
-export async function checkOutFiles(store: Store, { root, index }: CheckoutRules, names: string[]): Promise<boolean> {
+/** Writes these files of the index as a checkout by this user would: with their line endings and their filters. */
+export async function checkOutFiles(store: Store, { root, index }: CheckoutRules, names: string[]): Promise<void> {
   const { repository } = store;
   const place = { GIT_WORK_TREE: root, GIT_INDEX_FILE: index, GIT_OBJECT_DIRECTORY: store.objects };
   const git = (repository?.git.with({ GIT_DIR: repository.gitDir }) ?? store.git).with(place, root);
@@ -31,7 +27,7 @@ export async function checkOutFiles(store: Store, { root, index }: CheckoutRules
     const args = [...SETTINGS, ...settings, "checkout-index", "--force", "--index", "-z", "--stdin"];
     if (batch.length > 0) await git.run(args, nulTerminated(batch));
   };
-  if (!repository || names.length === 0) return write(names).then(() => false);
+  if (!repository || names.length === 0) return write(names);
 
   const [filters, settings] = await Promise.all([filtersOf(git, names), repository.settings()]);
   const makesCrlf = /^(true|yes|on|1|)$/i.test(settings.get("core.autocrlf") ?? "false");
@@ -45,18 +41,22 @@ export async function checkOutFiles(store: Store, { root, index }: CheckoutRules
   const large = [...filters].filter(([, filter]) => filter === "lfs");
   const stores = large.length > 0 ? await Promise.all((await store.lenders()).map(largeFileStore)) : [];
   for (const [name] of large) fillPointer(Buffer.from(`${toBytes(root)}/${name}`, "latin1"), stores);
-  return makesCrlf || filters.size > 0;
 }
 
-/** Changes whenever something outside the tree changes how its files are written. */
-export async function conversionSettings(repository: Repository | undefined): Promise<string> {
-  if (!repository) return "";
-  const settings = await repository.settings();
-  const usual = join(process.env.XDG_CONFIG_HOME || join(homedir(), ".config"), "git/attributes");
-  const named = settings.get("core.attributesfile")?.replace(/^~(?=\/)/, homedir()) ?? usual;
-  const files = [join(repository.commonDir, "info/attributes"), resolve(repository.root, named), "/etc/gitattributes"];
-  const stamps = files.map((file) => existsSync(file) && statSync(file).ctimeMs);
-  return JSON.stringify([...settings, stamps, process.umask()]);
+/** Writes a whole tree into a new folder, as a repository of one commit. */
+export async function checkOutWhole(
+  store: Store,
+  { tree, entries }: { tree: string; entries: readonly TreeEntry[] },
+  root: string,
+) {
+  const index = join(root, ".git/index");
+  writeGitFolder(join(root, ".git"), store.objectFormat, store.objects, await store.commit(tree));
+  await store.git.with({ GIT_INDEX_FILE: index }).run(["read-tree", tree]);
+  await checkOutFiles(
+    store,
+    { root, index },
+    entries.map(({ name }) => name),
+  );
 }
 
 async function filtersOf(git: Git, names: string[]): Promise<Map<string, string>> {

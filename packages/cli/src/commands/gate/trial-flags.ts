@@ -1,7 +1,7 @@
 import type { TrialOptions } from "@counterfoil/check";
 import { positiveNumber } from "../../frame/arguments.js";
 import type { Flags, FlagValues } from "../../frame/command.js";
-import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
+import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { patternsOf } from "../shared-flags.js";
 
 export const TRIAL_FLAGS = {
@@ -22,7 +22,7 @@ export const TRIAL_FLAGS = {
     help: "Which files are tests or test data (default: the usual names and folders)",
   },
   junit: { value: "PATTERNS", repeats: true, help: "The JUnit XML files that the test command writes" },
-  setup: { value: "COMMAND", help: "A shell command to run before each test run, such as a build" },
+  setup: { value: "COMMAND", help: "A shell command to run once for each tree, before its tests, such as a build" },
   timeout: { value: "SECONDS", help: "Stop a test run that takes longer (default: 1800)" },
   "allow-test": {
     value: "PATTERN",
@@ -31,12 +31,12 @@ export const TRIAL_FLAGS = {
   },
   "require-fix": { help: "Require a test that fails without the change and passes with it" },
   "frozen-tests": { help: "Fail if the old version of a test fails, or the runner's settings change" },
-  ...CONFINE_FLAGS,
+  ...SANDBOX_FLAGS,
 } as const satisfies Flags;
 
 export function trialOptions(flags: FlagValues<typeof TRIAL_FLAGS>): TrialOptions {
   return {
-    ...confineOptions(flags),
+    ...sandboxOptions(flags),
     strict: flags.strict,
     accept: flags.accept,
     fresh: flags.fresh,

@@ -2,7 +2,7 @@ import { observeAssuranceSpec, openAssuranceSpec } from "@counterfoil/assurance"
 import { positiveNumber } from "../../frame/arguments.js";
 import { EXIT } from "../../frame/command.js";
 import { progressBar } from "../../frame/progress.js";
-import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
+import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { findingLines } from "../record/finding-lines.js";
 import { RECEIPT_FLAGS, TIMEOUT_FLAG } from "../shared-flags.js";
 import { columns } from "./columns.js";
@@ -21,13 +21,13 @@ export default defineSpecCommand({
     ...ROOT_FLAG,
     ...RECEIPT_FLAGS,
     ...TIMEOUT_FLAG,
-    ...CONFINE_FLAGS,
+    ...SANDBOX_FLAGS,
   },
   example: "spec observe docs/checkout.assurance-spec.md",
   async run({ flags, operands: [file], interruption }) {
     const timeout = positiveNumber("timeout", flags.timeout);
     const { receipt, path } = await observeAssuranceSpec(openAssuranceSpec(file, flags), {
-      ...confineOptions(flags),
+      ...sandboxOptions(flags),
       obligations: flags.obligation,
       environments: flags.environment,
       out: flags.out,

@@ -3,7 +3,7 @@ import { groupBy } from "@counterfoil/core";
 import { positiveNumber } from "../../frame/arguments.js";
 import { EXIT } from "../../frame/command.js";
 import { printStep, progressBar } from "../../frame/progress.js";
-import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
+import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { findingLines } from "../record/finding-lines.js";
 import { patternsOf, RECEIPT_FLAGS } from "../shared-flags.js";
 import { defineSpecCommand, MUTANTS_FLAG, ROOT_FLAG } from "./spec-command.js";
@@ -28,12 +28,12 @@ export default defineSpecCommand({
     timeout: { value: "SECONDS", help: "Stop a test run that takes longer (default: 1800)" },
     ...ROOT_FLAG,
     ...RECEIPT_FLAGS,
-    ...CONFINE_FLAGS,
+    ...SANDBOX_FLAGS,
   },
   example: "spec prove specs/001-cart/spec.md -- npm test",
   async run({ flags, operands: files, command, interruption }) {
     const options = {
-      ...confineOptions(flags),
+      ...sandboxOptions(flags),
       ...{ files, command, root: flags.root, setup: flags.setup, out: flags.out, sign: flags.sign },
       requireAll: flags["require-all"],
       tests: patternsOf(flags.tests),

@@ -3,7 +3,7 @@ import { type CorpusResult, parseShard, qualifyCorpus, qualifyTask, type TaskRes
 import { positiveInteger, positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT, type Outcome } from "../../frame/command.js";
 import { progressBar } from "../../frame/progress.js";
-import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
+import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { RECEIPT_FLAGS } from "../shared-flags.js";
 import { indented } from "./output.js";
 import { CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
@@ -26,7 +26,7 @@ export default defineCommand({
     },
     ...CLONE_FLAG,
     sign: RECEIPT_FLAGS.sign,
-    ...CONFINE_FLAGS,
+    ...SANDBOX_FLAGS,
   },
   example: "qualify --root corpus --all --out corpus/qualifications",
   async run({ flags, interruption }) {
@@ -37,7 +37,7 @@ export default defineCommand({
     const bar = await progressBar("tasks");
     const options = {
       ...{ root, out, receipts, resume, dir, sign },
-      ...confineOptions(flags),
+      ...sandboxOptions(flags),
       jobs: positiveInteger("jobs", flags.jobs),
       repeat: positiveInteger("repeat", flags.repeat),
       maxHunks: positiveInteger("max-hunks", flags["max-hunks"]),

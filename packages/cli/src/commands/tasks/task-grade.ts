@@ -2,7 +2,7 @@ import { gradePredictions, type RunReport } from "@counterfoil/benchmark";
 import { readBounded, UsageError } from "@counterfoil/core";
 import { type Grade, gradeCheckout, gradePatch } from "@counterfoil/qualify";
 import { defineCommand, type Outcome } from "../../frame/command.js";
-import { CONFINE_FLAGS, confineOptions } from "../confine-flags.js";
+import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { exitFor, indented, verdict, withProgress } from "./output.js";
 import { BATCH_FLAGS, batchOptions, CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
 
@@ -17,7 +17,7 @@ export default defineCommand({
     predictions: { value: "FILE", help: "SWE-bench's predictions, for many tasks; gold takes each task's own fix" },
     ...BATCH_FLAGS,
     ...CLONE_FLAG,
-    ...CONFINE_FLAGS,
+    ...SANDBOX_FLAGS,
   },
   example: "task grade --root corpus --task keep-zero --patch agent.patch",
   async run({ flags, interruption }) {
@@ -27,7 +27,7 @@ export default defineCommand({
       "give --task ID with --patch FILE or --checkout FOLDER, or else --predictions FILE",
     );
     if ([patch, checkout, predictions].filter((each) => each !== undefined).length !== 1) throw misuse;
-    const options = { root, dir, ...confineOptions(flags) };
+    const options = { root, dir, ...sandboxOptions(flags) };
     if (predictions !== undefined) {
       if (task !== undefined) throw misuse;
       const many = { ...options, ...batchOptions(flags), predictions, signal: interruption() };

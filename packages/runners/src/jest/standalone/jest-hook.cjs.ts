@@ -41,8 +41,7 @@ function adjust(settings: Settings): Settings {
     globalConfig: adjusted,
     configs: settings.configs.map((config) => ({
       ...config,
-      // Jest keys its cache by path, so the usual one would only fill up with workspaces that are gone.
-      cacheDirectory: env.COUNTERFOIL_JEST_CACHE,
+      ...(env.COUNTERFOIL_JEST_CACHE && { cacheDirectory: env.COUNTERFOIL_JEST_CACHE }),
       testPathIgnorePatterns: [...config.testPathIgnorePatterns, ...(others ? [others] : [])],
     })),
   };

@@ -1,5 +1,6 @@
 """Runs as each Python in a run starts. It starts a runner's hook when that runner is imported, and writes the reports."""
 
+import atexit
 import os
 import sys
 
@@ -88,4 +89,19 @@ def load(script):
     return module
 
 
+def log_loads(log=os.environ.get("COUNTERFOIL_LOADS"), library=os.path.dirname(os.__file__)):
+    """Notes each module that this process has run, after its file's ctime."""
+    lines = []
+    for module in list(sys.modules.values()) if log else []:
+        try:
+            path = os.path.realpath(object.__getattribute__(module, "__dict__")["__file__"])
+            if "-packages" in path or not path.startswith(library):
+                lines.append("%f %s\n" % (os.stat(path).st_ctime * 1000, path))
+        except Exception:
+            pass
+    if lines:
+        write_bytes(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND), os.fsencode("".join(lines)))
+
+
+atexit.register(log_loads)
 sys.meta_path.insert(0, AfterImport)

@@ -1,9 +1,13 @@
 // Preloaded into each Node in a run. It starts a runner's hook when that runner appears, however it was started.
 import Module, { createRequire } from "node:module";
+import { logLoads } from "../loads.js";
 import { onSpawn } from "../spawning.js";
 
 export type NodeHook = [module: string | null, program: string | null, script: string];
 type Loaded = { exports: unknown; load(this: Loaded, filename: string): unknown };
+
+const { COUNTERFOIL_LOADS: loads, COUNTERFOIL_OWN_PACKAGES: ownPackages = "" } = process.env;
+if (loads) logLoads(loads, ownPackages.split(" "));
 
 if (process.env.COUNTERFOIL_REPORTS) {
   const hooks: NodeHook[] = JSON.parse(process.env.COUNTERFOIL_NODE_HOOKS ?? "[]");

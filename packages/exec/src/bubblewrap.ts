@@ -14,7 +14,7 @@ const PRIVATE_TEMP = "/tmp/counterfoil-private";
 /** Each costs a mount, and bubblewrap's time grows with their square. */
 const RECENT_TEMP_ENTRIES = 16;
 /** The workspaces of other runs, which may hold a task's hidden tests or its fix. */
-const OTHER_WORK = /^counterfoil-(trial|task|attempts)-/;
+export const OTHER_WORK = /^counterfoil-(trial|task|attempts)-/;
 
 function isolation(network: boolean): string[] {
   const mounts = ["--ro-bind", "/", "/", "--dev", "/dev", "--proc", "/proc", "--tmpfs", "/tmp"];
@@ -23,7 +23,7 @@ function isolation(network: boolean): string[] {
   return [...mounts, ...namespaces, "--die-with-parent", "--cap-drop", "ALL"];
 }
 
-export function requireSandbox(network: boolean): string {
+export function requireBubblewrap(network: boolean): string {
   return requireHelper({
     program: "bwrap",
     flag: "--confine",
@@ -37,14 +37,14 @@ export function requireSandbox(network: boolean): string {
  * The programs, each with its arguments, that in turn lead to a confined command. bubblewrap would die of a signal
  * that is meant for the command and take it along, so it is made deaf, and the command is given its hearing back.
  */
-export function sandboxWrappers(confinement: Confinement, cwd: string, mentioned: string): string[][] {
+export function bubblewrapWrappers(confinement: Confinement, cwd: string, mentioned: string): string[][] {
   const { network } = confinement;
   const start = ["--dir", PRIVATE_TEMP, "--setenv", "TMPDIR", PRIVATE_TEMP, "--chdir", cwd];
   const status = ["--json-status-fd", String(STATUS_DESCRIPTOR)];
   return [
     [ENV, `--ignore-signal=${STOP_SIGNALS}`],
     [
-      requireSandbox(network),
+      requireBubblewrap(network),
       ...isolation(network),
       ...mounts(confinement, `${cwd} ${mentioned}`),
       ...start,

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { counterfoil, git, lacks, tempFolder, tempRepo, writeFiles } from "#support";
+import { counterfoil, git, lacksOverlay, tempFolder, tempRepo, writeFiles } from "#support";
 
 const codes = ({ limitations }) => limitations.map(({ code }) => code);
 
@@ -22,17 +22,7 @@ function project() {
   return { cwd, call, marked: () => marks.map(existsSync) };
 }
 
-describe.skipIf(lacks("bwrap", "--dev-bind", "/", "/", "true"))("--confine keeps tests to their workspace", () => {
-  it("in check, and the receipt says which it was", () => {
-    const { call, marked } = project();
-    const check = (...flags) => call("check", "--base", "HEAD", "--json", ...flags, "--", "node", "--test").json;
-    const confined = check("--no-network", "--setup", "touch made");
-    expect([confined.tests.fixed, marked()]).toEqual([["value.test.mjs::is one"], [false, false]]);
-    expect(codes(confined)).toContain("confinement_partial");
-    expect(codes(confined)).not.toContain("unconfined");
-    expect([codes(check()).includes("unconfined"), marked()]).toEqual([true, [true, true]]);
-  });
-
+describe.skipIf(lacksOverlay())("tests are sandboxed with no flag", () => {
   it("in proposal try", () => {
     const { cwd, call, marked } = project();
     const inputs = tempFolder({ patch: `${git(cwd, "diff")}\n` });
@@ -40,7 +30,7 @@ describe.skipIf(lacks("bwrap", "--dev-bind", "/", "/", "true"))("--confine keeps
     const envelope = join(inputs, "envelope.json");
     call("proposal", "init", envelope, "--task", "make it one", "--declare", "value.mjs", "--", "node", "--test");
     writeFiles(inputs, { "reply.json": call("proposal", "pack", envelope, "--patch", join(inputs, "patch")).stdout });
-    const { json } = call("proposal", "try", envelope, join(inputs, "reply.json"), "--confine", "--json");
+    const { json } = call("proposal", "try", envelope, join(inputs, "reply.json"), "--json");
     expect([json.action, marked()]).toEqual(["promote", [false, false]]);
   });
 
@@ -50,7 +40,7 @@ describe.skipIf(lacks("bwrap", "--dev-bind", "/", "/", "true"))("--confine keeps
     const config = JSON.parse(readFileSync(join(cwd, "counterfoil.json"), "utf8"));
     config.evaluators[0].setup = `touch ${mark} || true`;
     writeFiles(cwd, { "counterfoil.json": JSON.stringify(config) });
-    const { json } = counterfoil(["spec", "observe", "assurance/example.assurance-spec.md", "--confine", "--json"], {
+    const { json } = counterfoil(["spec", "observe", "assurance/example.assurance-spec.md", "--json"], {
       cwd,
     });
     expect([json.status, existsSync(mark), codes(json).includes("unconfined")]).toEqual(["pass", false, false]);

@@ -1,0 +1,91 @@
+// Makes a workspace ready for the tests of one tree: the setup command, the environment and our reporters.
+import { existsSync } from "node:fs";
+import { join, posix, relative } from "node:path";
+import { relativeInside } from "@counterfoil/core";
+import { prepareSandbox, type Writes } from "@counterfoil/exec";
+import { createRedactor } from "@counterfoil/redact";
+import { buildCaches, type Instrumented, instrument, type Tree } from "@counterfoil/runners";
+import { type Ended, type Launch, launch } from "./launch.js";
+import { setupProblem } from "./problems.js";
+import { DEFAULT_TIMEOUT_SECONDS, type TestOptions } from "./test-run.js";
+import { fromBytes } from "./trees/git.js";
+import type { Store } from "./trees/store.js";
+import { CopiedWorkspace } from "./workspace/copied.js";
+import { activateVirtualEnv, replaceFolder, workspaceEnvironment } from "./workspace/environment.js";
+import type { Lent, WorkspacePool } from "./workspace/pool.js";
+import { keepPythonHook, withPythonHook } from "./workspace/python.js";
+import type { Workspace } from "./workspace/workspace.js";
+
+/** What all the runs of one project share. */
+export interface Site {
+  pool: WorkspacePool;
+  store: Store;
+  signal: AbortSignal | undefined;
+}
+
+export interface Stage {
+  launch: Launch;
+  reporting: Instrumented;
+  /** Where to read the files that the run wrote. */
+  places(writes?: Writes): Writes;
+}
+
+/** `failedSetup` is set in place of a stage if the setup command failed. Call `release` once the run has ended. */
+export async function prepareStage(
+  { pool, store, signal }: Site,
+  { workspace, isSetUp }: Lent,
+  tree: string,
+  options: TestOptions,
+): Promise<({ failedSetup: Ended } | Stage) & { release(): void }> {
+  const { setup, only, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
+  const { redactor = createRedactor({ env: callers }), confine = prepareSandbox() } = options;
+  const shared = { workspace, timeout, signal, redactor, confine, hidden: [pool.scratch] };
+  const environment = (earlier: readonly Writes[]) => {
+    const exists = (path: string) =>
+      existsSync(path) ||
+      earlier.some((writes) => existsSync(join(writes.get(workspace.root) ?? "", relative(workspace.root, path))));
+    return activateVirtualEnv(workspace, withPythonHook(workspace, workspaceEnvironment(workspace, callers)), exists);
+  };
+
+  const setUp = (line: string, folder?: string) => {
+    const { UV_NO_SYNC: _, PATH, ...rest } = environment([]);
+    const env = { ...rest, PATH: `${PATH}:${join(workspace.root, "node_modules/.bin")}` };
+    const footing = workspace.footing({
+      caches: buildCaches(files, workspace, env).filter(({ isShared }) => isShared),
+    });
+    return launch({ ...shared, folder, footing, env, command: ["sh", "-c", workspace.redirect(line)] });
+  };
+  const files = filesOf(workspace, store, tree);
+  const isCopy = workspace instanceof CopiedWorkspace;
+  const layer = setup && !isCopy ? pool.setups.take(`${tree} ${setup}`, (folder) => setUp(setup, folder)) : undefined;
+  const made = await (layer?.ended ?? (setup && !isSetUp ? setUp(setup) : undefined));
+  const release = () => layer?.release();
+  if (made && setupProblem(made, timeout)) return { failedSetup: made, release };
+  if (made && setup && isCopy) workspace.keepSetup(setup);
+
+  const earlier = made?.writes ? [made.writes] : [];
+  const env = environment(earlier);
+  // What a setup command built for one tree must not reach another through a cache.
+  const caches = buildCaches(files, workspace, env).filter(({ isShared }) => isShared || !setup);
+  const extras = { earlier, caches };
+  const open = confine.writable.map((path) => [path, path] as const);
+  const places = (writes?: Writes) => new Map([...open, ...workspace.places(extras, writes)]);
+  const { dir, root, scratch } = workspace;
+  const reporting = await instrument({
+    ...{ dir, only, scratch, env, tree: files, places: places(), logsLoads: options.logsLoads },
+    command: options.command.map((argument) => keepPythonHook(workspace, workspace.redirect(argument))),
+    junit: junit.map((pattern) => workspace.redirect(pattern)),
+    portable: (text) => replaceFolder(text.replaceAll(`${dir}/`, ""), root, relative(dir, root) || "."),
+  });
+  const { command, onStdout } = reporting;
+  const footing = workspace.footing(extras);
+  return { launch: { ...shared, footing, command, env: reporting.env, onStdout }, reporting, places, release };
+}
+
+function filesOf({ layer, origin }: Workspace, store: Store, tree: string): Tree {
+  const paths = layer.entries.map(({ name }) => fromBytes(name));
+  return {
+    paths: origin.prefix ? paths.flatMap((path) => relativeInside(origin.prefix, path) ?? []) : paths,
+    read: (path) => store.read(tree, posix.join(origin.prefix, path)),
+  };
+}

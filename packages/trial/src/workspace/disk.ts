@@ -1,0 +1,81 @@
+// The user's folder, which every run stands on. Names run from its top, with one character per byte.
+import { lstatSync, readdirSync, type Stats } from "node:fs";
+import { posix } from "node:path";
+import { toBytes } from "../trees/git.js";
+import { SUBMODULE, type TreeEntry } from "../trees/store.js";
+
+/** Where the user's files are. */
+export interface Origin {
+  /** The repository's top, or the plain folder. */
+  root: string;
+  /** The project's folder under it; empty for the top. */
+  prefix: string;
+  /** Python environments under `root`, the nearest to the project first. */
+  virtualEnvs: string[];
+}
+
+/** A name under a folder, as the file system takes it. */
+export function pathOf(folder: string, name: string): string | Buffer {
+  const bytes = `${toBytes(folder)}/${name}`;
+  return /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1") : bytes;
+}
+
+export function statsOf(path: string | Buffer): Stats | undefined {
+  try {
+    return lstatSync(path, { throwIfNoEntry: false });
+  } catch {
+    return undefined;
+  }
+}
+
+/** The names in a folder, each with the folder's own name before it. None if it cannot be read. */
+export function namesIn(top: string, folder: string): string[] {
+  try {
+    return readdirSync(pathOf(top, folder), "latin1").map((name) => (folder === "." ? name : `${folder}/${name}`));
+  } catch {
+    return [];
+  }
+}
+
+/** Every folder on the way to these names, and `.` for the top. */
+export function foldersOf(names: Iterable<string>): Set<string> {
+  const folders = new Set(["."]);
+  for (const name of names)
+    for (let up = posix.dirname(name); !folders.has(up); up = posix.dirname(up)) folders.add(up);
+  return folders;
+}
+
+export class Disk {
+  readonly root: string;
+  /** The working tree, with the files of its submodules. */
+  readonly tree: string;
+  readonly files: Set<string>;
+  readonly folders: Set<string>;
+  /** Files of that tree which the folder lacks, as after a sparse checkout. */
+  readonly missing: string[];
+  /** The outermost of what the folder holds besides: installed packages, build output, `.env`. */
+  readonly ignored: string[];
+  readonly #readAt: number;
+
+  /** `readAt` is when the reading of the tree began. */
+  constructor(root: string, tree: string, entries: readonly TreeEntry[], readAt: number) {
+    this.root = root;
+    this.tree = tree;
+    this.files = new Set(entries.flatMap(({ name, mode }) => (mode === SUBMODULE ? [] : name)));
+    this.folders = foldersOf(this.files);
+    const present = new Set([...this.folders].flatMap((folder) => namesIn(root, folder)));
+    this.missing = [...this.files].filter((name) => !present.has(name));
+    this.ignored = [...present].filter((name) => !this.files.has(name) && !this.folders.has(name) && name !== ".git");
+    this.#readAt = readAt;
+  }
+
+  /** The files and folders that have been written since the tree was read. */
+  touched(): { files: string[]; folders: string[] } {
+    const missing = new Set(this.missing);
+    const isNewer = (name: string) => (statsOf(pathOf(this.root, name))?.ctimeMs ?? Infinity) > this.#readAt;
+    return {
+      files: [...this.files].filter((name) => !missing.has(name) && isNewer(name)),
+      folders: [...this.folders].filter((name) => statsOf(pathOf(this.root, name)) && isNewer(name)),
+    };
+  }
+}
