@@ -132,3 +132,17 @@ export const MACHINES = {
   landlock: refusing("unshare", "mount"),
   none: refusing("unshare", "mount", "landlock_create_ruleset"),
 };
+
+/** A folder for `allowWrite`, in which a sandboxed test can leave a count or a sign. It goes with the test file's home. */
+export function lastingFolder() {
+  const folder = join(dirname(process.env.XDG_STATE_HOME), "lasting");
+  mkdirSync(folder, { recursive: true });
+  return realpathSync(folder);
+}
+
+/** A new, empty file in that folder. */
+export function lastingFile() {
+  const path = join(mkdtempSync(`${lastingFolder()}/`), "file");
+  writeFileSync(path, "");
+  return path;
+}

@@ -5,10 +5,11 @@ import { getUnprovenCriteria, listCriteria, proveCriteria, readObservations } fr
 import { verifyReceipts } from "@counterfoil/receipts";
 import { buildReport, renderReport } from "@counterfoil/report";
 import { describe, expect, it } from "vitest";
-import { cliPath, tempFolder } from "#support";
+import { cliPath, lastingFile, lastingFolder, tempFolder } from "#support";
 import { nodeTests, SHOP_SPEC, shopOf, specKit, verdicts } from "./shop.js";
 
-const prove = (root, options = {}) => proveCriteria({ root, out: join(root, "receipts"), ...options });
+const prove = (root, options = {}) =>
+  proveCriteria({ root, out: join(root, "receipts"), allowWrite: [lastingFolder()], ...options });
 const TOTAL = "export const total = (a, b) => a + b;\n";
 const ADDS = 'test("FR-001 adds", () => assert.equal(shop.total(2, 3), 5));';
 
@@ -96,7 +97,7 @@ describe("confirms nothing", () => {
   });
 
   const counting = (check) => {
-    const counter = JSON.stringify(join(tempFolder(), "runs"));
+    const counter = JSON.stringify(lastingFile());
     return `import fs from "node:fs";
       test("FR-001", () => {
         shop.total(2, 3);
@@ -169,7 +170,7 @@ it("proves a test that needs an earlier one, beside a file that does not load", 
 it("needs no more runs for sixty criteria than for two", async () => {
   const runsFor = async (count) => {
     const each = (line) => Array.from({ length: count }, (_, at) => line(at + 1)).join("\n");
-    const log = join(tempFolder(), "runs");
+    const log = lastingFile();
     const root = shopOf(
       each((n) => `export const plus${n} = (a) => a + ${n};`),
       each((n) => `test("FR-${n}: adds", () => assert.equal(shop.plus${n}(0), ${n}));`),

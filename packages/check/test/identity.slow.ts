@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
 import { describe, expect, it } from "vitest";
-import { lacks, tempFolder, tempRepo, writeFiles } from "#support";
+import { lacks, lastingFile, tempRepo, writeFiles } from "#support";
 import { installRunners } from "../../runners/test/support.js";
 import { check, checkEdits, codes, listed } from "./support.js";
 
@@ -123,7 +123,7 @@ describe("a test's identity", () => {
 describe("reruns", () => {
   /** Fails every other time that it runs, the first time too, wherever `when` holds. */
   const flaky = (when) => {
-    const count = JSON.stringify(join(tempFolder({ count: "" }), "count"));
+    const count = JSON.stringify(lastingFile());
     return `test("flaky", () => { if (${when}) { fs.appendFileSync(${count}, "."); ok(fs.statSync(${count}).size % 2 === 0); } });`;
   };
   const RISKY = { "lib.js": `${LIB["lib.js"]} exports.risky = true;` };

@@ -2,12 +2,19 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { validateDocument } from "@counterfoil/receipts";
 import { expect } from "vitest";
-import { tempFolder, tempRepo, writeFiles } from "#support";
+import { lastingFolder, tempFolder, tempRepo, writeFiles } from "#support";
 import { checkChange } from "../src/index.js";
 
 /** Checks a repository, and holds the receipt to its own format. */
 export async function check(dir, options = {}) {
-  const { receipt } = await checkChange({ dir, base: "main", detect: false, out: tempFolder(), ...options });
+  const { receipt } = await checkChange({
+    dir,
+    base: "main",
+    detect: false,
+    out: tempFolder(),
+    allowWrite: [lastingFolder()],
+    ...options,
+  });
   expect(validateDocument(JSON.stringify(receipt)).findings).toEqual([]);
   return receipt;
 }

@@ -1,10 +1,21 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { verifyReceipts } from "@counterfoil/receipts";
 import { describe, expect, it, vi } from "vitest";
-import { cliPath, commit, counterfoil, git, sh, tempFolder, tempRepo, UNPRIVILEGED, writeFiles } from "#support";
+import {
+  cliPath,
+  commit,
+  counterfoil,
+  git,
+  isRunning,
+  sh,
+  tempFolder,
+  tempRepo,
+  UNPRIVILEGED,
+  writeFiles,
+} from "#support";
 import { check } from "./support.js";
 
 const found = ({ findings }) => findings.map(({ severity, code, path }) => `${severity} ${code} ${path}`);
@@ -115,19 +126,16 @@ it.each([undefined, "HEAD"])("goes stale with a tracked file that a .gitignore n
 });
 
 it.each(["SIGTERM", "SIGKILL"])("leaves nothing after %s that the next check does not clear", async (signal) => {
-  const [dir, TMPDIR, marks] = [tempRepo({ a: "" }), tempFolder(), tempFolder()];
+  const [dir, TMPDIR, wait] = [tempRepo({ a: "" }), tempFolder(), `sleep 60.${process.pid}`];
   const args = ["check", "--base", "main", "--out", "deep/receipts", "--", "sh", "-c"];
   const env = { ...process.env, TMPDIR };
-  const child = spawn(
-    process.execPath,
-    [cliPath, ...args, `echo $$ > ${marks}/pid; touch ${marks}/started; exec sleep 60`],
-    { cwd: dir, env },
-  );
-  await vi.waitUntil(() => existsSync(join(marks, "started")), 60_000);
+  // The extra space tells the running program from the command lines that name it.
+  const child = spawn(process.execPath, [cliPath, ...args, `exec ${wait.replace(" ", "  ")}`], { cwd: dir, env });
+  await vi.waitUntil(() => isRunning(wait), 60_000);
   child.kill(signal);
   await once(child, "exit");
   expect(readdirSync(dir).sort()).toEqual([".git", "a"]);
   expect(counterfoil([...args, "true"], { cwd: dir, env }).status).toBe(0);
   expect(readdirSync(TMPDIR)).toEqual([]);
-  expect(sh(marks, "cat /proc/$(cat pid)/cmdline 2> /dev/null || true")).toBe("");
+  expect(isRunning(wait)).toBe(false);
 });

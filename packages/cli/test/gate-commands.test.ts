@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { cliPath, counterfoil, git, sh, tempFolder, tempRepo, writeFiles } from "#support";
+import { cliPath, counterfoil, git, isRunning, sh, tempFolder, tempRepo, writeFiles } from "#support";
 
 const DIFF = "--- a/a.txt\n+++ b/a.txt\n@@ -1 +1 @@\n-old\n+new\n";
 
@@ -48,16 +48,15 @@ describe("check", () => {
   });
 
   it("leaves no workspace, process or receipt after Ctrl-C", async () => {
-    const [cwd, temporary, signals] = [tempRepo({ "a.txt": "" }), tempFolder(), tempFolder()];
-    const script = `sleep 60 & echo $! > ${signals}/pid; mv ${signals}/pid ${signals}/ready; wait`;
+    const [cwd, temporary, wait] = [tempRepo({ "a.txt": "" }), tempFolder(), `sleep 60.${process.pid}`];
+    const script = `${wait.replace(" ", "  ")} & wait`;
     const env = { ...process.env, TMPDIR: temporary };
     const child = spawn(process.execPath, [cliPath, "check", "--base", "main", "--", "sh", "-c", script], { cwd, env });
-    await vi.waitUntil(() => existsSync(join(signals, "ready")), 30_000);
+    await vi.waitUntil(() => isRunning(wait), 30_000);
     child.kill("SIGINT");
     expect((await once(child, "exit"))[0]).toBe(130);
     expect([readdirSync(temporary), git(cwd, "status", "--porcelain")]).toEqual([[], ""]);
-    const stat = `/proc/${readFileSync(join(signals, "ready"), "utf8").trim()}/stat`;
-    expect(existsSync(stat) ? readFileSync(stat, "utf8") : ") Z").toContain(") Z");
+    expect(isRunning(wait)).toBe(false);
   });
 });
 

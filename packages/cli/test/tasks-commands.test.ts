@@ -1,9 +1,9 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, vi } from "vitest";
-import { cliPath, counterfoil, lacks, repoRoot, sh, tempFolder, writeFiles } from "#support";
+import { cliPath, counterfoil, isRunning, lacks, repoRoot, sh, tempFolder, writeFiles } from "#support";
 import { driverOf, limitTask, writeDriverCorpus } from "../../../scripts/lib/driver-corpus.mjs";
 
 const { checks } = limitTask(false);
@@ -55,20 +55,15 @@ it("keeps a failure beside a later pass, and reports what changed between attemp
 
 it("keeps its finished receipts when interrupted, and leaves no workspace or process", async () => {
   const [cwd, TMPDIR] = [tempFolder(), tempFolder()];
-  const hang = `(await import("node:fs")).writeFileSync("${cwd}/pid", String(process.pid)); await new Promise((end) => setTimeout(end, 60_000));`;
+  const wait = `sleep 60.${process.pid}`;
+  const hang = `(await import("node:child_process")).execSync("${wait}");`;
   writeDriverCorpus(join(cwd, "corpus"), { a: {}, b: { driver: driverOf(hang) }, c: {} });
   const args = [cliPath, "qualify", "--root", "corpus", "--all", "--out", "out", "--jobs", "1"];
   const child = spawn(process.execPath, args, { cwd, env: { ...process.env, TMPDIR }, stdio: "ignore" });
-  const pid = await vi.waitUntil(() => existsSync(join(cwd, "pid")) && readFileSync(join(cwd, "pid"), "utf8"), {
-    timeout: 30_000,
-  });
+  await vi.waitUntil(() => isRunning(wait), 30_000);
   child.kill("SIGINT");
   expect((await once(child, "exit"))[0]).toBe(130);
-  expect([readdirSync(join(cwd, "out")), readdirSync(TMPDIR), existsSync(`/proc/${pid}`)]).toEqual([
-    ["a.json"],
-    [],
-    false,
-  ]);
+  expect([readdirSync(join(cwd, "out")), readdirSync(TMPDIR), isRunning(wait)]).toEqual([["a.json"], [], false]);
   expect(counterfoil(["verify", "receipts"], { cwd }).stdout).toContain("[PASS] 1 receipt(s)");
 });
 

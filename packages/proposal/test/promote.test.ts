@@ -12,8 +12,8 @@ function documents(patch, test_command = "true") {
   return { envelope, proposal: JSON.stringify(packProposal(envelope, patch).value) };
 }
 
-const promote = async (dir, patch, command) =>
-  (await tryProposal({ ...documents(patch, command), dir, out: tempFolder(), promote: true })).receipt;
+const promote = async (dir, patch, command, more) =>
+  (await tryProposal({ ...documents(patch, command), dir, out: tempFolder(), promote: true, ...more })).receipt;
 const refusals = ({ findings }) => findings.filter(({ severity }) => severity === "error").map(({ code }) => code);
 const read = (dir, path) => readFileSync(join(dir, path), "utf8");
 const rename = (from, to) =>
@@ -37,7 +37,8 @@ describe("content that a filter strips", () => {
 
   it("is not lost if it comes during the trial", async () => {
     const dir = notebook("old\n");
-    expect((await promote(dir, edit("n"), "echo OUTPUT >> $COUNTERFOIL_ORIGIN/n")).promoted).toBe(false);
+    const onProgress = (role) => role === "head" && sh(dir, "echo OUTPUT >> n");
+    expect((await promote(dir, edit("n"), "true", { onProgress })).promoted).toBe(false);
     expect(read(dir, "n")).toMatch(/^old\nOUTPUT/);
   });
 

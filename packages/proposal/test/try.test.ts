@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
 import { verifyReceipts } from "@counterfoil/receipts";
 import { describe, expect, it } from "vitest";
-import { commit, git, tempFolder, tempRepo } from "#support";
+import { commit, git, tempFolder, tempRepo, writeFiles } from "#support";
 import { packProposal, tryProposal } from "../src/index.js";
 import { replaceFiles } from "../src/replace-files.js";
 import { add, codes, edit, envelopeOf, remove } from "./support.js";
@@ -113,7 +113,7 @@ describe("promotion", () => {
     const dir = tempRepo({ "a.txt": "old\n", "b.txt": "old\n" });
     const receipt = await attempt(dir, edit("a.txt") + edit("b.txt"), {
       promote: true,
-      test_command: "echo mine > $COUNTERFOIL_ORIGIN/b.txt",
+      onProgress: () => writeFiles(dir, { "b.txt": "mine\n" }),
     });
     expect([receipt.status, receipt.promoted, codes(receipt)]).toEqual([
       "fail",

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { checkoutTask, createTask, gradePatch, qualifyTask, sealTasks } from "@counterfoil/qualify";
 import { validateFile } from "@counterfoil/receipts";
 import { describe, expect, it } from "vitest";
-import { commit, git, lacks, sh, tempFolder, tempRepo, writeFiles } from "#support";
+import { commit, git, lacks, lastingFile, lastingFolder, sh, tempFolder, tempRepo, writeFiles } from "#support";
 
 const codesOf = ({ findings }) => findings.map(({ code }) => code);
 
@@ -18,7 +18,13 @@ async function taskFrom(before, after, command, { prepare = "", script = "", ...
   commit(dir);
   const made = await createTask({ root, dir, id: "t", fromCommit: "HEAD", command, ...options });
   const qualify = async (more = {}) => {
-    const result = await qualifyTask({ root, task: "t", receipts: tempFolder(), ...more });
+    const result = await qualifyTask({
+      root,
+      task: "t",
+      receipts: tempFolder(),
+      allowWrite: [lastingFolder()],
+      ...more,
+    });
     if (result.recorded) expect(validateFile(result.recorded).findings).toEqual([]);
     return result;
   };
@@ -87,8 +93,8 @@ it("carries adds, deletes, empty and binary files, modes, links and CRLF", async
 });
 
 it("names a flaky test", async () => {
-  const count = join(tempFolder({ count: "" }), "count");
-  const { qualify } = await shellTask({ "tests/moody.sh": `echo >> ${count}; [ "$(wc -l < ${count})" != 6 ]` });
+  const count = lastingFile();
+  const { qualify } = await shellTask({ "tests/moody.sh": `echo >> ${count}; [ "$(wc -l < ${count})" != 4 ]` });
   const { receipt } = await qualify();
   expect(receipt).toMatchObject({
     qualified: false,
