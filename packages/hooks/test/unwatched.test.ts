@@ -49,7 +49,7 @@ describe("installed packages", () => {
   it.each([
     INSTALL,
     PIP,
-    "rm -r node_modules/pad; touch node_modules/.package-lock.json",
+    "rm -r node_modules/pad/lib; touch node_modules/.package-lock.json",
     `mkdir -p node_modules/.cache/x node_modules/pad/.cache ${SITE}/pad/__pycache__; touch ${SITE}/pad/__pycache__/a.pyc`,
     "ln node_modules/pad/lib/a.js node_modules/.elsewhere",
   ])("are not after: %s", async (script) => {
