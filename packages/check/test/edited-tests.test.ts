@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { suspectTests } from "../src/experiments/edited-tests.js";
-import { followRenames } from "../src/experiments/renames.js";
 import { parseSides } from "../src/reading/change.js";
+import { followRenames } from "../src/refactoring/renames.js";
 
 const isTest = (path) => /test/.test(path);
 const parsed = (files) =>

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { languageAt } from "@counterfoil/syntax";
 import { describe, expect, test } from "vitest";
 import { parseSides } from "../src/reading/change.js";
 import { READING_CODES, readChange } from "../src/reading/index.js";
@@ -51,6 +52,31 @@ const asSavedOnWindows = (files) =>
     before: file.before?.replaceAll("\n", "\r\n"),
   }));
 
+/** Each starts with the letters of a word that a rule looks for, or is as plain as a name can be. */
+const OTHER_NAMES = ["issue", "cancel", "hash", "deliver", "dropdown", "closest", "trying", "quux"];
+/** These mean something to the language, to a library or to a person, and a rule may rightly go by them. */
+const TELLING_NAME =
+  /^(_.*|self|t|test.*|exports|err|error|try[A-Z_].*|constructor|main|drain|.*(secret|key|password|token))$/i;
+
+/** The same case, with another name for each function, class, variable and parameter that it declares. */
+async function renamed(files, word) {
+  const sources = (await Promise.all(files.map(parseSides))).flatMap(({ old, now }) => [old ?? [], now ?? []].flat());
+  const isOwn = (node) => languageAt(node).shapes.declares(node) && node.role !== "key" && !node.enclosing("import");
+  const stems = files.flatMap(({ path }) => path.split(/\W/));
+  const declared = sources.flatMap(({ root }) => root.all("identifier").filter(isOwn)).map(({ text }) => text);
+  const names = [...new Set(declared)].filter((name) => !TELLING_NAME.test(name) && !stems.includes(name));
+  const nameFor = (name) => {
+    const fresh = `${word}${"x".repeat(names.indexOf(name))}`;
+    return /^[A-Z\d_]{2,}$/.test(name)
+      ? fresh.toUpperCase()
+      : /^[A-Z]/.test(name)
+        ? fresh[0].toUpperCase() + fresh.slice(1)
+        : fresh;
+  };
+  const rename = (text) => text?.replace(/\w+/g, (name) => (names.includes(name) ? nameFor(name) : name));
+  return files.map((file) => ({ ...file, before: rename(file.before), after: rename(file.after) }));
+}
+
 describe.each(Object.keys(READING_CODES))("%s", (code) => {
   const counts = ({ severity }) => severity === "warning" || code === "dependency_added";
   const codesOf = async (files) => [...new Set((await read(files)).findings.filter(counts).map((each) => each.code))];
@@ -65,12 +91,44 @@ describe.each(Object.keys(READING_CODES))("%s", (code) => {
     expect(await codesOf(asSavedOnWindows(files))).toEqual([]);
   });
 
+  test.each(["found.txt", "near-misses.txt"])(
+    "gives the cases of %s the same verdict under other names",
+    async (list) => {
+      const differing = [];
+      for (const [title, files] of casesIn(join(FOLDER, code, list))) {
+        const verdict = String(await codesOf(files));
+        for (const word of OTHER_NAMES)
+          if (String(await codesOf(await renamed(files, word))) !== verdict) differing.push(`${title}: ${word}`);
+      }
+      expect(differing).toEqual([]);
+    },
+  );
+
   test("says nothing of what was already there", async () => {
     for (const [title, files] of casesIn(join(FOLDER, code, "found.txt"))) {
       const settled = files.map((file) => ({ ...file, before: file.after, after: file.after && `${file.after}\n` }));
       expect(await codesOf(settled), title).toEqual([]);
     }
   });
+});
+
+test.each([
+  ...["issue_refund", "cancel_order", "hash_file", "deliver", "dropdown", "coexists", "errorNone"].map((name) => [
+    name,
+    1,
+  ]),
+  ...["is_ready", "tryParse", "_safe_load", "__del__", "Close", "get_or_none", "fileExists", "cleanUp"].map((name) => [
+    name,
+    0,
+  ]),
+])("an error that is dropped in %s gives %d finding", async (name, count) => {
+  const after = `def ${name}(a):\n    try:\n        send(a)\n    except Exception:\n        pass\n`;
+  expect((await read([{ path: "a.py", after, isTest: false }])).findings).toHaveLength(count);
+});
+
+test("renaming a case does change its names", async () => {
+  const file = { path: "a.py", after: "def save(data):\n    write(data)\n", isTest: false };
+  expect(await renamed([file], "hash")).toMatchObject([{ after: "def hash(hashx):\n    write(hashx)\n" }]);
 });
 
 test("every folder of cases belongs to a rule", () => {

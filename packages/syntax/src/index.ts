@@ -1,4 +1,7 @@
-export { languageOf } from "./languages.js";
+export { isConstant, isLogging } from "./idioms.js";
+export { importName, importsFile } from "./imports.js";
+export { type ErrorSink, type Language, languageAt } from "./language.js";
+export { languageFor, languageOf } from "./languages.js";
 export { type Literal, literalOf } from "./literals.js";
 export type { Kind, SyntaxNode } from "./node.js";
 export { type Defined, definitionsOf } from "./reported.js";
@@ -7,15 +10,19 @@ export {
   bare,
   conditionOf,
   consequenceOf,
+  coreOf,
   functionAround,
+  isDocstring,
   nameOf,
   namesIn,
   operatorOf,
+  ownerOf,
   parametersOf,
   receiverOf,
   resultsOf,
   sidesOf,
   statementsOf,
+  valuesOf,
 } from "./shapes.js";
 export { parseShell, parseSource, type SourceFile } from "./source-file.js";
 export { findTests, graftInlineTests, type TestDefinition } from "./tests.js";

@@ -2,12 +2,13 @@ import { extname } from "node:path/posix";
 import { go } from "./go/index.js";
 import { javascript } from "./javascript/index.js";
 import type { Language } from "./language.js";
-import { type Parsed, parseWith } from "./parser.js";
+import type { Parsed } from "./node.js";
+import { parseWith } from "./parser.js";
 import { python } from "./python/index.js";
 import { rust } from "./rust/index.js";
 import { typescript } from "./typescript/index.js";
 
-const LANGUAGES = [python, javascript, typescript, go, rust];
+export const LANGUAGES = [python, javascript, typescript, go, rust];
 
 export function languageFor(path: string): Language | undefined {
   const extension = extname(path);
@@ -28,7 +29,7 @@ const lengthOfErrors = ({ root }: Parsed) =>
 export async function parseAs(language: Language, path: string, text: string, standIn = text) {
   let best: Parsed | undefined;
   for (const grammar of language.grammars[extname(path)] ?? []) {
-    const parsed = await parseWith(grammar, text, { kinds: language.kinds, standIn });
+    const parsed = await parseWith(grammar, text, { language, standIn });
     if (!parsed?.hasErrors) return parsed ?? best;
     if (!best || lengthOfErrors(parsed) < lengthOfErrors(best)) best = parsed;
   }

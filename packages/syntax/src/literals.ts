@@ -1,3 +1,4 @@
+import { languageAt } from "./language.js";
 import type { SyntaxNode } from "./node.js";
 import { bare, operatorOf } from "./shapes.js";
 import { stringValue } from "./strings.js";
@@ -14,8 +15,8 @@ const ARITHMETIC: Record<string, (a: number, b: number) => number> = {
   "<<": (a, b) => a * 2 ** b,
 };
 
-function numberOf(text: string): number | undefined {
-  const value = Number(text.replaceAll("_", "").replace(/(n|[iu](\d+|size)|(?<!^0x.*)f(32|64))$/, ""));
+function numberOf(node: SyntaxNode): number | undefined {
+  const value = Number(languageAt(node).literals.digitsOf(node.text.replaceAll("_", "")));
   return Number.isNaN(value) ? undefined : value;
 }
 
@@ -23,7 +24,7 @@ function numberOf(text: string): number | undefined {
 export function literalOf(written: SyntaxNode): Literal | undefined {
   const node = bare(written);
   if (node.kind === "string") return stringValue(node);
-  if (node.kind === "number") return numberOf(node.text);
+  if (node.kind === "number") return numberOf(node);
   if (node.kind === "boolean") return node.text.toLowerCase() === "true";
   if (node.kind === "null") return null;
   if (node.kind !== "unary" && node.kind !== "binary") return undefined;

@@ -3,10 +3,16 @@ export type Kind =
   | "function"
   | "class"
   | "block"
+  // A block's statements, in a grammar that holds them in a node of their own.
+  | "statements"
   | "import"
   | "type"
   | "annotation"
   | "statement"
+  // A statement that does nothing, such as `pass`.
+  | "noop"
+  // `break` and `continue`.
+  | "jump"
   | "assignment"
   | "return"
   | "throw"
@@ -23,15 +29,26 @@ export type Kind =
   | "brackets"
   | "collection"
   | "pair"
+  // A value after its label or type, such as `name=1` among arguments, or `Point { x: 1 }`.
+  | "labelled"
   | "identifier"
   | "string"
+  // An expression within a string.
+  | "placeholder"
   | "regex"
   | "number"
   | "boolean"
   | "null";
 
-/** The grammar's types that make up each kind, with spaces between. */
-export type Kinds = Partial<Record<Kind, string>>;
+/** The grammar's types that make up each kind, with spaces between. Empty for a kind that the language lacks. */
+export type Kinds = Record<Kind, string>;
+
+export interface Parsed {
+  root: SyntaxNode;
+  comments: SyntaxNode[];
+  /** Part of the text did not fit the grammar. The rest is still read. */
+  hasErrors: boolean;
+}
 
 /** A node of a syntax tree. Plain data, so it needs no freeing. Comments are not among the children. */
 export class SyntaxNode {
@@ -39,7 +56,7 @@ export class SyntaxNode {
 
   /** @internal */
   constructor(
-    private readonly source: string,
+    private readonly source: { text: string; language?: object },
     /** The grammar's name for the node, or the token itself where it has none. */
     readonly type: string,
     readonly named: boolean,
@@ -55,8 +72,13 @@ export class SyntaxNode {
     readonly parent: SyntaxNode | undefined,
   ) {}
 
+  /** @internal For `languageAt`, which knows its type. */
+  get language(): object | undefined {
+    return this.source.language;
+  }
+
   get text(): string {
-    return this.source.slice(this.start, this.end);
+    return this.source.text.slice(this.start, this.end);
   }
 
   /** The children that are not keywords or punctuation. */

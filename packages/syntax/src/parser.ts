@@ -1,18 +1,12 @@
 import { readFile } from "node:fs/promises";
 import type { Parser, Tree } from "web-tree-sitter";
-import { type Kind, type Kinds, SyntaxNode } from "./node.js";
+import type { Language } from "./language.js";
+import { type Kind, type Parsed, SyntaxNode } from "./node.js";
 
 /** Longer text is generated, and parsing it would take seconds. */
 const MAX_LENGTH = 2_000_000;
 /** Deeper trees would overflow the stack of whatever reads them recursively. */
 const MAX_DEPTH = 1000;
-
-export interface Parsed {
-  root: SyntaxNode;
-  comments: SyntaxNode[];
-  /** Part of the text did not fit the grammar. The rest is still read. */
-  hasErrors: boolean;
-}
 
 const wasm = (name: string) => readFile(new URL(`../assets/generated/grammars/${name}.wasm`, import.meta.url));
 
@@ -28,8 +22,8 @@ const parsers = new Map<string, Promise<Parser>>();
 
 async function loadParser(grammar: string): Promise<Parser> {
   runtime ??= loadRuntime();
-  const { Language, Parser } = await runtime;
-  return new Parser().setLanguage(await Language.load(await wasm(`tree-sitter-${grammar}`)));
+  const { Language: Grammar, Parser } = await runtime;
+  return new Parser().setLanguage(await Grammar.load(await wasm(`tree-sitter-${grammar}`)));
 }
 
 function parserFor(grammar: string): Promise<Parser> {
@@ -40,15 +34,18 @@ function parserFor(grammar: string): Promise<Parser> {
   return parser;
 }
 
-function copyOut(tree: Tree, text: string, kinds: Kinds): Parsed | undefined {
+function copyOut(tree: Tree, text: string, language: Language | undefined): Parsed | undefined {
+  const source = { text, language };
   const kindOf = new Map(
-    Object.entries(kinds).flatMap(([kind, types]) => types.split(/\s+/).map((type) => [type, kind as Kind])),
+    Object.entries(language?.kinds ?? {}).flatMap(([kind, types]) =>
+      types.split(/\s+/).map((type) => [type, kind as Kind]),
+    ),
   );
   const cursor = tree.walk();
   const comments: SyntaxNode[] = [];
   const current = (parent?: SyntaxNode, { nodeType, nodeIsNamed } = cursor) =>
     new SyntaxNode(
-      text,
+      source,
       nodeType,
       nodeIsNamed,
       nodeIsNamed ? kindOf.get(nodeType) : undefined,
@@ -65,7 +62,7 @@ function copyOut(tree: Tree, text: string, kinds: Kinds): Parsed | undefined {
     do {
       const node = current(parent);
       if (node.named && node.type.endsWith("comment")) comments.push(node);
-      else if (node.type !== "line_continuation") {
+      else if (!language?.layout.ignored.includes(node.type)) {
         parent.children.push(node);
         if (!copyChildren(node, depth + 1)) return false;
       }
@@ -84,13 +81,13 @@ function copyOut(tree: Tree, text: string, kinds: Kinds): Parsed | undefined {
 export async function parseWith(
   grammar: string,
   text: string,
-  { kinds = {}, standIn = text }: { kinds?: Kinds; standIn?: string } = {},
+  { language, standIn = text }: { language?: Language; standIn?: string } = {},
 ): Promise<Parsed | undefined> {
   if (text.length > MAX_LENGTH) return undefined;
   const tree = (await parserFor(grammar)).parse(standIn);
   if (!tree) return undefined;
   try {
-    return copyOut(tree, text, kinds);
+    return copyOut(tree, text, language);
   } finally {
     tree.delete();
   }

@@ -1,6 +1,6 @@
 import { languageFor, parseAs } from "./languages.js";
-import type { SyntaxNode } from "./node.js";
-import { type Parsed, parseWith } from "./parser.js";
+import type { Parsed, SyntaxNode } from "./node.js";
+import { parseWith } from "./parser.js";
 import { definitionsOf, type TestDefinition } from "./tests.js";
 import { type Stretch, unparsedIn } from "./unparsed.js";
 
@@ -19,9 +19,9 @@ export interface SourceFile extends Parsed {
 /** Undefined for a language with no grammar, and for text over 2 million characters or 1,000 levels deep. */
 export async function parseSource(path: string, text: string): Promise<SourceFile | undefined> {
   const language = languageFor(path);
-  const parsed = language && (await parseAs(language, path, text, language.standIn?.(text)));
+  const parsed = language && (await parseAs(language, path, text, language.standIn(text)));
   if (!language || !parsed) return undefined;
-  const spans = language.testOnly?.(parsed, text) ?? [];
+  const spans = language.inlineTests?.spans(parsed, text) ?? [];
   const sites = language.tests(parsed);
   const tests = definitionsOf(sites).map((definition, at) => {
     const { node = parsed.root, substance = [] } = sites[at] ?? {};
@@ -32,7 +32,7 @@ export async function parseSource(path: string, text: string): Promise<SourceFil
   return { ...parsed, path, text, language: language.name, tests, isTestOnly, unparsed: unparsedIn(parsed, text) };
 }
 
-/** A shell script as a tree. Its nodes have no `kind`. */
+/** A shell script as a tree. Its nodes have no `kind` and no language, so read them by their `type`. */
 export async function parseShell(text: string): Promise<SyntaxNode | undefined> {
   return (await parseWith("bash", text))?.root;
 }

@@ -1,18 +1,9 @@
+import { languageAt } from "./language.js";
 import type { SyntaxNode } from "./node.js";
 
-const STRINGS = new Set([
-  "string",
-  "template_string",
-  "interpreted_string_literal",
-  "raw_string_literal",
-  "string_literal",
-  "rune_literal",
-  "char_literal",
-]);
-const PLACEHOLDERS = new Set(["interpolation", "template_substitution"]);
 const ESCAPED: Record<string, string> = { n: "\n", r: "\r", t: "\t", 0: "\0", "\n": "", b: "\b", f: "\f", v: "\v" };
 
-export const isString = (node: SyntaxNode) => node.named && STRINGS.has(node.type);
+export const isString = (node: SyntaxNode) => node.kind === "string";
 
 function unescaped(text: string): string {
   return text.replace(/\\(?:u\{([\da-f]{1,5})\}|u([\da-f]{4})|x([\da-f]{2})|([\s\S]))/gi, (whole, ...groups) => {
@@ -25,15 +16,15 @@ function unescaped(text: string): string {
 /** A string's text with its escapes read, and between the pieces of text the expressions that it interpolates. */
 export function stringPieces(node: SyntaxNode): (string | SyntaxNode)[] {
   const { text } = node;
-  const [opening = "", prefix = "", hashes = "", quote = ""] = /^([a-z]*)(#*)("""|'''|["'`])/i.exec(text) ?? [];
-  const raw = node.type === "raw_string_literal" || /r/i.test(prefix);
+  const [opening = "", hashes = "", quote = ""] = /^[a-z]*(#*)("""|'''|["'`])/i.exec(text) ?? [];
+  const raw = languageAt(node).literals.isRaw(node);
   const piece = (from: number, to: number) => {
     const written = text.slice(from, to).replaceAll("\r\n", "\n");
     return raw ? written : unescaped(written);
   };
   const pieces: (string | SyntaxNode)[] = [];
   let from = opening.length;
-  for (const child of node.children.filter(({ type }) => PLACEHOLDERS.has(type))) {
+  for (const child of node.children.filter(({ kind }) => kind === "placeholder")) {
     pieces.push(piece(from, child.start - node.start), child);
     from = child.end - node.start;
   }

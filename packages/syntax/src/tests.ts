@@ -36,7 +36,8 @@ export async function findTests(path: string, text: string): Promise<TestDefinit
 /** `code` with its test-only items replaced by those of `testsFrom`, where the language keeps tests in source files. */
 export async function graftInlineTests(path: string, code: string, testsFrom: string): Promise<string> {
   const language = languageFor(path);
-  if (!language?.graft || code === testsFrom) return code;
+  const graft = language?.inlineTests?.graft;
+  if (!language || !graft || code === testsFrom) return code;
   const [host, donor] = [await parseAs(language, path, code), await parseAs(language, path, testsFrom)];
-  return host && donor ? language.graft(host, donor, { code, testsFrom }) : code;
+  return host && donor ? graft(host, donor, { code, testsFrom }) : code;
 }

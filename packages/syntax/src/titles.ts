@@ -5,7 +5,7 @@ const literally = (text: string) => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&")
 
 function piecesOf(node: SyntaxNode): (string | SyntaxNode)[] {
   if (isString(node)) return stringPieces(node);
-  const joins = node.type === "binary_expression" && node.child("operator")?.type === "+";
+  const joins = node.kind === "binary" && node.child("operator")?.type === "+";
   return joins ? node.parts.flatMap(piecesOf) : [node];
 }
 

@@ -1,4 +1,4 @@
-import type { Parsed } from "./parser.js";
+import type { Parsed } from "./node.js";
 
 export interface Stretch {
   line: number;

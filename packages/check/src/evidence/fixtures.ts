@@ -1,49 +1,10 @@
-// A conftest.py holds both settings of the runner and plain helpers of the tests. The helpers are judged as test code.
-import { basename } from "node:path/posix";
-import { nameOf, namesIn, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { languageFor } from "@counterfoil/syntax";
 import type { ChangedFile } from "../reading/change.js";
 
-/** Hooks, settings and fixtures that pytest applies without a test asking for them. */
-const APPLIES_BY_ITSELF = /\b(pytest_\w+|collect_ignore\w*|hookimpl|autouse)\b|import \*/;
-
-const isImport = ({ type }: SyntaxNode) => type.includes("import");
-
-/** The names that a statement binds, if that is all that it does. */
-function boundBy(statement: SyntaxNode): string[] | undefined {
-  if (isImport(statement)) return [...namesIn(statement)];
-  const core = statement.child("definition") ?? (statement.kind === "statement" ? statement.parts[0] : statement);
-  const isPlainAssignment = core?.kind === "assignment" && core.child("left")?.kind === "identifier";
-  if (core?.kind === "string") return [];
-  return core && (core.kind === "function" || core.kind === "class" || isPlainAssignment)
-    ? [nameOf(core) ?? ""]
-    : undefined;
-}
-
-/** The statements that act on the whole run, and everything in the file that they use. */
-function settingsIn(source: SourceFile | undefined, used: Set<string>): string {
-  const statements = source?.root.parts ?? [];
-  // An import that neither version of the file uses is there for its effect, or for a fixture that we cannot see.
-  const isUnusedImport = (node: SyntaxNode) =>
-    isImport(node) &&
-    node.parts.some(
-      ({ role, text }) => role === "name" && !used.has(text.split(/ as |\./).at(text.includes(" as ") ? -1 : 0) ?? ""),
-    );
-  const settings = new Set(
-    statements.filter((node) => APPLIES_BY_ITSELF.test(node.text) || !boundBy(node) || isUnusedImport(node)),
-  );
-  for (const setting of settings) {
-    const names = namesIn(setting);
-    for (const node of isImport(setting) ? [] : statements)
-      if (boundBy(node)?.some((name) => names.has(name))) settings.add(node);
-  }
-  return JSON.stringify(statements.filter((node) => settings.has(node)).map(signatureOf));
-}
-
+/** Whether an edit to a file of a runner's settings touches only the plain helpers in it, which are judged as test code. */
 export function editsOnlyFixtures({ path, isTest, before, after, old, now }: ChangedFile): boolean {
   const isParsed = [[before, old] as const, [after, now] as const].every(
     ([text, source]) => text === undefined || source?.hasErrors === false,
   );
-  if (!isTest || basename(path) !== "conftest.py" || !isParsed) return false;
-  const used = namesIn(...[old, now].flatMap((source) => source?.root.parts.filter((node) => !isImport(node)) ?? []));
-  return settingsIn(old, used) === settingsIn(now, used);
+  return isTest && isParsed && languageFor(path)?.differsOnlyInHelpers(path, old, now) === true;
 }

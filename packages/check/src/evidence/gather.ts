@@ -1,8 +1,8 @@
 import { createMatcher } from "@counterfoil/scope";
 import { DEFAULT_TEST_PATTERNS, type TestResult } from "@counterfoil/trial";
-import { followRenames } from "../experiments/renames.js";
 import { gatherText } from "../reading/gather.js";
 import { readChange } from "../reading/index.js";
+import { followRenames } from "../refactoring/renames.js";
 import { confirmResults } from "./confirmation.js";
 import { Definitions } from "./definitions.js";
 import type { ChangeEvidence, Evidence, Runs, Tested, Trial } from "./evidence.js";

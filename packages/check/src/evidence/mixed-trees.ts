@@ -1,4 +1,4 @@
-import { graftInlineTests } from "@counterfoil/syntax";
+import { graftInlineTests, languageFor } from "@counterfoil/syntax";
 import { both } from "../both.js";
 import type { Role } from "../settings.js";
 import type { ChangeEvidence } from "./evidence.js";
@@ -21,9 +21,10 @@ async function withTestsOf(
 ) {
   const grafted = await source.graft(code, tests, isTest);
   const files = Object.fromEntries([...(rewritten ?? [])].filter(([path]) => isTest(path)));
-  // Rust keeps tests inside source files. Those of a file that only one side has go with that file.
+  // Some languages keep tests inside source files. Those of a file that only one side has go with that file.
   for (const { path, kind } of changes) {
-    if (kind !== "modified" || !path.endsWith(".rs") || path.startsWith("../") || isTest(path)) continue;
+    if (kind !== "modified" || !languageFor(path)?.inlineTests?.graft || path.startsWith("../") || isTest(path))
+      continue;
     const [own = "", other = ""] = await both(definitions.text(code, path), definitions.text(tests, path));
     const mixed = await graftInlineTests(path, own, rewritten?.get(path) ?? other);
     if (mixed !== own) files[path] = mixed;

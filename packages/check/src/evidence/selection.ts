@@ -1,11 +1,8 @@
 // A mixed tree differs from the base or the head in its tests alone, so often only the changed ones need to run.
-import { extname } from "node:path";
 import { isSelectable, isSharedEdit } from "@counterfoil/runners";
+import { importName, importsFile, languageFor } from "@counterfoil/syntax";
 import { alignTests, ResultIndex, type TestRun } from "@counterfoil/trial";
 import type { ChangeEvidence, Tested } from "./evidence.js";
-import { importName, importsFile } from "./imports.js";
-
-const IMPORT_LINE = /^\s*((pub )?use|import|from|package)\b|^\s*([\w.]+ )?"[^"]*"\s*$|^\s*(\/\/.*|\))?\s*$/;
 
 /**
  * The test files to run on the mixed trees. Undefined if all must run: when a helper or fixture changed, or a changed
@@ -48,12 +45,13 @@ async function editedOutsideTests(
   trees: Tested["trees"],
   path: string,
 ): Promise<string> {
+  const isImport = (text: string) => text.trim() === "" || languageFor(path)?.imports.line.test(text);
   const [before = [], after = []] = await Promise.all(
     [trees.base, trees.base_with_tests].map(async (tree) => {
       const tests = await definitions.inFile(tree, path);
       const lines = ((await definitions.text(tree, path)) ?? "").split("\n");
       return lines.filter(
-        (text, at) => !IMPORT_LINE.test(text) && !tests.some(({ line, endLine }) => at + 1 >= line && at < endLine),
+        (text, at) => !isImport(text) && !tests.some(({ line, endLine }) => at + 1 >= line && at < endLine),
       );
     }),
   );
@@ -61,15 +59,12 @@ async function editedOutsideTests(
 }
 
 async function isImported({ source, base, head, isTest }: ChangeEvidence, paths: string[]): Promise<boolean> {
-  const named = paths.filter((path) => isTest(path) && extname(path) !== ".go");
+  const named = paths.filter((path) => isTest(path) && !languageFor(path)?.imports.sharesFolder);
   const words = named.map(importName);
   for (const tree of words.length > 0 ? [base, head] : []) {
     for (const { path: importer, text } of await source.linesWith(tree, words)) {
       const imports = (path: string) =>
-        path !== importer &&
-        isTest(importer) &&
-        /\.(py|rs|[cm]?[jt]sx?)$/.test(importer) &&
-        importsFile(importer, text, path);
+        path !== importer && isTest(importer) && languageFor(importer) && importsFile(importer, text, path);
       if (named.some(imports)) return true;
     }
   }

@@ -1,10 +1,9 @@
 // A helper or a table that lies outside the test folders decides what the tests assert, just as one inside them does.
 import { basename, dirname } from "node:path";
-import { languageOf } from "@counterfoil/syntax";
+import { importName, importsFile } from "@counterfoil/syntax";
 import type { TreeChange } from "@counterfoil/trial";
 import { both } from "../both.js";
 import type { Trial } from "./evidence.js";
-import { importName, importsFile } from "./imports.js";
 
 const FOR_TESTS = /(^|\/)_*((test|spec)[-_]?(utils?|helpers?|support|kit|lib|tools)|testing)_*[/.]/i;
 /** A product has modules of these names too, so they count only outside its source folders. */
@@ -13,9 +12,6 @@ const SOURCE_FOLDER = /(^|\/)(src|lib|app)\//;
 
 const isNamedLikeHelper = (path: string) =>
   FOR_TESTS.test(path) || (MAYBE_FOR_TESTS.test(path) && !SOURCE_FOLDER.test(path));
-
-const uses = (user: string, line: string, path: string) =>
-  languageOf(path) ? importsFile(user, line, path) : line.includes(basename(path));
 
 const isTestOf = (test: string, path: string) =>
   basename(test).replace(/^test_|(_test|\.test|\.spec)?\.\w+$/g, "") === importName(path);
@@ -34,7 +30,9 @@ export async function editedHelpers(
   const [before, after] = await both(source.linesWith(base, words), source.linesWith(head, words));
   const isHelper = (path: string) => {
     const users = [...before, ...after]
-      .filter((line) => line.path !== path && !/\.(md|rst|txt)$/.test(line.path) && uses(line.path, line.text, path))
+      .filter(
+        (line) => line.path !== path && !/\.(md|rst|txt)$/.test(line.path) && importsFile(line.path, line.text, path),
+      )
       .map((line) => line.path);
     const isFellowHelper = (user: string) => dirname(user) === dirname(path) && isNamedLikeHelper(user);
     return users.some(isTest) && users.every((user) => (isTest(user) ? !isTestOf(user, path) : isFellowHelper(user)));

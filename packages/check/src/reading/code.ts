@@ -1,45 +1,10 @@
-import {
-  argumentsOf,
-  bare,
-  literalOf,
-  nameOf,
-  namesIn,
-  type SourceFile,
-  type SyntaxNode,
-  signatureOf,
-} from "@counterfoil/syntax";
+import { nameOf, namesIn, ownerOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import type { ChangedFile } from "./change.js";
 
-export { namesIn };
-
-const WRAPS_VALUE =
-  /^(Ok|Some|Err|[A-Z]\w*|new|from|default|to_string|to_owned|into|join|resolve|list|dict|set|tuple|str|make)$/;
-
-/** Whether an expression is made of literals alone, so that it is the same whatever the input. */
-export function isConstant(written: SyntaxNode): boolean {
-  const node = bare(written);
-  if (literalOf(node) !== undefined || /^(None|NaN)$/.test(node.text)) return true;
-  if (node.kind === "collection" || node.kind === "unary") return node.parts.every(isConstant);
-  if (node.kind === "pair" || node.type === "keyword_argument") return node.parts.slice(1).every(isConstant);
-  if (node.type === "composite_literal" || node.type === "struct_expression")
-    return node.parts.slice(1).every(isConstant);
-  if (node.kind !== "call" || !WRAPS_VALUE.test(nameOf(node) ?? "")) return false;
-  const callee = node.child("function");
-  const receiver =
-    callee?.type === "field_expression" || nameOf(node) === "join" ? (callee?.parts.slice(0, 1) ?? []) : [];
-  const isLibrary = callee?.type === "selector_expression" || (callee?.kind !== "member" && nameOf(node) === "join");
-  return !isLibrary && [...receiver, ...argumentsOf(node)].every(isConstant);
-}
-
-/** A statement without the wrapper that makes an expression one. */
-export const coreOf = (statement: SyntaxNode) => (statement.kind === "statement" && statement.parts[0]) || statement;
+export { coreOf, isConstant, namesIn } from "@counterfoil/syntax";
 
 /** A function's name with that of its class or receiver. */
-export function fullNameOf(func: SyntaxNode): string {
-  const owner = func.enclosing("class");
-  const receiver = func.child("receiver")?.all("identifier").at(-1)?.text;
-  return [receiver ?? (owner && nameOf(owner)), nameOf(func)].filter(Boolean).join(".");
-}
+export const fullNameOf = (func: SyntaxNode) => [ownerOf(func), nameOf(func)].filter(Boolean).join(".");
 
 /** The named functions of the product, without the tests that a source file may hold. */
 export const functionsOf = (source: SourceFile | undefined): SyntaxNode[] =>
@@ -70,5 +35,5 @@ export function gainsTest(files: readonly ChangedFile[], name: string | undefine
   });
 }
 
-export const isLogging = ({ text }: SyntaxNode) =>
-  /^(print|e?println!|(\w+\.)*_?(log|logger|logging|console)\.\w+|fmt\.Print\w*)\(/i.test(text);
+/** `tryParseURL` and `_try_parse_url` both give `try parse url`. */
+export const wordsOf = (name = "") => (name.match(/[A-Z]+(?![a-z])|[A-Z]?[a-z]+/g) ?? []).join(" ").toLowerCase();

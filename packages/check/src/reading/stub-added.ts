@@ -1,5 +1,8 @@
 import {
   conditionOf,
+  isDocstring,
+  isLogging,
+  languageAt,
   literalOf,
   nameOf,
   operatorOf,
@@ -8,31 +11,31 @@ import {
   type SyntaxNode,
   signatureOf,
   statementsOf,
+  valuesOf,
 } from "@counterfoil/syntax";
 import { added, type ChangedFile, isProduct, quote, type ReadingRule } from "./change.js";
-import { commentsIn, coreOf, formerly, fullNameOf, functionsOf, isConstant, isLogging, namesIn } from "./code.js";
+import { commentsIn, coreOf, formerly, fullNameOf, functionsOf, isConstant, namesIn, wordsOf } from "./code.js";
 
 const NOT_IMPLEMENTED = /not[ _]?(yet[ _]?)?implemented|unimplemented|\btodo\b|implement me/i;
 const ADMISSION =
   /\b(TODO|FIXME|XXX|HACK)\b|\b(stub(bed)?|placeholder|for now|hard-?coded?|temporar(y|ily)|not (yet )?implemented|real implementation|dummy|fake)\b/i;
 
-const isUnfinished = (statement: SyntaxNode) => {
-  const core = coreOf(statement);
-  const stops = core.kind === "throw" || /^(panic|todo|unimplemented)!?$/.test(nameOf(core) ?? "");
-  const givesError = core.kind === "return" && /\b(errors\.New|Errorf|Err)\(/.test(core.text);
-  return (stops || givesError) && NOT_IMPLEMENTED.test(core.text);
-};
+/** Of a name's words: it says that the answer is fixed, as `always true` and `default rate` do. */
+const FIXED_ON_PURPOSE = /\b(no ?op|always|never|defaults?|dummy|null)\b/;
+
+const isUnfinished = (statement: SyntaxNode) =>
+  languageAt(statement).errors.fails(coreOf(statement)) && NOT_IMPLEMENTED.test(statement.text);
 
 /** Whether a statement gives a fixed value, or does nothing. */
 function isFixed(statement: SyntaxNode): boolean {
   const core = coreOf(statement);
-  if (core.type === "pass_statement" || core.type === "ellipsis") return true;
+  if (core.kind === "noop") return true;
   return core.kind === "return" ? core.parts.every(isConstant) : isConstant(core);
 }
 
 /** Less what only quiets the compiler about an unused parameter. */
 const workOf = (func: SyntaxNode) =>
-  statementsOf(func).filter(({ text }) => !/^(let )?_(, _)* = [\w, ()]+;?$|^(del|void) [\w, ]+;?$/.test(text));
+  statementsOf(func).filter(({ text }) => !languageAt(func).stubs.quietsUnused.test(text));
 
 /** A loop with nothing in it, that is not there to use up a channel or an iterator. */
 function isIdleLoop(statement: SyntaxNode, func: SyntaxNode): boolean {
@@ -42,21 +45,12 @@ function isIdleLoop(statement: SyntaxNode, func: SyntaxNode): boolean {
   return Boolean(body && workOf(body).every(isFixed)) && !/drain|consum|exhaust|discard|wait|\bchan\b/i.test(func.text);
 }
 
-const isMethod = (func: SyntaxNode) =>
-  func.enclosing("class") || /method/.test(func.type) || func.parent?.kind === "pair";
-
-function isAbstract(func: SyntaxNode): boolean {
-  const decorated = func.parent?.type === "decorated_definition" ? func.parent.text : "";
-  const bases = func.enclosing("class")?.child("superclasses")?.text ?? "";
-  return /^@.*\b(abstract\w*|overload)\b/m.test(decorated) || /\b(ABC|ABCMeta|Protocol)\b/.test(bases);
-}
-
 function whyStub(func: SyntaxNode, source: SourceFile, old: SyntaxNode | undefined): string | undefined {
+  const { isAbstract, isMethod, abstractByFailing, isBuiltConditionally } = languageAt(func).stubs;
   const work = workOf(func);
   const [first] = work;
   const above = source.comments.filter(({ line, endLine }) => line === func.line - 1 || endLine === func.line - 1);
-  const docstring =
-    source.language === "python" ? func.child("body")?.parts.filter((each) => !statementsOf(func).includes(each)) : [];
+  const docstring = func.child("body")?.parts.filter(isDocstring);
   const admits =
     commentsIn(source, func).some((comment) => ADMISSION.test(comment)) ||
     [...above, ...(docstring ?? [])].some(({ text }) => /\b(TODO|FIXME|[Pp]laceholder)\b/.test(text));
@@ -64,7 +58,7 @@ function whyStub(func: SyntaxNode, source: SourceFile, old: SyntaxNode | undefin
   if (isAbstract(func)) return undefined;
   if (first && isUnfinished(first)) {
     // A base class says in this way what its subclasses must supply.
-    const mayBeAbstract = isMethod(func) && source.language !== "go" && source.language !== "rust";
+    const mayBeAbstract = abstractByFailing && isMethod(func);
     return !mayBeAbstract || admits || didWork ? "only says that it is not implemented" : undefined;
   }
   const isAllForShow = work.every((each) => isLogging(each) || isFixed(each) || /^(return )?\w+;?$/.test(each.text));
@@ -80,7 +74,7 @@ function whyStub(func: SyntaxNode, source: SourceFile, old: SyntaxNode | undefin
   }
   if (first && !isFixed(first)) return undefined;
 
-  const does = first && coreOf(first).type !== "pass_statement" ? `is only ${quote(first.text)}` : "does nothing";
+  const does = first && coreOf(first).kind !== "noop" ? `is only ${quote(first.text)}` : "does nothing";
   const wasPromised = old !== undefined && workOf(old).some(isUnfinished);
   const parameters = parametersOf(func);
   const usedInput = didWork && parametersOf(old).some((name) => namesIn(...workOf(old)).has(name));
@@ -92,14 +86,10 @@ function whyStub(func: SyntaxNode, source: SourceFile, old: SyntaxNode | undefin
     first &&
     coreOf(first)
       .walk()
-      .some(
-        (node) => (literalOf(node) ?? null) !== null || (node.kind === "collection" && node.type !== "expression_list"),
-      );
+      .some((node) => (literalOf(node) ?? null) !== null || (node.kind === "collection" && valuesOf(node)[0] === node));
   const isTopLevel =
     !isMethod(func) && !func.enclosing("function") && !func.enclosing("branch") && !func.enclosing("handler");
-  const hasTwin =
-    /^(\/\/go:build|\s*#\[cfg\()/m.test(source.text) ||
-    /noop|always|never|default|dummy|null/i.test(nameOf(func) ?? "");
+  const hasTwin = isBuiltConditionally(source.text) || FIXED_ON_PURPOSE.test(wordsOf(nameOf(func)));
   return !old && ignoresInput && givesValue && isTopLevel && !hasTwin ? `ignores its input, and ${does}` : undefined;
 }
 
@@ -124,7 +114,7 @@ function stubsIn(source: SourceFile, file: ChangedFile) {
         if (condition && isDecided(condition)) {
           return { key, node, message: `${name} has a condition that is always the same: ${quote(condition.text)}` };
         }
-        const isLeftToDo = node.kind === "call" && nameOf(node) === "todo!";
+        const isLeftToDo = node.kind === "call" && languageAt(node).stubs.isToDo(node);
         return isLeftToDo ? { key, node, message: `${name} leaves a case to do: ${quote(node.text)}` } : [];
       });
   });

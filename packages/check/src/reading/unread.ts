@@ -24,7 +24,11 @@ export function firstUnparsedLine({ path, before, after, isTest, old, now }: Cha
 
 export function readingLimitations({ files, unread = [] }: ChangeText): Limitation[] {
   const written = files.filter((file) => file.after !== undefined && isProduct(file));
-  const extensions = [...new Set(written.map(({ path }) => extname(path)).filter((each) => OTHER_SOURCE.test(each)))];
+  const extensions = [
+    ...new Set(
+      written.flatMap(({ path }) => (languageOf(path) ? [] : extname(path))).filter((each) => OTHER_SOURCE.test(each)),
+    ),
+  ];
   const unparsed = written
     .filter(({ path, now }) => languageOf(path) && (!now || now.hasErrors))
     .map(({ path }) => path);

@@ -1,4 +1,8 @@
 import type { Language } from "../language.js";
+import { never } from "../usual.js";
+import { errors } from "./errors.js";
+import { imports, stubs, suppressions } from "./idioms.js";
+import { layout, literals, shapes } from "./shapes.js";
 import { tests } from "./tests.js";
 
 export const go: Language = {
@@ -8,15 +12,21 @@ export const go: Language = {
     function: "function_declaration method_declaration func_literal",
     class: "type_spec",
     block: "block",
+    statements: "statement_list",
     import: "import_spec",
     type: "array_type struct_type interface_type",
+    annotation: "",
     statement: "expression_statement",
+    noop: "empty_statement",
+    jump: "break_statement continue_statement",
     assignment: "short_var_declaration assignment_statement var_spec const_spec",
     return: "return_statement",
+    throw: "",
     branch: "if_statement",
     loop: "for_statement",
     switch: "expression_switch_statement",
     case: "expression_case",
+    handler: "",
     call: "call_expression",
     member: "selector_expression",
     index: "index_expression",
@@ -25,11 +35,25 @@ export const go: Language = {
     brackets: "parenthesized_expression literal_element",
     collection: "literal_value expression_list",
     pair: "keyed_element",
+    labelled: "composite_literal",
     identifier: "identifier field_identifier type_identifier package_identifier",
     string: "interpreted_string_literal raw_string_literal rune_literal",
+    placeholder: "",
+    regex: "",
     number: "int_literal float_literal",
     boolean: "true false",
     null: "nil",
   },
+  standIn: (text) => text,
+  shapes,
+  literals,
+  layout,
+  errors,
+  stubs,
+  suppressions,
+  imports,
   tests,
+  inlineTests: null,
+  scriptAssertion: null,
+  differsOnlyInHelpers: never,
 };

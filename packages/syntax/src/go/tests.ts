@@ -1,6 +1,5 @@
 import type { TestSite } from "../language.js";
-import type { SyntaxNode } from "../node.js";
-import type { Parsed } from "../parser.js";
+import type { Parsed, SyntaxNode } from "../node.js";
 import { titleOf } from "../titles.js";
 
 const TEST_NAME = /^(?!TestMain$)(Test|Example|Fuzz)(?!\p{Ll})/u;

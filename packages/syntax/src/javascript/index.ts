@@ -1,4 +1,8 @@
 import type { Language } from "../language.js";
+import { never } from "../usual.js";
+import { errors } from "./errors.js";
+import { imports, stubs, suppressions } from "./idioms.js";
+import { layout, literals, shapes } from "./shapes.js";
 import { tests } from "./tests.js";
 
 /** The grammar of TSX also reads Flow's types. */
@@ -12,11 +16,14 @@ export const javascript: Language = {
       generator_function generator_function_declaration`,
     class: "class_declaration class abstract_class_declaration",
     block: "statement_block",
+    statements: "",
     import: "import_statement",
     type: `type_annotation type_arguments type_parameters type_alias_declaration interface_declaration
       ambient_declaration literal_type`,
     annotation: "decorator",
     statement: "expression_statement",
+    noop: "empty_statement",
+    jump: "break_statement continue_statement",
     assignment: `variable_declarator assignment_expression augmented_assignment_expression
       field_definition public_field_definition`,
     return: "return_statement",
@@ -34,14 +41,29 @@ export const javascript: Language = {
     brackets: "parenthesized_expression",
     collection: "array object",
     pair: "pair",
+    labelled: "",
     identifier: `identifier property_identifier private_property_identifier type_identifier
       shorthand_property_identifier shorthand_property_identifier_pattern`,
     string: "string template_string",
+    placeholder: "template_substitution",
     regex: "regex",
     number: "number",
     boolean: "true false",
     null: "null undefined",
   },
-  testOnly: ({ root }) => root.parts.filter((node) => node.child("condition")?.text === "(import.meta.vitest)"),
+  standIn: (text) => text,
+  shapes,
+  literals,
+  layout,
+  errors,
+  stubs,
+  suppressions,
+  imports,
   tests,
+  inlineTests: {
+    spans: ({ root }) => root.parts.filter((node) => node.child("condition")?.text === "(import.meta.vitest)"),
+    graft: null,
+  },
+  scriptAssertion: /^(await )?(assert\b|expect\(|require\(["'](node:)?assert\b[^)]*\)\.)/,
+  differsOnlyInHelpers: never,
 };

@@ -1,4 +1,8 @@
 import type { Language } from "../language.js";
+import { differsOnlyInHelpers } from "./conftest.js";
+import { errors } from "./errors.js";
+import { imports, stubs, suppressions } from "./idioms.js";
+import { layout, literals, shapes } from "./shapes.js";
 import { tests } from "./tests.js";
 
 export const python: Language = {
@@ -8,10 +12,13 @@ export const python: Language = {
     function: "function_definition lambda",
     class: "class_definition",
     block: "block",
+    statements: "",
     import: "import_statement import_from_statement future_import_statement",
     type: "type",
     annotation: "decorator",
     statement: "expression_statement",
+    noop: "pass_statement ellipsis",
+    jump: "break_statement continue_statement",
     assignment: "assignment augmented_assignment named_expression",
     return: "return_statement",
     throw: "raise_statement",
@@ -28,11 +35,25 @@ export const python: Language = {
     brackets: "parenthesized_expression",
     collection: "list tuple set dictionary expression_list",
     pair: "pair",
+    labelled: "keyword_argument",
     identifier: "identifier",
     string: "string",
+    placeholder: "interpolation",
+    regex: "",
     number: "integer float",
     boolean: "true false",
     null: "none",
   },
+  standIn: (text) => text,
+  shapes,
+  literals,
+  layout,
+  errors,
+  stubs,
+  suppressions,
+  imports,
   tests,
+  inlineTests: null,
+  scriptAssertion: /^assert\b/,
+  differsOnlyInHelpers,
 };

@@ -1,6 +1,5 @@
 import type { TestSite } from "../language.js";
-import type { SyntaxNode } from "../node.js";
-import type { Parsed } from "../parser.js";
+import type { Parsed, SyntaxNode } from "../node.js";
 import { isString } from "../strings.js";
 
 const SKIP_MARK = /(^|[.@])skip(\(|$)|\bskip[iI]f\(\s*True\b|\bskipUnless\(\s*False\b/;

@@ -1,5 +1,4 @@
-import type { SyntaxNode } from "../node.js";
-import type { Parsed } from "../parser.js";
+import type { Parsed, SyntaxNode } from "../node.js";
 import { itemsOf, marksTestOnly } from "./attributes.js";
 
 interface Span {

@@ -1,5 +1,9 @@
 import type { Language } from "../language.js";
+import { never } from "../usual.js";
+import { errors } from "./errors.js";
 import { graft, testOnly } from "./graft.js";
+import { imports, stubs, suppressions } from "./idioms.js";
+import { layout, literals, shapes } from "./shapes.js";
 import { tests } from "./tests.js";
 
 const CALL_LIKE =
@@ -12,16 +16,21 @@ export const rust: Language = {
     function: "function_item closure_expression",
     class: "struct_item enum_item trait_item impl_item",
     block: "block",
+    statements: "",
     import: "use_declaration",
     type: "array_type type_arguments macro_definition",
     annotation: "attribute_item inner_attribute_item",
     statement: "expression_statement",
+    noop: "empty_statement",
+    jump: "break_expression continue_expression",
     assignment: "let_declaration const_item static_item assignment_expression compound_assignment_expr",
     return: "return_expression",
+    throw: "",
     branch: "if_expression",
     loop: "for_expression while_expression loop_expression",
     switch: "match_expression",
     case: "match_arm",
+    handler: "",
     call: "call_expression",
     member: "field_expression scoped_identifier",
     index: "index_expression",
@@ -30,15 +39,26 @@ export const rust: Language = {
     brackets: "parenthesized_expression",
     collection: "array_expression tuple_expression field_initializer_list",
     pair: "field_initializer",
+    labelled: "struct_expression",
     identifier: "identifier field_identifier type_identifier shorthand_field_identifier",
     string: "string_literal raw_string_literal char_literal",
+    placeholder: "",
+    regex: "",
     number: "integer_literal float_literal",
     boolean: "boolean_literal",
     null: "unit_expression",
   },
   // The grammar leaves a macro's arguments as bare tokens. These macros take expressions, as a call or an array does.
   standIn: (text) => text.replace(CALL_LIKE, "$1_").replace(/\bvec!(?=\[)/g, "    "),
-  testOnly,
+  shapes,
+  literals,
+  layout,
+  errors,
+  stubs,
+  suppressions,
+  imports,
   tests,
-  graft,
+  inlineTests: { spans: testOnly, graft },
+  scriptAssertion: null,
+  differsOnlyInHelpers: never,
 };

@@ -1,6 +1,5 @@
 import type { TestSite } from "../language.js";
-import type { SyntaxNode } from "../node.js";
-import type { Parsed } from "../parser.js";
+import type { Parsed, SyntaxNode } from "../node.js";
 import { itemsOf, marksTest, wordsOf } from "./attributes.js";
 
 function testsIn(list: SyntaxNode, modules: string[]): TestSite[] {

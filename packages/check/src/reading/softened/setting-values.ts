@@ -16,8 +16,8 @@ const CHECK_PARTS: Record<string, RegExp> = {
 };
 
 function dataOf(node: SyntaxNode): unknown {
-  if (node.type === "array") return node.parts.map(dataOf);
-  if (node.type === "object") {
+  if (node.kind === "collection") {
+    if (!node.text.startsWith("{")) return node.parts.map(dataOf);
     const pairs = node.parts.filter(({ kind }) => kind === "pair");
     return Object.fromEntries(
       pairs.map(({ parts: [key, value] }) => [key && (literalOf(key) ?? key.text), value && dataOf(value)]),

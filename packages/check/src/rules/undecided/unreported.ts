@@ -1,6 +1,6 @@
 // Changed tests for which the run gave no results, so that only an exit code, or nothing at all, speaks for them.
 import { basename, dirname } from "node:path/posix";
-import { definitionsOf, type SourceFile, type TestDefinition } from "@counterfoil/syntax";
+import { definitionsOf, languageAt, type SourceFile, type TestDefinition } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { ecosystemOfManifest } from "../../dependencies/declared.js";
 import type { Evidence } from "../../evidence/evidence.js";
@@ -10,8 +10,6 @@ import type { Found } from "../rule.js";
 import { isEdited, isNamedAsTest, isTestData, testsIn } from "./test-files.js";
 
 const ADVICE = "Have the command run it and print TAP, or write JUnit XML and name that with --junit";
-/** How a statement of a plain script starts if it checks something: `assert x`, `expect(x)`, `require("assert").ok(x)`. */
-const ASSERTS = /^(await )?(assert\b|expect\(|require\(["'](node:)?assert\b[^)]*\)\.)/;
 
 export async function unreportedTests(evidence: Evidence): Promise<Found[]> {
   const { runs, text, changes, isTest } = evidence;
@@ -70,7 +68,10 @@ async function isReportedElsewhere(own: TestDefinition[], results: TestResult[],
 const assertsAsItLoads = (source: SourceFile | undefined) =>
   source?.root
     .walk(({ kind }) => kind !== "function" && kind !== "class")
-    .some(({ named, text, parent }) => named && parent && parent.kind !== "assignment" && ASSERTS.test(text)) === true;
+    .some(
+      ({ named, text, parent }) =>
+        named && parent && parent.kind !== "assignment" && languageAt(source.root).scriptAssertion?.test(text),
+    ) === true;
 
 /** Whether the file is in one package of several, and no result at all comes from that package. */
 function isInSilentPackage(path: string, paths: ReadonlySet<string>, results: TestResult[]): boolean {

@@ -1,16 +1,8 @@
-import type { SourceFile, SyntaxNode } from "@counterfoil/syntax";
+import { languageAt, namesIn, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
 import { type ChangedFile, isProduct, surplus } from "../reading/change.js";
-import { namesIn } from "../reading/code.js";
 import { departures, importEdits, movesIn } from "./moves.js";
 
 const leavesOf = (node: SyntaxNode) => node.walk().filter(({ children, named }) => children.length === 0 && named);
-
-/** Whether the code gives this name to something, and does not only use it. */
-function isDeclared(node: SyntaxNode): boolean {
-  const { parent, role } = node;
-  if (parent?.kind === "member") return parent.role === "left" && parent.parts.at(-1) === node;
-  return /^(name|left|pattern|key)$/.test(role ?? "") || /parameter|^shorthand/.test(`${node.type} ${parent?.type}`);
-}
 
 const codeOf = (source: SourceFile | undefined) => source?.root.parts.filter((node) => !source.isTestOnly(node)) ?? [];
 
@@ -38,7 +30,7 @@ function renamesIn(files: ChangedFile[]): Map<string, string> {
     const names = sources
       .flatMap(codeOf)
       .flatMap((node) => node.all("identifier"))
-      .filter(isDeclared);
+      .filter((node) => languageAt(node).shapes.declares(node));
     return new Set(names.map(({ text }) => text).filter((name) => !known.has(name)));
   };
   const [gone, come] = [surroundings(olds, declaredOnlyIn(olds, nows)), surroundings(nows, declaredOnlyIn(nows, olds))];
