@@ -65,37 +65,39 @@ const linesOf = ({ body }: Hunk, without: "+" | "-") =>
 function sidesOf({ kind, path, from, hunks }: FilePatch, onDisk: string | undefined): TextChange["files"] {
   const isNew = kind === "add" || (onDisk === undefined && hunks[0]?.oldStart === 0);
   const whole = isNew || onDisk !== undefined ? applied(isNew ? "" : (onDisk ?? ""), hunks) : undefined;
-  const before = whole === undefined ? excerptOf(hunks) : isNew ? undefined : onDisk;
-  const after = kind === "delete" ? undefined : (whole ?? applied(before ?? "", hunks));
+  const before = whole === undefined ? excerptOf(hunks, "+") : isNew ? undefined : onDisk;
+  const after = kind === "delete" ? undefined : (whole ?? excerptOf(hunks, "-"));
   const isExcerpt = whole === undefined;
   if (from === undefined) return [{ path, before, after, isExcerpt }];
   return [...(kind === "rename" ? [{ path: from, before, isExcerpt }] : []), { path, after, isExcerpt }];
 }
 
-/** The old lines that the hunks show, with an empty line for each that they do not. */
-function excerptOf(hunks: readonly Hunk[]): string {
-  let lines: string[] = [];
-  for (const hunk of hunks) {
-    const gap = Math.max(0, Math.min(hunk.oldStart, MAX_LINE) - 1 - lines.length);
-    lines = lines.concat(Array(gap).fill(""), linesOf(hunk, "+"));
-  }
-  return `${lines.join("\n")}\n`;
+/** The lines that the hunks show of one side, with an empty line for each that they do not. */
+function excerptOf(hunks: readonly Hunk[], without: "+" | "-"): string {
+  let oldLine = 1;
+  const parts = hunks.map((hunk) => {
+    const gap = Math.max(0, Math.min(hunk.oldStart, MAX_LINE) - oldLine);
+    oldLine += gap + hunk.oldLines;
+    return "\n".repeat(gap) + [...linesOf(hunk, without), ""].join("\n");
+  });
+  return parts.join("");
 }
 
 /** Each hunk goes where its old lines are, nearest to the line that it names. Undefined if they are nowhere. */
 function applied(text: string, hunks: readonly Hunk[]): string | undefined {
   const lines = text.split("\n");
   const parts: string[][] = [];
-  let done = 0;
+  let [done, drift] = [0, 0];
   for (const hunk of hunks) {
     const old = linesOf(hunk, "+");
     const named = old.length > 0 ? hunk.oldStart - 1 : hunk.oldStart;
-    const [at] = [...lines.keys()]
-      .filter((start) => start >= done && old.every((line, offset) => lines[start + offset] === line))
-      .sort((a, b) => Math.abs(a - named) - Math.abs(b - named));
+    const fits = (start: number) => start >= done && old.every((line, offset) => lines[start + offset] === line);
+    const likely = Math.min(named + drift, lines.length);
+    let at: number | undefined;
+    for (let away = 0; at === undefined && away <= lines.length; away++) at = [likely + away, likely - away].find(fits);
     if (at === undefined) return undefined;
     parts.push(lines.slice(done, at), linesOf(hunk, "-"));
-    done = at + old.length;
+    [done, drift] = [at + old.length, at - named];
   }
   return [...parts, lines.slice(done)].flat().join("\n");
 }
