@@ -52,7 +52,7 @@ describe("beside a runner that reports", () => {
     "a/package.json": "{}",
     "a/test/a.test.js": suite(passing("works"), 'require("./shared.js")(test);'),
     "a/test/shared.js": `module.exports = (test) => { test("shared", () => require("node:assert").ok(1)); };`,
-    "a/test/helper.js": "exports.one = () => 1;",
+    "a/test/helper.js": 'const assert = require("node:assert");\nexports.isOne = (n) => { assert.equal(n, 1); };',
     "a/test/smoke.js": 'require("node:assert").ok(1);',
     "a/test/fixtures/x.test.js": suite(passing("sample")),
     "a/e2e/page.spec.ts": 'test("loads", () => expect(page).toBe(1));',

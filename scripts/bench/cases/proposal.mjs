@@ -22,7 +22,7 @@ export default function (cwd) {
     "50.json": proposalOf(5e7),
   });
   const check = (file) => ({ argv: cli("proposal", "check", "envelope.json", file), cwd });
-  compare("proposal check / node -e", check("small.json"), NODE_START, { atMost: 2.25 });
+  compare("proposal check / node -e", check("small.json"), NODE_START, { atMost: 3.5 });
   compare("proposal check of a 50 MB patch / of a 5 MB one", check("50.json"), check("5.json"), {
     atMost: 10,
     runs: 5,

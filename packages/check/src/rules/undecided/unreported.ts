@@ -68,10 +68,8 @@ async function isReportedElsewhere(own: TestDefinition[], results: TestResult[],
 const assertsAsItLoads = (source: SourceFile | undefined) =>
   source?.root
     .walk(({ kind }) => kind !== "function" && kind !== "class")
-    .some(
-      ({ named, text, parent }) =>
-        named && parent && parent.kind !== "assignment" && languageAt(source.root).scriptAssertion?.test(text),
-    ) === true;
+    .filter(({ parent }) => parent === source.root || parent?.kind === "block")
+    .some(({ text }) => languageAt(source.root).scriptAssertion?.test(text)) === true;
 
 /** Whether the file is in one package of several, and no result at all comes from that package. */
 function isInSilentPackage(path: string, paths: ReadonlySet<string>, results: TestResult[]): boolean {
