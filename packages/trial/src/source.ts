@@ -17,6 +17,7 @@ import { ABSENT, type EntryChange, Store, type TreeEntry } from "./trees/store.j
 import { withSubmodules } from "./trees/submodules.js";
 import type { Gap } from "./trees/working-tree.js";
 import { checkOutWhole } from "./workspace/conversions.js";
+import { CopiedWorkspace } from "./workspace/copied.js";
 import type { Origin } from "./workspace/disk.js";
 import { WorkspacePool } from "./workspace/pool.js";
 import { findVirtualEnvs } from "./workspace/python.js";
@@ -33,6 +34,8 @@ export interface SourceOptions {
   store?: string;
   /** The real path of a folder in which to make the workspaces. Default: `TMPDIR`. */
   scratch?: string;
+  /** Lets a run see only its tree and the installed packages: no other ignored file, and no other commit. */
+  blind?: boolean;
   /** Stops whatever is running. The call in progress then throws `interrupted`. */
   signal?: AbortSignal;
 }
@@ -58,7 +61,7 @@ export async function withSource<T>(options: SourceOptions, work: (source: Sourc
   const scratch = options.scratch ? mkdtempSync(join(options.scratch, "t")) : makeScratchFolder("trial");
   let source: Source | undefined;
   try {
-    source = new Source(dir, repository, scratch, options.signal, options.store);
+    source = new Source(dir, repository, scratch, options.signal, options.store, options.blind);
     return await work(source);
   } finally {
     await source?.close().catch(() => {});
@@ -92,12 +95,13 @@ export class Source {
     scratch: string,
     signal: AbortSignal | undefined,
     store?: string,
+    isBlind?: boolean,
   ) {
     const root = repository?.root ?? dir;
     const prefix = relative(root, dir);
     this.dir = dir;
     this.#repository = repository;
-    this.#origin = { root, prefix, virtualEnvs: findVirtualEnvs(root, prefix) };
+    this.#origin = { root, prefix, virtualEnvs: findVirtualEnvs(root, prefix), isBlind };
     this.#store = new Store(join(scratch, "store"), repository, signal, store);
     this.#workspaces = new WorkspacePool(scratch, this.#store, this.#origin);
     this.#signal = signal;
@@ -278,6 +282,18 @@ export class Source {
     } finally {
       removeFolder(folder);
     }
+  }
+
+  /**
+   * Writes `tree` into `top`, an empty folder, with a copy of the installed packages and a repository of one commit.
+   * Returns the project's folder there, and what points a path into the user's folder at its counterpart.
+   */
+  async checkOut(tree: string, top: string): Promise<{ dir: string; redirect(text: string): string }> {
+    const folder = mkdtempSync(join(this.#workspaces.scratch, "copy-"));
+    const copy = new CopiedWorkspace(folder, this.#store, this.#origin, false, undefined, top);
+    await copy.checkout(tree, await this.#workspaces.grounds.current());
+    removeFolder(folder);
+    return { dir: copy.dir, redirect: (text) => copy.redirect(text) };
   }
 
   /** Gets a workspace ready for `tree`, so that the first run need not wait for it. */

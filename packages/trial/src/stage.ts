@@ -39,7 +39,9 @@ export async function prepareStage(
 ): Promise<({ failedSetup: Ended } | Stage) & { release(): void }> {
   const { setup, only, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
   const { redactor = createRedactor({ env: callers }), confine = prepareSandbox() } = options;
-  const shared = { workspace, timeout, signal, redactor, confine, hidden: [pool.scratch] };
+  const { origin } = workspace;
+  const hidden = [pool.scratch, ...(origin.isBlind && workspace.root !== origin.root ? [origin.root] : [])];
+  const shared = { workspace, timeout, signal, redactor, confine, hidden };
   const environment = (earlier: readonly Writes[]) => {
     const exists = (path: string) =>
       existsSync(path) ||

@@ -6,7 +6,7 @@ import type { Writes } from "@counterfoil/exec";
 import { fromBytes, toBytes } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import { keptFolder } from "./build-caches.js";
-import { namesIn, type Origin, pathOf, statsOf } from "./disk.js";
+import { holdsPackages, namesIn, type Origin, pathOf, statsOf } from "./disk.js";
 import { replaceFolder } from "./environment.js";
 import type { Ground } from "./layer.js";
 import { Mirror } from "./mirror.js";
@@ -14,7 +14,6 @@ import { type Extras, type Footing, Workspace } from "./workspace.js";
 
 /** Anything else that is ignored and larger than this is data or a cache, and is not copied. */
 const MAX_IGNORED_BYTES = 200 * 2 ** 20;
-const PACKAGES = /(^|\/)(node_modules|\.?venv|\.yarn|vendor)$/;
 /** In a Python environment, these hold its own path or the project's. */
 const NAMES_PATHS = /(^|\/)(bin\/[^/]+|site-packages\/([^/]+\.(pth|egg-link)|__editable__[^/]+))$/;
 const MAX_SCRIPT_BYTES = 65_536;
@@ -30,9 +29,16 @@ export class CopiedWorkspace extends Workspace {
   #replaced = new Map<string, Buffer>();
 
   /** Nothing is lent by a link unless `isGuarded` says that a write through it would be refused. */
-  constructor(folder: string, store: Store, origin: Origin, isGuarded: boolean, activeEnv: string | undefined) {
+  constructor(
+    folder: string,
+    store: Store,
+    origin: Origin,
+    isGuarded: boolean,
+    activeEnv: string | undefined,
+    root = join(folder, "tree", basename(origin.root) || "root"),
+  ) {
     super(folder, store, origin);
-    this.root = join(folder, "tree", basename(origin.root) || "root");
+    this.root = root;
     this.#mirror = new Mirror(this.root);
     this.#isGuarded = isGuarded;
     if (activeEnv && existsSync(activeEnv) && relativeInside(origin.root, activeEnv) === undefined)
@@ -53,9 +59,9 @@ export class CopiedWorkspace extends Workspace {
     this.#mirror.update([this.layer.files, this.origin.root], {
       treat: (name, stats) => {
         if (name === ".git" || this.layer.removed.has(name)) return undefined;
-        const holdsPackages = PACKAGES.test(name) || environments.includes(name);
-        if (stats.isSymbolicLink() && holdsPackages && this.#leadsOut(name)) return "follow";
-        if (!ignored.has(name) || holdsPackages || !this.#isOversized(name, stats)) return "copy";
+        const isPackages = holdsPackages(this.origin, name);
+        if (stats.isSymbolicLink() && isPackages && this.#leadsOut(name)) return "follow";
+        if (!ignored.has(name) || isPackages || !this.#isOversized(name, stats)) return "copy";
         return this.#isGuarded ? "link" : undefined;
       },
       target: (name, target) => this.#linkTarget(name, target),
@@ -99,7 +105,7 @@ export class CopiedWorkspace extends Workspace {
     const copies = [dirname(this.root), this.#environment?.mirror.folder ?? []].flat();
     return {
       writable: [...copies, this.scratch, own, ...placed.map(([, folder]) => folder)],
-      guarded: [this.origin.root, this.store.objects, ...this.store.lentObjects],
+      guarded: [this.origin.root, ...(this.origin.isBlind ? [] : [this.store.objects, ...this.store.lentObjects])],
       env: { ...(this.#isGuarded && installers), ...Object.fromEntries(placed) },
     };
   }

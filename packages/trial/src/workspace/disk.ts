@@ -12,6 +12,14 @@ export interface Origin {
   prefix: string;
   /** Python environments under `root`, the nearest to the project first. */
   virtualEnvs: string[];
+  /** A run may see nothing of the folder but its installed packages. */
+  isBlind?: boolean;
+}
+
+const PACKAGES = /(^|\/)(node_modules|\.?venv|\.yarn|\.pnp\.[^/]+|vendor)$/;
+
+export function holdsPackages({ virtualEnvs }: Origin, name: string): boolean {
+  return PACKAGES.test(name) || virtualEnvs.map(toBytes).includes(name);
 }
 
 /** A name under a folder, as the file system takes it. */

@@ -4,7 +4,7 @@ import { fromBytes, toBytes } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import { withSubmodules } from "../trees/submodules.js";
 import { storeWorkingTree, type WorkingTree } from "../trees/working-tree.js";
-import { Disk, namesIn, type Origin } from "./disk.js";
+import { Disk, holdsPackages, namesIn, type Origin } from "./disk.js";
 import type { Ground } from "./layer.js";
 
 type Reading = WorkingTree & { readAt: number };
@@ -48,7 +48,8 @@ export class Grounds {
       const inside = (path: string) => namesIn(root, toBytes(path)).map(fromBytes);
       const stale = staleState(disk.ignored.map(fromBytes), (path) => disk.files.has(toBytes(path)), inside);
       const nested = disk.ignored.filter((name) => name.endsWith("/.git"));
-      return { disk, pinned: this.#pinned, hidden: [...stale.map(toBytes), ...nested] };
+      const unseen = disk.ignored.filter((name) => this.#origin.isBlind && !holdsPackages(this.#origin, name));
+      return { disk, pinned: this.#pinned, hidden: [...stale.map(toBytes), ...nested, ...unseen] };
     });
     return this.#ground;
   }

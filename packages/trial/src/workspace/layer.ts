@@ -26,6 +26,7 @@ export class Layer {
   removed = new Set<string>();
   readonly #folder: string;
   readonly #store: Store;
+  readonly #isBlind: boolean;
   /**
    * The version of each file that has ever differed. One that is as the user has it again is still written anew, or a
    * build tool would see its old date, and keep what it built from another tree.
@@ -34,11 +35,12 @@ export class Layer {
   #whiteouts: string[] = [];
   #state: unknown[] = [];
 
-  constructor(folder: string, store: Store) {
+  constructor(folder: string, store: Store, isBlind = false) {
     this.files = join(folder, "layer");
     this.git = join(folder, "git");
     this.#folder = folder;
     this.#store = store;
+    this.#isBlind = isBlind;
     mkdirSync(join(this.files, ".git"), { recursive: true });
     mkdirSync(this.git);
   }
@@ -68,7 +70,8 @@ export class Layer {
     for (const name of written) this.#dateApart(name, disk);
     for (const name of stale) this.#held.set(name, versions.get(name));
     this.removed = outermostGone([...names, ...hidden], versions, disk);
-    writeGitFolder(this.git, store.objectFormat, store.objects, commit);
+    if (this.#isBlind) await this.#ownObjects(commit);
+    writeGitFolder(this.git, store.objectFormat, this.#isBlind ? undefined : store.objects, commit);
     writeFileSync(join(this.git, "info/exclude"), "node_modules\n.venv\n");
     [this.entries, this.#state] = [entries, state];
     return true;
@@ -87,6 +90,18 @@ export class Layer {
       linkSync(whiteout, pathOf(this.files, name));
       this.#whiteouts.push(name);
     }
+  }
+
+  /** A store that is only borrowed from would show every other tree, and the user's whole history. */
+  async #ownObjects(commit: string): Promise<void> {
+    const packs = join(this.git, "objects/pack");
+    removeFolder(packs);
+    mkdirSync(packs, { recursive: true });
+    const git = this.#store.git.with({
+      GIT_OBJECT_DIRECTORY: join(this.git, "objects"),
+      GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(this.#store.objects),
+    });
+    await git.run(["pack-objects", "--quiet", "--revs", "--window=0", join(packs, "pack")], `${commit}\n`);
   }
 
   #holds(name: string, versions: ReadonlyMap<string, string>): boolean {

@@ -22,6 +22,7 @@ export class OverlaidWorkspace extends Workspace {
   protected show(hasChanged: boolean): boolean {
     if (!hasChanged) return false;
     this.layer.addWhiteouts();
+    if (this.origin.isBlind) return false;
     // Our list of lenders takes the place of the user's, so it must hold theirs.
     const objects = join(this.root, ".git/objects");
     const list = join(objects, "info/alternates");
@@ -46,10 +47,10 @@ export class OverlaidWorkspace extends Workspace {
       [this.root, [this.layer.files, this.#bottom]],
       [git, [this.layer.git]],
     ]);
-    const lenders = this.store.lentObjects;
+    const [own, lenders] = this.origin.isBlind ? [[], []] : [[this.store.objects], this.store.lentObjects];
     if (lenders.includes(join(git, "objects")))
       stacks.set(join(git, "objects"), [join(this.layer.git, "objects"), join(git, "objects")]);
-    const guarded = [this.store.objects, ...lenders.filter((each) => relativeInside(git, each) && !stacks.has(each))];
+    const guarded = [...own, ...lenders.filter((each) => relativeInside(git, each) && !stacks.has(each))];
     const kept = caches.map(({ name, path, isShared }) => {
       const below = [...(isShared ? [keptFolder(name)] : []), path];
       return [path, { upper: this.#cacheOf(name), below }] as const;

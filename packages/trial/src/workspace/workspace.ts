@@ -43,7 +43,7 @@ export abstract class Workspace {
     this.origin = origin;
     this.folder = folder;
     this.scratch = join(folder, "scratch");
-    this.layer = new Layer(folder, store);
+    this.layer = new Layer(folder, store, origin.isBlind);
     this.store = store;
   }
 
