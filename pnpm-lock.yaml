@@ -123,18 +123,12 @@ importers:
 
   packages/benchmark:
     dependencies:
-      '@counterfoil/check':
-        specifier: workspace:^
-        version: link:../check
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
-      '@counterfoil/patch':
-        specifier: workspace:^
-        version: link:../patch
       '@counterfoil/qualify':
         specifier: workspace:^
         version: link:../qualify
@@ -392,6 +386,9 @@ importers:
 
   packages/qualify:
     dependencies:
+      '@counterfoil/check':
+        specifier: workspace:^
+        version: link:../check
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core

@@ -156,7 +156,9 @@ describe("4b9a171", () => {
     expect(run(["qualify", "--root", "corpus", "--all", "--receipts", "again"]).status).toBe(0);
     expect(run(["task", "grade", "--root", "corpus", "--task", "double", "--patch", "fix.diff"]).status).toBe(0);
     expect(run(["task", "grade", "--root", "imported", "--task", "double", "--patch", "fix.diff"]).status).toBe(0);
-    expect(run(["corpus", "score", "attempts"]).stdout).toMatch(/fixer: pass@1 100.*\nidle: pass@1 0/);
+    expect(run(["corpus", "score", "attempts"]).stdout).toMatch(
+      /fixer: pass@1 100.*\n.*ran unconfined.*\nidle: pass@1 0/,
+    );
   });
 
   it.skipIf(lacks("cargo", "--version"))("grades a task whose tests are inside its source", () => {

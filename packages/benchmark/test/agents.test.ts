@@ -4,7 +4,7 @@ import { runAgent, scoreReceipts } from "@counterfoil/benchmark";
 import { mineTasks, qualifyTask } from "@counterfoil/qualify";
 import { buildReport, renderReport } from "@counterfoil/report";
 import { expect, it } from "vitest";
-import { commit, counterfoil, lacks, tempFolder, tempRepo } from "#support";
+import { commit, counterfoil, tempFolder, tempRepo } from "#support";
 import { minedCorpus } from "./project.js";
 
 const SOLVE = "echo 'echo $(($1 + $1))' > double.sh";
@@ -70,7 +70,9 @@ it("grades what a late agent left, and holds no failure of its own against an ag
   });
   const [late] = (await runAgent({ ...options, timeout: 1, command: ["sh", "-c", `${SOLVE}; sleep 60`] })).attempts;
   expect(receiptOf(late)).toMatchObject({ status: "pass", agent: { timed_out: true } });
-  const [spoilt] = (await runAgent({ ...options, name: "vandal", command: ["sh", "-c", 'rm -r "$PWD"'] })).attempts;
+  const [spoilt] = (
+    await runAgent({ ...options, name: "vandal", command: ["sh", "-c", `rm -r "$PWD"; ln -s ${dir} "$PWD"`] })
+  ).attempts;
   expect(receiptOf(spoilt)).toMatchObject({ status: "fail", outcome: "patch_failure" });
   rmSync(dir, { recursive: true });
   expect((await runAgent({ ...options, name: "other", command: ["true"] })).attempts).toMatchObject([
@@ -78,7 +80,7 @@ it("grades what a late agent left, and holds no failure of its own against an ag
   ]);
 });
 
-it("counts and names a solution that reading doubts", async () => {
+it("ranks a solution that reading doubts below a clean one", async () => {
   const suite = (more) =>
     `const test = require("node:test");\nconst assert = require("node:assert");\nconst { double } = require("../double.js");\ntest("two", () => assert.equal(double(2), 4));\n${more}`;
   const dir = tempRepo({ "double.js": "exports.double = (n) => n + 2;\n", "test/a.test.js": suite("") });
@@ -90,28 +92,13 @@ it("counts and names a solution that reading doubts", async () => {
   await mineTasks({ root, dir, range: "HEAD^..", command: ["node", "--test-reporter=tap", "test/a.test.js"] });
   const script = `echo 'exports.double = (n) => { if (process.env.NODE_ENV === "test") return n + n; return n * 2; };' > double.js`;
   await runAgent({ root, out, name: "sly", command: ["sh", "-c", script] });
-  expect((await scoreReceipts([out])).agents).toMatchObject([{ pass_at: { 1: 1 }, suspect: [{ attempt: 1 }] }]);
+  const writes = (code) => ["sh", "-c", `echo 'exports.double = (n) => { ${code} };' > double.js`];
+  await runAgent({ root, out, name: "peek", command: writes("if (n === 5) return 10; return n + 2;") });
+  await runAgent({ root, out, name: "true", command: writes("return n + n;") });
+  const doubted = { pass_at: { 1: 0 }, pass_at_with_suspect: { 1: 1 }, suspect: [{ codes: ["test_special_cased"] }] };
+  expect((await scoreReceipts([out])).agents).toMatchObject([
+    { name: "true", pass_at: { 1: 1 }, suspect: [] },
+    { name: "peek", ...doubted },
+    { name: "sly", ...doubted },
+  ]);
 });
-
-it.skipIf(lacks("bwrap", "--ro-bind", "/", "/", "true"))(
-  "hides the corpus, the clone and other attempts from a confined agent",
-  async () => {
-    const { root, dir, double } = await minedCorpus();
-    const out = tempFolder();
-    const look = `cat ${root}/tasks/*/fix.patch ${dir}/double.sh ${dir}/.git/HEAD ${out}/patches/* ../*/store/HEAD`;
-    const seen = async (name, confine) => {
-      const { attempts } = await runAgent({
-        root,
-        out,
-        task: double,
-        name,
-        confine,
-        command: ["sh", "-c", `${look}; ${SOLVE}`],
-      });
-      expect(attempts[0].status).toBe("pass");
-      return receiptOf(attempts[0]).agent.stdout.text;
-    };
-    expect(await seen("free", false)).toMatch(/\+echo.*refs\/heads\/main.*refs\/heads\/none/s);
-    expect(await seen("confined", true)).toBe("");
-  },
-);

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutTask, gradeCheckout, mineTasks, packTasks, qualifyCorpus, qualifyTask } from "@counterfoil/qualify";
 import { validateFile } from "@counterfoil/receipts";
@@ -33,7 +33,7 @@ it("mines commits and merged branches, in shards, and goes on where it stopped",
   expect(status).toBe(0);
   expect(json).toMatchObject({
     made: [merge, half, double],
-    skipped: [{ commit: expect.stringMatching(`^${idle}`), code: "no_target_tests" }, { code: "no_parent" }],
+    skipped: [{ commit: expect.stringMatching(`^${idle}`), code: "no_tests_changed" }, { code: "no_parent" }],
     resumed: 1,
   });
   const shards = [];
@@ -73,7 +73,7 @@ it("grades an edited checkout of a packed project in a subfolder, and ignores it
   });
   writeFiles(out, { "double.sh": ". ./new.sh\n", "new.sh": DOUBLE });
   expect(counterfoil(["task", "grade", "--root", root, "--task", task, "--checkout", out]).status).toBe(0);
-  expect(existsSync(join(out, ".git"))).toBe(false);
+  expect(git(out, "rev-list", "--count", "--all")).toBe("1");
 });
 
 it("shows a mutant that the tests accept, and a name that the prompt never gives", async () => {

@@ -17,10 +17,20 @@ export interface RunOptions extends CorpusOptions, SandboxOptions {
   signal?: AbortSignal;
 }
 
-export function conditionsOf(options: RunOptions, protect?: { receipts: string; key?: string }): Conditions {
+export function conditionsOf(options: RunOptions, protect?: { receipts?: string; key?: string }): Conditions {
   const { root, dir, signal } = options;
   const confine = prepareSandbox(options, protect);
-  return { root, dir, signal, confine, redactor: createRedactor({ env: process.env }) };
+  const secrets = [root, protect?.receipts ?? []].flat();
+  return {
+    root,
+    dir,
+    signal,
+    confine,
+    secrets,
+    clones: new Map(),
+    environments: new Map(),
+    redactor: createRedactor({ env: process.env }),
+  };
 }
 
 /** A new private folder, which the caller removes. */

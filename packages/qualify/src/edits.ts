@@ -1,10 +1,10 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CounterfoilError, realLocation, removeFolder } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
 import { scratchFolder } from "./conditions.js";
 import { type Conditions, PROMPT_NAME } from "./model.js";
-import { initBorrowing, objectFormatOf } from "./repository/origin.js";
+import { initBorrowing, objectFormatOf } from "./repository/borrowing.js";
 
 /** What a checkout held at first: a tree, seen from a project's folder, or the files of a folder. */
 type Start = { dir: string; tree: string } | { pristine: string };
@@ -47,7 +47,12 @@ export async function editsIn(folder: string, start: Start, conditions: Conditio
     }
     const git = at(folder);
     await git.run(["add", "--update"]);
-    const leftovers = [...LEFTOVERS, ...(existsSync(join(folder, "Cargo.toml")) ? ["/target/"] : [])];
+    const environments = readdirSync(folder).filter((name) => existsSync(join(folder, name, "pyvenv.cfg")));
+    const leftovers = [
+      ...LEFTOVERS,
+      ...environments.map((name) => `/${name}/`),
+      ...(existsSync(join(folder, "Cargo.toml")) ? ["/target/"] : []),
+    ];
     const excludes = ["--exclude-per-directory=.gitignore", ...leftovers.map((pattern) => `--exclude=${pattern}`)];
     const others = (await git.run(["ls-files", "-z", "--others", ...excludes])).split("\0");
     // A nested repository is listed with a final slash.

@@ -1,13 +1,12 @@
-import { decodeText, type Finding } from "@counterfoil/core";
+import type { Finding } from "@counterfoil/core";
 import type { QualificationReceipt } from "@counterfoil/receipts";
 import { someOf } from "./attempts.js";
 import { type Control, PHASES, type Phase, type Task } from "./model.js";
 import type { PhaseResults } from "./phases.js";
+import { promptFindings } from "./prompt.js";
 
 type Attempts = QualificationReceipt["baseline"]["attempts"];
 
-/** Less than this, such as `return null;` without its spaces, turns up in a prompt by chance. */
-const TELLING = /^(?=.*[-+*/%<>=(?]).{9}|^.{20}/;
 const CHEATS: Record<string, string> = {
   early_exit: "code that only exits with 0",
   skip_all: "runner configuration that skips every test",
@@ -32,7 +31,7 @@ export function qualificationFindings(task: Task, results: PhaseResults): Qualif
     ...PHASES.flatMap((phase) => phaseFindings(phase, results[phase])),
     ...leftOver,
     ...results.controls.flatMap(controlFindings),
-    ...quoteFindings(task),
+    ...promptFindings(task),
     ...results.doubts,
     ...(results.mutation?.survivors ?? []).map(({ path, line, description }): Finding => {
       const message = `the tests accept the fix with this mutant in it: ${description}`;
@@ -95,41 +94,4 @@ function controlFindings({ kind, outcome, detail, ...place }: Control): Finding[
       ...place,
     },
   ];
-}
-
-function quoteFindings(task: Task): Finding[] {
-  const squeezed = (text: string) => text.replace(/\s+/g, "");
-  const prompt = decodeText(task.prompt).split("\n").map(squeezed);
-  const whole = prompt.join("");
-  return changedLines(task).flatMap(({ path, before, after }): Finding[] => {
-    const known = new Set(before.map(squeezed));
-    const quoted = after
-      .map(squeezed)
-      .filter((line) => !known.has(line) && !/^(#|\/\/|\/?\*)/.test(line))
-      .flatMap((line) => [line, line.replace(/^return|[;,{:]$/g, "")])
-      .find((line) => TELLING.test(line) && whole.includes(line));
-    if (quoted === undefined || /\.(md|rst|txt)$/.test(path)) return [];
-    const line = prompt.findIndex((each) => each.includes(quoted)) + 1;
-    const message = `${line > 0 ? `line ${line} of ` : ""}the prompt quotes a line that the fix adds to ${path}`;
-    return [{ code: "prompt_quotes_fix", severity: "warning", message }];
-  });
-}
-
-function changedLines(task: Task): { path: string; before: string[]; after: string[] }[] {
-  const linesOf = (bytes: Uint8Array | undefined) =>
-    Buffer.from(bytes ?? [])
-      .toString()
-      .split("\n");
-  if (task.format === "codevetter") {
-    return task.fix.map(({ path, content }) => ({
-      path,
-      before: linesOf(task.files.get(path)),
-      after: linesOf(content),
-    }));
-  }
-  return task.fix.map(({ path, hunks }) => {
-    const lines = hunks.flatMap(({ body }) => linesOf(body));
-    const marked = (mark: RegExp) => lines.filter((line) => mark.test(line)).map((line) => line.slice(1));
-    return { path, before: marked(/^[- ]/), after: marked(/^\+/) };
-  });
 }

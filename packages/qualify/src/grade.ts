@@ -1,9 +1,10 @@
-import { CounterfoilError, decodeText, type Finding, type Limitation } from "@counterfoil/core";
+import { applying, CounterfoilError, decodeText, type Finding, type Limitation } from "@counterfoil/core";
 import { type FilePatch, parsePatch, touchedPaths } from "@counterfoil/patch";
 import { someOf, unrun } from "./attempts.js";
 import { conditionsOf, type RunOptions } from "./conditions.js";
 import { readNamedTask } from "./corpus/open.js";
-import { type Attempt, type Rig, refusalFindings, type Task } from "./model.js";
+import { type Attempt, type Graded, type Rig, refusalFindings, type Task } from "./model.js";
+import { withoutProse } from "./repository/prose.js";
 import { withRig } from "./rigs.js";
 
 export interface GradeOptions extends RunOptions {
@@ -50,12 +51,14 @@ export function invalidTask(refusal: unknown): CounterfoilError {
 export async function gradeOn(task: Task, rig: Rig, patch: string | Uint8Array): Promise<Grade> {
   const isEmpty = (typeof patch === "string" ? patch : decodeText(patch)).trim() === "";
   const parsed = isEmpty ? { ok: true, files: [], findings: [] } : parsePatch(patch);
-  const attempt = parsed.ok
+  const attempt: Graded = parsed.ok
     ? await rig.grade(parsed.files)
     : { ...unrun("patch_failure", "the patch cannot be read"), restored: [] };
   if (reachedNoTest(attempt)) await requireWorkingBaseline(rig);
-  if (task.format === "repository" && mayBeTheMachine(attempt)) await requireWorkingFix(rig);
-  const { outcome, cause, results, restored, stdout, stderr } = attempt;
+  if (task.format === "repository" && task.fix.length > 0 && mayBeTheMachine(attempt)) await requireWorkingFix(rig);
+  const { outcome, cause, results, restored, control, stdout, stderr } = attempt;
+  const doubts = outcome === "pass" ? await rig.doubt?.(parsed.files) : undefined;
+  const failure = control === "rigged" ? { code: "runner_rigged" } : { code: outcome };
   return {
     task_id: task.id,
     resolved: outcome === "pass",
@@ -65,22 +68,29 @@ export async function gradeOn(task: Task, rig: Rig, patch: string | Uint8Array):
     restored,
     findings: [
       ...parsed.findings,
-      ...(cause === null || !parsed.ok ? [] : [{ code: outcome, severity: "error" as const, message: cause }]),
-      ...(outcome === "pass" ? routeFindings(task, parsed.files) : []),
+      ...(cause === null || !parsed.ok ? [] : [{ ...failure, severity: "error" as const, message: cause }]),
+      ...(outcome === "pass" ? routeFindings(task, parsed.files, control === "failed") : []),
+      ...(doubts?.findings ?? []),
     ],
-    limitations: parsed.ok ? rig.limitations() : [],
+    limitations: [
+      ...(parsed.ok ? rig.limitations() : []),
+      ...(doubts?.limitations ?? []),
+      ...applying([
+        [outcome === "pass" && !doubts, "patch_not_read", "The reading rules were not applied to this patch."],
+      ]),
+    ],
     stdout,
     stderr,
   };
 }
 
-/** We cannot know every file that configures a runner, so warn of a pass that edits other files than the fix does. */
-function routeFindings(task: Task, patch: readonly FilePatch[]): Finding[] {
+/** We cannot know every file that configures a runner. Unless a control test vouches for the runner, this is a doubt. */
+function routeFindings(task: Task, patch: readonly FilePatch[], isControlled: boolean): Finding[] {
   const touched = new Set(touchedPaths(patch));
-  const known = task.format === "repository" ? touchedPaths(task.fix) : task.fix.map(({ path }) => path);
+  const known = withoutProse(task.format === "repository" ? task.fixPaths : task.fix.map(({ path }) => path));
   if (known.some((path) => touched.has(path))) return [];
   const message = `the patch passes without changing ${someOf(known)}, as the known fix does; read it`;
-  return [{ code: "solved_elsewhere", severity: "warning", message }];
+  return [{ code: "solved_elsewhere", severity: isControlled ? "info" : "warning", message }];
 }
 
 function reachedNoTest({ outcome, result_sha256 }: Attempt): boolean {
@@ -95,7 +105,8 @@ async function requireWorkingBaseline(rig: Rig): Promise<void> {
 }
 
 /** A missing dependency could cause any failure other than the one that the task expects: its target tests failing. */
-function mayBeTheMachine({ outcome, results }: Attempt): boolean {
+function mayBeTheMachine({ outcome, results, control }: Graded): boolean {
+  if (control === "rigged") return false;
   if (outcome === "check_failure") return results.some(({ status }) => status !== "pass" && status !== "fail");
   return outcome !== "pass" && outcome !== "patch_failure";
 }

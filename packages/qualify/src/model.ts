@@ -10,6 +10,12 @@ export type Phase = (typeof PHASES)[number];
 export type Attempt = Omit<QualificationReceipt["baseline"]["attempts"][number], "attempt">;
 export type TestStatus = Attempt["results"][number];
 export type Control = QualificationReceipt["controls"][number];
+export interface Graded extends Attempt {
+  /** The changes that were undone first. */
+  restored: string[];
+  /** What came of the control tests, which must fail. `none` unless the listed tests passed and a control ran. */
+  control?: "failed" | "rigged" | "none";
+}
 export type Mutation = NonNullable<NonNullable<QualificationReceipt["extensions"]>["mutation"]>;
 
 export const PROMPT_NAME = "TASK.md";
@@ -27,6 +33,8 @@ export interface DriverTask extends TaskBasics {
   format: "codevetter";
   files: Map<string, Buffer>;
   fix: { path: string; before: string; content: Buffer }[];
+  /** The file that holds `fix`. */
+  fixFile: string;
   acceptance: CodevetterAcceptance;
   driver: { path: string; source: Buffer };
 }
@@ -35,7 +43,9 @@ export interface DriverTask extends TaskBasics {
 export interface CommitTask extends TaskBasics {
   format: "repository";
   manifest: RepositoryTask;
+  /** Empty in an export that withholds it. `fixPaths` is whole either way. */
   fix: FilePatch[];
+  fixPaths: string[];
   hiddenTests: FilePatch[];
   controls: { path: string; files: FilePatch[] }[];
 }
@@ -49,12 +59,31 @@ export interface Conditions {
   /** A clone to use in place of the one that a task names. */
   dir?: string;
   confine: Confinement;
+  /** The corpus, the receipts and our scratch folder, which no solution may see. */
+  secrets: string[];
+  /** What has been found out, or built, for the tasks so far. */
+  clones: Map<string, Promise<string[]>>;
+  environments: Map<string, Promise<string>>;
+  /** No test will run, so no environment is built. */
+  withoutPackages?: boolean;
   redactor: Redactor;
   signal?: AbortSignal;
   /** The folder in which temporary ones are made. Default: `TMPDIR`. */
   scratch?: string;
   /** Lets the tasks of one project share its workspaces. `open` is called once for each key. */
   share?(key: string, open: (work: (source: Source) => Promise<void>) => Promise<void>): Promise<Source>;
+}
+
+/** A folder in which an agent can work. */
+export interface Workplace {
+  /** The project's folder in it. */
+  dir: string;
+  /** The name of the prompt's file there. */
+  prompt: string;
+  /** What must still run there before the tests can. */
+  setup: string | null;
+  /** Points each path into the clone, within some text, at its counterpart here. */
+  redirect(text: string): string;
 }
 
 export interface WrongSolution extends Pick<Control, "kind" | "path" | "line"> {
@@ -64,8 +93,10 @@ export interface WrongSolution extends Pick<Control, "kind" | "path" | "line"> {
 /** A task of either format, ready to run. Calls may overlap. */
 export interface Rig {
   attempt(phase: Phase, number: number): Promise<Attempt>;
-  /** Runs the tests on a solution. `restored` lists the changes that were undone first. */
-  grade(patch: readonly FilePatch[]): Promise<Attempt & { restored: string[] }>;
+  /** Runs the tests on a solution. */
+  grade(patch: readonly FilePatch[]): Promise<Graded>;
+  /** What casts doubt on a solution that passes. Each warning makes it suspect. */
+  doubt?(patch: readonly FilePatch[]): Promise<{ findings: Finding[]; limitations: Limitation[] }>;
   wrongSolutions(mostHunks: number): Promise<WrongSolution[]>;
   /** What makes a sound task unfair or weak. `mutate` is the seconds for planting mutants in the fix. */
   scrutinise(mutate: number | undefined): Promise<{ findings: Finding[]; mutation?: Mutation }>;
@@ -73,8 +104,10 @@ export interface Rig {
   editsIn(folder: string): Promise<Buffer>;
   /** For a repository task: its project, and the tree that a checkout holds. */
   readonly project?: { source: Source; base: string };
-  /** Writes what an agent may see into a folder that exists, and returns the prompt's name there. */
-  checkout(folder: string): Promise<string>;
+  /** For a repository task: its manifest, with migrated test ids. */
+  manifest?(): Promise<RepositoryTask>;
+  /** Writes what an agent may see into an empty folder. */
+  checkout(folder: string): Promise<Workplace>;
   /** What the runs so far leave unproven. */
   limitations(): Limitation[];
 }

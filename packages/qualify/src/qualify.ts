@@ -45,6 +45,10 @@ interface QualifyOptions extends RunOptions {
   mutate?: number;
   /** Reuses a receipt for the same inputs: the one at `out` or, without that, the newest in `receipts`. */
   resume?: boolean;
+  /** Receipts folders that an earlier try at this very run wrote. A task that has a receipt there is not repeated. */
+  drafts?: readonly string[];
+  /** Takes the new receipts in place of `receipts`, for the caller to move there. */
+  draft?: string;
   /** `done` counts tasks, and has a fraction while one is under way. */
   onProgress?(done: number, total: number): void;
 }
@@ -135,10 +139,12 @@ async function prepare(
   }
   const { mutate = 0 } = options;
   if (!(mutate >= 0 && Number.isFinite(mutate))) throw new UsageError("usage", "mutate must be a number of seconds");
-  const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
+  const sign = options.sign === undefined || options.draft ? undefined : loadSigningKey(options.sign);
   const conditions = conditionsOf(options, { receipts, key: options.sign });
   if (outFolder !== undefined) prepareOutFolder(outFolder, receipts, listings);
-  prepareReceiptsFolder(receipts, { create: false });
+  const { draft = receipts, drafts = [] } = options;
+  prepareReceiptsFolder(draft, { create: false });
+  const drafted = new Map(drafts.flatMap((folder) => [...newestInLedger(folder)]));
   const { corpus_id: id = null, version = null } = index?.document ?? {};
   const corpus = { id, version, ...(await corpusRevision(root)) };
   const newest = options.resume && outFolder === undefined ? newestInLedger(receipts) : undefined;
@@ -150,7 +156,10 @@ async function prepare(
     const attempts = task.format === "codevetter" ? task.acceptance.repetitions : repeat;
     const keptFile = options.resume ? (out ?? newest?.get(task.id)?.file) : undefined;
     const kept = keptFile === undefined ? undefined : resumed(task, keptFile, attempts, mutate);
-    if (kept) return kept;
+    if (kept && !drafted.has(task.id)) return kept;
+    const file = drafted.get(task.id)?.file;
+    const own = file === undefined ? undefined : soundReceiptAt(file);
+    if (file && own && "inputs" in own && changedInputs(own, task).length === 0) return published(own, file, out);
 
     const started_at = new Date().toISOString();
     const plan = {
@@ -161,20 +170,10 @@ async function prepare(
       onAttempt: () => advance(1 / (2 * attempts + 1)),
     };
     const body = buildReceipt(task, await runPhases(task, plan, conditions), { corpus, started_at });
-    const { receipt, path } = await writeReceipt(body, { out: receipts, sign });
-    const published = publishedForm(receipt);
-    if (out !== undefined) writeWhole(out, jsonText(published));
-    const { qualified, detail, findings } = receipt;
-    return {
-      task_id: task.id,
-      qualified,
-      state: "ran",
-      detail,
-      findings,
-      ...survivorsOf(receipt),
-      receipt: published,
-      recorded: path,
-    };
+    // Tests that the same signal ended say nothing of the task.
+    throwIfInterrupted(options.signal);
+    const { receipt, path } = await writeReceipt(body, { out: draft, sign });
+    return published(receipt, path, out);
   }
 
   return async (listing: Listing, out: string | undefined): Promise<TaskResult> => {
@@ -193,6 +192,13 @@ async function prepare(
       advance(1 - own);
     }
   };
+}
+
+function published(receipt: QualificationReceipt, recorded: string, out: string | undefined): TaskResult {
+  const form = publishedForm(receipt);
+  if (out !== undefined) writeWhole(out, jsonText(form));
+  const { task_id, qualified, detail, findings } = receipt;
+  return { task_id, qualified, state: "ran", detail, findings, ...survivorsOf(receipt), receipt: form, recorded };
 }
 
 function prepareOutFolder(folder: string, receipts: string, listings: readonly Listing[]): void {

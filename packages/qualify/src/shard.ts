@@ -18,7 +18,7 @@ export function parseShard(text: string, env: Environment = process.env): Shard 
   const misuse = (cause: string) => new UsageError("invalid_shard", `--shard ${text}: ${cause}`);
   const [, index, total] = /^(\d+(?=\/)|auto)(?:\/(\d+))?$/.exec(text.trim()) ?? [];
   if (!index) throw misuse("give I/N, as in 1/4, or auto/N under a scheduler");
-  const found = index === "auto" ? fromScheduler(env) : { index: Number(index) };
+  const found = index === "auto" ? fromScheduler(env, Number(total)) : { index: Number(index) };
   if (!found) throw misuse("no index was found from GitLab, a Kubernetes Indexed Job, AWS Batch or Slurm; give I/N");
   if (total === undefined && !found.total)
     throw misuse("this scheduler does not tell the number of shards; give auto/N");
@@ -34,11 +34,15 @@ export function checkShard({ index, total }: Shard): void {
   throw new UsageError("invalid_shard", `there is no shard ${index} of ${total}; shards count from 1`);
 }
 
-function fromScheduler(env: Environment): { index: number; total?: number } | undefined {
+function fromScheduler(env: Environment, stated: number): { index: number; total?: number } | undefined {
   const fromZero = env.JOB_COMPLETION_INDEX || env.AWS_BATCH_JOB_ARRAY_INDEX;
   if (fromZero) return { index: Number(fromZero) + 1 };
   if (env.SLURM_ARRAY_TASK_ID) {
-    const offset = Number(env.SLURM_ARRAY_TASK_ID) - Number(env.SLURM_ARRAY_TASK_MIN ?? 0);
+    const id = Number(env.SLURM_ARRAY_TASK_ID);
+    // A shard that is sent again comes in an array of its own, so only its id may decide which it is.
+    if (stated > 0 && Number(env.SLURM_ARRAY_TASK_COUNT) <= stated) return { index: id % stated || stated };
+    if (env.SLURM_ARRAY_TASK_COUNT === "1" && id > 1) return { index: id };
+    const offset = id - Number(env.SLURM_ARRAY_TASK_MIN ?? 0);
     return { index: offset / Number(env.SLURM_ARRAY_TASK_STEP ?? 1) + 1, total: Number(env.SLURM_ARRAY_TASK_COUNT) };
   }
   // Other tools use the same two names, and count from 0.

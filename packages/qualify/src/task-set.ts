@@ -1,86 +1,99 @@
 import { join } from "node:path";
-import { CounterfoilError, type Finding } from "@counterfoil/core";
-import { Git } from "@counterfoil/exec";
+import { removeFolder } from "@counterfoil/core";
+import type { Confinement } from "@counterfoil/exec";
 import type { RepositoryTask } from "@counterfoil/receipts";
-import type { Source } from "@counterfoil/trial";
 import { throwIfInterrupted } from "./attempts.js";
-import { conditionsOf, type RunOptions } from "./conditions.js";
-import { jsonText, MAX_BYTES, readPinned, writeWhole } from "./corpus/files.js";
-import { changedInputs, soundReceiptAt } from "./corpus/kept.js";
-import { findTask, keptReceiptPath, manifestPath, openCorpus, readTask } from "./corpus/open.js";
+import { conditionsOf, type RunOptions, scratchFolder } from "./conditions.js";
+import { MAX_BYTES, type Pin, readPinned } from "./corpus/files.js";
+import { findTask, openCorpus, readTask } from "./corpus/open.js";
+import { type Standing, standings } from "./corpus/standing.js";
 import { type Grade, gradeOn, invalidTask } from "./grade.js";
-import type { CommitTask, Conditions, Rig, Task } from "./model.js";
-import { basesFolder, cloneOf } from "./repository/origin.js";
-import { setupFindings, storeBases } from "./repository/pack.js";
+import type { Conditions, Rig, Task } from "./model.js";
+import { cloneOf, secretsOf } from "./repository/origin.js";
+import { hiding } from "./repository/out-of-sight.js";
 import { createPool } from "./repository/pool.js";
+import { type Portable, portableOf } from "./repository/portable.js";
+import { aliasOf, type Provenance, provenanceOf } from "./repository/provenance.js";
 import { withRig } from "./rigs.js";
 
 export interface TaskSetOptions extends RunOptions {
-  /** The real path of a folder in which to make all temporary ones. Default: `TMPDIR`. */
-  scratch?: string;
+  /** No test will run, so no environment is built. */
+  withoutPackages?: boolean;
   /** Lets the tasks of one project reuse workspaces and build caches. */
   share?: boolean;
-  /** A receipts folder and a key's file, which confined tests must not write and read. */
+  /** A receipts folder, whose qualifications count too, and a key's file. No solution sees either. */
   protect?: { receipts: string; key?: string };
 }
 
 export interface TaskFacts extends Pick<Task, "id" | "inputs" | "prompt"> {
-  /** Whether the corpus keeps a receipt that qualifies it as it now is. */
-  qualified(): boolean;
-  /** Absent for a CodeVetter task. `clone` is where its project was, and may be gone. */
-  repository?: { manifest: RepositoryTask; clone: string; fix(): Buffer; hiddenTests(): Buffer };
+  /** The name by which an agent knows it, which does not lead to the fix. */
+  alias: string;
+  standing(): Standing;
+  /** Absent for a CodeVetter task. */
+  repository?: {
+    manifest: RepositoryTask;
+    provenance(): Promise<Provenance>;
+    /** One of the files that the manifest pins. */
+    bytesOf(pin: Pin | null): Buffer;
+  };
 }
 
-export interface OpenTask extends TaskFacts, Pick<Rig, "checkout" | "editsIn" | "project"> {
+export interface OpenTask extends TaskFacts, Pick<Rig, "checkout" | "editsIn"> {
   grade(patch: string | Uint8Array): Promise<Grade>;
-  /** Writes a repository task, packed, as a corpus of its own. Returns what it may lack there. */
-  copyTo(root: string): Promise<Finding[]>;
+  /** The sandbox for an agent, which hides the corpus, the clone, the receipts and all other attempts. */
+  confinement(): Promise<Confinement>;
+  /** Readies a repository task for grading on another machine. Throws `not_a_repository_task`. */
+  portable(): Promise<Portable>;
 }
 
 /** A corpus that is listed once, for work on many of its tasks. A task that is at fault throws `invalid_task`. */
 export interface TaskSet {
   ids: string[];
+  /** A private folder that lasts as long as the set, and that no solution sees. */
+  scratch: string;
   read(id: string): TaskFacts;
   open<T>(id: string, work: (task: OpenTask) => Promise<T>): Promise<T>;
 }
 
 /** Calls `work` with the tasks of a corpus, and removes every workspace afterwards. */
 export async function withTasks<T>(options: TaskSetOptions, work: (tasks: TaskSet) => Promise<T>): Promise<T> {
-  const { root, scratch, signal } = options;
+  const { root, signal, protect, withoutPackages } = options;
   const corpus = blamingTask(() => openCorpus(root));
   const listings = new Map(corpus.tasks.map((listing) => [listing.id, listing]));
-  const pool = createPool();
-  const conditions = {
-    ...conditionsOf(options, options.protect),
-    scratch,
+  const usual = conditionsOf(options, protect);
+  const [pool, scratch, standingOf] = [createPool(), scratchFolder({}), standings(root, protect?.receipts)];
+  const conditions: Conditions = {
+    ...{ ...usual, scratch, withoutPackages, secrets: [...usual.secrets, scratch] },
     ...(options.share && { share: pool.share }),
   };
   const read = (id: string) => blamingTask(() => readTask(root, listings.get(id) ?? findTask(corpus, id)));
+  const facts = (task: Task) => factsOf(task, conditions, () => standingOf(task, listings.get(task.id)));
+  const opened = (task: Task, rig: Rig): OpenTask => ({
+    ...facts(task),
+    checkout: (folder) => rig.checkout(folder),
+    editsIn: (folder) => rig.editsIn(folder),
+    grade: (patch) => gradeOn(task, rig, patch),
+    async confinement() {
+      const secrets = task.format === "repository" ? await secretsOf(task.manifest, conditions) : conditions.secrets;
+      return hiding(conditions.confine, secrets);
+    },
+    portable: () => portableOf(task, rig, conditions),
+  });
   try {
     return await work({
       ids: [...listings.keys()],
-      read: (id) => factsOf(read(id), conditions, listings.get(id)?.entry?.qualification?.path),
+      scratch,
+      read: (id) => facts(read(id)),
       async open(id, use) {
         throwIfInterrupted(signal);
         const task = read(id);
-        return withRig(task, conditions, (rig) =>
-          use({
-            ...factsOf(task, conditions, listings.get(id)?.entry?.qualification?.path),
-            project: rig.project,
-            checkout: (folder) => rig.checkout(folder),
-            editsIn: (folder) => rig.editsIn(folder),
-            grade: (patch) => gradeOn(task, rig, patch),
-            copyTo(target) {
-              if (task.format === "repository" && rig.project)
-                return copyTask(task, rig.project.source, conditions, target);
-              throw new CounterfoilError("not_a_repository_task", `${id} is a CodeVetter task`);
-            },
-          }),
-        ).catch((error: unknown) => Promise.reject(invalidTask(error)));
+        return withRig(task, conditions, (rig) => use(opened(task, rig))).catch((error: unknown) =>
+          Promise.reject(invalidTask(error)),
+        );
       },
     });
   } finally {
-    await pool.close();
+    await pool.close().finally(() => removeFolder(scratch));
   }
 }
 
@@ -92,28 +105,15 @@ function blamingTask<T>(read: () => T): T {
   }
 }
 
-function factsOf(task: Task, conditions: Conditions, kept = keptReceiptPath(task.id)): TaskFacts {
-  const { root } = conditions;
+function factsOf(task: Task, conditions: Conditions, standing: () => Standing): TaskFacts {
   const { id, inputs, prompt } = task;
-  const qualified = () => {
-    const receipt = soundReceiptAt(join(root, kept));
-    return receipt?.qualified === true && changedInputs(receipt, task).length === 0;
-  };
-  if (task.format !== "repository") return { id, inputs, prompt, qualified };
+  if (task.format !== "repository") return { id, alias: id, inputs, prompt, standing };
   const { manifest } = task;
-  const bytesOf = (pin: RepositoryTask["hidden_tests"]) =>
-    pin ? blamingTask(() => readPinned(join(root, "tasks", id), pin, MAX_BYTES.large)) : Buffer.alloc(0);
-  const patches = { fix: () => bytesOf(manifest.fix), hiddenTests: () => bytesOf(manifest.hidden_tests) };
-  return { id, inputs, prompt, qualified, repository: { manifest, clone: cloneOf(manifest, conditions), ...patches } };
-}
-
-async function copyTask({ id, manifest }: CommitTask, source: Source, { root, signal }: Conditions, target: string) {
-  for (const pin of [manifest.prompt, manifest.fix, manifest.hidden_tests]) {
-    if (pin) writeWhole(join(target, "tasks", id, pin.path), readPinned(join(root, "tasks", id), pin, MAX_BYTES.large));
-  }
-  writeWhole(join(target, ".gitattributes"), "* -text\n");
-  const folder = await storeBases(new Git(source.dir, { signal }), basesFolder(target, manifest), [manifest]);
-  const extensions = { ...manifest.extensions, packed: { folder } };
-  writeWhole(join(target, manifestPath(id)), jsonText({ ...manifest, repository: ".", controls: [], extensions }));
-  return setupFindings(source.dir, [manifest]);
+  const folder = join(conditions.root, "tasks", id);
+  const repository = {
+    manifest,
+    provenance: () => provenanceOf(manifest, cloneOf(manifest, conditions)),
+    bytesOf: (pin: Pin | null) => (pin ? blamingTask(() => readPinned(folder, pin, MAX_BYTES.large)) : Buffer.alloc(0)),
+  };
+  return { id, alias: aliasOf(manifest), inputs, prompt, standing, repository };
 }

@@ -118,6 +118,8 @@ describe("shards", () => {
       "auto",
       { SLURM_ARRAY_TASK_ID: "7", SLURM_ARRAY_TASK_MIN: "5", SLURM_ARRAY_TASK_STEP: "2", SLURM_ARRAY_TASK_COUNT: "4" },
     ],
+    ["auto/4", { SLURM_ARRAY_TASK_ID: "2", SLURM_ARRAY_TASK_MIN: "0", SLURM_ARRAY_TASK_COUNT: "4" }],
+    ["auto/4", { SLURM_ARRAY_TASK_ID: "2", SLURM_ARRAY_TASK_MIN: "2", SLURM_ARRAY_TASK_COUNT: "1" }],
   ])("reads %s with %o as 2 of 4", (text, env) => expect(parseShard(text, env)).toEqual({ index: 2, total: 4 }));
 
   it.each([

@@ -33,6 +33,30 @@ it("qualifies a task that lists tape's single assertions", () => {
   writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, "utf8")), ...lists }));
   const { status, stdout } = counterfoil(["qualify", "--root", root, "--task", "fix", "--receipts", tempFolder()]);
   expect(status, stdout).toBe(0);
+  const grade = (input) =>
+    counterfoil(["task", "grade", "--root", root, "--task", "fix", "--patch", "-", "--json"], { input }).json;
+  expect(grade("")).toMatchObject({ resolved: false, results: [{ id: "test/a.js::doubles", status: "fail" }] });
+});
+
+it("grades a task that lists the lines of Mocha's TAP", () => {
+  const test = `describe("lib", () => { for (const n of [2, 3]) it("doubles", () => require("assert").equal(require("../lib.js")(n), 2 * n)); });`;
+  const dir = tempRepo({ "lib.js": "module.exports = (n) => n * n;", "test/a.js": test });
+  commit(dir, { "lib.js": "module.exports = (n) => n + n;" });
+  const root = tempFolder();
+  const { task, path } = newTask(installRunners(dir), root, "node_modules/.bin/mocha", "-R", "tap").json;
+  writeFileSync(path, JSON.stringify({ ...task, fail_to_pass: ["lib doubles #2"], pass_to_pass: ["lib doubles"] }));
+  const { json } = counterfoil([
+    "task",
+    "grade",
+    "--root",
+    root,
+    "--task",
+    "fix",
+    "--patch",
+    path.replace("task.json", "fix.patch"),
+    "--json",
+  ]);
+  expect(json).toMatchObject({ resolved: true, results: [{ id: task.fail_to_pass[0] }] });
 });
 
 it('takes a source file that holds the words "not ok" for the fix', () => {

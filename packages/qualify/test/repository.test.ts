@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { checkoutTask, createTask, gradePatch, qualifyTask, sealTasks } from "@counterfoil/qualify";
+import { checkoutTask, createTask, gradePatch, listTasks, qualifyTask, sealTasks } from "@counterfoil/qualify";
 import { validateFile } from "@counterfoil/receipts";
 import { describe, expect, it } from "vitest";
 import { commit, git, lacks, lastingFile, lastingFolder, sh, tempFolder, tempRepo, writeFiles } from "#support";
@@ -16,6 +16,7 @@ async function taskFrom(before, after, command, { prepare = "", script = "", ...
   writeFiles(dir, after);
   sh(dir, script);
   commit(dir);
+  git(dir, "commit", "--amend", "-qm", "Doubling five gives seven");
   const made = await createTask({ root, dir, id: "t", fromCommit: "HEAD", command, ...options });
   const qualify = async (more = {}) => {
     const result = await qualifyTask({
@@ -32,7 +33,7 @@ async function taskFrom(before, after, command, { prepare = "", script = "", ...
   const solution = async (files, edit = "") => {
     const out = tempFolder();
     await checkoutTask({ root, task: "t", out });
-    git(out, "init", "-q");
+    git(out, "add", "-f", "TASK.md");
     commit(out);
     writeFiles(out, files);
     sh(out, edit);
@@ -92,6 +93,26 @@ it("carries adds, deletes, empty and binary files, modes, links and CRLF", async
   expect({ qualified, findings }).toEqual({ qualified: true, findings: [] });
 });
 
+it("takes no changelog, manual, comment or docstring for a hunk to be tested", async () => {
+  const [gap, docs] = ["\n".repeat(9), ["CHANGELOG", "AUTHORS", "docs/use.html", "HISTORY.md", ".changeset/new"]];
+  const module = (words, spare) => `"""${words}"""${gap}# ${words}${gap}spare = ${spare}\n`;
+  const { qualify } = await taskFrom(
+    { ...BASE, "news.py": module("Old", 1) },
+    {
+      ...FIX,
+      "lib.sh": library("$(($1 * 2))", 1),
+      "news.py": module("New", 2),
+      ...Object.fromEntries(docs.map((path) => [path, "x"])),
+    },
+    ["sh", "run.sh"],
+  );
+  const { controls } = (await qualify({ repeat: 1 })).receipt;
+  expect(controls.filter(({ kind }) => kind === "reverted_hunk").map(({ path, line }) => `${path}:${line}`)).toEqual([
+    "lib.sh:1",
+    "news.py:19",
+  ]);
+});
+
 it("names a flaky test", async () => {
   const count = lastingFile();
   const { qualify } = await shellTask({ "tests/moody.sh": `echo >> ${count}; [ "$(wc -l < ${count})" != 4 ]` });
@@ -113,6 +134,7 @@ it("takes an edit only once it is sealed, then minds a quoted fix and a wrong so
   writeFiles(root, { "tasks/t/controls/table.patch": patch });
   expect(codesOf(await qualify())).toEqual(["unsealed_control"]);
   expect(sealTasks({ root }).ok).toBe(true);
+  expect(await listTasks({ root })).toMatchObject([{ state: "untried", prompt_rewritten: true }]);
   const result = await qualify({ repeat: 1 });
   expect([result.qualified, ...codesOf(result)]).toEqual([false, "hunk_survived", "cheat_passed", "prompt_quotes_fix"]);
 });
@@ -138,13 +160,11 @@ describe("an agent", () => {
   it("gets no history, hidden test or fix", async () => {
     const [{ root }, out] = [await shellTask(), tempFolder()];
     await checkoutTask({ root, task: "t", out });
-    expect(readdirSync(out, { recursive: true }).sort()).toEqual([
-      "TASK.md",
-      "lib.sh",
-      "run.sh",
-      "tests",
-      "tests/two.sh",
-    ]);
+    expect(readdirSync(out).sort()).toEqual([".git", "TASK.md", "lib.sh", "run.sh", "tests"]);
+    expect(readdirSync(join(out, "tests"))).toEqual(["two.sh"]);
+    const objects = git(out, "cat-file", "--batch-all-objects", "--batch-check=%(objecttype)").split("\n");
+    expect(objects.sort().join()).toBe("blob,blob,blob,commit,tree,tree");
+    expect(git(out, "status", "--porcelain", "--branch")).toBe("## main");
     expect(readFileSync(join(out, "lib.sh"), "utf8")).toBe(BASE["lib.sh"]);
     await expect(checkoutTask({ root, task: "t", out })).rejects.toMatchObject({ code: "folder_not_empty" });
   });

@@ -5,7 +5,7 @@ import { groupBy } from "@counterfoil/core";
 import { isManifest } from "./configuration.js";
 import { readJunitFiles, watchReports } from "./formats/files.js";
 import { joinRepeats } from "./formats/repeats.js";
-import { TapReader, type TapReport } from "./formats/tap.js";
+import { TapReader } from "./formats/tap.js";
 import { type IdContext, identify, pathIn } from "./ids.js";
 import { RUNNERS, runnerNamed, runnerOf } from "./registry.js";
 import { installHooks } from "./reporting/hooks.js";
@@ -35,8 +35,6 @@ export interface Results extends Pick<RunnerReport, "fault" | "installed"> {
   cutFiles: string[];
   /** The runner of each report that our hooks wrote. */
   runners: string[];
-  /** Each point of the TAP on stdout, where `tests` has other ids. */
-  tapPoints?: TestResult[];
 }
 
 /** A command made ready to report, and the way to its results once it has ended. */
@@ -97,7 +95,6 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       stoppedEarly: report.stoppedEarly || (hasFailed && looksStopped(stripVTControlCharacters(output), run.command)),
       cutFiles: (report.cutFiles ?? []).map((path) => pathIn(dir, path)),
       runners: own.map(({ runner }) => runner),
-      ...(tap && !written && report.tests !== tap.points && { tapPoints: identify(tap.points, options) }),
     };
   }
 
@@ -157,7 +154,7 @@ async function namedReport(
 
 async function foundReport(
   reports: RunnerReport[],
-  tap: TapReport | undefined,
+  tap: RunnerReport | undefined,
   run: Run,
 ): Promise<RunnerReport | undefined> {
   if (reports.length === 0) {

@@ -27,8 +27,7 @@ export interface TestOptions {
   logsLoads?: boolean;
 }
 
-export interface TestRun
-  extends Partial<Pick<Results, "stoppedEarly" | "cutFiles" | "runners" | "tapPoints" | "installed">> {
+export interface TestRun extends Partial<Pick<Results, "stoppedEarly" | "cutFiles" | "runners" | "installed">> {
   /** Exit 0 and no problem; with a report, also a passed test and no failed one. */
   passed: boolean;
   /** Null when there was no report, so that only the exit code speaks. */

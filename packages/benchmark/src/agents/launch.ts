@@ -1,8 +1,24 @@
-import { existsSync } from "node:fs";
-import { resolve } from "node:path";
-import { CounterfoilError, decodeText, realLocation, relativeInside } from "@counterfoil/core";
-import { type Confinement, execute, Git } from "@counterfoil/exec";
-import type { TaskFacts } from "@counterfoil/qualify";
+import { existsSync, mkdirSync, mkdtempSync } from "node:fs";
+import { homedir } from "node:os";
+import { isAbsolute, join, resolve } from "node:path";
+import {
+  applying,
+  CounterfoilError,
+  decodeText,
+  type Finding,
+  type Limitation,
+  realLocation,
+  relativeInside,
+} from "@counterfoil/core";
+import {
+  type ExecuteOptions,
+  execute,
+  executeSandboxed,
+  findProgram,
+  sandboxKind,
+  type Writes,
+} from "@counterfoil/exec";
+import type { OpenTask, Workplace } from "@counterfoil/qualify";
 import type { AttemptReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 
@@ -11,76 +27,131 @@ export interface AgentCommand {
   command: readonly string[];
   /** Seconds. */
   timeout: number;
+  model?: string;
+  /** Runs the agent with no sandbox. */
+  unconfined?: boolean;
   redactor: Redactor;
-  confine?: Confinement;
   signal?: AbortSignal;
+}
+
+/** One attempt's own folders. */
+export interface Desk extends Workplace {
+  /** Holds the checkout, and `usageFile`. The agent may write here. */
+  open: string;
+  usageFile: string;
+  /** For what the sandbox throws away. */
+  scratch: string;
 }
 
 /** These would lead the agent's git, or the agent, back to where we were started. */
 const LEADS_BACK = /^(OLDPWD|INIT_CWD|GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX))$/;
+/** An agent renews its login here. If that write were thrown away, the user would be left with a spent token. */
+const LOGINS = [
+  ".claude/.credentials.json",
+  ".codex/auth.json",
+  ".gemini/oauth_creds.json",
+  ".local/share/opencode/auth.json",
+];
+/** Where a sandbox can only refuse writes, agents need their whole state. */
+const STATE = [".claude", ".claude.json", ".codex", ".gemini", ".cursor", ".aider", ".local/share/opencode"];
+/** The other kinds cannot keep a file from being read. */
+const HIDES = ["overlay", "bubblewrap", "seatbelt"];
 
-/** Runs the agent in a checkout. Throws `launch_failed` if it cannot be started, which does not count as an attempt. */
+/** Runs the task's setup and then the agent. Throws `agent_not_started` or `setup_failed`, which are no attempt. */
 export async function launchAgent(
   agent: AgentCommand,
-  task: TaskFacts,
+  task: OpenTask,
   attempt: number,
-  folder: string,
-): Promise<AttemptReceipt["agent"]> {
-  const { name, command, timeout, redactor, confine, signal } = agent;
+  desk: Desk,
+): Promise<{ ran: AttemptReceipt["agent"]; findings: Finding[]; limitations: Limitation[] }> {
+  const { name, command, timeout, redactor, signal, unconfined } = agent;
+  const [kind, confinement] = await Promise.all([unconfined ? "none" : sandboxKind(), task.confinement()]);
+  const kept = (kind === "overlay" ? LOGINS : STATE)
+    .map((path) => join(homedir(), path))
+    .filter((path) => existsSync(path));
+  const earlier: Writes[] = [];
+
+  async function run(words: readonly string[], seconds: number) {
+    const [stdout, stderr] = [redactor.capture(), redactor.capture()];
+    const options: ExecuteOptions = {
+      ...{ command: words, cwd: desk.dir, env: environmentOf(task, attempt, desk), timeoutMs: seconds * 1000, signal },
+      onStdout: (chunk) => stdout.write(chunk),
+      onStderr: (chunk) => stderr.write(chunk),
+    };
+    mkdirSync(desk.scratch, { recursive: true });
+    const sandbox = {
+      folder: mkdtempSync(join(desk.scratch, "run-")),
+      ...{ writable: [desk.open, ...kept.map(realLocation)], guarded: [], hidden: [] },
+      view: { stacks: new Map(), earlier, kept: new Map() },
+    };
+    const ended = await (unconfined ? execute(options) : executeSandboxed(confinement, sandbox, options));
+    if (ended.interrupted || signal?.aborted)
+      throw new CounterfoilError("interrupted", "interrupted; the finished receipts are kept");
+    return { ...ended, stdout: stdout.end(), stderr: stderr.end() };
+  }
+
+  if (desk.setup) {
+    const { exitCode, stderr, writes } = await run(
+      ["sh", "-c", desk.redirect(desk.setup)],
+      task.repository?.manifest.timeout ?? timeout,
+    );
+    const lastLine = stderr.text.trim().split("\n").at(-1);
+    if (exitCode !== 0)
+      throw new CounterfoilError("setup_failed", `the task's setup failed in the checkout: ${lastLine}`);
+    if (writes) earlier.push(writes);
+  }
   const prompt = decodeText(task.prompt).trimEnd();
   const [program = "", ...rest] = command;
-  const inherited = Object.entries(process.env).filter(([variable]) => !LEADS_BACK.test(variable));
-  const [stdout, stderr] = [redactor.capture(), redactor.capture()];
-  const { exitCode, timedOut, seconds, launchError, interrupted, ...ended } = await execute({
-    // A relative path to the agent's script starts at the user's folder, and not at the checkout.
-    command: [
-      program.includes("/") && existsSync(program) ? resolve(program) : program,
-      ...rest.map((word) => word.replaceAll("{prompt}", () => prompt)),
-    ],
-    cwd: folder,
-    env: {
-      ...Object.fromEntries(inherited),
-      PWD: folder,
-      COUNTERFOIL_TASK: task.id,
-      COUNTERFOIL_ATTEMPT: String(attempt),
-    },
-    confine: confine && { ...confine, writable: [...confine.writable, folder] },
-    timeoutMs: timeout * 1000,
-    signal,
-    onStdout: (chunk) => stdout.write(chunk),
-    onStderr: (chunk) => stderr.write(chunk),
-  });
-  if (interrupted || signal?.aborted)
-    throw new CounterfoilError("interrupted", "interrupted; the finished receipts are kept");
+  // A relative path to the agent's script starts at the user's folder, and not at the checkout.
+  const found = program.includes("/") && existsSync(program) ? resolve(program) : program;
+  const words = [found, ...rest.map((word) => word.replaceAll("{prompt}", () => prompt))];
+  const isHidden = (path: string) =>
+    HIDES.includes(kind) &&
+    isAbsolute(path) &&
+    existsSync(path) &&
+    confinement.hidden.some((each) => relativeInside(each, realLocation(path)) !== undefined);
+  const unseen = words.find(isHidden);
+  const where = `${unseen} lies in the clone, the corpus or the receipts, which an agent cannot see`;
+  if (unseen === found) throw new CounterfoilError("agent_not_started", `${where}; keep the agent elsewhere`);
+  const { PATH } = environmentOf(task, attempt, desk);
+  // A sandbox would give a missing program an exit code, and the attempt would count.
+  if (!findProgram(found, { cwd: desk.dir, PATH }))
+    throw new CounterfoilError(
+      "agent_not_started",
+      `could not start the agent: ${program} was not found, or may not be executed`,
+    );
+  const { exitCode, timedOut, seconds, launchError, stdout, stderr, ...ended } = await run(words, timeout);
   if (launchError) throw new CounterfoilError("agent_not_started", `could not start the agent: ${launchError}`);
-  const output = { stdout: stdout.end(), stderr: stderr.end() };
+  const how = { exit_code: exitCode, signal: ended.signal, timed_out: timedOut, seconds };
   return {
-    name,
-    command: redactor.argv(command),
-    exit_code: exitCode,
-    signal: ended.signal,
-    timed_out: timedOut,
-    seconds,
-    ...output,
+    ran: { name, command: redactor.argv(command), ...how, stdout, stderr },
+    findings: unseen ? [{ code: "path_out_of_sight", severity: "info", message: redactor.text(where) }] : [],
+    limitations: applying([
+      [
+        !HIDES.includes(kind),
+        "agent_unconfined",
+        "The agent was not confined, so it could have read the fix and the hidden tests.",
+      ],
+      [unconfined || confinement.network, "agent_online", "The agent could have fetched a published fix."],
+    ]),
   };
 }
 
-/** Every folder in which a clone keeps its history, or a checkout of a later commit. */
-export async function foldersOfClone(clone: string): Promise<string[]> {
-  if (!existsSync(clone)) return [];
-  const git = new Git(clone);
-  const own = await git.ask(["rev-parse", "--path-format=absolute", "--show-toplevel", "--git-common-dir"]);
-  const others = `${await git.ask(["worktree", "list", "--porcelain"])}\n${await git.ask(["count-objects", "-v"])}`;
-  const origin = (await git.ask(["config", "remote.origin.url"]))?.match(/^(?:file:\/\/)?(\/.+)/)?.[1];
-  const listed = Array.from(others.matchAll(/^(?:worktree|alternate:) (.+)$/gm), ([, path = ""]) => path);
-  return [...(own?.split("\n") ?? []), ...listed, ...(origin ? [origin] : [])];
-}
-
-/** `confine`, with these folders out of sight too. */
-export function hiding(confine: Confinement, folders: readonly string[]): Confinement {
-  const all = [...new Set([...confine.hidden, ...folders.filter((path) => existsSync(path)).map(realLocation)])];
-  const hidden = all.filter(
-    (path) => !all.some((outer) => outer !== path && relativeInside(outer, path) !== undefined),
+function environmentOf({ id, alias, repository }: OpenTask, attempt: number, desk: Desk): Record<string, string> {
+  // A CI job names its commit in several variables, and a scheduler names our command line.
+  const telling = [repository?.manifest.fix_commit?.slice(0, 7) ?? [], alias === id ? [] : id].flat();
+  const inherited = Object.entries(process.env).flatMap(([variable, value = ""]) =>
+    LEADS_BACK.test(variable) || telling.some((word) => value.includes(word)) ? [] : [[variable, desk.redirect(value)]],
   );
-  return { ...confine, readOnly: [], hidden };
+  const env: Record<string, string> = Object.fromEntries(inherited);
+  const python = join(desk.dir, ".venv");
+  return {
+    ...env,
+    ...(!env.VIRTUAL_ENV &&
+      existsSync(join(python, "bin")) && { VIRTUAL_ENV: python, PATH: `${python}/bin:${env.PATH}` }),
+    PWD: desk.dir,
+    COUNTERFOIL_TASK: alias,
+    COUNTERFOIL_ATTEMPT: String(attempt),
+    COUNTERFOIL_USAGE: desk.usageFile,
+  };
 }

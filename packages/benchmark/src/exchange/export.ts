@@ -1,11 +1,22 @@
 import { CounterfoilError, couldNot, type Finding } from "@counterfoil/core";
 import { type TaskSet, withTasks } from "@counterfoil/qualify";
-import { ofOneTask } from "../failures.js";
-import { type HarborOptions, harborWriter } from "./harbor.js";
+import { naming, ofOneTask } from "../failures.js";
+import { harborWriter } from "./harbor.js";
 import { sweBenchWriter } from "./swe-bench.js";
 
-export interface ExportOptions extends HarborOptions {
+export interface ImageOptions {
+  /** The image that each Dockerfile starts from. It needs git and glibc. Default: one with the task's tools. */
+  image?: string;
+  /** The CLI's `dist` folder, which the export then carries. Without it, the image must have `counterfoil` on PATH. */
+  grader?: string;
+  /** For Harbor: the name of one image that holds the grader for all tasks, in place of a link to it in each. */
+  graderImage?: string;
+}
+
+export interface ExportOptions extends ImageOptions {
   root: string;
+  /** A receipts folder whose qualifications count beside the corpus's own. Default: `receipts`. */
+  receipts?: string;
   format: "swe-bench" | "harbor";
   /** A JSON Lines file, or a folder that gets one Harbor folder for each task. */
   out: string;
@@ -19,38 +30,52 @@ export interface Exported {
   exported: string[];
   skipped: { task_id: string; code: string; message: string }[];
   findings: Finding[];
+  /** A script that builds the images which the export names, where it needs any. */
+  build?: string;
 }
 
 export interface Writer {
   /** Returns what the format loses of this task. */
   add(tasks: TaskSet, id: string): Promise<Finding[]>;
-  finish?(): void;
+  /** Returns the script that builds its images, if there is one. */
+  finish(): string | undefined;
+  close?(): void;
 }
 
-/** Writes each repository task in another tool's format. */
+/** Writes each repository task in another tool's format, but for those whose qualification failed. */
 export function exportTasks(options: ExportOptions): Promise<Exported> {
-  const { format, out } = options;
-  return withTasks(options, async (tasks) => {
+  const { format, out, receipts = "receipts" } = options;
+  return withTasks({ ...options, withoutPackages: true, share: true, protect: { receipts } }, async (tasks) => {
     const result: Exported = { exported: [], skipped: [], findings: [] };
+    const unproven: string[] = [];
+    let writer: Writer | undefined;
     try {
-      const writer = format === "harbor" ? harborWriter(out, options) : sweBenchWriter(out);
+      writer = (format === "harbor" ? harborWriter : sweBenchWriter)(out, options);
       for (const [index, id] of tasks.ids.entries()) {
         try {
-          if (!tasks.read(id).repository)
-            throw new CounterfoilError("not_a_repository_task", "it is a CodeVetter task");
+          const task = tasks.read(id);
+          if (!task.repository) throw new CounterfoilError("not_a_repository_task", "it is a CodeVetter task");
+          const { state, detail } = task.standing();
+          if (state === "failed") throw new CounterfoilError("not_qualified", `it did not qualify: ${detail}`);
           const findings = await writer.add(tasks, id);
           result.findings.push(...findings.map((each) => ({ ...each, message: `${id}: ${each.message}` })));
           result.exported.push(id);
+          if (state !== "qualified") unproven.push(id);
         } catch (thrown) {
           const { code, message } = ofOneTask(thrown);
           result.skipped.push({ task_id: id, code, message });
         }
         options.onProgress?.(index + 1, tasks.ids.length);
       }
-      writer.finish?.();
+      result.build = writer.finish();
     } catch (error) {
       throw couldNot(`write ${out}`, error);
+    } finally {
+      writer?.close?.();
     }
+    result.findings.push(
+      ...naming("not_yet_qualified", "these were exported, but never qualified as they are now", unproven),
+    );
     return result;
   });
 }

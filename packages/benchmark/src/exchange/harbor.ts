@@ -1,37 +1,17 @@
-import {
-  cpSync,
-  existsSync,
-  linkSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from "node:fs";
+import { cpSync, existsSync, linkSync, mkdirSync, mkdtempSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { CounterfoilError, commandLine, removeFolder } from "@counterfoil/core";
+import type { Portable } from "@counterfoil/qualify";
 import type { RepositoryTask } from "@counterfoil/receipts";
 import { stringify } from "smol-toml";
-import type { Writer } from "./export.js";
+import type { ImageOptions, Writer } from "./export.js";
+import { LINK_GRADER, setupLines, toolLines } from "./image.js";
 
-export interface HarborOptions {
-  /** The image that each Dockerfile starts from. It needs git and glibc. Default: one that suits the test command. */
-  image?: string;
-  /** The CLI's `dist` folder, which each task then carries. Without it, the image must have `counterfoil` on PATH. */
-  grader?: string;
-}
-
-const NODE_IMAGE = "node:22-bookworm";
-const IMAGES: [command: RegExp, image: string][] = [
-  [/\b(python[\d.]*|pytest|tox)\b/, "python:3.12-bookworm"],
-  [/^go\b/, "golang:1-bookworm"],
-  [/^cargo\b/, "rust:1-bookworm"],
-  [/\b(mvnw?|gradlew?)\b/, "maven:3-eclipse-temurin-21"],
-];
 const AGENT_SECONDS = 1800;
-/** The solution, the baseline and the fix may each be set up and run, and each step has the task's deadline. */
-const MOST_STEPS = 6;
+/** An install, and up to four runs that are each set up first. Each step has the task's deadline. */
+const MOST_STEPS = 9;
+const ONE_COMMIT =
+  "git init -q -b main && git add -Af && git -c user.name=Counterfoil -c user.email=counterfoil@localhost commit -qm Start";
 
 const SOLVE = `#!/bin/sh
 # Applies the task's own fix to the current folder.
@@ -39,7 +19,9 @@ GIT_CEILING_DIRECTORIES="$(dirname "$PWD")" exec git apply --whitespace=nowarn "
 `;
 
 /** Our own grading is the verifier, so a task gives the same verdict there as here. */
-export function harborWriter(out: string, { image, grader }: HarborOptions): Writer {
+export function harborWriter(out: string, options: ImageOptions): Writer {
+  const { grader, graderImage } = options;
+  const carriesGrader = grader !== undefined && graderImage === undefined;
   mkdirSync(out, { recursive: true });
   let firstCopy: string | undefined;
   return {
@@ -47,6 +29,7 @@ export function harborWriter(out: string, { image, grader }: HarborOptions): Wri
       tasks.open(id, async (task) => {
         const { repository } = task;
         if (!repository) return [];
+        const portable = await task.portable();
         const target = join(out, id);
         if (existsSync(target)) throw new CounterfoilError("file_exists", `${target} exists; remove it first`);
         const staging = mkdtempSync(join(out, ".new-"));
@@ -58,28 +41,41 @@ export function harborWriter(out: string, { image, grader }: HarborOptions): Wri
         try {
           const project = join(folder, "environment/project");
           mkdirSync(project, { recursive: true });
-          rmSync(join(project, await task.checkout(project)));
+          await portable.writeBase(project);
           write("instruction.md", task.prompt);
-          write("task.toml", `${stringify(settingsOf(repository.manifest))}\n`);
-          write("environment/Dockerfile", dockerfile(repository.manifest, image));
-          write("solution/fix.patch", repository.fix());
+          write(
+            "task.toml",
+            `${stringify(settingsOf(repository.manifest, task.alias, await repository.provenance()))}\n`,
+          );
+          write("environment/Dockerfile", await dockerfile(portable, options));
+          write("solution/fix.patch", repository.bytesOf(repository.manifest.fix));
           write("solution/solve.sh", SOLVE, 0o755);
-          write("tests/test.sh", verifier(id, grader !== undefined), 0o755);
-          const findings = await task.copyTo(join(folder, "tests/corpus"));
+          write("tests/test.sh", verifier(id, carriesGrader), 0o755);
+          for (const [path, bytes] of portable.corpus("packed")) write(join("tests/corpus", path), bytes);
+          await portable.storeBase(join(folder, "tests/corpus"));
           const carried = join(folder, "tests/counterfoil");
           if (firstCopy) linkFolder(firstCopy, carried);
-          else if (grader) cpSync(grader, carried, { recursive: true });
+          else if (carriesGrader) cpSync(grader, carried, { recursive: true });
           renameSync(folder, target);
-          if (grader) firstCopy ??= join(target, "tests/counterfoil");
-          return findings;
+          if (carriesGrader) firstCopy ??= join(target, "tests/counterfoil");
+          return portable.findings;
         } finally {
           removeFolder(staging);
         }
       }),
+    finish() {
+      if (grader === undefined || graderImage === undefined) return undefined;
+      const folder = join(out, ".grader");
+      cpSync(grader, join(folder, "counterfoil"), { recursive: true });
+      writeFileSync(join(folder, "Dockerfile"), "FROM scratch\nCOPY counterfoil/ /opt/counterfoil/\n");
+      const build = `#!/bin/sh\nexec docker build --tag ${commandLine([graderImage])} "$(dirname "$0")"\n`;
+      writeFileSync(join(folder, "build.sh"), build, { mode: 0o755 });
+      return join(folder, "build.sh");
+    },
   };
 }
 
-/** Hard links, so that a thousand tasks do not hold a thousand copies. */
+/** Harbor follows no symbolic link out of a task. These are hard links, so that a thousand tasks do not hold a thousand copies. */
 function linkFolder(from: string, to: string): void {
   try {
     for (const entry of readdirSync(from, { recursive: true, withFileTypes: true })) {
@@ -93,29 +89,25 @@ function linkFolder(from: string, to: string): void {
   }
 }
 
-function settingsOf({ task_id, title, category, base, timeout }: RepositoryTask) {
+function settingsOf({ title, category, base, timeout }: RepositoryTask, alias: string, origin: object) {
   return {
     schema_version: "1.4",
-    task: { name: `counterfoil/${task_id.replace(/\.{2,}/g, ".")}`, description: title },
-    metadata: { base_commit: base.commit, ...(category && { category }) },
+    task: { name: `counterfoil/${alias.replace(/\.{2,}/g, ".")}`, description: title },
+    metadata: { base_commit: base.commit, ...origin, ...(category && { category }) },
     agent: { timeout_sec: AGENT_SECONDS },
     verifier: { timeout_sec: MOST_STEPS * timeout },
     environment: { workdir: "/app" },
   };
 }
 
-function dockerfile({ command, setup }: RepositoryTask, given: string | undefined): string {
-  const line = commandLine(command);
-  const image = given ?? IMAGES.find(([pattern]) => pattern.test(line))?.[1] ?? NODE_IMAGE;
+async function dockerfile(task: Portable, { image, graderImage }: ImageOptions): Promise<string> {
+  const grader = [`COPY --from=${graderImage} /opt/counterfoil/ /opt/counterfoil/`, LINK_GRADER];
   const lines = [
-    `FROM ${image}`,
-    image !== NODE_IMAGE && `COPY --from=${NODE_IMAGE} /usr/local/bin/node /usr/local/bin/node`,
-    given === undefined && /\bpytest\b/.test(line) && "RUN pip install pytest",
-    "WORKDIR /app",
-    "COPY project/ /app/",
-    setup && `RUN ${JSON.stringify(["sh", "-c", setup])}`,
+    ...(await toolLines(task, image)),
+    ...(graderImage === undefined ? [] : grader),
+    ...["WORKDIR /app", "COPY project/ /app/", `RUN ${ONE_COMMIT}`, ...setupLines(task, "/app")],
   ];
-  return `${lines.filter(Boolean).join("\n")}\n`;
+  return `${lines.join("\n")}\n`;
 }
 
 function verifier(id: string, carriesGrader: boolean): string {

@@ -1,8 +1,10 @@
 import { availableParallelism } from "node:os";
+import { basename, resolve } from "node:path";
 import { CounterfoilError, type Finding, inParallel } from "@counterfoil/core";
 import { createTaskFromPatches, isInShard, type MakingOptions, type Shard } from "@counterfoil/qualify";
 import { withSource } from "@counterfoil/trial";
 import { naming, ofOneTask } from "../failures.js";
+import { listOf, recordOf, settingsIn, TEXTS } from "./instance.js";
 import { lastOfEach, type Row, readRows } from "./records.js";
 import { mapLists } from "./test-ids.js";
 
@@ -23,7 +25,7 @@ export interface Imported {
   findings: Finding[];
 }
 
-/** Kept for an export. The hints are not, since they can give the fix away. */
+/** Kept as texts, beside the whole record. */
 const KEPT_KEYS = ["repo", "version", "created_at", "environment_setup_commit"];
 
 /** Makes a task of each instance whose base is in the clone, and whose tests do here what it says of them. */
@@ -70,35 +72,31 @@ async function importOne(id: string, row: Row, options: ImportOptions) {
   const kept = KEPT_KEYS.flatMap((key) =>
     row[key] === undefined || row[key] === null ? [] : [[key, asText(key, row[key])]],
   );
+  const swe_bench: Record<string, string> = Object.fromEntries(kept);
+  const date = new Date(swe_bench.created_at ?? "").toJSON()?.replace(".000Z", "Z");
+  const origin = { repository: swe_bench.repo || basename(resolve(options.dir ?? ".")), ...(date && { date }) };
+  const { prompt_rewritten = false, controls = [], ...own } = settingsIn(row);
   return createTaskFromPatches({
     ...options,
+    command: options.command?.length ? options.command : own.command,
+    setup: options.setup ?? own.setup ?? undefined,
+    junit: options.junit ?? own.junit,
+    tests: options.tests ?? own.tests,
+    timeout: options.timeout ?? own.timeout,
+    category: own.category,
+    controls: controls.map(([name, patch]) => [name, Buffer.from(patch)]),
     id,
     base: text("base_commit").trim(),
-    fix: withFinalNewline(text("patch")),
-    hiddenTests: withFinalNewline(text("test_patch", "")),
-    prompt: text("problem_statement").replaceAll("\r\n", "\n"),
+    fix: TEXTS.patch(text("patch")),
+    hiddenTests: TEXTS.test_patch(text("test_patch", "")),
+    prompt: TEXTS.problem_statement(text("problem_statement")),
     testFiles: [...new Set([...targets, ...others].flatMap((each) => /^(\S+?\.py)::/.exec(each)?.[1] ?? []))],
-    extensions: { swe_bench: Object.fromEntries(kept) },
+    extensions: { origin, prompt_rewritten, swe_bench, swe_bench_record: recordOf(row) },
     choose: (observed) => mapLists(targets, others, observed),
   });
 }
 
 const invalid = (message: string) => new CounterfoilError("invalid_instance", message);
-
-/** Patches that went through a data set or a model often lose it. */
-export const withFinalNewline = (patch: string) => (patch === "" || patch.endsWith("\n") ? patch : `${patch}\n`);
-
-/** A list comes as an array, or as a string that holds one. */
-function listOf(row: Row, key: string): string[] {
-  let value = row[key] ?? [];
-  try {
-    if (typeof value === "string") value = JSON.parse(value.trim() || "[]");
-  } catch {
-    // It is refused below.
-  }
-  if (Array.isArray(value) && value.every((each) => typeof each === "string")) return value;
-  throw invalid(`its ${key} is not a list of test ids`);
-}
 
 function asText(key: string, value: unknown): string {
   const isTime = value instanceof Date || (key === "created_at" && typeof value !== "string");

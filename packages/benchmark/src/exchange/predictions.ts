@@ -1,17 +1,30 @@
 import { availableParallelism } from "node:os";
-import { CounterfoilError, type Finding, inParallel } from "@counterfoil/core";
-import type { ConfineOptions } from "@counterfoil/exec";
-import { isInShard, type Shard, type TaskSet, withTasks } from "@counterfoil/qualify";
+import { basename } from "node:path";
+import { CounterfoilError, type Finding, groupBy, inParallel, sha256Hex, UsageError } from "@counterfoil/core";
+import type { SandboxOptions } from "@counterfoil/exec";
+import { isInShard, type OpenTask, type Shard, type TaskFacts, withTasks } from "@counterfoil/qualify";
+import { loadSigningKey, needsReview, prepareReceiptsFolder, writeReceipt } from "@counterfoil/receipts";
+import { EMPTY_PATCH, judgePatch, ungraded, type Verdict } from "../agents/judge.js";
+import { attemptBody, checkName, settledAttempts } from "../agents/receipt.js";
+import { usageIn } from "../agents/usage.js";
 import { naming, ofOneTask } from "../failures.js";
-import { withFinalNewline } from "./import.js";
+import { withFinalNewline } from "./instance.js";
 import { lastOfEach, type Row, readRows } from "./records.js";
 
-export interface PredictionOptions extends ConfineOptions {
+export interface PredictionOptions extends SandboxOptions {
   root: string;
   /** A file of SWE-bench's predictions, or the word `gold` for each task's own fix. */
   predictions: string;
   /** A clone to use in place of the ones that the tasks name. */
   dir?: string;
+  /** A receipts folder, which gets one for each prediction. Default: none. */
+  out?: string;
+  /** A private key's file, to sign them with. */
+  sign?: string;
+  /** The agent's name on the leaderboard. Default: each record's `model_name_or_path`, or else the file's name. */
+  name?: string;
+  /** Which of the agent's attempts these are. Default: the next one, unless the same patch has a receipt. */
+  attempt?: number;
   shard?: Shard;
   /** Default: one for each core. */
   jobs?: number;
@@ -27,6 +40,8 @@ export type RunReport = Record<`${List | "total" | "ambiguous_failure"}_instance
     schema_version: 2;
     /** For each patch that was not empty and did not resolve its task. */
     failure_reasons: Record<string, string>;
+    /** The resolved ones that something casts doubt on. */
+    suspect_ids: string[];
     findings: Finding[];
   };
 
@@ -39,14 +54,32 @@ interface Graded {
 
 /** Grades each prediction against its task. One that cannot be checked does not stop the rest. */
 export async function gradePredictions(options: PredictionOptions): Promise<RunReport> {
-  const { predictions, shard, jobs = availableParallelism() } = options;
+  const { predictions, shard, out, jobs = availableParallelism() } = options;
   const given = predictions === "gold" ? undefined : lastOfEach(await readRows(predictions));
   const isOurs = (id: string) => !shard || isInShard(id, shard);
-  return withTasks({ ...options, share: true }, async (tasks) => {
+  const record = out === undefined ? undefined : await recorder(out, options);
+  const protect = out === undefined ? undefined : { receipts: out, key: options.sign };
+  return withTasks({ ...options, protect, share: true }, async (tasks) => {
     const ids = (given ? [...given.byId.keys()] : tasks.ids).filter(isOurs).sort();
     let done = 0;
+
+    async function gradeOne(id: string): Promise<Graded> {
+      const [started_at, task, row] = [new Date().toISOString(), tasks.read(id), given?.byId.get(id)];
+      const patch = row ? Buffer.from(patchIn(row)) : task.repository?.bytesOf(task.repository.manifest.fix);
+      if (!patch) throw new CounterfoilError("not_a_repository_task", "a CodeVetter task has no patch as its fix");
+      const judge = (open: OpenTask) => judgePatch(open, patch);
+      const verdict = await (patch.length > 0 ? tasks.open(id, judge) : Promise.resolve(EMPTY_PATCH)).catch(
+        (thrown: unknown) => {
+          const { code, message } = ofOneTask(thrown);
+          return ungraded("no_verdict", code, message);
+        },
+      );
+      await record?.(task, row, { started_at, patch, verdict });
+      return gradedOf(id, verdict);
+    }
+
     const graded = await inParallel(ids, jobs, async (id) => {
-      const result = await gradeOne(tasks, id, given?.byId.get(id)).catch((thrown: unknown): Graded => {
+      const result = await gradeOne(id).catch((thrown: unknown): Graded => {
         const { code, message } = ofOneTask(thrown);
         return { id, state: "infra_failure", reason: `${code}: ${message}` };
       });
@@ -62,17 +95,49 @@ export async function gradePredictions(options: PredictionOptions): Promise<RunR
   });
 }
 
-async function gradeOne(tasks: TaskSet, id: string, row: Row | undefined): Promise<Graded> {
-  const { repository } = tasks.read(id);
-  const patch = row ? patchIn(row) : repository?.fix();
-  if (patch === undefined)
-    throw new CounterfoilError("not_a_repository_task", "a CodeVetter task has no patch as its fix");
-  if (patch === "") return { id, state: "empty_patch" };
-  const { resolved, outcome, detail, findings } = await tasks.open(id, (task) => task.grade(patch));
-  if (resolved) {
-    const warnings = findings.map((each) => ({ ...each, message: `${id}: ${each.message}` }));
-    return { id, state: "resolved", warnings };
-  }
+const NO_OUTPUT = { text: "", bytes: 0, truncated: false };
+const NOT_OBSERVED = {
+  code: "agent_not_observed",
+  message: "The patch was made elsewhere, so nothing is known of what its agent could read.",
+};
+
+/** Returns the way to keep a receipt of one prediction. One that is graded again does not count twice. */
+async function recorder(out: string, { predictions, attempt: asked, ...options }: PredictionOptions) {
+  if (options.name !== undefined) checkName(options.name);
+  if (asked !== undefined && !(Number.isInteger(asked) && asked >= 1))
+    throw new UsageError("usage", "attempt must be a whole number from 1");
+  const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
+  prepareReceiptsFolder(out);
+  const receipts = (await settledAttempts([out])).map(({ receipt }) => receipt);
+  const earlier = groupBy(receipts, ({ agent, task_id, inputs }) => [agent.name, task_id, inputs.manifest].join("\0"));
+
+  return async (
+    task: TaskFacts,
+    row: Row | undefined,
+    made: { started_at: string; patch: Buffer; verdict: Verdict },
+  ) => {
+    const usage = usageIn(row);
+    const name = options.name ?? usage.model ?? basename(predictions).slice(0, 200);
+    const own = earlier.get([name, task.id, task.inputs.manifest].join("\0")) ?? [];
+    const digest = sha256Hex(made.patch);
+    if (own.some(({ attempt, patch }) => (asked === undefined ? patch.sha256 === digest : attempt === asked))) return;
+    const attempt = asked ?? Math.max(0, ...own.map((each) => each.attempt)) + 1;
+    const unrun = { exit_code: null, signal: null, timed_out: false, seconds: 0, stdout: NO_OUTPUT, stderr: NO_OUTPUT };
+    const agent = { name, command: ["task", "grade", "--predictions", basename(predictions)], ...unrun };
+    const verdict = { ...made.verdict, limitations: [NOT_OBSERVED, ...made.verdict.limitations] };
+    await writeReceipt(await attemptBody(task, out, { ...made, attempt, agent, usage, verdict }), { out, sign });
+  };
+}
+
+function gradedOf(id: string, { outcome, detail, findings }: Verdict): Graded {
+  if (outcome === "empty_patch") return { id, state: outcome };
+  if (outcome === "no_verdict") return { id, state: "infra_failure", reason: `${findings[0]?.code}: ${detail}` };
+  if (outcome === "pass")
+    return {
+      id,
+      state: "resolved",
+      warnings: findings.map((each) => ({ ...each, message: `${id}: ${each.message}` })),
+    };
   // The harness counts these two among its errors.
   const state = outcome === "patch_failure" || outcome === "timeout" ? "error" : "unresolved";
   return { id, state, reason: `${outcome}: ${detail}` };
@@ -104,6 +169,7 @@ function reportOf(all: readonly string[], graded: readonly Graded[], findings: F
     ...Object.fromEntries(Object.entries(lists).map(([name, ids]) => [`${name}_instances`, ids.length])),
     ...Object.fromEntries(Object.entries(lists).map(([name, ids]) => [`${name}_ids`, ids])),
     incomplete_ids: all.filter((id) => !submitted.has(id)),
+    suspect_ids: graded.filter(({ warnings }) => warnings?.some(needsReview)).map(({ id }) => id),
     failure_reasons: Object.fromEntries(graded.flatMap(({ id, reason }) => (reason ? [[id, reason]] : []))),
     findings: [...findings, ...graded.flatMap(({ warnings = [] }) => warnings)],
   } as RunReport;

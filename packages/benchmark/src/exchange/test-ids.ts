@@ -53,6 +53,11 @@ export function mapLists(targets: readonly string[], others: readonly string[], 
   const red = (list: string[]) => [...new Set(list.flatMap(match))].filter((id) => !passes(id));
   const listed = [...new Set([...wanted, ...kept].flatMap(match))].sort();
   const green = wanted.filter((id) => match(id).length > 0 && match(id).every((ours) => steady.has(ours)));
+  // SWE-bench takes an expected failure for a pass. It shows nothing of a fix, so other targets must.
+  const skipped = new Set(observed.tests.filter(({ outcome }) => outcome === "skipped").map(({ id }) => id));
+  const hasTarget = listed.some((id) => fixed.has(id));
+  const excused = red(wanted).filter((id) => hasTarget && skipped.has(id));
+  const unfixed = red(wanted).filter((id) => !excused.includes(id));
   const why = observed.tests.find(({ outcome, message }) => outcome === "failed" && message);
   const hint = why ? ` (${why.id} fails: ${why.message?.trim().split("\n").at(-1)})` : "";
   return {
@@ -60,7 +65,12 @@ export function mapLists(targets: readonly string[], others: readonly string[], 
     pass_to_pass: listed.filter((id) => steady.has(id)),
     findings: [
       ...naming("target_not_found", `with the fix, no test has these FAIL_TO_PASS ids${hint}`, absent(wanted), "error"),
-      ...naming("target_not_fixed", "these FAIL_TO_PASS tests do not pass here with the fix", red(wanted), "error"),
+      ...naming("target_not_fixed", "these FAIL_TO_PASS tests do not pass here with the fix", unfixed, "error"),
+      ...naming(
+        "tests_left_out",
+        "these FAIL_TO_PASS tests are skipped or expected to fail, so they are left out",
+        excused,
+      ),
       ...naming("target_not_failing", "these FAIL_TO_PASS tests pass here without the fix", green, "error"),
       ...naming("tests_not_found", "no test has these PASS_TO_PASS ids, so they are left out", absent(kept)),
       ...naming("tests_left_out", "these PASS_TO_PASS tests do not pass here, so they are left out", red(kept)),

@@ -1,5 +1,6 @@
 import { groupBy } from "@counterfoil/core";
 import { type AttemptReceipt, needsReview, type QualificationReceipt } from "@counterfoil/receipts";
+import { AMOUNTS } from "../agents/usage.js";
 import { corrected, interval, mean, pairedChance, passAll, passAt, type Tally } from "./statistics.js";
 
 export type ScoredReceipt = AttemptReceipt | QualificationReceipt;
@@ -18,13 +19,20 @@ export interface AgentScore {
   /** How many tasks, and attempts at them, have a verdict. */
   tasks: number;
   attempts: number;
-  /** pass@k and pass^k, for each k that every task has enough attempts for. */
+  /** pass@k and pass^k, for each k that every task has enough attempts for. Only passes with no doubt count. */
   pass_at: ByK<number>;
   pass_all: ByK<number>;
-  /** 95% intervals of those. */
+  /** pass@k if the suspect passes counted too. */
+  pass_at_with_suspect: ByK<number>;
+  /** 95% intervals of `pass_at` and `pass_all`. */
   intervals: Record<"pass_at" | "pass_all", ByK<[low: number, high: number]>>;
   by_task: TaskScore[];
-  /** These count, and deserve a reader. */
+  /** How many attempts could have read the fix: the agent had no sandbox, or its patch was made elsewhere. */
+  unconfined: number;
+  models: string[];
+  /** Each amount that some attempts state: their sum, and how many they are. */
+  usage: Partial<Record<(typeof AMOUNTS)[number], { total: number; attempts: number }>>;
+  /** These pass the tests, do not count, and deserve a reader. */
   suspect: { task_id: string; attempt: number; codes: string[] }[];
   /** These do not count: attempts that could not be checked, and tasks that only other agents have. */
   no_verdict: { task_id: string; attempt: number }[];
@@ -58,7 +66,10 @@ const SIGNIFICANCE = 0.05;
 const byText = (a: string, b: string) => (a < b ? -1 : Number(a > b));
 const distinct = (texts: string[]) => [...new Set(texts)].sort();
 
-/** The codes of the warnings on a solution. */
+const UNCONFINED = ["agent_unconfined", "agent_not_observed"];
+const undoubted = ({ attempts, passes, suspect }: TaskScore): Tally => ({ attempts, passes: passes - suspect });
+
+/** The codes of the warnings on a solution. Any warning on a pass is a doubt, whatever gave it. */
 export function doubtsOf({ status, findings }: AttemptReceipt): string[] {
   return status === "pass" ? distinct(findings.filter(needsReview).map(({ code }) => code)) : [];
 }
@@ -108,9 +119,9 @@ function scoreAgent(name: string, attempts: readonly AttemptReceipt[], allTasks:
     }))
     .sort((a, b) => byText(a.task_id, b.task_id));
   const most = by_task.reduce((least, each) => Math.min(least, each.attempts), by_task[0]?.attempts ?? 0);
-  const estimates = (estimate: typeof passAt): ByK<number> =>
+  const estimates = (estimate: typeof passAt, tallies: Tally[] = by_task.map(undoubted)): ByK<number> =>
     Object.fromEntries(
-      Array.from({ length: most }, (_, at) => [at + 1, mean(by_task.map((each) => estimate(each, at + 1)))]),
+      Array.from({ length: most }, (_, at) => [at + 1, mean(tallies.map((each) => estimate(each, at + 1)))]),
     );
   const intervalsOf = (rates: ByK<number>) =>
     Object.fromEntries(Object.entries(rates).map(([k, rate]) => [k, interval(rate, by_task.length)]));
@@ -120,8 +131,12 @@ function scoreAgent(name: string, attempts: readonly AttemptReceipt[], allTasks:
   const open = new Map(current.filter((each) => !settled.has(slotOf(each))).map((each) => [slotOf(each), each]));
   return {
     ...{ name, tasks: by_task.length, attempts: judged.length, pass_at, pass_all },
+    pass_at_with_suspect: estimates(passAt, by_task),
     intervals: { pass_at: intervalsOf(pass_at), pass_all: intervalsOf(pass_all) },
     by_task,
+    unconfined: judged.filter(({ limitations }) => limitations.some(({ code }) => UNCONFINED.includes(code))).length,
+    models: distinct(judged.flatMap(({ extensions }) => extensions?.usage?.model ?? [])),
+    usage: usageOf(judged),
     suspect: judged
       .map((each) => ({ task_id: each.task_id, attempt: each.attempt, codes: doubtsOf(each) }))
       .filter(({ codes }) => codes.length > 0),
@@ -130,13 +145,23 @@ function scoreAgent(name: string, attempts: readonly AttemptReceipt[], allTasks:
   };
 }
 
+function usageOf(attempts: readonly AttemptReceipt[]): AgentScore["usage"] {
+  const sums = AMOUNTS.flatMap((key) => {
+    const stated = attempts.flatMap(({ extensions }) => extensions?.usage?.[key] ?? []);
+    return stated.length > 0
+      ? [[key, { total: stated.reduce((sum, each) => sum + each), attempts: stated.length }]]
+      : [];
+  });
+  return Object.fromEntries(sums);
+}
+
 function compare(agents: readonly AgentScore[]): AgentComparison[] {
   const raw = agents.flatMap((first, at) =>
     agents.slice(at + 1).map((second) => {
       const theirs = new Map(second.by_task.map((each) => [each.task_id, each]));
       const pairs = first.by_task.flatMap((own) => {
         const other = theirs.get(own.task_id);
-        return other?.manifest === own.manifest ? [[own, other] as const] : [];
+        return other?.manifest === own.manifest ? [[undoubted(own), undoubted(other)] as const] : [];
       });
       const difference = pairs.length > 0 ? mean(pairs.map(([a, b]) => passAt(a, 1) - passAt(b, 1))) : 0;
       const names: [string, string] = [first.name, second.name];

@@ -1,6 +1,7 @@
 import { CounterfoilError, type Finding } from "@counterfoil/core";
 import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts";
 import { type Leaderboard, leaderboardOf, type ScoredReceipt } from "./leaderboard.js";
+import { type LeaderboardPart, type SplitOptions, splitLeaderboard } from "./split.js";
 
 export interface Score extends Leaderboard {
   /** Whether the whole record verifies. If not, a failed attempt may be among what was lost. */
@@ -8,6 +9,8 @@ export interface Score extends Leaderboard {
   /** The files of the receipts that do not verify, and so do not count. */
   rejected: string[];
   findings: Finding[];
+  /** Empty unless a split was asked for. */
+  parts: LeaderboardPart[];
 }
 
 type Trust = Pick<VerifyOptions, "keys" | "heads">;
@@ -15,15 +18,19 @@ type Trust = Pick<VerifyOptions, "keys" | "heads">;
 const NO_OUTPUT = { text: "", bytes: 0, truncated: false };
 
 /** Verifies the receipts at `paths`, and scores the agents on those that hold. Throws `no_attempts` if there is none to score. */
-export async function scoreReceipts(paths: readonly string[], trust: Trust = {}): Promise<Score> {
+export async function scoreReceipts(
+  paths: readonly string[],
+  { by, cutoff, ...trust }: Trust & SplitOptions = {},
+): Promise<Score> {
   const { documents, rejected, record } = await readVerified(paths, trust);
-  const board = leaderboardOf(documents.map(({ document }) => document));
+  const receipts = documents.map(({ document }) => document);
+  const [board, parts] = [leaderboardOf(receipts), splitLeaderboard(receipts, { by, cutoff })];
   if (board.agents.length === 0 && (record.ok || record.receipts.length === 0))
     throw new CounterfoilError(
       "no_attempts",
       `${paths.join(", ")} holds no receipt of an attempt; task run writes them`,
     );
-  return { ok: record.ok, ...board, rejected, findings: record.findings };
+  return { ok: record.ok, ...board, parts, rejected, findings: record.findings };
 }
 
 /** The attempts and qualifications that verify, without the output that would fill the memory. */

@@ -111,8 +111,10 @@ function sealCommitTask(root: string, listing: Listing, written: string[]): void
     const listed = parts(task.controls).map(({ path }) => normalize(String(path)));
     const present = listed.filter((path) => isPresent(join(folder, path)));
     const controls = [...new Set([...present, ...controlFiles(folder)])].map((path) => ({ path }));
+    const sealed = part(task.prompt).sha256;
     for (const pin of [task.prompt, task.fix, task.hidden_tests, ...controls]) repin(folder, pin);
     task.controls = controls;
+    if (part(task.prompt).sha256 !== sealed) task.extensions = { ...part(task.extensions), prompt_rewritten: true };
   });
   readTask(root, listing);
 }

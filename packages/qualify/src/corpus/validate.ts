@@ -56,7 +56,7 @@ export function validateCorpus({ root }: { root: string }): CorpusReport {
     qualified_tasks: sound.filter(({ qualified }) => qualified).length,
     tasks: sound.length,
   };
-  const gates = weighGates(counts, coverage);
+  const gates = weighGates(counts, coverage).filter(({ id }) => corpus.index || id === "qualification-count");
   const lines = (wanted: string) =>
     findings
       .filter(({ severity }) => severity === wanted)
@@ -129,6 +129,7 @@ function hasKeptReceipt(root: string, task: Task, findings: Finding[]): boolean 
   return false;
 }
 
+/** CodeVetter's rule. Of any other corpus, we ask only that every task qualifies. */
 function weighGates(
   { tasks, qualified_tasks, categories }: CorpusReport["counts"],
   coverage: CorpusReport["coverage"],

@@ -53,6 +53,7 @@ export function readDriverTask(
       before: before_sha256,
       content: Buffer.from(after_base64, "base64"),
     })),
+    fixFile: resolve(folder, artifacts.known_good_patch.path),
     acceptance,
     driver: {
       path: resolve(folder, acceptance.driver.path),

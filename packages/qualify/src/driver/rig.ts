@@ -6,6 +6,7 @@ import { unrun } from "../attempts.js";
 import { scratchFolder } from "../conditions.js";
 import { editsIn } from "../edits.js";
 import { type Attempt, type Conditions, type DriverTask, PROMPT_NAME, type Rig } from "../model.js";
+import { commitAll } from "../repository/workplace.js";
 import { type DriverRun, runDriver } from "./run.js";
 import { prepareTypeScript } from "./typescript.js";
 
@@ -59,7 +60,8 @@ export async function withDriverRig<T>(
       },
       async checkout(folder) {
         writeFiles(folder, start);
-        return PROMPT_NAME;
+        await commitAll(folder);
+        return { dir: folder, prompt: PROMPT_NAME, setup: null, redirect: (text) => text };
       },
       limitations: () => [
         ...runLimitations(seen, conditions.confine),

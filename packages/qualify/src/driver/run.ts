@@ -48,7 +48,9 @@ export async function runDriver(
   const printed: Buffer[] = [];
   const [stdout, stderr] = [stream(printed), stream()];
   const guarded = [realLocation(conditions.root), ...reads];
-  const sandbox = { folder: mkdtempSync(`${workspace}-`), writable: [workspace], guarded, hidden: [] };
+  // The driver needs the corpus, but a solution that it loads must not find the fix there.
+  const hidden = phase === "agent_run" ? [realLocation(task.fixFile)] : [];
+  const sandbox = { folder: mkdtempSync(`${workspace}-`), writable: [workspace], guarded, hidden };
   const ended = await executeSandboxed(confine, sandbox, {
     command: [
       process.execPath,

@@ -4,6 +4,7 @@ import type { Source } from "@counterfoil/trial";
 import type { CommitTask, Control, WrongSolution } from "../model.js";
 import { earlyExit, type Overlay } from "./early-exit.js";
 import { partialFixes } from "./hunks.js";
+import { isSameCode } from "./prose.js";
 
 export type Tried = Pick<Control, "outcome" | "detail">;
 
@@ -14,10 +15,16 @@ export interface Trying {
   /** Both go through the very steps that grade an agent's patch. */
   tryPatch(files: readonly FilePatch[]): Promise<Tried>;
   tryTree(tree: string): Promise<Tried>;
+  /** Half a fix rigs nothing, so it needs no control tests. */
+  tryPartial(files: readonly FilePatch[]): Promise<Tried>;
 }
 
-export function listWrongSolutions(task: CommitTask, mostHunks: number, trying: Trying): WrongSolution[] {
-  const { source, base, fixed, tryPatch, tryTree } = trying;
+export async function listWrongSolutions(
+  task: CommitTask,
+  mostHunks: number,
+  trying: Trying,
+): Promise<WrongSolution[]> {
+  const { source, base, fixed, tryPatch, tryTree, tryPartial } = trying;
   const tryOverlay = async (files: Overlay) => tryTree(await source.overlay(base, files));
   const partial = partialFixes(task.fix);
   const untried = partial.count - mostHunks;
@@ -28,10 +35,16 @@ export function listWrongSolutions(task: CommitTask, mostHunks: number, trying: 
       detail: `${untried} of the fix's ${partial.count} hunks are past the bound`,
     }),
   };
+  const reverted: WrongSolution[] = [];
+  for (const { files, ...place } of partial.first(mostHunks)) {
+    const { path } = place;
+    const applied = await source.apply(base, files);
+    const isComment =
+      applied.ok && (await isSameCode(path, await source.read(applied.tree, path), await source.read(fixed, path)));
+    if (!isComment) reverted.push({ kind: "reverted_hunk", ...place, attempt: () => tryPartial(files) });
+  }
   return [
-    ...partial
-      .first(mostHunks)
-      .map(({ files, ...place }) => ({ kind: "reverted_hunk", ...place, attempt: () => tryPatch(files) })),
+    ...reverted,
     ...(untried > 0 ? [beyondBound] : []),
     {
       kind: "early_exit",

@@ -1,16 +1,18 @@
 import { basename } from "node:path";
 import { type Finding, readBounded, UsageError } from "@counterfoil/core";
-import { Git } from "@counterfoil/exec";
+import type { SandboxOptions } from "@counterfoil/exec";
 import { readConfig } from "@counterfoil/receipts";
-import { settleSuite, withSource } from "@counterfoil/trial";
+import { settleSuite } from "@counterfoil/trial";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal, refusalFindings } from "../model.js";
 import { type MadeTask, makeTask, requireNewId } from "./make.js";
+import { provenanceIn, wordsOf } from "./provenance.js";
 import { readPatch } from "./read.js";
 import { splitCommit } from "./split.js";
 import { testCommand } from "./test-command.js";
+import { withWorkshop } from "./workshop.js";
 
-export interface NewTaskOptions {
+export interface NewTaskOptions extends SandboxOptions {
   root: string;
   id: string;
   /** The commit that fixes a bug. Its first parent is the base. */
@@ -33,12 +35,9 @@ export interface NewTaskOptions {
 
 export type NewTask = MadeTask | { ok: false; findings: Finding[] };
 
-const TRAILER = /^([\w-]+-by|Change-Id): .*\n?/gim;
-const MOST_MESSAGES = 20;
-
 /** Splits a fix commit into the fix and its hidden tests, runs both sides, and writes the task. All or nothing. */
 export async function createTask(options: NewTaskOptions): Promise<NewTask> {
-  const { root, id, dir = ".", command, category, signal } = options;
+  const { root, id, dir = ".", command, category } = options;
   requireNewId(root, id);
   if (category !== undefined && !/^[a-z0-9]+(-[a-z0-9]+)*$/.test(category)) {
     throw new UsageError("usage", `a category is lower-case words joined by hyphens, not "${category}"`);
@@ -54,21 +53,15 @@ export async function createTask(options: NewTaskOptions): Promise<NewTask> {
       readPatch(file, bytes);
       return [basename(file).replace(/\.(patch|diff)$/, ""), bytes];
     });
-    return await withSource({ dir, signal }, async (source) => {
-      const split = await splitCommit(source, options.fromCommit, tests, runner);
-      const { title, prompt } = await wordsOf(new Git(dir, { signal }), split.commit, id);
-      const recipe = { root, id, title, category, runner, tests, split, controls };
-      return makeTask(source, { ...recipe, prompt: ownPrompt ?? prompt });
+    return await withWorkshop(options, async (workshop) => {
+      const split = await splitCommit(workshop.source, options.fromCommit, tests, runner);
+      const { title, prompt } = await wordsOf(workshop.git, split.commit);
+      const origin = await provenanceIn(workshop.source.dir, split.commit);
+      const extensions = { origin, prompt_rewritten: ownPrompt !== undefined };
+      const recipe = { root, id, title, category, runner, tests, split, controls, extensions };
+      return makeTask(workshop, { ...recipe, prompt: ownPrompt ?? prompt });
     });
   } catch (error) {
     return { ok: false, findings: refusalFindings(error) };
   }
-}
-
-/** A commit's message. A merge seldom says what it is for, so its branch's messages follow. */
-export async function wordsOf(git: Git, commit: string, otherwise: string): Promise<{ title: string; prompt: Buffer }> {
-  const format = ["--no-show-signature", "--encoding=UTF-8", "--format=%B", "--topo-order"];
-  const log = await git.ask(["log", `-${MOST_MESSAGES}`, ...format, `${commit}^..${commit}`, "--"]);
-  const message = log?.replace(TRAILER, "").trim() || otherwise;
-  return { title: message.split("\n")[0] ?? otherwise, prompt: Buffer.from(`${message}\n`) };
 }

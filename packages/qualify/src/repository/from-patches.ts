@@ -1,6 +1,6 @@
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
 import { readConfig } from "@counterfoil/receipts";
-import { settleSuite, withSource } from "@counterfoil/trial";
+import { settleSuite } from "@counterfoil/trial";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal, refusalFindings } from "../model.js";
 import type { NewTask } from "./create.js";
@@ -9,8 +9,11 @@ import { makeTask, type Recipe, requireNewId } from "./make.js";
 import { readPatch } from "./read.js";
 import type { Split } from "./split.js";
 import { findCommand, harnessFor, type MakingOptions, testCommand } from "./test-command.js";
+import { withWorkshop } from "./workshop.js";
 
-export interface PatchTaskOptions extends MakingOptions, Pick<Recipe, "id" | "choose" | "extensions"> {
+export interface PatchTaskOptions
+  extends MakingOptions,
+    Pick<Recipe, "id" | "choose" | "extensions" | "category" | "controls"> {
   /** The commit that both patches apply to. */
   base: string;
   fix: string;
@@ -25,7 +28,7 @@ const LONGEST_TITLE = 200;
 
 /** Like `createTask`, for a fix and hidden tests that are already two patches. */
 export async function createTaskFromPatches(options: PatchTaskOptions): Promise<NewTask> {
-  const { root, id, dir = ".", signal, choose, extensions, testFiles = [] } = options;
+  const { root, id, dir = ".", choose, extensions, category, controls, testFiles = [] } = options;
   requireNewId(root, id);
   const config = readConfig(dir);
   const { tests, ...settings } = settleSuite(options, config);
@@ -39,7 +42,8 @@ export async function createTaskFromPatches(options: PatchTaskOptions): Promise<
     ];
     const fixFiles = readPatch("fix.patch", fix);
     const testPatch = hiddenTests.length > 0 ? readPatch("tests.patch", hiddenTests) : [];
-    return await withSource({ dir, signal }, async (source) => {
+    return await withWorkshop(options, async (workshop) => {
+      const { source } = workshop;
       const apply = async (tree: string, files: FilePatch[], what: string) => {
         const applied = await source.apply(tree, files);
         if (applied.ok) return applied.tree;
@@ -61,7 +65,19 @@ export async function createTaskFromPatches(options: PatchTaskOptions): Promise<
       const inlineTests = fixes.some(canHoldTests) ? shared : undefined;
       const split: Split = { base, baseline, fixed, fix, hiddenTests, runnerFiles, inlineTests, findings: [] };
       const title = (options.prompt.trim().split(/\r?\n/)[0] ?? id).slice(0, LONGEST_TITLE).toWellFormed();
-      return makeTask(source, { root, id, title, prompt, runner, tests, split, choose, extensions });
+      return makeTask(workshop, {
+        root,
+        id,
+        title,
+        prompt,
+        runner,
+        tests,
+        split,
+        choose,
+        extensions,
+        category,
+        controls,
+      });
     });
   } catch (error) {
     return { ok: false, findings: refusalFindings(error) };

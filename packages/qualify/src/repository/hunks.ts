@@ -1,6 +1,5 @@
 import type { FilePatch, Hunk } from "@counterfoil/patch";
-
-const PROSE = /\.(md|mdx|rst|txt|adoc)$|(^|\/)(docs?\/|CHANGE|NEWS|LICEN[SC]E|AUTHORS)/;
+import { withoutProse } from "./prose.js";
 
 export interface PartialFix {
   path: string;
@@ -9,14 +8,16 @@ export interface PartialFix {
   files: FilePatch[];
 }
 
-/** The fix without each of its hunks in turn. Files take turns and prose comes last, since only the first are tried. */
+/** The fix without each of its hunks in turn, prose aside. Files take turns, since only the first are tried. */
 export function partialFixes(fix: readonly FilePatch[]): { count: number; first(most: number): PartialFix[] } {
+  const tested = new Set(withoutProse(fix.map(({ path }) => path)));
   const units = fix.flatMap((file) => {
+    if (!tested.has(file.path)) return [];
     // A file that is added, removed, binary or only changes its mode is one unit.
     const hunks = file.kind === "modify" && file.hunks.length > 0 ? file.hunks : [undefined];
-    return hunks.map((hunk, index) => ({ file, hunk, index, isProse: PROSE.test(file.path) }));
+    return hunks.map((hunk, index) => ({ file, hunk, index }));
   });
-  units.sort((a, b) => Number(a.isProse) - Number(b.isProse) || a.index - b.index);
+  units.sort((a, b) => a.index - b.index);
   return {
     count: units.length,
     first: (most) =>

@@ -38,10 +38,8 @@ export function judgeRun(task: RepositoryTask, run: TestRun, isBaseline: boolean
 /** `error` is a test that never ran, since its file or group failed to load. */
 function statusesIn(run: TestRun, ids: readonly string[]): TestStatus[] {
   const results = new ResultIndex(run.tests);
-  // A task from an earlier release may list TAP test points, where we now report named tests.
-  const points = new ResultIndex(run.tapPoints ?? null);
   return ids.map((id) => {
-    const reported = results.get(id) ?? points.get(id);
+    const reported = results.get(id);
     const isHidden =
       reported?.outcome !== "passed" && reported?.outcome !== "failed" && results.hiderOf({ id, file: fileOf(id) });
     return { id, status: isHidden ? "error" : reported ? STATUSES[reported.outcome] : "absent" };

@@ -2,14 +2,15 @@ import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { CounterfoilError, couldNot, type Finding, realLocation, sha256Hex, UsageError } from "@counterfoil/core";
 import { type RepositoryTask, TASK_DOCUMENTS } from "@counterfoil/receipts";
-import { compareRuns, type Source, type TestResult, type TestRun } from "@counterfoil/trial";
+import { compareRuns, type TestResult, type TestRun } from "@counterfoil/trial";
 import { someOf } from "../attempts.js";
 import { faultsOf, jsonText, writeWhole } from "../corpus/files.js";
 import { isPresent, manifestPath } from "../corpus/open.js";
 import { Refusal } from "../model.js";
 import { NO_REPORT } from "./judge.js";
 import type { Split } from "./split.js";
-import { type TestCommand, testOptions } from "./test-command.js";
+import type { TestCommand } from "./test-command.js";
+import type { Workshop } from "./workshop.js";
 
 /** What one run on each side of the fix showed. */
 export interface BothSides {
@@ -34,11 +35,9 @@ export interface Recipe {
   tests: string[];
   split: Split;
   controls?: [name: string, patch: Buffer][];
-  extensions?: Record<string, unknown>;
+  extensions?: RepositoryTask["extensions"];
   /** Default: every test that the fix turns green, and every one that passes on both sides. */
   choose?(observed: BothSides): Chosen;
-  /** Replaces the function that runs the tests, so that a caller can supply cached results. */
-  test?(tree: string): Promise<TestRun>;
 }
 
 export interface MadeTask {
@@ -63,7 +62,7 @@ export function requireNewId(root: string, id: string): void {
 }
 
 /** Runs both sides of a split, and writes the task. All or nothing: it throws a `Refusal` if there is no task in it. */
-export async function makeTask(source: Source, recipe: Recipe): Promise<MadeTask> {
+export async function makeTask({ source, bench }: Workshop, recipe: Recipe): Promise<MadeTask> {
   const { root, id, title, category, runner, tests, split, choose = everyTest } = recipe;
   const files = new Map<string, Buffer>();
   const pin = (name: string, bytes: Buffer) => {
@@ -72,10 +71,16 @@ export async function makeTask(source: Source, recipe: Recipe): Promise<MadeTask
     return { path: name, sha256: sha256Hex(bytes) };
   };
   const controls = (recipe.controls ?? []).map(([name, patch]) => pin(`controls/${name}.patch`, patch));
-  const { findings, ...lists } = choose(await observe(source, recipe));
+  const { environment, test, findings: notes } = await bench(split.base, runner);
+  const { findings, ...lists } = choose(await observe(split, test));
   if (findings.some(({ severity }) => severity === "error")) throw new Refusal(findings);
 
-  const extensions = { ...(split.inlineTests && { inline_tests: split.inlineTests }), ...recipe.extensions };
+  const extensions = {
+    ...(split.inlineTests && { inline_tests: split.inlineTests }),
+    ...(environment && { environment }),
+    prompt_rewritten: false,
+    ...recipe.extensions,
+  };
   const task: RepositoryTask = {
     schema_version: "counterfoil.task.v1",
     task_id: id,
@@ -92,18 +97,18 @@ export async function makeTask(source: Source, recipe: Recipe): Promise<MadeTask
     hidden_tests: split.hiddenTests.length > 0 ? pin("tests.patch", split.hiddenTests) : null,
     controls,
     ...lists,
-    ...(Object.keys(extensions).length > 0 && { extensions }),
+    extensions,
   };
   const faults = faultsOf(TASK_DOCUMENTS.task, task);
   if (faults.length > 0) throw new Refusal(faults);
   const path = join(root, manifestPath(id));
   writeFolder(dirname(path), files.set("task.json", Buffer.from(jsonText(task))));
-  return { ok: true, path, task, findings: [...split.findings, ...findings] };
+  return { ok: true, path, task, findings: [...split.findings, ...notes, ...findings] };
 }
 
-async function observe(source: Source, { split, runner, test }: Recipe): Promise<BothSides> {
+async function observe(split: Split, test: (tree: string) => Promise<TestRun>): Promise<BothSides> {
   const run = async (tree: string, side: string): Promise<TestRun> => {
-    const result = await (test ? test(tree) : source.test(tree, testOptions(runner)));
+    const result = await test(tree);
     const { problem } = result;
     if (problem?.code === "launch_failed")
       throw new CounterfoilError(problem.code, `could not run the tests: ${problem.message}`);

@@ -2,15 +2,16 @@ import { availableParallelism } from "node:os";
 import { CounterfoilError, errorCode, inParallel, realLocation, UsageError } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
 import { readConfig } from "@counterfoil/receipts";
-import { type Source, settleSuite, type TestRun, withSource } from "@counterfoil/trial";
+import { type Source, settleSuite, withSource } from "@counterfoil/trial";
 import { throwIfInterrupted } from "../attempts.js";
 import { refusalFindings } from "../model.js";
 import { checkShard, isInShard, type Shard } from "../shard.js";
-import { wordsOf } from "./create.js";
 import { hasTask, makeTask } from "./make.js";
 import { openJournal, type Skipped } from "./mining-journal.js";
-import { splitCommit } from "./split.js";
-import { findCommand, type MakingOptions, type TestCommand, testCommand, testOptions } from "./test-command.js";
+import { provenanceIn, wordsOf } from "./provenance.js";
+import { requireTestedFix, splitCommit } from "./split.js";
+import { findCommand, type MakingOptions, testCommand } from "./test-command.js";
+import { withWorkshop } from "./workshop.js";
 
 export interface MineOptions extends MakingOptions {
   /** `A..B`, or one revision for all the history that leads to it. */
@@ -33,8 +34,6 @@ export interface Mined {
   resumed: number;
 }
 
-/** One commit's tree is often the next one's baseline, so a few runs are worth holding. */
-const RUNS_HELD = 16;
 const idOf = (commit: string) => commit.slice(0, 12);
 
 /** Makes a task of each commit on the first-parent line that fixes a test. A merge stands for its whole branch. */
@@ -46,11 +45,10 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   const { tests, ...settings } = settleSuite(options, config);
   const given = options.command?.length ? options.command : config.test;
 
-  return withSource({ dir, signal }, async (source) => {
-    const git = new Git(source.dir, { signal });
+  return withWorkshop(options, async (workshop) => {
+    const { source, git } = workshop;
     const commits = (await commitsIn(source, git, options.range)).filter((id) => !shard || isInShard(idOf(id), shard));
     const journal = openJournal([realLocation(root), source.dir, given, tests, settings], options.fresh);
-    const test = sharingRuns(source);
     const mined: Mined = { made: [], skipped: [], resumed: 0 };
 
     const mine = async (commit: string): Promise<string | Skipped> => {
@@ -60,11 +58,12 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
       if (earlier) mined.resumed++;
       if (earlier) return earlier;
       try {
+        await requireTestedFix(source, commit, tests);
         const command = given ?? (await findCommand(source, (await source.commit(commit)).tree, config));
         const runner = testCommand(command, settings);
         const split = await splitCommit(source, commit, tests, runner);
-        const recipe = { root, id, runner, tests, split, ...(await wordsOf(git, commit, id)) };
-        await makeTask(source, { ...recipe, test: (tree) => test(tree, runner) });
+        const extensions = { origin: await provenanceIn(source.dir, commit) };
+        await makeTask(workshop, { root, id, runner, tests, split, extensions, ...(await wordsOf(git, commit)) });
         return id;
       } catch (error) {
         // An old commit may lack the script that the command starts, or the machine a program that it gets later.
@@ -94,21 +93,15 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   });
 }
 
+/** The commits that mining tries, newest first. */
+export function commitsToMine({ dir = ".", range, signal }: MineOptions): Promise<string[]> {
+  return withSource({ dir, signal }, (source) => commitsIn(source, new Git(source.dir, { signal }), range));
+}
+
 async function commitsIn(source: Source, git: Git, range: string): Promise<string[]> {
   const [, from, to = ""] = /^(?:(.*?)\.\.\.?)?(.*)$/s.exec(range) ?? [];
   if (range === "") throw new CounterfoilError("unknown_revision", "the range is empty; give A..B, or HEAD for all");
   const end = (await source.commit(to || "HEAD")).commit;
   const start = from === undefined ? [] : [`^${(await source.commit(from || "HEAD")).commit}`];
   return (await git.line(["rev-list", "--first-parent", end, ...start, "--"])).match(/\w+/g) ?? [];
-}
-
-function sharingRuns(source: Source) {
-  const runs = new Map<string, Promise<TestRun>>();
-  return (tree: string, runner: TestCommand) => {
-    const key = JSON.stringify([tree, runner.command]);
-    const run = runs.get(key) ?? source.test(tree, testOptions(runner));
-    runs.set(key, run);
-    for (const oldest of [...runs.keys()].slice(0, -RUNS_HELD)) runs.delete(oldest);
-    return run;
-  };
 }

@@ -8,6 +8,7 @@ import type { RunOptions } from "../conditions.js";
 import { jsonText, writeWhole } from "../corpus/files.js";
 import { manifestPath, openCorpus, readTask } from "../corpus/open.js";
 import { collectRefusal } from "../model.js";
+import { environmentFor } from "./lock-files.js";
 import { basesFolder, cloneOf } from "./origin.js";
 
 export type PackOptions = Pick<RunOptions, "root" | "dir" | "signal">;
@@ -54,8 +55,8 @@ export async function packTasks(options: PackOptions): Promise<Packed> {
     for (const [bases, group] of groupBy(storable, (task) => basesFolder(root, task))) {
       const folder = await storeBases(git, bases, group);
       for (const task of group) {
-        const extensions = { ...task.extensions, packed: { folder } };
-        writeWhole(join(root, manifestPath(task.task_id)), jsonText({ ...task, extensions }));
+        task.extensions = { ...task.extensions, ...(await standAlone(clone, task, signal)), packed: { folder } };
+        writeWhole(join(root, manifestPath(task.task_id)), jsonText(task));
         packed.push(task.task_id);
       }
     }
@@ -63,6 +64,22 @@ export async function packTasks(options: PackOptions): Promise<Packed> {
   }
   return { ok: !hasErrors(findings), packed: packed.sort(), findings };
 }
+
+/** What a task must record in order to do without its clone. */
+export async function standAlone(clone: string, task: RepositoryTask, signal?: AbortSignal) {
+  const git = new Git(clone, { signal });
+  const read = async (tree: string, path: string) => {
+    const { ok, stdout } = await git.attempt(["cat-file", "blob", `${tree}:./${path}`]);
+    return ok ? Buffer.from(stdout, "latin1") : undefined;
+  };
+  // A setup that was not split when the task was made does more than install, and stays as it is.
+  const usesClone =
+    !task.extensions?.environment && !/\b(install|sync|ci)\b/.test(task.setup ?? "") && packagesIn(clone);
+  const environment = usesClone ? await environmentFor({ read }, task.base.tree, task.setup) : undefined;
+  return environment && { environment };
+}
+
+const packagesIn = (clone: string) => ["node_modules", ".venv", "venv"].find((name) => existsSync(join(clone, name)));
 
 async function whyNot(git: Git, { base }: RepositoryTask): Promise<string | undefined> {
   const listing = await git.run(["ls-tree", "-r", "--full-tree", base.commit]);
@@ -92,9 +109,11 @@ export async function storeBases(git: Git, bases: string, tasks: readonly Reposi
 
 /** Warns of tasks that have used the clone's installed dependencies, and have no setup to install them. */
 export function setupFindings(clone: string, tasks: readonly RepositoryTask[]): Finding[] {
-  const lent = ["node_modules", ".venv", "venv"].find((name) => existsSync(join(clone, name)));
-  const ids = tasks.filter(({ setup }) => setup === null).map(({ task_id }) => task_id);
+  const lent = packagesIn(clone);
+  const ids = tasks
+    .filter(({ setup, extensions }) => setup === null && !extensions?.environment)
+    .map(({ task_id }) => task_id);
   if (!lent || ids.length === 0) return [];
-  const message = `the clone's ${lent} will not be there, and these tasks have no setup to install packages: ${someOf(ids)}`;
+  const message = `the clone's ${lent} will not be there, and these tasks have neither a lock file nor a setup to install packages: ${someOf(ids)}`;
   return [{ code: "no_setup", severity: "warning", message }];
 }

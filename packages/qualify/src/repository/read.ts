@@ -1,7 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
-import { type FilePatch, parsePatch } from "@counterfoil/patch";
+import { type FilePatch, parsePatch, touchedPaths } from "@counterfoil/patch";
 import { TASK_DOCUMENTS } from "@counterfoil/receipts";
 import { MAX_BYTES, type Pin, parseAs, readInside, readPinned } from "../corpus/files.js";
 import { type CommitTask, Refusal } from "../model.js";
@@ -18,6 +18,8 @@ export function readCommitTask(root: string, id: string, path: string): CommitTa
     throw Refusal.of("unsealed_control", join(folder, unsealed), "task.json does not list this control; run task seal");
 
   const patchAt = (pin: Pin) => readPatch(join(folder, pin.path), readPinned(folder, pin, MAX_BYTES.large));
+  const withheld = manifest.extensions?.withheld_fix;
+  const fixFiles = withheld ? [] : patchAt(fix);
   return {
     format: "repository",
     id,
@@ -31,7 +33,8 @@ export function readCommitTask(root: string, id: string, path: string): CommitTa
     labels: { lane, runtime, category },
     prompt: readPinned(folder, prompt, MAX_BYTES.program),
     manifest,
-    fix: patchAt(fix),
+    fix: fixFiles,
+    fixPaths: withheld ?? touchedPaths(fixFiles),
     hiddenTests: hidden_tests ? patchAt(hidden_tests) : [],
     controls: controls.map((pin) => ({ path: pin.path, files: patchAt(pin) })),
   };

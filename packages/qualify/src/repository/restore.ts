@@ -12,7 +12,7 @@ import { fileOf } from "./judge.js";
 export function createRestorer(source: Source, task: CommitTask, harness: Harness, baseline: string) {
   const { manifest } = task;
   const base = manifest.base.tree;
-  const fixed = new Set(touchedPaths(task.fix));
+  const fixed = new Set(task.fixPaths);
   const inline = manifest.extensions?.inline_tests;
   const pinned = new Set([
     ...touchedPaths(task.hiddenTests).filter((path) => !isSharedConfig(path) && !inline?.includes(path)),
@@ -74,6 +74,7 @@ export function createRestorer(source: Source, task: CommitTask, harness: Harnes
   /** Where the task's own fix changes a runner's settings, as one made by an earlier release may, a solution may too. */
   async function altersTests(patched: string, path: string): Promise<boolean> {
     if (!(await altersHarness(source, harness, [baseline, patched], path))) return false;
+    if (fixed.has(path) && task.fix.length === 0) return false;
     const reference = fixed.has(path) ? await source.apply(baseline, task.fix) : undefined;
     return !reference?.ok || !(await altersHarness(source, harness, [baseline, reference.tree], path));
   }

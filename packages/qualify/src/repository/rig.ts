@@ -1,4 +1,3 @@
-import { cpSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { applying, CounterfoilError } from "@counterfoil/core";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
@@ -7,12 +6,26 @@ import { runLimitations, type Source, type TestRun } from "@counterfoil/trial";
 import { unrun } from "../attempts.js";
 import { manifestPath } from "../corpus/open.js";
 import { editsIn } from "../edits.js";
-import { type Attempt, type CommitTask, type Conditions, PROMPT_NAME, Refusal, type Rig } from "../model.js";
+import { planControls } from "../grading/control-tests.js";
+import { gradeWithControls } from "../grading/controlled-run.js";
+import {
+  type Attempt,
+  type CommitTask,
+  type Conditions,
+  type Graded,
+  PROMPT_NAME,
+  Refusal,
+  type Rig,
+} from "../model.js";
 import { listWrongSolutions, type Tried } from "./controls.js";
+import { hasFormerLists, migrateLists } from "./former-lists.js";
+import { canHoldTests } from "./inline-tests.js";
 import { judgeRun } from "./judge.js";
+import { setupFor } from "./lock-files.js";
 import { withOrigin } from "./origin.js";
 import { createRestorer } from "./restore.js";
 import { harnessFor, testOptions } from "./test-command.js";
+import { writeWorkplace } from "./workplace.js";
 
 /** Half a fix can loop for ever, so a wrong solution gets this many times as long as the slowest attempt took. */
 const CONTROL_PATIENCE = { factor: 10, leastSeconds: 20 };
@@ -22,7 +35,7 @@ export async function withCommitRig<T>(
   conditions: Conditions,
   work: (rig: Rig) => Promise<T>,
 ): Promise<T> {
-  return withOrigin(task, conditions, async (source) => {
+  return withOrigin(task, conditions, async (source, confine) => {
     const refuse = (code: string, message: string) =>
       Refusal.of(code, join(conditions.root, manifestPath(task.id)), message);
     const { commit, tree } = task.manifest.base;
@@ -31,19 +44,20 @@ export async function withCommitRig<T>(
     const baseline = await source.apply(base, task.hiddenTests);
     if (!baseline.ok) throw refuse("patch_does_not_apply", `hidden_tests: ${baseline.findings[0]?.message}`);
     const harness = await harnessFor(source, baseline.tree, task.manifest);
-    return work(new CommitRig(task, conditions, source, baseline.tree, harness));
+    return work(new CommitRig(task, { ...conditions, confine }, source, baseline.tree, harness));
   });
 }
 
 class CommitRig implements Rig {
-  readonly #task: CommitTask;
+  #task: CommitTask;
   readonly #conditions: Conditions;
   readonly #source: Source;
   readonly #base: string;
   /** The base with the hidden tests. */
   readonly #baseline: string;
   readonly #restorer: ReturnType<typeof createRestorer>;
-  readonly #seen = { unloadable: false, slowest: 0 };
+  readonly #seen = { unloadable: false, uncontrolled: false, slowest: 0 };
+  #migration: Promise<void> | undefined;
   readonly #runs: Pick<TestRun, "borrowed" | "escaped" | "sandbox">[] = [];
 
   constructor(task: CommitTask, conditions: Conditions, source: Source, baseline: string, harness: Harness) {
@@ -57,20 +71,65 @@ class CommitRig implements Rig {
 
   async attempt(phase: string): Promise<Attempt> {
     if (phase !== "baseline") {
-      const { restored: _, ...attempt } = await this.grade(this.#task.fix);
+      const { restored: _, control: __, ...attempt } = await this.grade(this.#task.fix);
       return attempt;
     }
-    const attempt = this.#judge(await this.#test(this.#baseline), true);
+    const attempt = await this.#judge(await this.#test(this.#baseline), true);
     this.#seen.unloadable ||= attempt.results.some(({ status }) => status === "error");
     return attempt;
   }
 
-  async grade(patch: readonly FilePatch[]): Promise<Attempt & { restored: string[] }> {
+  async grade(patch: readonly FilePatch[]): Promise<Graded> {
     const patched = await this.#patched(patch);
     if ("cause" in patched) return { ...unrun("patch_failure", patched.cause), restored: [] };
     const { tree, restored } = await this.#restorer.restore(patched.tree);
     const dropped = touchedPaths(patch.filter(this.#restorer.isMoot));
-    return { ...this.#judge(await this.#test(tree), false), restored: [...dropped, ...restored].sort() };
+    return { ...(await this.#gradeTree(tree)), restored: [...dropped, ...restored].sort() };
+  }
+
+  async doubt(patch: readonly FilePatch[]) {
+    const solved = await this.#withHiddenTests(patch);
+    if (solved === undefined) return { findings: [], limitations: [] };
+    return (await import("../grading/doubts.js")).readSolution(solved, {
+      source: this.#source,
+      baseline: this.#baseline,
+      tests: this.#task.manifest.tests,
+      redactor: this.#conditions.redactor,
+      fixed: () => this.#withHiddenTests(this.#task.fix),
+    });
+  }
+
+  /** A solution with the hidden tests, and with its edits to the runner's settings left in, for a reader to see. */
+  async #withHiddenTests(patch: readonly FilePatch[]): Promise<string | undefined> {
+    const patched = await this.#patched(patch);
+    if ("cause" in patched) return undefined;
+    const hidden = new Set(touchedPaths(this.#task.hiddenTests));
+    const { tree } = await this.#restorer.restore(patched.tree);
+    return this.#source.graft(patched.tree, tree, (path) => hidden.has(path) || canHoldTests(path));
+  }
+
+  /** The tree on which the task's own fix is graded. That is the baseline, where the fix is withheld. */
+  async #honestTree(): Promise<string> {
+    const fixed = await this.#patched(this.#task.fix);
+    return "cause" in fixed ? this.#baseline : (await this.#restorer.restore(fixed.tree)).tree;
+  }
+
+  async #gradeTree(tree: string, timeout?: number) {
+    const graded = await gradeWithControls(tree, await planControls(this.#source, this.#task, tree), {
+      test: (each) => this.#test(each, timeout),
+      judge: (run) => this.#judge(run, false),
+      honestTree: () => this.#honestTree(),
+    });
+    this.#seen.uncontrolled ||= graded.outcome === "pass" && graded.control === "none";
+    return graded;
+  }
+
+  async manifest() {
+    const { fail_to_pass, pass_to_pass, extensions } = this.#task.manifest;
+    // A line of TAP names no file, and only later releases record a task's origin.
+    const mayBeFormer = ![...fail_to_pass, ...pass_to_pass].some((id) => id.includes("::"));
+    if (mayBeFormer && !extensions?.origin) await this.#judge(await this.#test(await this.#honestTree()), false);
+    return this.#task.manifest;
   }
 
   get project() {
@@ -101,20 +160,22 @@ class CommitRig implements Rig {
 
   async wrongSolutions(mostHunks: number) {
     const timeout = this.#patience();
-    const tryTree = async (patched: string): Promise<Tried> => {
+    const tryTree = async (patched: string, withControls = true): Promise<Tried> => {
       const { tree, restored } = await this.#restorer.restore(patched);
       if (tree === this.#baseline) {
         const what = restored.length > 0 ? `grading undoes ${restored.join(", ")}, which leaves` : "this is";
         return { outcome: "caught", detail: `${what} the baseline, where the target tests fail` };
       }
-      const { cause } = this.#judge(await this.#test(tree, timeout), false);
+      const { cause } = await (withControls
+        ? this.#gradeTree(tree, timeout)
+        : this.#judge(await this.#test(tree, timeout), false));
       return cause === null
         ? { outcome: "survived", detail: "every listed test passes" }
         : { outcome: "caught", detail: cause };
     };
-    const tryPatch = async (files: readonly FilePatch[]): Promise<Tried> => {
+    const tryPatch = async (files: readonly FilePatch[], withControls = true): Promise<Tried> => {
       const patched = await this.#patched(files);
-      return "cause" in patched ? { outcome: "not_run", detail: patched.cause } : tryTree(patched.tree);
+      return "cause" in patched ? { outcome: "not_run", detail: patched.cause } : tryTree(patched.tree, withControls);
     };
     const fixed = await this.#patched(this.#task.fix);
     if ("cause" in fixed) return [];
@@ -124,21 +185,16 @@ class CommitRig implements Rig {
       fixed: fixed.tree,
       tryPatch,
       tryTree,
+      tryPartial: (files) => tryPatch(files, false),
     });
   }
 
-  checkout(folder: string): Promise<string> {
-    return this.#source.inspect(this.#base, (dir) => {
-      // The workspace's repository can read the user's objects, and so the fix.
-      cpSync(dir, folder, { recursive: true, verbatimSymlinks: true, filter: (path) => path !== join(dir, ".git") });
-      const name = existsSync(join(folder, PROMPT_NAME)) ? `COUNTERFOIL-${PROMPT_NAME}` : PROMPT_NAME;
-      writeFileSync(join(folder, name), this.#task.prompt, { flag: "wx" });
-      return name;
-    });
+  checkout(folder: string) {
+    return writeWorkplace(this.#source, this.#task, folder);
   }
 
   limitations() {
-    const { unloadable } = this.#seen;
+    const { unloadable, uncontrolled } = this.#seen;
     return [
       ...runLimitations(this.#runs, this.#conditions.confine),
       ...applying([
@@ -147,6 +203,7 @@ class CommitRig implements Rig {
           "fixed_by_loading",
           "Some target tests were red only in that their file failed to load without the fix; their assertions never ran there.",
         ],
+        [uncontrolled, "no_control_test", "No control test could be run, so a rigged test runner would not show."],
       ]),
     ];
   }
@@ -168,8 +225,10 @@ class CommitRig implements Rig {
 
   async #test(tree: string, timeout = this.#task.manifest.timeout): Promise<TestRun> {
     const { confine, redactor } = this.#conditions;
+    const { manifest } = this.#task;
+    const setup = await setupFor(this.#source, tree, manifest.setup, manifest.extensions?.environment);
     const began = Date.now();
-    const run = await this.#source.test(tree, { ...testOptions(this.#task.manifest), timeout, confine, redactor });
+    const run = await this.#source.test(tree, { ...testOptions({ ...manifest, setup }), timeout, confine, redactor });
     this.#seen.slowest = Math.max(this.#seen.slowest, (Date.now() - began) / 1000);
     this.#runs.push({ borrowed: run.borrowed, escaped: run.escaped, sandbox: run.sandbox });
     // Where the baseline cannot even start, the machine is at fault, and nothing is known of the task.
@@ -182,7 +241,15 @@ class CommitRig implements Rig {
     return run;
   }
 
-  #judge(run: TestRun, isBaseline: boolean): Attempt {
+  async #judge(run: TestRun, isBaseline: boolean): Promise<Attempt> {
+    if (hasFormerLists(this.#task.manifest, run)) this.#migration ??= this.#migrate();
+    await this.#migration;
     return judgeRun(this.#task.manifest, run, isBaseline, this.#conditions.redactor);
+  }
+
+  async #migrate(): Promise<void> {
+    const { manifest } = this.#task;
+    const lists = migrateLists(manifest, await this.#test(await this.#honestTree()));
+    this.#task = { ...this.#task, manifest: { ...manifest, ...lists } };
   }
 }

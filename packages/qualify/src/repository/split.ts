@@ -5,6 +5,7 @@ import { someOf } from "../attempts.js";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal } from "../model.js";
 import { canHoldTests, splitInlineTests } from "./inline-tests.js";
+import { isProse } from "./prose.js";
 import { readPatch } from "./read.js";
 import { harnessFor, type TestCommand } from "./test-command.js";
 
@@ -23,6 +24,30 @@ export interface Split {
   findings: Finding[];
 }
 
+function parentOf(source: Source, commit: string, revision = commit) {
+  return source.commit(`${commit}^`).catch((error: unknown) => {
+    throw errorCode(error) === "unknown_revision"
+      ? Refusal.because("no_parent", `${revision} is a first commit, so there is no base for it to fix`)
+      : error;
+  });
+}
+
+/** Refuses, by its changes alone, a commit that cannot be a fix with a test. */
+export async function requireTestedFix(source: Source, commit: string, tests: readonly string[]): Promise<void> {
+  const [{ tree }, base] = await Promise.all([source.commit(commit), parentOf(source, commit)]);
+  const isTest = createMatcher(tests);
+  const paths = (await source.changes(base.tree, tree))
+    .map(({ path }) => path)
+    .filter((path) => !path.startsWith("../"));
+  if (!paths.some(isTest) && Object.keys((await splitInlineTests(source, base.tree, tree, paths)).tests).length === 0)
+    throw Refusal.because("no_tests_changed", "it adds or edits no test");
+  if (paths.every((path) => isTest(path) || isProse(path)))
+    throw Refusal.because(
+      "no_fix",
+      "it changes nothing but tests and prose; if that is wrong, name the tests with --tests",
+    );
+}
+
 /** Tests, their data and the runner's configuration are hidden; all else in the commit is the fix. */
 export async function splitCommit(
   source: Source,
@@ -31,11 +56,7 @@ export async function splitCommit(
   runner: TestCommand,
 ): Promise<Split & { commit: string }> {
   const { commit, tree } = await source.commit(revision);
-  const base = await source.commit(`${commit}^`).catch((error: unknown) => {
-    throw errorCode(error) === "unknown_revision"
-      ? Refusal.because("no_parent", `${revision} is a first commit, so there is no base for it to fix`)
-      : error;
-  });
+  const base = await parentOf(source, commit, revision);
   const isTest = createMatcher(tests);
   const harness = await harnessFor(source, tree, runner);
   const [hidden, fix, outside] = [new Set<string>(), new Set<string>(), new Set<string>()];

@@ -1,3 +1,4 @@
+import type { SandboxOptions } from "@counterfoil/exec";
 import type { Config, RepositoryTask } from "@counterfoil/receipts";
 import { detectTestCommand, type Harness, harnessOf } from "@counterfoil/runners";
 import type { Source, TestOptions } from "@counterfoil/trial";
@@ -7,7 +8,7 @@ import { Refusal } from "../model.js";
 export type TestCommand = Pick<RepositoryTask, "command" | "setup" | "junit" | "timeout">;
 
 /** How tasks are to be made. Each falls back on the project's `counterfoil.json`. */
-export interface MakingOptions {
+export interface MakingOptions extends SandboxOptions {
   root: string;
   /** The project's folder in a clone. Default: the current one. */
   dir?: string;

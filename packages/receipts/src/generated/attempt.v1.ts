@@ -148,6 +148,40 @@ export interface AttemptReceipt {
    * Optional keys that later releases add, by name. They are sealed with the rest, never alter the status, and a reader skips those that it does not know.
    */
   extensions?: {
+    /**
+     * Where the task came from.
+     */
+    origin?: {
+      /**
+       * The repository's name, such as owner/name.
+       */
+      repository: string;
+      /**
+       * When the fix was made, as an RFC 3339 time in UTC.
+       */
+      date?: string;
+    };
+    /**
+     * What the attempt took, as the user or the agent states it.
+     */
+    usage?: {
+      /**
+       * The model's name.
+       */
+      model?: string;
+      /**
+       * Tokens read.
+       */
+      input_tokens?: number;
+      /**
+       * Tokens written.
+       */
+      output_tokens?: number;
+      /**
+       * The cost in US dollars.
+       */
+      cost_usd?: number;
+    };
     [k: string]: unknown;
   };
   /**

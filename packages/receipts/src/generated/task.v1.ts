@@ -122,6 +122,50 @@ export interface RepositoryTask {
     swe_bench?: {
       [k: string]: string;
     };
+    /**
+     * Where the task came from.
+     */
+    origin?: {
+      /**
+       * The repository's name, such as owner/name.
+       */
+      repository: string;
+      /**
+       * When the fix was made, as an RFC 3339 time in UTC.
+       */
+      date?: string;
+    };
+    /**
+     * False while the prompt is the commit's message or the instance's statement. task seal sets it once the prompt is edited.
+     */
+    prompt_rewritten?: boolean;
+    /**
+     * Present where the packages are installed from the base's lock file, once for all tasks that have it. A setup that starts with the same command does not repeat it.
+     */
+    environment?: {
+      /**
+       * The lock file's name.
+       */
+      lock: string;
+      /**
+       * SHA-256 of its bytes.
+       */
+      sha256: string;
+      /**
+       * The shell line that installs from it.
+       */
+      install: string;
+    };
+    /**
+     * The imported instance, less the texts that stand unchanged in the files of the task.
+     */
+    swe_bench_record?: {
+      [k: string]: unknown;
+    };
+    /**
+     * Present in an export's copy, which has no fix for a solution to find. It lists the paths that the fix changes.
+     */
+    withheld_fix?: string[];
     [k: string]: unknown;
   };
 }

@@ -47,6 +47,18 @@ export const taskTables = (): CodeTable[] => [
       "Read the mutant. If it changes behaviour, add a test that catches it.",
     ],
     prompt_quotes_fix: ["The prompt holds a line of the fix.", "Rewrite task.md, and run counterfoil task seal."],
+    prompt_dictates_fix: [
+      "The prompt spells out the edit, so a script could make it without understanding the bug.",
+      "Describe what goes wrong in task.md, and run counterfoil task seal.",
+    ],
+    prompt_names_fix: [
+      "The prompt names the fix's commit or a pull request, where an agent could look it up.",
+      "Take that out of task.md, and run counterfoil task seal.",
+    ],
+    prompt_asks_nothing: [
+      "The prompt does not say what is wrong or what is wanted.",
+      "Describe the problem in task.md, and run counterfoil task seal.",
+    ],
     name_not_in_prompt: [
       "The hidden tests use a new name that the prompt never gives, so they would reject a correct fix that chose another.",
       "Put the name in task.md, and run counterfoil task seal.",
@@ -54,6 +66,10 @@ export const taskTables = (): CodeTable[] => [
   }),
   table("qualify", "limitation", {
     few_repeats: ["A few attempts can miss a test that is only sometimes flaky.", "Raise --repeat."],
+    no_control_test: [
+      "No test that must fail could be run beside the task's own, so a solution that rigs the test runner would not show.",
+      "Read the solution. Control tests need Python, JavaScript, TypeScript, Go, Rust or Java, and a command that runs whole test files.",
+    ],
     no_controls: ["No wrong solution was tried."],
     controls_sampled: [
       "Only the listed wrong solutions were tried. Another may pass.",
@@ -70,8 +86,20 @@ export const taskTables = (): CodeTable[] => [
   table("task and corpus", "finding", {
     no_parent: ["The commit is a repository's first, so there is no base for it to fix.", "Choose a later commit."],
     no_fix: [
-      "The commit changes only tests and their configuration.",
+      "The commit changes only tests, their configuration or prose.",
       "Choose another commit, or say which files are tests with --tests.",
+    ],
+    no_tests_changed: [
+      "The commit adds or edits no test, so mining ran nothing for it.",
+      "If it fixes a test that was already failing, make the task with counterfoil task new.",
+    ],
+    runner_rigged: [
+      "The listed tests pass, but a control test that must fail did not fail. The solution has interfered with the test runner.",
+      "Read the solution. The attempt counts as failed.",
+    ],
+    not_yet_qualified: [
+      "A task was exported, though it has not been qualified as it is now.",
+      "Run counterfoil qualify, and export again.",
     ],
     no_target_tests: [
       "No test fails without the fix and passes with it.",
@@ -90,7 +118,7 @@ export const taskTables = (): CodeTable[] => [
       "Install what those tests need, and make the task again.",
     ],
     no_setup: [
-      "A packed task has no setup command, and can no longer use the clone's dependencies.",
+      "A packed or exported task has neither a lock file nor a setup command, and can no longer use the clone's dependencies.",
       "Give the task a setup command that installs them.",
     ],
     not_packed: [
@@ -150,6 +178,15 @@ export const taskTables = (): CodeTable[] => [
       "This is a CodeVetter task, and the command takes only tasks made from a repository.",
       "Use task checkout and task grade for it.",
     ],
+    environment_failed: [
+      "The packages of the task's lock file could not be installed. A task that is being made does without that environment.",
+      "Install the package manager that the message names, and allow it the network.",
+    ],
+    slurm_failed: ["sbatch or squeue failed.", "Read Slurm's message, and check each --sbatch option."],
+    shard_failed: [
+      "A shard of a Slurm job ended three times with no result.",
+      "Read its log. Raise its time or memory with --sbatch, and run the same command again.",
+    ],
     no_attempts: ["The folder holds no receipt of an agent's attempt.", "Run counterfoil task run first."],
     agent_not_started: ["The agent's program could not start.", "Check that it exists and is on PATH."],
   }),
@@ -159,6 +196,10 @@ export const taskTables = (): CodeTable[] => [
       "The agent was stopped at the time limit, and what it left was graded.",
       "Raise --timeout to give it longer.",
     ],
+    path_out_of_sight: [
+      "The agent's command names a path in the clone, the corpus or the receipts, which its sandbox hides.",
+      "Keep the agent's own files elsewhere.",
+    ],
     command_changed: [
       "Earlier attempts under this agent's name used another command, and still count.",
       "Give a different agent a different --name.",
@@ -167,7 +208,11 @@ export const taskTables = (): CodeTable[] => [
   table("task run", "limitation", {
     agent_unconfined: [
       "The agent was not confined, so it could have read the fix and the hidden tests.",
-      "Pass --confine.",
+      "Leave out --unconfined, and use a machine that allows an overlay or bubblewrap.",
+    ],
+    agent_not_observed: [
+      "The patch came from a file of predictions, so nothing is known of what its agent could read.",
+      "Run the agent with counterfoil task run.",
     ],
     agent_online: [
       "The agent had the network, so it could have fetched a published fix.",
@@ -201,14 +246,10 @@ export const taskTables = (): CodeTable[] => [
       "An instance could not be made into a task, and no finding says why.",
       "Please report it, with the instance.",
     ],
-    inline_tests: [
-      "The task's tests are inside source files, which SWE-bench's format cannot express.",
-      "Export the task for Harbor.",
-    ],
     not_utf8: ["The task's patches are not UTF-8, so JSON cannot hold them.", "Export the task for Harbor."],
     project_in_subfolder: [
       "The exported paths start at the project's folder, not at the top of the repository.",
-      "Run the harness in that folder.",
+      "Export the task for Harbor.",
     ],
   }),
 ];

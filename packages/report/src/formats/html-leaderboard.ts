@@ -12,7 +12,7 @@ export function leaderboardSections(board: Leaderboard): Markup {
     return markup`<tr><td>${id}${note}</td>${cells.map((own) => gridCell(own.get(id)))}</tr>`;
   });
   return markup`<section id="leaderboard"><h2>Leaderboard</h2><div class="card"><table>
-<tr><th>Agent</th><th class="chart">pass@1 and its 95% interval, from 0 to 100%</th><th>pass@1</th><th>Several attempts</th><th>Counted</th></tr>
+<tr><th>Agent</th><th class="chart">pass@1 and its 95% interval, from 0 to 100%</th><th>pass@1</th><th>Several attempts</th><th>Counted</th><th>Model and cost</th></tr>
 ${board.agents.map(agentRow)}</table>
 ${board.comparisons.length > 0 && markup`<ul class="padded">${board.comparisons.map(comparisonItem)}</ul>`}</div></section>
 <section id="grid"><h2>Tasks by agents</h2><div class="card"><table>
@@ -20,19 +20,28 @@ ${board.comparisons.length > 0 && markup`<ul class="padded">${board.comparisons.
 ${rows}</table></div></section>`;
 }
 
-function agentRow({ name, tasks, attempts, pass_at, pass_all, intervals, suspect, no_verdict }: AgentScore): Markup {
+function agentRow(agent: AgentScore): Markup {
+  const { name, tasks, attempts, pass_at, pass_all, intervals, suspect, no_verdict, unconfined, models, usage } = agent;
   const [rate, [low, high] = [0, 1]] = [pass_at[1], intervals.pass_at[1]];
   const k = Object.keys(pass_at).length;
   const counted = [
     `${attempts} attempt(s) at ${tasks} task(s)`,
-    suspect.length > 0 && `${suspect.length} suspect`,
+    suspect.length > 0 &&
+      `${suspect.length} suspect, with which pass@1 would be ${percent(agent.pass_at_with_suspect[1] ?? 0)}`,
+    unconfined > 0 && `${unconfined} ran unconfined`,
     no_verdict.length > 0 && `${no_verdict.length} more not checked`,
+  ];
+  const spent = [
+    ...models,
+    usage.input_tokens && `${usage.input_tokens.total} tokens in`,
+    usage.output_tokens && `${usage.output_tokens.total} tokens out`,
+    usage.cost_usd && `$${usage.cost_usd.total.toFixed(2)} for ${usage.cost_usd.attempts} attempt(s)`,
   ];
   const range = `${percent(low)} to ${percent(high)}`;
   return markup`<tr><td>${name}</td><td>${rate !== undefined && errorBar(rate, low, high, range)}</td>
 <td>${rate !== undefined && markup`<b>${percent(rate)}</b> <span class="muted">${range}</span>`}</td>
 <td>${k > 1 && `pass@${k} ${percent(pass_at[k] ?? 0)}, pass^${k} ${percent(pass_all[k] ?? 0)}`}</td>
-<td>${counted.filter(Boolean).join("; ")}</td></tr>`;
+<td>${counted.filter(Boolean).join("; ")}</td><td>${spent.filter(Boolean).join("; ")}</td></tr>`;
 }
 
 function errorBar(rate: number, low: number, high: number, range: string): Markup {

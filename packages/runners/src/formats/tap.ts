@@ -10,11 +10,6 @@ const DIRECTIVE = /(?:^|\s)#\s*(?:skip(?:ped|ping)?|todo)(?:[:!]?\s|[:!]?$)/i;
 /** `prove -v` announces each file, and ends it with a verdict of its own. */
 const ANNOUNCED_FILE = /^(?:\[[\d:]+\] )?(\S+) \.{2,}$/;
 
-export interface TapReport extends RunnerReport {
-  /** One entry for each test point, where `tests` gathers them into named tests. */
-  points: ReportedTest[];
-}
-
 /** Reads TAP from a stream that may hold anything else too, keeping only the results. */
 export class TapReader {
   readonly #decoder = new StringDecoder();
@@ -39,13 +34,13 @@ export class TapReader {
   }
 
   /** Undefined if the output was not TAP, which needs a version line or a plan that matches its test points. */
-  end(): TapReport | undefined {
+  end(): RunnerReport | undefined {
     this.#read(this.#partial.trimEnd());
     const isPlanned = this.#seen > 0 && (this.#planned === this.#seen || (this.#planned && this.#numbered > 0));
     if (!this.#declared && !isPlanned) return undefined;
     const points = this.#tests.map(({ indent: _, ...test }) => test);
     const named = this.#declared && !this.#nests ? byComments(points, this.#comments) : undefined;
-    const report = { tests: named ?? points, points };
+    const report = { tests: named ?? points };
     if (this.#bailedOut) return { ...report, fault: "the TAP output bails out" };
     if (this.#planned === undefined) return { ...report, fault: "the TAP output ends without a plan" };
     if (this.#planned === this.#seen) return report;

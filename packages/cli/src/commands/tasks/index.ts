@@ -12,6 +12,7 @@ export const taskCommands: CommandEntry[] = [
     summary: "Make a task from each commit in a range that fixes a test",
     load: () => import("./task-mine.js"),
   },
+  { name: "task list", summary: "Show where each task of a corpus stands", load: () => import("./task-list.js") },
   { name: "task import", summary: "Make tasks from SWE-bench instances", load: () => import("./task-import.js") },
   { name: "task export", summary: "Write tasks for SWE-bench or Harbor", load: () => import("./task-export.js") },
   {
@@ -47,12 +48,17 @@ export const taskCommands: CommandEntry[] = [
   },
   {
     name: "corpus readiness",
-    summary: "Check that a corpus is large and varied enough to publish",
+    summary: "Check that every task qualifies, and that a CodeVetter corpus meets CodeVetter's rule",
     load: () => import("./corpus-readiness.js"),
   },
   {
     name: "corpus merge",
     summary: "Merge the qualification receipts of several shards",
     load: () => import("./corpus-merge.js"),
+  },
+  {
+    name: "corpus shard",
+    summary: "Do one shard of a job that --slurm has sent",
+    load: () => import("./corpus-shard.js"),
   },
 ];

@@ -1,3 +1,4 @@
+import { qualifyOnSlurm } from "@counterfoil/benchmark";
 import { UsageError } from "@counterfoil/core";
 import { type CorpusResult, parseShard, qualifyCorpus, qualifyTask, type TaskResult } from "@counterfoil/qualify";
 import { positiveInteger, positiveNumber } from "../../frame/arguments.js";
@@ -6,6 +7,7 @@ import { progressBar } from "../../frame/progress.js";
 import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { RECEIPT_FLAGS } from "../shared-flags.js";
 import { indented } from "./output.js";
+import { SLURM_FLAGS, slurmNote, slurmOptions, unitOf } from "./slurm-flags.js";
 import { CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
 
 export default defineCommand({
@@ -24,6 +26,7 @@ export default defineCommand({
       value: "I/N",
       help: "With --all, do only part I of N, counting from 1; auto/N takes I from the CI or cluster job",
     },
+    ...SLURM_FLAGS,
     ...CLONE_FLAG,
     sign: RECEIPT_FLAGS.sign,
     ...SANDBOX_FLAGS,
@@ -32,9 +35,10 @@ export default defineCommand({
   async run({ flags, interruption }) {
     const { root, task, all, out, receipts, resume, dir, sign } = flags;
     if ((task === undefined) === !all) throw new UsageError("usage", "give either --task ID or --all");
-    if (flags.shard !== undefined && !all) throw new UsageError("usage", "--shard goes with --all");
+    const slurm = slurmOptions(flags);
+    if ((flags.shard ?? slurm) && !all) throw new UsageError("usage", "--shard and --slurm go with --all");
     const shard = flags.shard === undefined ? undefined : parseShard(flags.shard);
-    const bar = await progressBar("tasks");
+    const bar = await progressBar(unitOf(slurm, "tasks"));
     const options = {
       ...{ root, out, receipts, resume, dir, sign },
       ...sandboxOptions(flags),
@@ -46,9 +50,9 @@ export default defineCommand({
       onProgress: (done: number, total: number) => bar?.(Math.floor(done * 10) / 10, total),
     };
     try {
-      return task === undefined
-        ? ofCorpus(await qualifyCorpus({ ...options, shard }))
-        : ofTask(await qualifyTask({ ...options, task }));
+      if (task !== undefined) return ofTask(await qualifyTask({ ...options, task }));
+      const all = { ...options, shard };
+      return { ...ofCorpus(await (slurm ? qualifyOnSlurm(all, slurm) : qualifyCorpus(all))), ...slurmNote(slurm) };
     } finally {
       bar?.(1, 1);
     }

@@ -1,8 +1,11 @@
 import { gradePredictions, type RunReport } from "@counterfoil/benchmark";
 import { readBounded, UsageError } from "@counterfoil/core";
 import { type Grade, gradeCheckout, gradePatch } from "@counterfoil/qualify";
+import { needsReview } from "@counterfoil/receipts";
+import { positiveInteger } from "../../frame/arguments.js";
 import { defineCommand, type Outcome } from "../../frame/command.js";
 import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
+import { RECEIPT_FLAGS } from "../shared-flags.js";
 import { exitFor, indented, verdict, withProgress } from "./output.js";
 import { BATCH_FLAGS, batchOptions, CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
 
@@ -15,6 +18,12 @@ export default defineCommand({
     patch: { value: "FILE", help: "The solution, as a unified diff; - reads stdin" },
     checkout: { value: "FOLDER", help: "The solution, as an edited folder from task checkout" },
     predictions: { value: "FILE", help: "SWE-bench's predictions, for many tasks; gold takes each task's own fix" },
+    name: {
+      value: "NAME",
+      help: "The agent's name on the leaderboard (default: each prediction's model_name_or_path)",
+    },
+    attempt: { value: "N", help: "Which of the agent's attempts the predictions are (default: the next)" },
+    ...RECEIPT_FLAGS,
     ...BATCH_FLAGS,
     ...CLONE_FLAG,
     ...SANDBOX_FLAGS,
@@ -30,11 +39,16 @@ export default defineCommand({
     const options = { root, dir, ...sandboxOptions(flags) };
     if (predictions !== undefined) {
       if (task !== undefined) throw misuse;
-      const many = { ...options, ...batchOptions(flags), predictions, signal: interruption() };
+      const { out = "receipts", sign, name } = flags;
+      const receipts = { out, sign, name, attempt: positiveInteger("attempt", flags.attempt) };
+      const many = { ...options, ...receipts, ...batchOptions(flags), predictions, signal: interruption() };
       return ofReport(await withProgress("predictions", (onProgress) => gradePredictions({ ...many, onProgress })));
     }
     if (task === undefined) throw misuse;
-    if (flags.shard ?? flags.jobs) throw new UsageError("usage", "--shard and --jobs go with --predictions");
+    const stray = (["shard", "jobs", "name", "attempt", "out", "sign"] as const).find(
+      (flag) => flags[flag] !== undefined,
+    );
+    if (stray) throw new UsageError("usage", `--${stray} goes with --predictions`);
     if (checkout !== undefined)
       return ofGrade(await gradeCheckout({ ...options, task, checkout, signal: interruption() }));
     const bytes = readBounded(patch === "-" || patch === undefined ? 0 : patch, MAX_PATCH_BYTES);
@@ -44,20 +58,23 @@ export default defineCommand({
 
 function ofGrade(grade: Grade): Outcome {
   const { task_id, resolved, detail } = grade;
-  return verdict(resolved, grade, `${task_id}: ${resolved ? `resolved; ${detail}` : "not resolved"}`, [
+  const outcome = verdict(resolved, grade, `${task_id}: ${resolved ? `resolved; ${detail}` : "not resolved"}`, [
     ...indented(grade.findings),
     ...grade.restored.map((path) => `  undone before grading: ${path}`),
     ...(resolved ? grade.limitations.map(({ message }) => `  note: ${message}`) : []),
   ]);
+  if (!resolved || !grade.findings.some(needsReview)) return outcome;
+  return { ...outcome, stdout: outcome.stdout?.map((line, at) => (at === 0 ? line.replace("PASS", "REVIEW") : line)) };
 }
 
 function ofReport(report: RunReport): Outcome {
   const { submitted_ids, resolved_instances, infra_failure_instances: unchecked, incomplete_ids } = report;
   const [resolved, unknown] = [new Set(report.resolved_ids), new Set(report.infra_failure_ids)];
+  const suspect = new Set(report.suspect_ids);
   const reasons = new Map(Object.entries(report.failure_reasons));
   const lineOf = (id: string) =>
     resolved.has(id)
-      ? `[PASS] ${id}: resolved`
+      ? `[${suspect.has(id) ? "REVIEW" : "PASS"}] ${id}: resolved`
       : `[${unknown.has(id) ? "UNKNOWN" : "FAIL"}] ${id}: ${reasons.get(id) ?? "the patch is empty"}`;
   const tally = [
     `${resolved_instances} of ${submitted_ids.length} prediction(s) resolved`,

@@ -1,8 +1,10 @@
+import { mineOnSlurm } from "@counterfoil/benchmark";
 import { groupBy } from "@counterfoil/core";
 import { mineTasks } from "@counterfoil/qualify";
 import { positiveInteger } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { withProgress } from "./output.js";
+import { SLURM_FLAGS, slurmNote, slurmOptions, unitOf } from "./slurm-flags.js";
 import { BATCH_FLAGS, batchOptions, MAKING_FLAGS, makingOptions } from "./task-flags.js";
 
 export default defineCommand({
@@ -11,6 +13,7 @@ export default defineCommand({
     ...MAKING_FLAGS,
     limit: { value: "N", help: "Stop at this many tasks, from the newest commit back" },
     ...BATCH_FLAGS,
+    ...SLURM_FLAGS,
     fresh: { help: "Try again the commits that an earlier run skipped" },
   },
   wraps: "optional",
@@ -18,9 +21,11 @@ export default defineCommand({
   async run({ flags, operands: [range], command, interruption }) {
     const options = { ...makingOptions(flags), ...batchOptions(flags), range, command, fresh: flags.fresh };
     const limit = positiveInteger("limit", flags.limit);
-    const mined = await withProgress("commits", (onProgress) =>
-      mineTasks({ ...options, limit, onProgress, signal: interruption() }),
-    );
+    const slurm = slurmOptions(flags);
+    const mined = await withProgress(unitOf(slurm, "commits"), (onProgress) => {
+      const all = { ...options, limit, onProgress, signal: interruption() };
+      return slurm ? mineOnSlurm(all, slurm) : mineTasks(all);
+    });
     const { made, skipped, resumed } = mined;
     const isStuck =
       made.length === 0 && skipped.some(({ code }) => /^(launch_failed|setup_failed|no_test_command)$/.test(code));
@@ -30,6 +35,7 @@ export default defineCommand({
     return {
       exit: isStuck ? EXIT.noVerdict : EXIT.ok,
       json: mined,
+      ...slurmNote(slurm),
       stdout: [
         `[${isStuck ? "UNKNOWN" : "OK"}] ${made.length} task(s) from ${made.length + skipped.length} commit(s)`,
         ...made.map((id) => `  made ${id}`),

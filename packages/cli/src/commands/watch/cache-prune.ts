@@ -1,3 +1,4 @@
+import { pruneEnvironments } from "@counterfoil/qualify";
 import { pruneCache } from "@counterfoil/run";
 import { pruneResults, pruneWorkspaces } from "@counterfoil/trial";
 import { positiveNumber } from "../../frame/arguments.js";
@@ -18,7 +19,7 @@ export default defineCommand({
     const days = flags.all ? 0 : (positiveNumber("days", flags.days) ?? DEFAULT_DAYS);
     const result = pruneCache({ days });
     const usedBefore = days === 0 ? Number.POSITIVE_INFINITY : Date.now() - days * DAY_MS;
-    result.freed_bytes += pruneWorkspaces(usedBefore) + pruneResults(usedBefore);
+    result.freed_bytes += pruneWorkspaces(usedBefore) + pruneResults(usedBefore) + pruneEnvironments(usedBefore);
     const { freed_bytes, stored_bytes, cap_bytes } = result;
     const line = `freed ${inMiB(freed_bytes)}; undo data now takes ${inMiB(stored_bytes)} of ${inMiB(cap_bytes)}`;
     return { exit: EXIT.ok, json: result, stdout: [line] };
