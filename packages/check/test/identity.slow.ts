@@ -100,6 +100,7 @@ describe("a test's identity", () => {
     const tape = (second) => `const test = require("tape");
       test("ok", (t) => { t.pass("fine"); t.end(); }); test("known", (t) => { t.fail("old"); ${second} t.end(); });`;
     const dir = installRunners(tempRepo({ "t.js": tape("") }));
+    writeFiles(dir, { notes: "" });
     const options = { command: ["node", "t.js"], allowTests: ["old"] };
     expect(await check(dir, options)).toMatchObject({ status: "pass", waived: ["t.js::known"] });
     writeFiles(dir, { "t.js": tape('t.fail("new");') });
@@ -114,7 +115,7 @@ describe("a test's identity", () => {
         "a_test.go": `package m\nimport "testing"\nfunc TestOk(t *testing.T) {}\nfunc TestA(t *testing.T) { t.Run("x", func(t *testing.T) { t.Fail() }); ${own} }\n`,
       });
       const options = { command: ["go", "test"], allowTests: ["TestA/x"] };
-      expect((await checkEdits(files(""), {}, options)).status).toBe("pass");
+      expect((await checkEdits(files(""), { notes: "" }, options)).status).toBe("pass");
       expect((await checkEdits(files('t.Error("own")'), {}, options)).status).toBe("fail");
     },
   );

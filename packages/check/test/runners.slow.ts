@@ -67,7 +67,7 @@ const PROJECTS = {
 async function bare(dir) {
   const tally = join(tempFolder({ tally: "" }), "tally");
   process.env.TALLY = tally;
-  const receipt = await check(dir, { base: undefined });
+  const receipt = await check(dir, { base: undefined, detect: true });
   return { receipt, executed: readFileSync(tally).length };
 }
 
