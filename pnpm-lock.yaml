@@ -80,6 +80,9 @@ importers:
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
+      '@counterfoil/experiment':
+        specifier: workspace:*
+        version: link:../experiment
       '@counterfoil/mutate':
         specifier: workspace:^
         version: link:../mutate
@@ -160,6 +163,9 @@ importers:
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
+      '@counterfoil/experiment':
+        specifier: workspace:^
+        version: link:../experiment
       '@counterfoil/mutate':
         specifier: workspace:^
         version: link:../mutate
@@ -264,6 +270,24 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+
+  packages/experiment:
+    dependencies:
+      '@counterfoil/core':
+        specifier: workspace:^
+        version: link:../core
+      '@counterfoil/mutate':
+        specifier: workspace:^
+        version: link:../mutate
+      '@counterfoil/runners':
+        specifier: workspace:^
+        version: link:../runners
+      '@counterfoil/syntax':
+        specifier: workspace:^
+        version: link:../syntax
+      '@counterfoil/trial':
+        specifier: workspace:^
+        version: link:../trial
 
   packages/hooks:
     dependencies:
@@ -395,6 +419,9 @@ importers:
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
+      '@counterfoil/experiment':
+        specifier: workspace:*
+        version: link:../experiment
       '@counterfoil/mutate':
         specifier: workspace:^
         version: link:../mutate

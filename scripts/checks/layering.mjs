@@ -16,6 +16,7 @@ const LAYERS = [
     "runners",
     "syntax",
     "mutate",
+    "experiment",
     "product-spec",
     "criteria",
     "receipts",

@@ -30,7 +30,7 @@ export async function checkChange(options: CheckOptions = {}): Promise<WrittenRe
 
 async function examine(source: Source, options: CheckOptions) {
   const startedAt = new Date().toISOString();
-  const { onProgress, onStep, between } = options;
+  const { onProgress, onStep, onMutants, between } = options;
   const top = between ? withCommit(source, between.head) : source.commit(options.head ?? "HEAD");
   const [tip, plan] = await both(top, planCheck(source, options));
   const { base, rulesTree, command, config, scope, settings, policy, staged, chosen } = plan;
@@ -57,7 +57,8 @@ async function examine(source: Source, options: CheckOptions) {
     changes,
     isOnDisk,
   });
-  const trial = { source, base: base.tree, head: head.tree, settings, policy, redactor, confine, onProgress, onStep };
+  const trees = { base: base.tree, head: head.tree, baseCommit: between ? undefined : base.commit };
+  const trial = { source, ...trees, settings, policy, redactor, confine, onProgress, onStep, onMutants };
   const judged = await judgeChange({ ...trial, isCommitted: !isOnDisk }, command, [
     ...emptyChange(changes, base.revision),
     ...scopeFindings({ scope, changes }),

@@ -4,7 +4,8 @@ import type { Redactor } from "@counterfoil/redact";
 import type { ChangeEvidence, Trial } from "./evidence/evidence.js";
 import { gatherChange, gatherTests } from "./evidence/gather.js";
 import { noTests } from "./evidence/lists.js";
-import { withExperiments } from "./experiments/amend.js";
+import { outcomeRecords } from "./experiments/outcomes.js";
+import { withExperiments } from "./experiments/with-experiments.js";
 import { trialLimitations } from "./limitations.js";
 import { placeFindings } from "./places.js";
 import { READING_CODES } from "./reading/index.js";
@@ -90,6 +91,9 @@ export async function judgeChange(
     extensions: {
       ...policyRecord(policy, weigher.accepted, redactor),
       ...extensions,
+      ...(evidence?.edited?.length && {
+        edited_tests: outcomeRecords(evidence.edited, (text) => redactor.text(maskPrivate(mask(text)))),
+      }),
       ...(await diffRecord(change, findings)),
     },
   };

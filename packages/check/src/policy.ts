@@ -11,6 +11,8 @@ export interface PolicyOptions {
   fresh?: boolean;
   /** Seconds for planting mutants. 0 plants none. `strict` implies a budget that suits the suite. */
   mutate?: number;
+  /** No mutant is tried after this time, in milliseconds since 1970. */
+  endsAt?: number;
 }
 
 export interface Acceptance {
@@ -28,6 +30,7 @@ export interface Policy {
   accept: Acceptance[];
   fresh: boolean;
   mutate?: number;
+  endsAt?: number;
   /** The `allow-test` patterns that come from `counterfoil.json`. */
   configWaivers: readonly string[];
 }
@@ -41,6 +44,7 @@ export function settlePolicy(options: PolicyOptions, config: Config): Policy {
     accept: [...listed(config.accept, true), ...listed(options.accept, false)],
     fresh: options.fresh ?? config.fresh ?? false,
     mutate: options.mutate ?? config.mutate,
+    endsAt: options.endsAt,
     configWaivers: config["allow-test"]?.map((pattern) => pattern.trim()) ?? [],
   };
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { suspectTests } from "../src/experiments/edited-tests.js";
+import { suspectTests } from "../src/experiments/suspects.js";
 import { parseSides } from "../src/reading/change.js";
 import { followRenames } from "../src/refactoring/renames.js";
 

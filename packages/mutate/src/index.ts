@@ -1,5 +1,6 @@
-export { applyEdits, applyMutant, type Mutant, type MutantKind } from "./mutant.js";
+export type { MutantKind } from "@counterfoil/syntax";
+export { applyMutant, type Mutant, overlap } from "./mutant.js";
 export { isCopied, isOwnCode } from "./own-code.js";
-export { orderMutants, planMutants } from "./plan.js";
-export { type Branch, branchesIn, tripwireFor, withTripwire } from "./tripwire.js";
-export { definitionsIn, type ProductCode, type Unit, Units } from "./units.js";
+export { isProbed, orderMutants, planMutants } from "./plan.js";
+export { changeOf, type Shape, valueMutants } from "./values.js";
+export { type Switch, type Woven, withProbes, withSwitches } from "./weave.js";

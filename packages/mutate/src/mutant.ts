@@ -1,6 +1,4 @@
-import type { SourceFile, SyntaxNode } from "@counterfoil/syntax";
-
-export type MutantKind = "return_value" | "condition" | "operator" | "boundary" | "constant" | "dropped_call";
+import type { Edit, MutantKind, SourceFile, SyntaxNode } from "@counterfoil/syntax";
 
 /** One small wrong edit of one file. */
 export interface Mutant {
@@ -18,23 +16,11 @@ export interface Mutant {
   replacement: string;
 }
 
-export interface Edit {
-  node: SyntaxNode;
-  kind: MutantKind;
-  replacement: string;
-  /** Default: the node's text, and what it becomes. */
-  description?: string;
-}
+/** The mutants that one kind of edit can plant at a node. `words` are those that a test has stopped naming. */
+export type Planter = (node: SyntaxNode, file: SourceFile, words: ReadonlySet<string>) => Edit[];
 
-/** The mutants that one kind of edit can plant at a node. */
-export type Planter = (node: SyntaxNode, file: SourceFile) => Edit[];
-
-const LONGEST_QUOTE = 60;
-
-export function quoted(code: string): string {
-  const line = code.replace(/\s+/g, " ");
-  return `\`${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : line}\``;
-}
+/** The edit behind each planned mutant. It holds the file's whole tree, so a mutant that is stored does not. */
+export const editOf = new WeakMap<Mutant, Edit>();
 
 /** The text of the mutant's file, with the mutant in it. */
 export function applyMutant(
@@ -44,14 +30,5 @@ export function applyMutant(
   return text.slice(0, start) + replacement + text.slice(end);
 }
 
-/** Each file's text, by its path, with all of its edits in it. The edits must not overlap. */
-export function applyEdits(
-  edits: readonly (Pick<Mutant, "start" | "end" | "replacement"> & { unit: { source: SourceFile } })[],
-): Record<string, string> {
-  const texts = new Map<string, string>();
-  for (const edit of edits.toSorted((a, b) => b.start - a.start)) {
-    const { path, text } = edit.unit.source;
-    texts.set(path, applyMutant(texts.get(path) ?? text, edit));
-  }
-  return Object.fromEntries(texts);
-}
+export const overlap = (one: Mutant, other: Mutant): boolean =>
+  one.path === other.path && one.start < other.end && other.start < one.end;

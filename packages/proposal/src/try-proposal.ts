@@ -28,7 +28,7 @@ import { examineProposal } from "./gate.js";
 import { recoverPromotion } from "./journal.js";
 import { promote } from "./promote.js";
 
-export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep"> {
+export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep" | "onMutants"> {
   /** JSON text. The receipt binds these very bytes. */
   envelope: string | Uint8Array;
   proposal: string | Uint8Array;
@@ -65,6 +65,7 @@ async function examine(source: Source, options: TryOptions) {
     redactor,
     onProgress: options.onProgress,
     onStep: options.onStep,
+    onMutants: options.onMutants,
   };
   const folder = openReceiptsFolder(source.dir, options.out, config);
   const confine = settleSandbox(options, config, source.dir, options.sign);

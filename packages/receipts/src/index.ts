@@ -7,6 +7,7 @@ export {
   checkBreaches,
   checkStatus,
   type DiffExtension,
+  type EditedTestsExtension,
   type ExperimentsExtension,
   needsReview,
 } from "./kinds/check.js";

@@ -1,4 +1,5 @@
 // Tells a check that did not hold from code that blew up.
+import { runnerNamed } from "./registry.js";
 import type { TestResult } from "./results.js";
 
 /** The test waited for an error in vain. The message may name any error. */
@@ -20,23 +21,15 @@ const BLEW_UP = new RegExp(
 const ASSERTED =
   /^(Cause: |Got (error: )?|\w+: )?(\w*Assert\w*|assert\b|Failed: |expect(\(|\.)|[Ee]xpected\b|Snapshot |promise resolved|TestingLibraryElementError)|by returning false|ERR_ASSERTION/m;
 const SURELY_ASSERTED = /assert|expect\(|expected .* to |^expected( values|:)/im;
-/** These report a failure only where a test asks them to, or where it panics. */
-const ONLY_ON_REQUEST = ["go", "tape"];
 
 /** Whether a test failed because one of its checks did not hold. In doubt, it did not. */
-export function isAssertionFailure({
-  outcome,
-  group,
-  derived,
-  runner = "",
-  message = "",
-  raisedAt,
-}: TestResult): boolean {
+export function isAssertionFailure(failure: TestResult): boolean {
+  const { outcome, group, derived, runner = "", message = "" } = failure;
   if (outcome !== "failed" || group || derived) return false;
   if (NOTHING_RAISED.test(message)) return true;
   if (BLEW_UP.test(message)) return false;
-  if (ONLY_ON_REQUEST.includes(runner)) return true;
-  if (runner === "cargo") return raisedAt !== undefined;
+  const own = runnerNamed(runner)?.isAssertion;
+  if (own) return own(failure);
   // TAP and JUnit XML may leave out the error's class, and a product's own errors often say what was "expected".
   if (runner === "" && !SURELY_ASSERTED.test(message)) return false;
   const [, error = ""] = /^([\w.]+(?:Error|Exception)):/.exec(message) ?? [];

@@ -13,6 +13,7 @@ import { joinReports, readLoads, readOwnReports } from "./reporting/reader.js";
 import type { ReportedTest, RunnerReport, TestRef, TestResult } from "./results.js";
 import type { Environment, Places, Run, Selection } from "./runner.js";
 import { selectionOf } from "./selection.js";
+import type { Launch } from "./serving/protocol.js";
 import { readManifest } from "./wrappers/manifest.js";
 import { type CommandStep, followCommand } from "./wrappers/steps.js";
 
@@ -35,6 +36,8 @@ export interface Results extends Pick<RunnerReport, "fault" | "installed"> {
   cutFiles: string[];
   /** The runner of each report that our hooks wrote. */
   runners: string[];
+  /** How each of those runners was started, with the files that it reported. */
+  launches: (Launch & { runner: string; files: string[] })[];
 }
 
 /** A command made ready to report, and the way to its results once it has ended. */
@@ -42,6 +45,12 @@ export interface Instrumented {
   command: string[];
   env: Environment;
   onStdout(chunk: Buffer): void;
+  /** The folder of the run's reports. */
+  reports: string;
+  /** For a runner that stays warm: names the tests of its next request. */
+  select(only: readonly TestRef[]): Promise<void>;
+  /** Likewise: gives what our hooks have reported since the last call. */
+  take(): Promise<{ tests: TestResult[]; buildErrors?: string }>;
   /** The absolute path of each file that ran as code, with its ctime. Empty without `logsLoads`. */
   loaded(): Map<string, number>;
   /** Undefined if nothing reported, so that only the exit code speaks. */
@@ -56,7 +65,9 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
   const { dir, scratch, junit, only } = options;
   const run: Run = { ...options, reports: join(scratch, "reports"), hasJunit: junit.length > 0 };
   mkdirSync(run.reports, { recursive: true });
-  writeFileSync(join(run.reports, "selection.json"), JSON.stringify(only ? await selectionFor(only, run) : null));
+  const select = async (tests?: readonly TestRef[]) =>
+    writeFileSync(join(run.reports, "selection.json"), JSON.stringify(tests ? await selectionFor(tests, run) : null));
+  await select(only);
   const hooked = installHooks(run, join(scratch, "bin"));
   const prepared = await Promise.all(RUNNERS.map((runner) => runner.prepare?.(run)));
   const written = run.hasJunit ? await watchReports(junit, run) : undefined;
@@ -95,6 +106,10 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       stoppedEarly: report.stoppedEarly || (hasFailed && looksStopped(stripVTControlCharacters(output), run.command)),
       cutFiles: (report.cutFiles ?? []).map((path) => pathIn(dir, path)),
       runners: own.map(({ runner }) => runner),
+      launches: hooks.flatMap(({ launch, tests: its }, at) => {
+        const files = [...new Set(its.flatMap(({ file }) => (file ? pathIn(dir, file) : [])))];
+        return launch ? { ...launch, runner: own[at]?.runner ?? "", files } : [];
+      }),
     };
   }
 
@@ -106,6 +121,16 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       ...prepared.map((each) => each?.env),
       await loadsEnv(options, loads),
     ),
+    reports: run.reports,
+    select,
+    async take() {
+      const own = readOwnReports(run.reports, { removes: true });
+      const whole = joinReports(
+        await Promise.all(own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report)),
+      );
+      const buildErrors = own.find(({ report }) => report.buildErrors)?.report.buildErrors;
+      return { tests: identify(whole.tests, options), buildErrors };
+    },
     loaded: () => readLoads(loads),
     onStdout: (chunk) => tapReader.write(chunk),
     read,

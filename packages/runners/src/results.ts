@@ -1,3 +1,5 @@
+import type { Launch } from "./serving/protocol.js";
+
 export type Outcome = "passed" | "failed" | "skipped";
 
 export interface TestResult {
@@ -62,6 +64,9 @@ export interface RunnerReport {
   installed?: string[];
   /** The runner printed these same results as TAP. */
   printedTap?: boolean;
+  launch?: Launch;
+  /** All that the compiler said, where the tests did not build. */
+  buildErrors?: string;
 }
 
 /** Some tests of a file, or all of them where `names` is absent or empty. */

@@ -1,4 +1,4 @@
-import type { RunnerReport } from "./results.js";
+import type { RunnerReport, TestResult } from "./results.js";
 
 export type Environment = Record<string, string | undefined>;
 
@@ -26,6 +26,8 @@ export interface BuildCache {
   variable: string;
   /** Its entries are named by their content, so any run of any project can use them. */
   isShared?: boolean;
+  /** It takes a file for unchanged if that is older than what was built from it. */
+  goesByDate?: boolean;
 }
 
 /** One run in a workspace. */
@@ -80,6 +82,11 @@ export interface Runner {
   };
   /** Whether its hooks can run chosen tests alone. */
   selects?: boolean;
+  /**
+   * How it stays warm for mutants: true if its hooks serve requests themselves, or else a script that serves for it.
+   * By default its process is started again for each request.
+   */
+  serves?: true | string;
   /** Restates a selection for its hooks. */
   select?(selection: Selection, run: Run): Promise<Selection>;
   /** Readies a run. `read` gives the reports that it wrote without our hooks. */
@@ -87,6 +94,8 @@ export interface Runner {
   cache?(project: { tree: Tree; dir: string; root: string; env: Environment }): BuildCache | undefined;
   /** Fills in what its hooks could not tell. */
   complete?(report: RunnerReport, run: Run): Promise<RunnerReport>;
+  /** For a failure whose message names no crash: whether it was a check that did not hold. Default: by that message. */
+  isAssertion?(failure: TestResult): boolean;
   /** What it prints when it stops at a failure, for a run that our hooks did not see. */
   stopsEarly?: RegExp;
   /** Whether an edit to one test file, outside its tests, can affect another test file that never imports it. */

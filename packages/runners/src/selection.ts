@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import { findTests } from "@counterfoil/syntax";
 import type { TestRef } from "./results.js";
-import type { Run, Selection } from "./runner.js";
+import type { Run, Selection, Tree } from "./runner.js";
 import { readText } from "./tree.js";
 
 export function selectionOf(only: readonly TestRef[], dir: string): Selection {
@@ -16,9 +16,16 @@ export function selectionOf(only: readonly TestRef[], dir: string): Selection {
   return selection;
 }
 
+/** A warm runner asks for the same file thousands of times. */
+const namesByTree = new WeakMap<Tree, Map<string, Promise<string[][]>>>();
+
 /** The names of the tests that a file's source defines, a parent before its subtests. */
-export async function testNamesIn(path: string, { dir, tree }: Run): Promise<string[][]> {
-  return (await findTests(path, await readText(tree, relative(dir, path)))).map(({ names }) => names);
+export function testNamesIn(path: string, { dir, tree }: Run): Promise<string[][]> {
+  const known = namesByTree.get(tree) ?? new Map<string, Promise<string[][]>>();
+  const read = async () => (await findTests(path, await readText(tree, relative(dir, path)))).map(({ names }) => names);
+  const names = known.get(path) ?? read();
+  namesByTree.set(tree, known.set(path, names));
+  return names;
 }
 
 /** Rewrites what is selected in each matching file, given the tests that it defines. */

@@ -3,6 +3,16 @@ export { importName, importsFile } from "./imports.js";
 export { type ErrorSink, type Language, languageAt } from "./language.js";
 export { languageFor, languageOf } from "./languages.js";
 export { type Literal, literalOf } from "./literals.js";
+export {
+  type Alteration,
+  type Edit,
+  type Insertion,
+  type MutantKind,
+  type Pieces,
+  quoted,
+  type Site,
+  type Step,
+} from "./mutation.js";
 export type { Kind, SyntaxNode } from "./node.js";
 export { type Defined, definitionsOf } from "./reported.js";
 export {

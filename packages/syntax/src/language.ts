@@ -1,5 +1,6 @@
 // All that differs between languages. Each folder beside this file fills in every member, so a new language costs one
 // folder and one line in languages.ts, and the compiler names whatever it lacks.
+import type { Mutation } from "./mutation.js";
 import type { Kinds, Parsed, SyntaxNode } from "./node.js";
 
 /** A test, as a language's folder finds it. */
@@ -161,6 +162,7 @@ export interface Language {
    * only in the helpers. False for any other file.
    */
   differsOnlyInHelpers(path: string, old: Parsed | undefined, now: Parsed | undefined): boolean;
+  mutation: Mutation;
 }
 
 /** The language of a node that `parseSource` gave. */

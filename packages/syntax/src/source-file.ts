@@ -1,4 +1,5 @@
 import { languageFor, parseAs } from "./languages.js";
+import type { Mutation } from "./mutation.js";
 import type { Parsed, SyntaxNode } from "./node.js";
 import { parseWith } from "./parser.js";
 import { definitionsOf, type TestDefinition } from "./tests.js";
@@ -8,6 +9,8 @@ export interface SourceFile extends Parsed {
   path: string;
   text: string;
   language: string;
+  /** How mutants are planted in that language. */
+  mutation: Mutation;
   /** Each test with its nodes: its decorators or attributes, and itself. */
   tests: (TestDefinition & { nodes: SyntaxNode[] })[];
   /** The lines whose structure the parser lost. */
@@ -29,7 +32,8 @@ export async function parseSource(path: string, text: string): Promise<SourceFil
     return { ...definition, nodes: [...outside, node] };
   });
   const isTestOnly = (node: SyntaxNode) => spans.some(({ start, end }) => start <= node.start && node.start < end);
-  return { ...parsed, path, text, language: language.name, tests, isTestOnly, unparsed: unparsedIn(parsed, text) };
+  const { name, mutation } = language;
+  return { ...parsed, path, text, language: name, mutation, tests, isTestOnly, unparsed: unparsedIn(parsed, text) };
 }
 
 /** A shell script as a tree. Its nodes have no `kind` and no language, so read them by their `type`. */

@@ -31,7 +31,7 @@ export function readCache(key: string): TestRun | undefined {
 export function writeCache(key: string, run: TestRun): void {
   try {
     const kept: Kept = {
-      run: { ...run, loaded: undefined, cachedAt: new Date().toISOString() },
+      run: { ...run, loaded: undefined, replay: undefined, cachedAt: new Date().toISOString() },
       installed: stampFolders(run.installed ?? []),
     };
     const text = JSON.stringify(kept);

@@ -1,6 +1,8 @@
-import { relative } from "node:path";
+import { mkdtempSync } from "node:fs";
+import { join, relative } from "node:path";
 import { relativeInside } from "@counterfoil/core";
 import { type Ended, launch } from "./launch.js";
+import { replayOf } from "./mutants/surroundings.js";
 import { complaintOf, problemOf, setupProblem } from "./problems.js";
 import { prepareStage, type Site, type Stage } from "./stage.js";
 import { DEFAULT_TIMEOUT_SECONDS, type TestOptions, type TestRun } from "./test-run.js";
@@ -14,7 +16,10 @@ export async function runTests(site: Site, tree: string, options: TestOptions): 
     const stage = await prepareStage(site, lent, tree, options);
     try {
       if ("failedSetup" in stage) return toRun(stage.failedSetup, null, setupProblem(stage.failedSetup, timeout));
-      const run = await resultsOf(stage, await launch(stage.launch));
+      const folder = options.keepsReplay ? mkdtempSync(join(site.pool.scratch, "run-")) : undefined;
+      const ended = await launch({ ...stage.launch, folder });
+      const { launches = [], ...run } = await resultsOf(stage, ended);
+      if (folder) Object.assign(run, { replay: replayOf(lent.workspace, launches, ended.writes) });
       return { ...run, borrowed: hasPackages || env.VIRTUAL_ENV !== undefined, ...(only && { selected: true }) };
     } finally {
       stage.release();

@@ -5,12 +5,13 @@ import { CounterfoilError, couldNot, makeScratchFolder, removeFolder, UsageError
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
 import type { Tree } from "@counterfoil/runners";
 import { runTests } from "./run-tests.js";
+import type { Site } from "./stage.js";
 import { Suite, type SuiteOptions } from "./suite.js";
 import type { TestOptions, TestRun } from "./test-run.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { excludedNames } from "./trees/excluded.js";
 import { fromBytes, toBytes } from "./trees/git.js";
-import { branchNames, firstParentLine } from "./trees/history.js";
+import { branchNames, firstParentLine, lastChanges } from "./trees/history.js";
 import { storeIndex } from "./trees/index-tree.js";
 import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
 import { ABSENT, type EntryChange, Store, type TreeEntry } from "./trees/store.js";
@@ -85,7 +86,7 @@ export class Source {
   readonly #repository: Repository | undefined;
   readonly #origin: Origin;
   readonly #store: Store;
-  readonly #signal: AbortSignal | undefined;
+  readonly #site: Site;
   readonly #workspaces: WorkspacePool;
   #gaps: Gap[] = [];
 
@@ -104,7 +105,12 @@ export class Source {
     this.#origin = { root, prefix, virtualEnvs: findVirtualEnvs(root, prefix), isBlind };
     this.#store = new Store(join(scratch, "store"), repository, signal, store);
     this.#workspaces = new WorkspacePool(scratch, this.#store, this.#origin);
-    this.#signal = signal;
+    this.#site = { pool: this.#workspaces, store: this.#store, signal };
+  }
+
+  /** Stops whatever is running. */
+  get signal(): AbortSignal | undefined {
+    return this.#site.signal;
   }
 
   get isRepository(): boolean {
@@ -176,6 +182,11 @@ export class Source {
     return (await this.#store.list(tree)).map(({ name, mode }) => ({ path: this.#pathOf(name), mode }));
   }
 
+  /** Git's id for the content of each file in a tree, by its path. */
+  async versions(tree: string): Promise<Map<string, string>> {
+    return new Map((await this.#store.list(tree)).map(({ name, id }) => [this.#pathOf(name), id]));
+  }
+
   /**
    * A file's bytes as git stores them or, with `asOnDisk`, as a checkout by this user would write them.
    * `pathBase64` is that of a change, for a name that is not UTF-8.
@@ -228,12 +239,12 @@ export class Source {
 
   /** Runs a test command on `tree`, in a sandbox. Calls that overlap get separate workspaces. */
   test(tree: string, options: TestOptions): Promise<TestRun> {
-    return runTests({ pool: this.#workspaces, store: this.#store, signal: this.#signal }, tree, options);
+    return runTests(this.#site, tree, options);
   }
 
   /** The runs of one test command on the trees of this project. */
   suite(options: SuiteOptions): Suite {
-    return new Suite((tree, own) => this.test(tree, own), this.#origin, options);
+    return new Suite(this.#site, this.#origin, options);
   }
 
   /** A tree as runners read it: the paths under the project's folder, and their bytes. */
@@ -263,6 +274,15 @@ export class Source {
     if (!this.#repository || paths.length === 0) return new Set();
     const names = paths.map((path) => toBytes(posix.join(this.#origin.prefix, path)));
     return new Set((await excludedNames(this.#repository, names)).map((name) => this.#pathOf(name)));
+  }
+
+  /** The commits that last changed these lines of a file, as it is in `commit`. One with no parent is left out. */
+  async authorsOf(
+    commit: string,
+    path: string,
+    lines: readonly number[],
+  ): Promise<{ commit: string; parent: string; subject: string }[]> {
+    return this.#repository ? lastChanges(this.#repository, commit, posix.join(this.#origin.prefix, path), lines) : [];
   }
 
   /** The branch that HEAD is on, and the one that the `origin` remote starts with. Either may be unknown. */

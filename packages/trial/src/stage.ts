@@ -6,6 +6,7 @@ import { prepareSandbox, type Writes } from "@counterfoil/exec";
 import { createRedactor } from "@counterfoil/redact";
 import { buildCaches, type Instrumented, instrument, type Tree } from "@counterfoil/runners";
 import { type Ended, type Launch, launch } from "./launch.js";
+import { type Mutated, prepareMutants, relaunched } from "./mutants/surroundings.js";
 import { setupProblem } from "./problems.js";
 import { DEFAULT_TIMEOUT_SECONDS, type TestOptions } from "./test-run.js";
 import { fromBytes } from "./trees/git.js";
@@ -35,9 +36,9 @@ export async function prepareStage(
   { pool, store, signal }: Site,
   { workspace, isSetUp }: Lent,
   tree: string,
-  options: TestOptions,
+  options: TestOptions & { mutated?: Mutated },
 ): Promise<({ failedSetup: Ended } | Stage) & { release(): void }> {
-  const { setup, only, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
+  const { setup, only, mutated, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
   const { redactor = createRedactor({ env: callers }), confine = prepareSandbox() } = options;
   const { origin } = workspace;
   const hidden = [pool.scratch, ...(origin.isBlind && workspace.root !== origin.root ? [origin.root] : [])];
@@ -65,23 +66,31 @@ export async function prepareStage(
   if (made && setupProblem(made, timeout)) return { failedSetup: made, release };
   if (made && setup && isCopy) workspace.keepSetup(setup);
 
-  const earlier = made?.writes ? [made.writes] : [];
-  const env = environment(earlier);
+  const earlier = [mutated?.replay?.writes ?? [], made?.writes ?? []].flat();
+  const added = mutated && prepareMutants(mutated, join(workspace.scratch, "reports"), workspace.dir);
+  const env = { ...environment(earlier), ...added };
   // What a setup command built for one tree must not reach another through a cache.
   const caches = buildCaches(files, workspace, env).filter(({ isShared }) => isShared || !setup);
-  const extras = { earlier, caches };
+  const extras = { earlier, caches, files: mutated?.files };
   const open = confine.writable.map((path) => [path, path] as const);
   const places = (writes?: Writes) => new Map([...open, ...workspace.places(extras, writes)]);
   const { dir, root, scratch } = workspace;
   const reporting = await instrument({
-    ...{ dir, only, scratch, env, tree: files, places: places(), logsLoads: options.logsLoads },
+    ...{ dir, only, scratch, env, tree: files, places: places(), logsLoads: options.logsLoads && !mutated },
     command: options.command.map((argument) => keepPythonHook(workspace, workspace.redirect(argument))),
-    junit: junit.map((pattern) => workspace.redirect(pattern)),
+    junit: (mutated ? [] : junit).map((pattern) => workspace.redirect(pattern)),
     portable: (text) => replaceFolder(text.replaceAll(`${dir}/`, ""), root, relative(dir, root) || "."),
   });
-  const { command, onStdout } = reporting;
-  const footing = workspace.footing(extras);
-  return { launch: { ...shared, footing, command, env: reporting.env, onStdout }, reporting, places, release };
+  const { command, env: whole, onStdout } = reporting;
+  const started = (mutated && added && relaunched(workspace, mutated, added)) ?? { command, env: whole };
+  const launched = {
+    ...shared,
+    ...started,
+    footing: workspace.footing(extras),
+    onStdout,
+    isMutant: mutated !== undefined,
+  };
+  return { launch: launched, reporting, places, release };
 }
 
 function filesOf({ layer, origin }: Workspace, store: Store, tree: string): Tree {

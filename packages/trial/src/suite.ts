@@ -1,9 +1,15 @@
 import { type Limitation, sha256Hex } from "@counterfoil/core";
+import { sandboxKind } from "@counterfoil/exec";
 import { isSelectable, type TestRef, type TestResult } from "@counterfoil/runners";
 import { stampEnvironment, stampIgnored, stampTools } from "./dependencies.js";
 import { runLimitations } from "./limitations.js";
+import { type ObservedOnce, runOnce } from "./mutants/once.js";
+import type { Mutated } from "./mutants/surroundings.js";
+import { openWorker, type Worker } from "./mutants/worker.js";
 import { confirmOutcomes, findCrashers, findVolatile, type Steadiness } from "./reruns.js";
 import { readCache, writeCache } from "./result-cache.js";
+import { runTests } from "./run-tests.js";
+import type { Site } from "./stage.js";
 import type { TestOptions, TestRun } from "./test-run.js";
 import type { Origin } from "./workspace/disk.js";
 
@@ -23,7 +29,8 @@ export interface SuiteRunOptions {
 
 /** The runs of one test command on the trees of one project. */
 export class Suite {
-  readonly #test: (tree: string, options: TestOptions) => Promise<TestRun>;
+  readonly #site: Site;
+  readonly #replays = new Map<string, TestRun>();
   readonly #origin: Origin;
   readonly #options: SuiteOptions;
   readonly #known = new Map<string, Promise<TestRun>>();
@@ -32,10 +39,14 @@ export class Suite {
   readonly cost = { runs: 0, tests: 0 };
 
   /** @internal */
-  constructor(test: (tree: string, options: TestOptions) => Promise<TestRun>, origin: Origin, options: SuiteOptions) {
-    this.#test = test;
+  constructor(site: Site, origin: Origin, options: SuiteOptions) {
+    this.#site = site;
     this.#origin = origin;
     this.#options = options;
+  }
+
+  get hasSetup(): boolean {
+    return Boolean(this.#options.setup);
   }
 
   /** Calls that overlap get separate workspaces. */
@@ -79,12 +90,56 @@ export class Suite {
     if (isWhole) writeCache(this.#keyOf(tree, paths), run);
   }
 
+  /** A run of that tree that has a `replay`. If the suite has kept none, these tests are run to get one. */
+  async replayable(tree: string, only: readonly TestRef[]): Promise<TestRun> {
+    return (
+      this.#replays.get(tree) ?? this.#launch(tree, { ...this.#options, only, keepsReplay: true, logsLoads: true })
+    );
+  }
+
+  /** Starts a runner that stays warm, on switched code. `stop` ends it. */
+  openWorker(tree: string, mutated: Mutated, stop: AbortSignal): Promise<Worker> {
+    this.cost.runs++;
+    return openWorker(this.#site, tree, this.#options, mutated, stop);
+  }
+
+  /** Runs tests with mutants once, in a new process. */
+  runMutated(
+    tree: string,
+    mutated: Mutated,
+    { only, timeout }: SuiteRunOptions,
+    stop: AbortSignal,
+  ): Promise<ObservedOnce> {
+    this.cost.runs++;
+    return runOnce(this.#site, tree, { ...this.#options, only, timeout }, mutated, stop);
+  }
+
+  /** Whether this machine, or else the user, lets mutants run. */
+  async mayMutate(): Promise<boolean> {
+    return this.#options.confine?.unconfined === true || (await sandboxKind()) !== "none";
+  }
+
+  /** The function that it returns tells whether the user has since edited a file that a run could see. */
+  async watchProject(): Promise<() => Promise<boolean>> {
+    const { grounds } = this.#site.pool;
+    const ground = await grounds.current();
+    const pinned = new Set(ground.pinned);
+    return () => grounds.hasShifted(ground, pinned);
+  }
+
+  /** A digest of all that decides a run's results besides its tree. `paths` lists the tree's files. */
+  surroundings(paths: readonly string[]): string {
+    return this.#keyOf(`${this.#options.confine?.allowServices}`, paths);
+  }
+
   limitations(): Limitation[] {
     return runLimitations([this.#seen], this.#options.confine);
   }
 
   async #launch(tree: string, options: TestOptions): Promise<TestRun> {
-    const run = await this.#test(tree, options);
+    const keepsReplay = options.keepsReplay && !this.#replays.has(tree);
+    const run = await runTests(this.#site, tree, { ...options, keepsReplay });
+    if (run.replay) this.#replays.set(tree, run);
     this.#seen.borrowed ||= run.borrowed;
     this.#seen.escaped ||= run.escaped;
     this.#seen.sandbox = run.sandbox;

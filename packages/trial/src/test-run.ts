@@ -1,6 +1,7 @@
 import type { Confinement, SandboxKind } from "@counterfoil/exec";
 import type { CapturedText, Redactor } from "@counterfoil/redact";
 import type { Results, TestRef, TestResult } from "@counterfoil/runners";
+import type { Replay } from "./mutants/surroundings.js";
 import type { Problem } from "./problems.js";
 import type { Environment } from "./trees/git.js";
 
@@ -25,6 +26,8 @@ export interface TestOptions {
   only?: readonly TestRef[];
   /** Gives the run's `loaded`. */
   logsLoads?: boolean;
+  /** Gives the run's `replay`. */
+  keepsReplay?: boolean;
 }
 
 export interface TestRun extends Partial<Pick<Results, "stoppedEarly" | "cutFiles" | "runners" | "installed">> {
@@ -49,6 +52,8 @@ export interface TestRun extends Partial<Pick<Results, "stoppedEarly" | "cutFile
    * `isNew` is set for one that the command or its setup wrote.
    */
   loaded?: { path: string; isNew: boolean }[];
+  /** It holds the environment, secrets and all, so it is never stored. */
+  replay?: Replay;
   /** The protection that was in force. */
   sandbox: SandboxKind;
   /** Whether a process may have outlived the run. */

@@ -40,5 +40,13 @@ export function testOptions(
   evaluator: Evaluator,
   fixture?: string,
 ): TestOptions {
-  return { ...evaluator, timeout, redactor, confine, env: { ...process.env, COUNTERFOIL_FIXTURE: fixture } };
+  return {
+    ...evaluator,
+    keepsReplay: true,
+    logsLoads: true,
+    timeout,
+    redactor,
+    confine,
+    env: { ...process.env, COUNTERFOIL_FIXTURE: fixture },
+  };
 }

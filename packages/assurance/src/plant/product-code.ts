@@ -1,5 +1,5 @@
 // Which code a mutant may be planted in. One in a test or its helpers would show nothing about the product.
-import { isCopied, isOwnCode, type Unit, Units } from "@counterfoil/mutate";
+import { isCopied, isOwnCode } from "@counterfoil/mutate";
 import { createMatcher } from "@counterfoil/scope";
 import { languageOf } from "@counterfoil/syntax";
 import { DEFAULT_TEST_PATTERNS, isRunnerConfig, type TestResult } from "@counterfoil/trial";
@@ -10,19 +10,13 @@ const HELPER_PATH =
   /(^|[/._-])(test(s|ing|utils?|helpers?|kit|support|lib)?|(Test|test)[A-Z]\w*|\w*[a-z]Tests?|mocks?|fakes?|stubs?|fixtures?|step_?def\w*)[/._-]|(^|\/)(features\/(steps|support)|cypress)\//;
 /** A product has modules of these names too, so one is a helper only if no product file mentions it. */
 const MAYBE_HELPER = /(?:^|\/)(support|helpers?|assert(?:ion)?s|matchers|factor(?:y|ies))[/.]/i;
-const DEFINES_STEPS = /^\s*(@(given|when|then)|Given|When|Then)\(/m;
-const MOST_FILES = 1000;
 const SOURCE_FOLDER = /(^|\/)(src|lib|app)\//;
 const FAILS_OUTRIGHT = /\bfail(ed)?\(|\bunreachable\(|\bassert(\.ok)?\(? ?[fF]alse\b|raise AssertionError/;
 const IMPORTS_TEST_TOOL =
   /^\s*(import|from) (pytest|unittest|hypothesis|behave|pytest_bdd)\b|(from|require\(|import) ?["'](node:test|vitest|@jest\/globals|chai|mocha|tape|fast-check|@cucumber\/cucumber|@testing-library\/[^"']+)["']|^\s*(import )?"testing"$/m;
-/** A test may call what such a file defines only if it is the test's own file. */
-const HOLDS_ONLY_TESTS = /\.(test|spec)\.\w+$|(^|\/)test_[^/]*\.py$|_test\.py$/;
 
 export class ProductCode {
   readonly project: Project;
-  /** Helpers are among them, since a test may reach the product through one. */
-  readonly units: Units;
   /** The source files that may be the product's, going by their paths. */
   readonly paths: string[];
   readonly #isTestPath: (path: string) => boolean;
@@ -42,16 +36,12 @@ export class ProductCode {
     );
     this.project = project;
     this.paths = sources.filter((path) => !this.#isTestPath(path) && isOwnCode(path));
-    this.units = new Units({
-      paths: async () => sources.filter((path) => !HOLDS_ONLY_TESTS.test(path)),
-      read: project.text,
-    });
   }
 
   readonly #isProduct = once(async (path: string) => {
     const text = await this.project.text(path);
     if (this.#isTestPath(path) || !isOwnCode(path, text) || IMPORTS_TEST_TOOL.test(text)) return false;
-    return (await this.project.isUtf8(path)) && !(await this.#isUnusedHelper(path));
+    return !(await this.#isUnusedHelper(path));
   });
 
   async #isUnusedHelper(path: string): Promise<boolean> {
@@ -62,27 +52,11 @@ export class ProductCode {
     return true;
   }
 
-  /** The files that define the steps of scenarios. */
-  readonly stepFiles = once<void, Promise<string[]>>(async () => {
-    const found: string[] = [];
-    for (const path of this.project.paths.filter(
-      (each) => languageOf(each) && !isCopied(each) && this.#isTestPath(each),
-    ))
-      if (DEFINES_STEPS.test(await this.project.text(path))) found.push(path);
-    return found;
-  });
-
-  /** All the product's functions, up to a limit of files. */
-  async functions(): Promise<Unit[]> {
-    const units: Unit[] = [];
-    for (const path of this.paths.slice(0, MOST_FILES)) units.push(...(await this.units.in(path)));
-    return this.plantableOf(units.filter(({ node }) => node.kind === "function"));
-  }
-
-  async plantableOf(units: readonly Unit[]): Promise<Unit[]> {
-    const kept: Unit[] = [];
-    for (const unit of units) if (unit.mutants.length > 0 && (await this.#isProduct(unit.source.path))) kept.push(unit);
-    return kept;
+  /** Tells the paths of tests, of their helpers and of their data. */
+  async notProduct(): Promise<(path: string) => boolean> {
+    const helpers = new Set<string>();
+    for (const path of this.paths) if (!(await this.#isProduct(path))) helpers.add(path);
+    return (path) => this.#isTestPath(path) || helpers.has(path);
   }
 
   /**

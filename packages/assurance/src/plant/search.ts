@@ -1,12 +1,16 @@
-import type { Mutant, Unit } from "@counterfoil/mutate";
-import type { TestRef, TestResult, TestRun } from "@counterfoil/trial";
+// Can an oracle fail? It can if one of its own assertions catches a mutant in the code that it runs.
+import { groupBy, inParallel } from "@counterfoil/core";
+import { type Experiment, keyOf, LANES, type Planting, type Side, withExperiment } from "@counterfoil/experiment";
+import { type Mutant, overlap } from "@counterfoil/mutate";
+import { isAssertionFailure } from "@counterfoil/runners";
+import type { Suite, TestResult, TestRun } from "@counterfoil/trial";
+import type { Bench } from "../observe/bench.js";
 import { isAtOrUnder, type Obstacle } from "../observe/falsifier.js";
-import { type Oracle, type OracleRuns, selectionOf } from "../observe/oracle.js";
-import { unitsRunBy } from "./probe.js";
-import { type Candidate, mutantsOf, type Reach } from "./reach.js";
-import type { Lab, Run } from "./runs.js";
+import type { Oracle, OracleRuns } from "../observe/oracle.js";
+import { headline } from "../wording.js";
+import type { ProductCode } from "./product-code.js";
 
-export interface Subject {
+export interface Claim {
   oracle: Oracle;
   /** It has a baseline that passes. The search fills in the rest. */
   runs: OracleRuns;
@@ -14,140 +18,218 @@ export interface Subject {
   within: string;
 }
 
-/** A test that once failed by chance must catch a mutant this many more times. */
-const REPEATS_IN_DOUBT = 3;
+/** The claims that share their tests. */
+interface Search {
+  tests: TestResult[];
+  claims: Claim[];
+  waiting: Mutant[];
+  tried: { mutant: Mutant; isCrash: boolean }[];
+}
+
+interface Means {
+  bench: Bench;
+  code: ProductCode;
+  experiment: Experiment;
+  side: Side;
+  planting: Planting;
+}
+
 const PLANTABLE =
   "mutants go in Python, JavaScript, TypeScript, Go and Rust files, not in components such as .vue or .svelte, or in data";
-const TRIES = { unprobed: 4, inEachUnit: 3 };
 
-/** One oracle's search for a mutant that it catches. */
-export class Search {
-  readonly subject: Subject;
-  /** The oracle's tests that pass on the unchanged tree. */
-  readonly tests: readonly TestResult[];
-  /** The mutant to try, until `spend` is called. */
-  next: Candidate | undefined;
-  /** Its tests run code that their names do not lead to, so no other mutant may be planted beside its own. */
-  needsSolitude = false;
-  /** Its tests need the others of their file to run first. */
-  needsWholeFiles = false;
-  isInDoubt = false;
-  readonly #reach: Reach;
-  readonly #lab: Lab;
-  readonly #candidates: AsyncGenerator<Candidate>;
-  readonly #tried = new Map<Mutant, "survived" | "crashed">();
-  #hasMore = true;
-  #isProbed = false;
+/** Gives each claim a mutant that its assertions catch, or the reason why it has none. */
+export async function plantMutants(
+  bench: Bench,
+  code: ProductCode,
+  suite: Suite,
+  claims: readonly Claim[],
+  onDone: (count: number) => void,
+): Promise<void> {
+  const { source, tree, timeout } = bench;
+  if (claims.length === 0) return;
+  if (!(await suite.mayMutate()))
+    return settle(claims, {
+      cause: "no_mutants",
+      message: "this machine has no sandbox for mutants; --unconfined runs them without one",
+    });
+  const passing = ({ oracle, runs: { baseline } }: Claim) =>
+    baseline ? oracle.testsIn(baseline).filter(({ outcome, group }) => outcome === "passed" && !group) : [];
 
-  constructor(lab: Lab, subject: Subject, tests: readonly TestResult[], reach: Reach) {
-    this.subject = subject;
-    this.tests = tests;
-    this.#reach = reach;
-    this.#lab = lab;
-    this.#candidates = this.#inOrder();
+  await withExperiment(
+    { source, suite, tree, isTest: await code.notProduct(), seconds: timeout },
+    async (experiment) => {
+      for (const { runs } of claims)
+        Object.assign(runs, { caught: undefined, obstacle: undefined, falsified: undefined });
+      const side = experiment.side(tree, [...new Map(claims.flatMap(passing).map((test) => [test.id, test])).values()]);
+      const runnable = new Map(side.tests.map((test) => [keyOf(test), test]));
+      const subject = await experiment.survey(side, side.tests);
+      const planting = subject && (await experiment.plant(subject.mutants, [[side, side.tests]], subject));
+      const alike = groupBy(claims, (claim) => JSON.stringify([claim.within, passing(claim).map(keyOf)]));
+      const means = planting && { bench, code, experiment, side, planting };
+      let open: Search[] = [];
+      for (const own of alike.values()) {
+        const tests = [
+          ...new Set(
+            own
+              .slice(0, 1)
+              .flatMap(passing)
+              .flatMap((test) => runnable.get(keyOf(test)) ?? []),
+          ),
+        ];
+        const isWithin = ({ path }: Mutant) => own[0]?.within === "." || isAtOrUnder(path, own[0]?.within ?? "");
+        const waiting = (await planting?.likeliest(side, tests))?.filter(isWithin) ?? [];
+        open.push({ tests, claims: own, tried: [], waiting });
+      }
+      while (means && open.length > 0 && !experiment.isOutOfTime) {
+        const found = await inParallel(open, LANES, (search) => nextCatch(means, search));
+        const caught = open.flatMap((search, at) => (found[at] ? { search, mutant: found[at] } : []));
+        await Promise.all(rounds(means, caught).map((round) => confirm(means, round)));
+        const failed = open.filter((_, at) => !found[at] && !experiment.isOutOfTime);
+        await inParallel(failed, LANES, (search) => giveUp(means, search));
+        const left = open.filter(({ claims: [first] }) => !first?.runs.caught && !first?.runs.obstacle);
+        onDone(open.filter((search) => !left.includes(search)).flatMap((search) => search.claims).length);
+        open = left;
+      }
+      const late = claims.filter(({ runs }) => !runs.caught && !runs.obstacle);
+      settle(late, { cause: "mutant_limit_reached", message: "the time ran out; run it again to go on from there" });
+    },
+  );
+}
+
+function settle(claims: readonly Claim[], obstacle: Obstacle): void {
+  for (const { runs } of claims) runs.obstacle = obstacle;
+}
+
+const reaching = ({ planting, side }: Means, mutant: Mutant, tests: TestResult[]) => {
+  const seen = planting.reaching(side, mutant).filter((test) => tests.includes(test));
+  return seen.length === 0 && planting.isStatic(mutant) ? tests : seen;
+};
+
+async function asserting({ code }: Means, catchers: TestResult[]): Promise<TestResult | undefined> {
+  for (const each of catchers) if (isAssertionFailure(each) && !(await code.isCrash(each))) return each;
+  return undefined;
+}
+
+async function nextCatch(means: Means, { tests, waiting, tried }: Search): Promise<Mutant | undefined> {
+  const { planting, side, bench, experiment } = means;
+  while (tried.length < bench.mostMutants && !experiment.isOutOfTime) {
+    const mutant = waiting.shift();
+    if (!mutant) break;
+    const { outcome, catchers } = await planting.try(side, mutant, reaching(means, mutant, tests), {
+      untilAsserted: true,
+    });
+    if (await asserting(means, catchers)) return mutant;
+    if (outcome === "survived" || catchers.length > 0) tried.push({ mutant, isCrash: outcome !== "survived" });
   }
+  return undefined;
+}
 
-  get isOver(): boolean {
-    return this.subject.runs.caught !== undefined || this.subject.runs.obstacle !== undefined;
+type Catch = { search: Search; mutant: Mutant };
+
+/** Mutants that can be confirmed in one run, because each search's tests reach one of them and no more. */
+function rounds(means: Means, caught: Catch[]): Catch[][] {
+  const clash = (one: Catch, other: Catch) =>
+    one.mutant !== other.mutant &&
+    (reaching(means, other.mutant, one.search.tests).length > 0 || overlap(one.mutant, other.mutant));
+  const all: Catch[][] = [];
+  for (const each of caught) {
+    const round = all.find((others) => !others.some((other) => clash(each, other) || clash(other, each)));
+    if (round) round.push(each);
+    else all.push([each]);
   }
+  return all;
+}
 
-  get selection(): TestRef[] | undefined {
-    return selectionOf(this.tests)?.map(({ file, names }) => (this.needsWholeFiles ? { file } : { file, names }));
-  }
-
-  /** The more mutants a flaky test meets, the likelier it is to fail beside one, so a later catch must come again. */
-  get repeats(): number {
-    return this.isInDoubt ? REPEATS_IN_DOUBT : Math.min(this.#tried.size, 1);
-  }
-
-  reaches(unit: Unit): boolean {
-    return this.#reach.units.has(unit);
-  }
-
-  /** Chooses the next mutant, or gives up. */
-  async advance(): Promise<void> {
-    if (this.next || this.isOver) return;
-    const { value } = await this.#candidates.next();
-    this.#hasMore = value !== undefined || !this.#isProbed;
-    if (!value || this.#tried.size >= this.#lab.bench.mostMutants) this.subject.runs.obstacle = this.#obstacle();
-    else {
-      this.next = value;
-      this.needsSolitude ||= !this.reaches(value.unit);
-    }
-  }
-
-  spend(outcome: "survived" | "crashed", run: TestRun): void {
-    if (this.next) this.#tried.set(this.next.mutant, outcome);
-    if (outcome === "survived") this.subject.runs.falsified = run;
-    this.next = undefined;
-  }
-
-  outcomesIn({ run, results }: Run): Set<string | undefined> {
-    return new Set(this.tests.map(({ id }) => (run.problem ? undefined : results.get(id)?.outcome)));
-  }
-
-  allPassIn(run: Run): boolean {
-    return [...this.outcomesIn(run)].every((outcome) => outcome === "passed");
-  }
-
-  /** A few mutants where the tests seem to go, then a few in each unit that they are shown to run, then the rest. */
-  async *#inOrder(): AsyncGenerator<Candidate> {
-    const { within } = this.subject;
-    const isWithin = ({ source }: Unit) => within === "." || isAtOrUnder(source.path, within);
-    yield* this.#untried(this.#reach.direct.filter(isWithin)).slice(0, TRIES.unprobed);
-
-    const possible = (await this.#reach.possible()).filter(isWithin);
-    const run = new Set(possible.filter((unit) => this.#reach.expectError && this.reaches(unit)));
-    yield* this.#untried([...run]).slice(0, TRIES.unprobed);
-    yield* this.#probe(
-      run,
-      possible.filter((unit) => !run.has(unit)),
+async function confirm(means: Means, round: Catch[]): Promise<void> {
+  const { experiment, side, bench } = means;
+  const mutants = [...new Set(round.map(({ mutant }) => mutant))];
+  const proof = await experiment.confirm(side, { texts: await experiment.textsOf(...mutants) }, [
+    ...new Set(round.flatMap(({ search }) => search.tests)),
+  ]);
+  for (const { search, mutant } of round) {
+    const catcher = await asserting(
+      means,
+      proof.catchers.filter((each) => search.tests.some((test) => keyOf(test) === keyOf(each))),
     );
-    if (this.#isProbed && ![...run].some(({ node }) => node.kind === "function")) {
-      const known = new Set(possible);
-      const others = (await this.#lab.code.functions()).filter((unit) => isWithin(unit) && !known.has(unit));
-      yield* this.#probe(run, others, others.length);
-    }
-    const live = new Set([...run].flatMap(({ mutants }) => mutants));
-    // A mutant in code that the tests never run says nothing of their assertions.
-    for (const [mutant, outcome] of this.#isProbed ? this.#tried : [])
-      if (outcome === "survived" && !live.has(mutant)) this.#tried.delete(mutant);
-    yield* this.#untried([...run]);
+    if (!catcher && mutants.length > 1) await confirm(means, [{ search, mutant }]);
+    if (!catcher) continue;
+    const { path, line, start, end } = mutant;
+    const [description = "", replacement = "", test = "", message = ""] = [
+      mutant.description,
+      mutant.replacement,
+      catcher.id,
+      headline(catcher.message),
+    ].map(bench.redactor.text);
+    const caught = {
+      path,
+      line,
+      description,
+      start,
+      end,
+      replacement,
+      test,
+      message,
+      planted_with: mutants.length - 1,
+    };
+    for (const { runs } of search.claims)
+      Object.assign(runs, { caught, falsified: runWith(bench, runs, search.tests, proof) });
   }
+}
 
-  /** Adds the units that the tests run to `run`, and gives a few mutants of each. */
-  async *#probe(run: Set<Unit>, units: Unit[], firstGroup?: number): AsyncGenerator<Candidate> {
-    const probing = unitsRunBy(this.#lab, this, units, firstGroup);
-    let found = await probing.next();
-    for (; !found.done; found = await probing.next()) {
-      run.add(found.value);
-      yield* this.#untried([found.value]).slice(0, TRIES.inEachUnit);
+/** A run with a mutant, in the terms of the run without one. */
+function runWith(
+  { redactor }: Bench,
+  { baseline }: OracleRuns,
+  tests: TestResult[],
+  proof: Awaited<ReturnType<Experiment["confirm"]>>,
+): TestRun | undefined {
+  const failures = new Map(proof.catchers.map((test) => [keyOf(test), test]));
+  const results = tests.map((test) => ({ ...test, ...failures.get(keyOf(test)) }));
+  const stdout = { text: redactor.text(proof.output), bytes: Buffer.byteLength(proof.output), truncated: false };
+  const stderr = { text: "", bytes: 0, truncated: false };
+  return (
+    baseline && {
+      ...baseline,
+      passed: proof.exitCode === 0,
+      tests: results,
+      exitCode: proof.exitCode,
+      seconds: proof.seconds,
+      stdout,
+      stderr,
     }
-    this.#isProbed = found.value;
-  }
+  );
+}
 
-  #untried(units: readonly Unit[]): Candidate[] {
-    return mutantsOf(units).filter(({ mutant }) => !this.#tried.has(mutant));
+async function giveUp(
+  { experiment, side, planting, bench }: Means,
+  { tests, claims, tried, waiting }: Search,
+): Promise<void> {
+  const [first] = claims.flatMap(({ oracle, runs }) => (runs.baseline ? oracle.testsIn(runs.baseline) : []));
+  const named = `${(tests[0] ?? first)?.id}${tests.length > 1 ? ` (and ${tests.length - 1} more)` : ""}`;
+  const failure = tests.map((test) => planting.failureOf(side, test)).find(Boolean);
+  if (failure && tried.length === 0)
+    return settle(claims, {
+      cause: "oracle_unsteady",
+      message: `${named} passed, and then failed with no mutant (${headline(failure)}); it is flaky, or needs a service that --allow-services would let it reach`,
+    });
+  if (tried.length === 0) {
+    const where = claims[0]?.within === "." ? "" : ` in ${claims[0]?.within}`;
+    return settle(claims, {
+      cause: "no_mutants",
+      message: `${named} passes, but runs no code${where} in which a mutant can be planted; ${PLANTABLE}`,
+    });
   }
-
-  #obstacle(): Obstacle {
-    const others = this.tests.length - 1;
-    const tests = `${this.tests[0]?.id}${others > 0 ? ` (and ${others} more)` : ""}`;
-    const tried = [...this.#tried];
-    if (tried.length === 0 && !this.#hasMore) {
-      const where = this.subject.within === "." ? "" : ` in ${this.subject.within}`;
-      const message = `${tests} passes, but runs no code${where} in which a mutant can be planted; ${PLANTABLE}`;
-      return { cause: "no_mutants", message };
-    }
-    const [survivor] = tried.find(([, outcome]) => outcome === "survived") ?? [];
-    const crashes = tried.filter(([, outcome]) => outcome === "crashed").length;
-    const message = [
-      `${tests} passes, but its assertions caught none of ${tried.length} mutant(s)`,
-      crashes > 0 && `${crashes} only crashed the code`,
-      survivor && `it still passes when ${survivor.description} at ${survivor.path}:${survivor.line}`,
-      this.#hasMore && "--mutants lets more be tried",
-    ];
-    const cause = this.#hasMore ? "mutant_limit_reached" : survivor ? "oracle_survived" : "mutants_crashed";
-    return { cause, message: message.filter(Boolean).join("; ") };
-  }
+  const survivor = tried.find(({ isCrash }) => !isCrash)?.mutant;
+  const proof = survivor && (await experiment.confirm(side, survivor, tests));
+  const survives = survivor && proof?.outcome === "survived";
+  for (const { runs } of survives ? claims : []) runs.falsified = proof && runWith(bench, runs, tests, proof);
+  const crashes = tried.filter(({ isCrash }) => isCrash).length;
+  const message = [
+    `${named} passes, but its assertions caught none of ${tried.length} mutant(s)`,
+    crashes > 0 && `${crashes} only crashed the code`,
+    survives && `it still passes when ${survivor.description} at ${survivor.path}:${survivor.line}`,
+    waiting.length > 0 && "--mutants lets more be tried",
+  ];
+  const cause = waiting.length > 0 ? "mutant_limit_reached" : survives ? "oracle_survived" : "mutants_crashed";
+  settle(claims, { cause, message: message.filter(Boolean).join("; ") });
 }

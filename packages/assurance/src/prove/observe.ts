@@ -8,7 +8,7 @@ import { type Evaluator, suiteEvaluator, testOptions } from "../observe/evaluato
 import { PLANTED } from "../observe/falsifier.js";
 import { baselineCause, type Oracle, type OracleRuns } from "../observe/oracle.js";
 import { ProductCode } from "../plant/product-code.js";
-import { plantMutants } from "../plant/rounds.js";
+import { plantMutants } from "../plant/search.js";
 import { ENVIRONMENT } from "./account.js";
 import { idOf, resultsByCriterion } from "./results.js";
 import type { Survey } from "./specs.js";

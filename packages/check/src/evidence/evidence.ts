@@ -3,6 +3,7 @@ import type { Confinement } from "@counterfoil/exec";
 import type { CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
+import type { EditedTest } from "../experiments/edited-tests.js";
 import type { Policy } from "../policy.js";
 import type { ChangeText } from "../reading/change.js";
 import type { Found } from "../rules/rule.js";
@@ -16,6 +17,8 @@ export interface Trial {
   /** Trees of that source. */
   base: string;
   head: string;
+  /** The commit from which the base was made. Default: HEAD. */
+  baseCommit?: string;
   /** The head is a commit or the index, so it holds no file that the user's git would leave out. */
   isCommitted?: boolean;
   command: readonly string[];
@@ -28,6 +31,8 @@ export interface Trial {
   onProgress?: (role: Role) => void;
   /** Called as any other long step starts, with a few words on it. */
   onStep?: (step: string) => void;
+  /** Called as each mutant has been tried. */
+  onMutants?: (progress: { tried: number; planned: number; secondsLeft: number }) => void;
 }
 
 export type Runs = Record<Role, TestRun>;
@@ -88,4 +93,5 @@ export interface Evidence extends Tested {
   /** What the experiments showed, and their counts. */
   shown?: Found[];
   experiments?: ExperimentsExtension;
+  edited?: EditedTest[];
 }

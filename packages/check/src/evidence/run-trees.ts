@@ -21,6 +21,7 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
     redactor,
     confine,
     logsLoads: true,
+    keepsReplay: true,
   });
   source.freshen(change.changes.map(({ path }) => path));
   const [trees, harness] = await both(fourTrees(change), readHarness(change, command));

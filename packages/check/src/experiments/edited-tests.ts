@@ -1,165 +1,163 @@
-import { basename, dirname } from "node:path/posix";
-import { nameOf, parseSource, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
-import type { TestResult } from "@counterfoil/trial";
-import { type ChangedFile, type ChangeText, surplus } from "../reading/change.js";
-import { namesIn } from "../reading/code.js";
-import { comesFrom, type Definition } from "./experiment.js";
+// The old tests that a change edits or removes, each with its outcome if that is known without a mutant.
+import { groupBy } from "@counterfoil/core";
+import { keyOf } from "@counterfoil/experiment";
+import type { Mutant } from "@counterfoil/mutate";
+import { type SourceFile, signatureOf, statementsOf } from "@counterfoil/syntax";
+import { ResultIndex, type TestResult } from "@counterfoil/trial";
+import type { Evidence } from "../evidence/evidence.js";
+import { type ChangeText, newLines, parseSides } from "../reading/change.js";
+import { type Definition, originsOf } from "./experiment.js";
+import { contextOf, isOf, type Suspect, suspectTests } from "./suspects.js";
 
-/** An old test that the change may have weakened. */
-export interface Suspect {
-  /** The file that the test was in, as it was. */
-  source: SourceFile;
-  definition: Definition;
-  /** The test's own text was edited or removed, and not only something that it uses. */
-  direct: boolean;
-  /** The changed file that casts the doubt. */
-  cause: ChangedFile;
+/** A bug that the tests caught before the change, and miss after it. */
+export interface LostBug extends Pick<Mutant, "path" | "line" | "description"> {
+  /** The old test that caught it. */
+  catcher: TestResult;
+  /** Git's patch, for the changed code. */
+  patch: string;
 }
 
-const isImport = (node: SyntaxNode) =>
-  node.kind === "import" ||
-  /^(import_declaration|package_clause)$/.test(node.type) ||
-  /^[^(]*= require\(/.test(node.text);
-
-/** Each name that an import binds, with the last word of its module. A module that is only loaded has no name. */
-function originsIn(node: SyntaxNode): string[] {
-  if (/^(import_declaration|package_clause)$/.test(node.type)) return [];
-  const from = node.child("module_name") ?? node.all("string")[0];
-  const module = from?.text.replace(/["'`]/g, "").replace(/^.*\/(?=[^/]*\/)|\.\.?\//g, "") ?? "";
-  const names = node.all("identifier").filter((name) => !from?.contains(name));
-  return (names.length > 0 ? names.map(({ text }) => text) : [""]).map((name) => `${name} ${module}`);
+/** One old test, with each of the results that it gave: a table gives many. */
+export interface EditedTest extends Suspect {
+  results: TestResult[];
+  isRemoved: boolean;
+  /** Undefined until mutants have been tried. */
+  outcome?: "no_weaker" | "weaker" | "expects_something_else" | "undecided";
+  /** Why it is undecided, or how it was cleared. */
+  reason?: string;
+  bug?: LostBug;
+  /** For a removed test: others now check what it did. */
+  isReplaced?: boolean;
 }
 
-/** Everything in test code that is not itself a test: imports, helpers, fixtures and tables. */
-function supportOf(source: SourceFile | undefined, isTestFile: boolean): SyntaxNode[] {
-  if (!source) return [];
-  const tests = source.tests.flatMap(({ nodes }) => nodes);
-  const holdsTest = (node: SyntaxNode) => tests.some((test) => node.contains(test));
-  const isStatement = (node: SyntaxNode) =>
-    node.parent === source.root || /^(block|declaration_list|statement_block)$/.test(node.parent?.type ?? "");
-  const loopHeads = tests.flatMap((test) => test.enclosing("loop")?.child("right") ?? []);
-  const statements = source.root
-    .walk((node) => holdsTest(node) && !tests.includes(node))
-    .filter((node) => node.named && isStatement(node) && !holdsTest(node) && (isTestFile || source.isTestOnly(node)));
-  return [...statements, ...new Set(loopHeads)];
-}
+export async function editedTests(
+  evidence: Evidence,
+  isWaived: (test: TestResult, code: string) => boolean,
+): Promise<EditedTest[]> {
+  const { runs, text, followed, lists } = evidence;
+  // An old test is compared in the form that follows the source's renames.
+  const files = await Promise.all(
+    text.files.map((file) =>
+      followed.has(file.path) ? parseSides({ ...file, before: followed.get(file.path) }) : file,
+    ),
+  );
+  const original = new ResultIndex(runs.head_with_original_tests.tests);
+  const known = [...original.tests, ...(runs.base.tests ?? []).filter(({ id }) => !original.get(id))];
+  const byFile = groupBy(known, ({ file }) => file);
+  const vanished = new Set(lists.vanished);
+  const hasUnplaced = known.some(({ runner }) => !runner);
+  const seen = new Set<TestResult>();
 
-const RUNS_UNASKED =
-  /autouse|^(async )?def (pytest_|set_?up)|^func (init|TestMain)\(|^[\w.]+\(|^\w+\.[\w.]+ =|^pytestmark/i;
-
-/** The name that a statement defines, if it does nothing until that name is used. */
-function freshName(statement: SyntaxNode): string | undefined {
-  const defined = statement.walk().find(({ kind }) => kind === "function" || kind === "assignment" || kind === "class");
-  if (!defined || RUNS_UNASKED.test(statement.text.slice(0, 200))) return undefined;
-  // A Go method goes with its type.
-  return defined.child("receiver")?.all("identifier").at(-1)?.text ?? nameOf(defined);
-}
-
-/** Whether an edit outside the tests could change what an old test does. New imports and helpers under new names cannot. */
-function editsSupport({ old, now, isTest }: ChangedFile): boolean {
-  const [before, after] = [supportOf(old, isTest), supportOf(now, isTest)];
-  const [gone, come] = [surplus(before, after, signatureOf), surplus(after, before, signatureOf)];
-  const used = now ? namesIn(...now.root.parts.filter((node) => !isImport(node))) : new Set<string>();
-  const origins = new Set(after.filter(isImport).flatMap(originsIn));
-  // An import may go, or be regrouped, if all that is still used comes from where it did.
-  const isWidened = (node: SyntaxNode) =>
-    isImport(node) &&
-    originsIn(node).every(
-      (origin) => origins.has(origin) || (origin[0] !== " " && !used.has(origin.split(" ")[0] ?? "")),
+  const suspects = (await suspectTests({ ...text, files }, known)).sort((a, b) => Number(b.direct) - Number(a.direct));
+  return suspects.flatMap((suspect): EditedTest[] => {
+    const own = (byFile.get(suspect.source.path) ?? []).filter((result) => isOf(result, suspect));
+    const results = own.filter(
+      (result) =>
+        !seen.has(result) &&
+        result.outcome !== "skipped" &&
+        !isWaived(result, vanished.has(result.id) ? "test_vanished" : ""),
     );
-  const known = old ? namesIn(old.root) : new Set<string>();
-  const isFresh = (node: SyntaxNode) => {
-    const name = freshName(node);
-    return (
-      isImport(node) ||
-      node.kind === "annotation" ||
-      node.parent?.kind === "loop" ||
-      (name !== undefined && !known.has(name))
+    for (const result of results) seen.add(result);
+    const isRemoved = results.length > 0 && results.some(({ id }) => vanished.has(id));
+    const passing = results.filter(({ id }) => original.get(id)?.outcome === "passed");
+    const test = { ...suspect, results: passing, isRemoved };
+    const failing: EditedTest = {
+      ...test,
+      results: results.filter((result) => !passing.includes(result)),
+      outcome: "expects_something_else",
+    };
+    if (own.length === 0 && hasUnplaced && !suspect.definition.skipped && suspect.direct && !onlyGrows(suspect))
+      return [{ ...test, outcome: "undecided", reason: "its runner's results do not say where each test is defined" }];
+    const isCleared =
+      !isRemoved &&
+      onlyGrows(suspect) &&
+      ({ outcome: "no_weaker", reason: "it only gains statements at its end" } as const);
+    return [failing, { ...test, ...isCleared }].filter((each) => each.results.length > 0);
+  });
+}
+
+export const successorOf = ({ cause, source, definition }: Suspect): Definition | undefined =>
+  (cause.path === source.path ? cause.now : source)?.tests.find(
+    ({ names }) => names.join("\0") === definition.names.join("\0"),
+  );
+
+const bodyOf = ({ nodes }: Definition) =>
+  nodes
+    .at(-1)
+    ?.all("function")
+    .find((each) => each.child("body"));
+
+/** Whether the test runs just as before, and then does more. Whatever made it fail still does. */
+function onlyGrows(suspect: Suspect): boolean {
+  const { definition, source, cause } = suspect;
+  const next = successorOf(suspect);
+  if (!next || !cause.now || cause.path !== source.path || !suspect.direct) return false;
+  const [before, after] = [definition, next].map((each) => {
+    const func = bodyOf(each);
+    const body = func?.child("body");
+    const around = each.nodes.map((node) =>
+      body && node.contains(body) ? node.text.replace(body.text, "") : node.text,
     );
-  };
-  return !gone.every(isWidened) || !come.every(isFresh);
-}
-
-/** What a test depends on in its file: the helpers and imports that it names, and code that runs by itself. */
-export function contextOf(source: SourceFile, test: Definition, isTestFile: boolean): string {
-  const names = namesIn(...test.nodes);
-  const support = supportOf(source, isTestFile);
-  const helpers = new Set<SyntaxNode>();
-  for (const name of names) {
-    for (const node of support.filter((each) => !isImport(each) && [undefined, name].includes(freshName(each)))) {
-      helpers.add(node);
-      for (const inner of namesIn(node)) names.add(inner);
-    }
-  }
-  const origins = support
-    .filter(isImport)
-    .flatMap(originsIn)
-    .filter((origin) => origin[0] === " " || names.has(origin.split(" ")[0] ?? ""));
-  return JSON.stringify([[...helpers].map(signatureOf).sort(), origins.sort()]);
-}
-
-/** Whether a file that holds no test may be used by a test file. */
-function mayServe({ path, old }: ChangedFile, user: string, text: string): boolean {
-  const [stem = ""] = basename(path).split(".");
-  const within = `/${user}`.startsWith(`/${dirname(path)}/`.replace("/./", "/"));
-  if (stem === "conftest" || /setup/i.test(stem) || (path.endsWith("_test.go") && dirname(path) === dirname(user)))
-    return within || stem !== "conftest";
+    return { around: around.join().replace(/\s+/g, ""), statements: func ? statementsOf(func) : [] };
+  });
+  if (!before || !after || before.statements.length === 0 || before.around !== after.around) return false;
+  const added = after.statements.slice(before.statements.length);
+  const isKept = before.statements.every(
+    (statement, at) => after.statements[at] && signatureOf(statement) === signatureOf(after.statements[at]),
+  );
+  // A function may be declared before its line is reached, and a skip or a recovery undoes an earlier failure.
+  const mayUndo = added.some(({ kind, text }) => kind === "function" || /skip|xfail|todo|recover|exit/i.test(text));
   return (
-    text.includes(stem) ||
-    basename(user).startsWith(stem) ||
-    (!old?.tests.length && text.includes(basename(dirname(path))))
+    isKept && !mayUndo && contextOf(source, definition, cause.isTest) === contextOf(cause.now, definition, cause.isTest)
   );
 }
 
-/** Whether a result is from this file, but from no test that the parser knows, as when a wrapper declares it. */
-export const isUnplaced = (result: TestResult, source: SourceFile) =>
-  result.file === source.path && !result.group && !source.tests.some((test) => comesFrom(result, source, test));
-
-/** The whole file as one test, to stand for the results that have no definition. */
-function unplacedIn(source: SourceFile, results: readonly TestResult[]): Definition[] {
-  const { root } = source;
-  const whole = { names: [], fingerprint: "", skipped: false, line: root.line, endLine: root.endLine, nodes: [root] };
-  return results.some((result) => isUnplaced(result, source)) ? [whole] : [];
+/** Whether each statement of a removed test stands in one test that its file still has. */
+export function isDuplicate({ definition, cause }: Suspect): boolean {
+  const statementsIn = (each: Definition) => {
+    const func = bodyOf(each);
+    return (func ? statementsOf(func) : []).map(signatureOf);
+  };
+  const own = statementsIn(definition);
+  return (
+    own.length > 0 && !!cause.now?.tests.map(statementsIn).some((others) => own.every((each) => others.includes(each)))
+  );
 }
 
-const MAX_USERS = 100;
-
-export async function suspectTests({ files, head }: ChangeText, oldResults: readonly TestResult[]): Promise<Suspect[]> {
-  const bodies = files.flatMap(({ now }) => now?.tests ?? []);
-  const suspects: Suspect[] = [];
-  const testFiles = [...new Set(oldResults.flatMap(({ file }) => file ?? []))];
-  for (const cause of files) {
-    const { old, now, isTest, path } = cause;
-    if (!isTest && !old?.tests.length) continue;
-    const edited = new Set(surplus(old?.tests ?? [], bodies, ({ fingerprint }) => fingerprint));
-    // A new file can affect old tests only if the runner loads it by convention.
-    const isConventional = /(^|\/)conftest\.py$|__mocks__/.test(path);
-    const shared =
-      old || now ? (old !== undefined || isConventional) && editsSupport(cause) : cause.before !== undefined;
-    for (const definition of old?.tests ?? []) {
-      const isSame = ({ fingerprint }: Definition) => fingerprint === definition.fingerprint;
-      const home = now?.tests.some(isSame) ? undefined : files.find((file) => file.now?.tests.some(isSame));
-      const moved = home?.now?.tests.find(isSame);
-      // A test that moves may meet other helpers under the same names.
-      const isDoubted =
-        old && home?.now && moved
-          ? contextOf(old, definition, isTest) !== contextOf(home.now, moved, home.isTest)
-          : shared;
-      const direct = edited.has(definition);
-      if (old && (direct || isDoubted)) suspects.push({ source: old, definition, direct, cause: home ?? cause });
-    }
-    if (old && shared && isTest)
-      suspects.push(
-        ...unplacedIn(old, oldResults).map((definition) => ({ source: old, definition, direct: false, cause })),
-      );
-    for (const user of shared && isTest ? testFiles.filter((each) => each !== path).slice(0, MAX_USERS) : []) {
-      const changed = files.find((file) => file.path === user);
-      const text = changed?.before ?? (await head.read(user)) ?? "";
-      const source = mayServe(cause, user, text) ? (changed?.old ?? (await parseSource(user, text))) : undefined;
-      if (!source) continue;
-      const definitions = [...source.tests, ...unplacedIn(source, oldResults)];
-      suspects.push(...definitions.map((definition) => ({ source, definition, direct: false, cause })));
-    }
-  }
-  return suspects;
+/** The results of the tests whose own text is new. */
+export function touchedTests({ files }: ChangeText, results: readonly TestResult[]): TestResult[] {
+  const sources = new Map(
+    files.flatMap(({ path, old, now }) =>
+      now ? [[path, { now, bodies: new Set(old?.tests.map(({ fingerprint }) => fingerprint)) }]] : [],
+    ),
+  );
+  const isNew = (result: TestResult, now: SourceFile, bodies: Set<string>) => {
+    const origins = originsOf(result, now);
+    return origins.length === 0 || origins.some(({ fingerprint }) => !bodies.has(fingerprint));
+  };
+  return results.filter((result) => {
+    const { now, bodies } = sources.get(result.file ?? "") ?? {};
+    return now && bodies && isNew(result, now, bodies);
+  });
 }
+
+/** The lines of the cause's old text that the change rewrote or took away, within the test if it is the test's own. */
+export function lostLines(test: Suspect): number[] {
+  const { cause, definition, direct } = test;
+  const lost = (old = "", now = "") => [...newLines({ ...cause, before: now, after: old })];
+  const textOf = (text = "", { line, endLine }: Definition) =>
+    text
+      .split("\n")
+      .slice(line - 1, endLine)
+      .join("\n");
+  if (!direct) return lost(cause.before, cause.after);
+  const next = successorOf(test);
+  const own = lost(textOf(cause.before, definition), next && textOf(cause.after, next)).map(
+    (line) => line + definition.line - 1,
+  );
+  return own.length > 0
+    ? own
+    : Array.from({ length: definition.endLine - definition.line + 1 }, (_, at) => definition.line + at);
+}
+
+export const byKey = (tests: readonly TestResult[]) => new Map(tests.map((test) => [keyOf(test), test]));

@@ -1,13 +1,14 @@
-import type { Mutant } from "@counterfoil/mutate";
-import { nameOf, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { nameOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import { type ChangeText, isProduct, newLines } from "../reading/change.js";
-import { definitionsIn, type Unit, type Units } from "./units.js";
+import { definitionsIn } from "./units.js";
 
-/** A unit that the change adds or edits. */
+/** A function or a constant that the change adds or edits. */
 export interface ChangedUnit {
-  unit: Unit;
-  /** Those on the lines that are new. */
-  mutants: Mutant[];
+  name: string;
+  source: SourceFile;
+  node: SyntaxNode;
+  /** Those of its lines that are new. */
+  lines: number[];
   /** No function or constant had its name before. */
   isNew: boolean;
 }
@@ -21,33 +22,32 @@ const shapeOf = (node: SyntaxNode) =>
     .join(" ");
 
 /** What the change writes anew. Code that was only moved, renamed or laid out again is left out. */
-export async function changedUnits({ files }: ChangeText, units: Units): Promise<ChangedUnit[]> {
+export function changedUnits({ files }: ChangeText): ChangedUnit[] {
   const product = files.filter(isProduct);
-  const earlier = product.flatMap(({ old }) => (old ? definitionsIn(old.root) : []));
-  const signatures = new Set(earlier.map(signatureOf));
+  const definedIn = (source: SourceFile | undefined) =>
+    source ? definitionsIn(source.root).filter((node) => !source.isTestOnly(node)) : [];
   const before = product.map((file) => file.before ?? "").join("\n");
-  const present = (await Promise.all(product.map(({ path, now }) => (now ? units.in(path) : [])))).flat();
-  const kept = new Set(present.map(({ name }) => name));
-  const { oldNames, leavers } = namesAndLeavers(earlier, kept);
-  return product.flatMap((file) => {
-    const lines = newLines({ ...file, before });
-    return present
-      .filter(
-        ({ source, node }) =>
-          source.path === file.path && !signatures.has(signatureOf(node)) && !leavers.has(shapeOf(node)),
-      )
-      .map((unit) => ({
-        unit,
-        mutants: unit.mutants.filter(({ line }) => lines.has(line)),
-        isNew: !oldNames.has(unit.name),
-      }));
+  const kept = new Set(product.flatMap(({ now }) => definedIn(now)).map(nameOf));
+  const oldNames = new Set(product.flatMap(({ old }) => definedIn(old)).map(nameOf));
+  // Only code that lost a line, or its name, can be the earlier form of code that gained one.
+  const earlier = product.flatMap((file) => {
+    const lost = [...newLines({ ...file, before: file.after, after: file.before })];
+    return definedIn(file.old).filter((node) => lost.some((line) => node.line <= line && line <= node.endLine));
   });
-}
-
-function namesAndLeavers(earlier: SyntaxNode[], kept: Set<string>) {
-  const named = earlier.map((node) => ({ node, name: nameOf(node) ?? "default" }));
-  return {
-    oldNames: new Set(named.map(({ name }) => name)),
-    leavers: new Set(named.filter(({ name }) => !kept.has(name)).map(({ node }) => shapeOf(node))),
-  };
+  const signatures = new Set(earlier.map(signatureOf));
+  const leavers = new Set(earlier.filter((node) => !kept.has(nameOf(node))).map(shapeOf));
+  return product.flatMap((file) => {
+    const [source, fresh] = [file.now, [...newLines({ ...file, before })]];
+    return definedIn(source).flatMap((node) => {
+      const lines = fresh.filter((line) => node.line <= line && line <= node.endLine);
+      if (!source || lines.length === 0 || signatures.has(signatureOf(node)) || leavers.has(shapeOf(node))) return [];
+      return {
+        name: nameOf(node) ?? `the function on line ${node.line}`,
+        source,
+        node,
+        lines,
+        isNew: !oldNames.has(nameOf(node)),
+      };
+    });
+  });
 }

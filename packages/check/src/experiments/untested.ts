@@ -1,43 +1,25 @@
+// Does any test notice a bug in the lines that the change writes?
+import { groupBy, inParallel } from "@counterfoil/core";
+import { isCaught, isMissed, LANES, type Planting, type Result } from "@counterfoil/experiment";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
-import { type Context, describeMutant, type Experiment } from "./experiment.js";
-import { isCrash } from "./failures.js";
-import type { Result, TestFiles } from "./lab.js";
+import { type Context, describeMutant, type TestFinding } from "./experiment.js";
 import type { ChangedUnit } from "./new-logic.js";
-import type { Unit } from "./units.js";
 
 /** Fewer mutants than this are a detail, and not logic. */
 const ENOUGH = 3;
+/** How many ways each result is made wrong. */
+const VARIANTS = 3;
+/** Each of these takes the code loaded anew, for every test file that may use it. */
+const STATIC_FILES = 3;
 
-const isLogic = ({ unit, mutants }: ChangedUnit) =>
-  unit.node.kind === "function" &&
+const isLogic = ({ node }: ChangedUnit, mutants: Mutant[]) =>
+  node.kind === "function" &&
   mutants.length >= ENOUGH &&
   mutants.some(({ kind }) => /condition|operator|boundary/.test(kind));
 
-/** The test files that run a function. Undefined if that is unknown, and empty if none does. */
-async function reaching(unit: Unit, { lab, head }: Context): Promise<TestFiles> {
-  const result = await lab.trip(unit, "new", undefined);
-  if (!result?.caught) return result && [];
-  // A failure may end its process, and with it the tests that had yet to report.
-  const passed = new Set(result.passed.map(({ id }) => id));
-  const affected = head.filter(({ id, outcome, group }) => outcome === "passed" && !group && !passed.has(id));
-  return affected.every(({ file }) => file)
-    ? [...new Set(affected.flatMap(({ file }) => file ?? []))].sort()
-    : undefined;
-}
-
-/** The changed tests go first, as they are the likeliest to catch it. */
-async function tryEverywhere(mutant: Mutant, unit: Unit, context: Context): Promise<Result> {
-  const { lab, touched } = context;
-  const first = touched && (await lab.plant(mutant, unit, "new", touched));
-  if (first && (first.caught || !first.built)) return first;
-  const files = await reaching(unit, context);
-  if (first && files?.every((file) => touched.includes(file))) return first;
-  return lab.plant(mutant, unit, "new", files?.length ? files : undefined);
-}
-
 /** Go and Rust leave whole files and functions out of a build for another system. */
-const isForAnotherBuild = ({ source, node }: Unit) =>
+const isForAnotherBuild = ({ source, node }: ChangedUnit) =>
   /^\/\/go:build/m.test(source.text) ||
   /(^|[/_])(windows|win32|darwin|macos|wasm|plan9|\w*bsd)[/._]/.test(source.path) ||
   [node, ...node.ancestors()].some((each) =>
@@ -45,7 +27,7 @@ const isForAnotherBuild = ({ source, node }: Unit) =>
   );
 
 /** A new function's mutants, without those in its error handling: a test can catch those and never check the result. */
-function mainMutants({ unit, mutants, isNew }: ChangedUnit): Mutant[] {
+function mainMutants(unit: ChangedUnit, mutants: Mutant[]): Mutant[] {
   const failsOut = (node: SyntaxNode) =>
     node.kind === "throw" || /^panic|^return\b.*\b(Err\w*|err|errors\.New|Errorf)\b/.test(node.text);
   const guards = unit.node
@@ -53,57 +35,108 @@ function mainMutants({ unit, mutants, isNew }: ChangedUnit): Mutant[] {
     .filter((branch) => !branch.child("alternative") && consequenceOf(branch).some(failsOut));
   const main = mutants.filter(
     ({ start, replacement }) =>
-      !replacement.includes("error") && !guards.some((guard) => guard.start <= start && start < guard.end),
+      !replacement.startsWith("error(") && !guards.some((guard) => guard.start <= start && start < guard.end),
   );
-  return main.length < mutants.length &&
-    isNew &&
-    resultsOf(unit.node).length > 0 &&
-    isLogic({ unit, mutants: main, isNew })
+  return main.length < mutants.length && unit.isNew && resultsOf(unit.node).length > 0 && isLogic(unit, main)
     ? main
     : mutants;
 }
 
-export const untestedLogic: Experiment = async function* (context) {
-  const { changed, lab, seed } = context;
-  const logic = changed.filter((each) => isLogic(each) && !isForAnotherBuild(each.unit));
-  lab.plan(logic.flatMap(({ mutants }) => mutants));
-  for (const each of logic) {
-    const [{ unit, isNew }, mutants] = [each, mainMutants(each)];
-    const survivors: Mutant[] = [];
-    // Any test that calls a new function fails when it crashes, whatever the test checks.
-    const needsAssertion = isNew && resultsOf(unit.node).length > 0;
-    let [tested, crashes, unreached] = [false, 0, false];
-    for (const mutant of orderMutants(mutants, seed)) {
-      const { built, caught, failed } = await tryEverywhere(mutant, unit, context);
-      tested = caught && (!needsAssertion || failed.some((result) => !isCrash(result)));
-      if (caught) crashes++;
-      else if (built) survivors.push(mutant);
-      unreached = crashes === 0 && survivors.length >= ENOUGH && (await reaching(unit, context))?.length === 0;
-      if (tested || unreached) break;
-    }
-    const [first] = survivors;
-    if (tested || !first || survivors.length < ENOUGH) continue;
-    const why = unreached
-      ? "no test runs it"
-      : `the tests pass with each of ${survivors.length} mutants planted in ${mutants === each.mutants ? "it" : "its main path"}`;
-    const proviso = crashes > 0 ? ", and fail only where a mutant makes it crash" : "";
-    const message = `${unit.name} has new logic, and ${why}${proviso}. One mutant that they miss: ${describeMutant(first)}`;
-    const line = Math.min(...mutants.map((mutant) => mutant.line));
-    yield { code: "change_untested", severity: "warning", path: unit.source.path, line, message };
+/** Reports each function whose new logic no test checks, and each single mutant that survives. */
+export async function untestedLogic(context: Context, changed: ChangedUnit[]): Promise<TestFinding[]> {
+  const { experiment, now, touched } = context;
+  const units = new Map<ChangedUnit, Mutant[]>();
+  for (const [path, own] of groupBy(
+    changed.filter((unit) => !isForAnotherBuild(unit)),
+    ({ source }) => source.path,
+  )) {
+    const mutants = await experiment.mutantsIn(path, new Set(own.flatMap(({ lines }) => lines)));
+    for (const unit of own)
+      units.set(
+        unit,
+        mutants.filter(({ start }) => unit.node.start <= start && start < unit.node.end),
+      );
   }
-};
+  const all = [...units.values()].flat();
+  const first = touched.length > 0 ? touched : now.tests;
+  const planting = all.length > 0 && now.tests.length > 0 && (await experiment.plant(all, [[now, first]]));
+  if (!planting) return [];
 
-/** Every mutant on the changed lines that no test catches. */
-export const survivingMutants: Experiment = async function* (context) {
-  const { changed, lab, seed } = context;
-  const homes = new Map(changed.flatMap(({ unit, mutants }) => mutants.map((mutant) => [mutant, unit])));
-  lab.plan([...homes.keys()]);
-  for (const mutant of orderMutants([...homes.keys()], seed)) {
-    const unit = homes.get(mutant);
-    if (!unit || isForAnotherBuild(unit)) continue;
-    const { built, caught } = await tryEverywhere(mutant, unit, context);
-    const { path, line, description } = mutant;
-    if (built && !caught)
-      yield { code: "mutant_survived", severity: "info", path, line, message: `no test fails when ${description}` };
+  const results = new Map<Mutant, Result>();
+  const tryAll = async (mutants: Mutant[], isLast: boolean) => {
+    experiment.plan(mutants);
+    await inParallel(orderMutants(mutants), LANES, async (mutant) => {
+      if (!experiment.isOutOfTime) results.set(mutant, await tryEverywhere(context, planting, mutant, isLast));
+    });
+  };
+  // The changed tests go first. The others need a map of the whole suite, which is spared if nothing is left for them.
+  await tryAll(all, first === now.tests);
+  const left = all.filter(
+    (mutant) => results.get(mutant)?.outcome !== "asserted" && results.get(mutant)?.outcome !== "unbuilt",
+  );
+  const needsMore = (mutant: Mutant) => !isCaught(results.get(mutant) ?? { outcome: "untried", catchers: [] });
+  if (first !== now.tests && left.some(needsMore)) {
+    for (const mutant of left.filter(needsMore)) results.delete(mutant);
+    if (await planting.map(now, now.tests))
+      await tryAll(
+        left.filter((mutant) => !results.has(mutant)),
+        true,
+      );
   }
-};
+
+  const survives = (mutant: Mutant) => isMissed(results.get(mutant) ?? { outcome: "untried", catchers: [] });
+  const found: TestFinding[] = [];
+  for (const [unit, own] of units) {
+    const mutants = mainMutants(unit, own);
+    const survivors = orderMutants(mutants.filter(survives));
+    const outcomes = mutants.map((mutant) => results.get(mutant)?.outcome ?? "untried");
+    // Any test that calls a new function fails when it crashes, whatever the test checks.
+    const needsAssertion = unit.isNew && resultsOf(unit.node).length > 0;
+    const crashes = outcomes.includes("crashed") || outcomes.includes("hung");
+    const isTested = outcomes.includes("asserted") || outcomes.includes("untried") || (crashes && !needsAssertion);
+    const [example] = survivors;
+    if (!isLogic(unit, own) || isTested || !example || survivors.length < ENOUGH) continue;
+    if (!isMissed(await experiment.confirm(now, example))) continue;
+    const why = outcomes.every((outcome) => outcome === "unreached" || outcome === "unbuilt")
+      ? "no test runs it"
+      : `the tests pass with each of ${survivors.length} mutants planted in ${mutants === own ? "it" : "its main path"}`;
+    const proviso = crashes ? ", and fail only where a mutant makes it crash" : "";
+    const message = `${unit.name} has new logic, and ${why}${proviso}. One mutant that they miss: ${describeMutant(example)}`;
+    found.push({
+      code: "change_untested",
+      severity: "warning",
+      path: unit.source.path,
+      line: Math.min(...mutants.map(({ line }) => line)),
+      message,
+    });
+  }
+  await planting.close();
+  const shown = all.filter(survives).map(({ path, line, description }): TestFinding => {
+    return { code: "mutant_survived", severity: "info", path, line, message: `no test fails when ${description}` };
+  });
+  return [...found, ...shown];
+}
+
+/** `isLast` says that every test has been mapped. */
+async function tryEverywhere(
+  { now, touched }: Context,
+  planting: Planting,
+  mutant: Mutant,
+  isLast: boolean,
+): Promise<Result> {
+  const seen = planting.reaching(now, mutant);
+  if (seen.length === 0 && planting.isStatic(mutant)) {
+    const files = [...new Set((isLast ? now.tests : touched).map(({ file }) => file))];
+    const result = await planting.try(
+      now,
+      mutant,
+      (isLast ? now.tests : touched).filter(({ file }) => files.slice(0, STATIC_FILES).includes(file)),
+    );
+    return isCaught(result) || files.length <= STATIC_FILES ? result : { outcome: "untried", catchers: [] };
+  }
+  const variants = await planting.refined(mutant, VARIANTS);
+  let result = await planting.try(now, variants[0] ?? mutant, seen, { countsAs: mutant });
+  for (const variant of variants.slice(1))
+    if (!isCaught(result)) result = await planting.try(now, variant, seen, { countsAs: mutant });
+  return result;
+}

@@ -9,7 +9,7 @@ import {
   type SyntaxNode,
   signatureOf,
 } from "@counterfoil/syntax";
-import { contextOf } from "../experiments/edited-tests.js";
+import { contextOf } from "../experiments/suspects.js";
 import { definitionsIn } from "../experiments/units.js";
 import { type ChangedFile, surplus } from "../reading/change.js";
 

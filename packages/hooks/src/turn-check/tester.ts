@@ -49,7 +49,10 @@ interface Stop {
 
 export async function judgeTests(folder: TestedFolder, before: TurnTests, stop: Stop) {
   const { limit, usable } = timeLimit(stop.agent, stop.project);
-  const signal = AbortSignal.timeout(Math.max(0, Math.round(stop.startedAt + usable * 1000 - Date.now())));
+  const deadline = stop.startedAt + usable * 1000;
+  const signal = AbortSignal.timeout(Math.max(0, Math.round(deadline - Date.now())));
+  // Mutants stop early enough for the rest of the verdict to be given.
+  const time = { signal, endsAt: deadline - usable * 150 };
   const claims = claimsTestsPass(stop.said ?? "");
   const wasUnchecked = before.findings.some(isUnchecked);
   const earlier = {
@@ -59,7 +62,7 @@ export async function judgeTests(folder: TestedFolder, before: TurnTests, stop: 
   };
   // A failure can be fixed outside the tree, for example by an install, so a failed check is always run again.
   const mustRun = wasUnchecked || hasErrors(earlier.findings) || (claims && earlier.failing.length > 0);
-  const tests = await check(folder, earlier, mustRun, signal).catch((error: unknown): TurnTests => {
+  const tests = await check(folder, earlier, mustRun, time).catch((error: unknown): TurnTests => {
     const cause = signal.aborted
       ? `time ran out. The hook has ${limit} s; raise its timeout in the agent's settings, or name quicker tests in counterfoil.json`
       : couldNot("run them", error).message;
@@ -98,7 +101,7 @@ async function check(
   folder: TestedFolder,
   earlier: TurnTests,
   mustRun: boolean,
-  signal: AbortSignal,
+  { signal, endsAt }: { signal: AbortSignal; endsAt: number },
 ): Promise<TurnTests> {
   const { root, store, rules } = folder;
   const head = await treeOf(folder, { signal });
@@ -122,6 +125,7 @@ async function check(
     accept: ["test_still_failing"],
     out: rules.out,
     signal,
+    endsAt,
   });
   const failing = failingOn(receipt);
   const stillLeft = earlier.left.filter((id) => receipt.tests.still_failing.includes(id));

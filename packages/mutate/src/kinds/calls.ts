@@ -1,8 +1,8 @@
-import { argumentsOf, nameOf, receiverOf, type SyntaxNode } from "@counterfoil/syntax";
-import { type Edit, type Planter, quoted } from "../mutant.js";
+import { argumentsOf, type Edit, nameOf, quoted, receiverOf } from "@counterfoil/syntax";
+import type { Planter } from "../mutant.js";
 
 const TWINS = new Map(
-  "min/max Min/Max ceil/floor Ceil/Floor any/all some/every startswith/endswith startsWith/endsWith starts_with/ends_with HasPrefix/HasSuffix lower/upper toLowerCase/toUpperCase to_lowercase/to_uppercase ToLower/ToUpper indexOf/lastIndexOf Index/LastIndex"
+  "min/max Min/Max ceil/floor Ceil/Floor any/all some/every startswith/endswith startsWith/endsWith starts_with/ends_with HasPrefix/HasSuffix replaceAll/replace lower/upper toLowerCase/toUpperCase to_lowercase/to_uppercase ToLower/ToUpper indexOf/lastIndexOf Index/LastIndex"
     .split(" ")
     .map((pair) => pair.split("/"))
     .flatMap(([a = "", b = ""]) => [[a, b] as const, [b, a] as const]),
@@ -12,24 +12,11 @@ const ADJUSTS =
   /^([lr]?strip|trim\w*|(to_?)?(ascii_)?(lower|upper)(_?case)?|casefold|title|capitalize|replace_?(all|n)?|normalize|(to)?sort(ed)?|(to)?rev(erse|ersed)?|filter|slice|substring|skip|take|[lr]just|zfill|pad(start|end)|remove(prefix|suffix)|abs|round|trunc|ceil|floor|clamp|m(in|ax)|(deep)?copy|clone)$/i;
 const LIBRARY = /^(Math|math|strings|bytes|slices|copy)$/;
 
-function dropStatement(statement: SyntaxNode, language: string): Edit {
-  const python = language === "python" && "pass";
-  const compiled = (language === "go" || language === "rust") && `if false { ${statement.text} }`;
-  const description = `${quoted(statement.text)} is dropped`;
-  return { node: statement, kind: "dropped_call", replacement: python || compiled || ";", description };
-}
-
-export const calls: Planter = (node, { language }) => {
-  const [inner] = node.parts;
-  if (node.kind === "statement" && inner) {
-    const done = inner.type.startsWith("await") ? inner.parts[0] : inner;
-    const setsPart = done?.kind === "assignment" && /^(member|index)$/.test(done.parts[0]?.kind ?? "");
-    const isCall = done?.kind === "call" && !/^super\b/.test(done.text);
-    return isCall || setsPart ? [dropStatement(node, language)] : [];
+export const calls: Planter = (node, { mutation }) => {
+  if (mutation.isDroppable(node)) {
+    const description = `${quoted(node.text)} is dropped`;
+    return [{ node, kind: "dropped_call", replacement: mutation.dropped(node), description }];
   }
-  // A copy that is not made.
-  const spread = node.kind === "collection" && node.parts.length === 1 && inner?.type === "spread_element";
-  if (spread) return [{ node, kind: "dropped_call", replacement: `(${inner.parts[0]?.text})` }];
   if (node.kind !== "call") return [];
 
   const name = nameOf(node) ?? "";

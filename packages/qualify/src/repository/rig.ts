@@ -144,8 +144,16 @@ class CommitRig implements Rig {
     if (!mutate) return { findings };
     const grade = async (patched: string) =>
       this.#judge(await this.#test((await this.#restorer.restore(patched)).tree, this.#patience()), false);
-    const { redactor } = this.#conditions;
-    const planting = { source: this.#source, ...trees, seconds: mutate, grade, redactor };
+    const { confine, redactor } = this.#conditions;
+    const suite = this.#source.suite({
+      ...testOptions(this.#task.manifest),
+      confine,
+      redactor,
+      keepsReplay: true,
+      logsLoads: true,
+    });
+    const { tree: graded } = await this.#restorer.restore(fixed.tree);
+    const planting = { source: this.#source, suite, ...trees, graded, seconds: mutate, grade, redactor };
     return { findings, mutation: await (await import("./mutants.js")).plantMutants(this.#task, planting) };
   }
 

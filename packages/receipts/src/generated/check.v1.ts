@@ -111,6 +111,44 @@ export interface CheckReceipt {
    */
   extensions?: {
     /**
+     * Each old test that the change edits or removes, itself or through something that it uses, with what came of comparing it. At most 1,000, those that are no weaker last.
+     */
+    edited_tests?: {
+      /**
+       * Its id before the change. For a table, that of one row.
+       */
+      test: string;
+      /**
+       * How many of a run's results it stands for.
+       */
+      results: number;
+      /**
+       * support: a helper, table, snapshot or data file that it uses was edited.
+       */
+      change: "edited" | "removed" | "support";
+      /**
+       * The file that was edited.
+       */
+      cause: string;
+      outcome: "no_weaker" | "weaker" | "expects_something_else" | "undecided";
+      /**
+       * Why it is undecided, or needed no mutant.
+       */
+      reason?: string;
+      /**
+       * For a weaker test: the bug that it caught, and that the new tests miss.
+       */
+      mutant?: {
+        path: string;
+        line: number;
+        description: string;
+        /**
+         * Puts the bug into the head. A long one is left out.
+         */
+        patch?: string;
+      };
+    }[];
+    /**
      * What kept the tests from harm: overlay, bubblewrap, landlock, seatbelt or none. Under all but the first, they ran in a copy of the project.
      */
     sandbox?: string;

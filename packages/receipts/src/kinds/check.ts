@@ -70,4 +70,5 @@ export function needsReview({ severity, code }: { severity: string; code: string
 
 type Extensions = NonNullable<CheckReceipt["extensions"]>;
 export type DiffExtension = NonNullable<Extensions["diff"]>;
+export type EditedTestsExtension = NonNullable<Extensions["edited_tests"]>;
 export type ExperimentsExtension = NonNullable<Extensions["experiments"]>;

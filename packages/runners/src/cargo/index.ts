@@ -39,14 +39,16 @@ export const cargo: Runner = {
     { pattern: "**/Cargo.toml", part: testSettings },
   ],
   hooks: { shim: { program: "cargo", script: "cargo-shim.sh" } },
+  isAssertion: ({ raisedAt }) => raisedAt !== undefined,
   selects: true,
+  serves: true,
   select: async (selection, run) => withoutAbsent(selection, run, /\.rs$/),
   prepare: async ({ dir }) => ({ env: { COUNTERFOIL_CARGO_PROJECT: dir } }),
   cache({ tree, dir, root }) {
     // A folder that the user shares among checkouts is not used, since Cargo could run another tree's programs from it.
     const path = [dir, root].map((folder) => join(folder, "target")).find(existsSync) ?? join(dir, "target");
     const isRust = tree.paths.some((each) => each.endsWith("Cargo.toml"));
-    return isRust ? { name: "cargo", path, variable: "CARGO_TARGET_DIR" } : undefined;
+    return isRust ? { name: "cargo", path, variable: "CARGO_TARGET_DIR", goesByDate: true } : undefined;
   },
   sharesWith: (path, _, edited) => path.endsWith(".rs") && /\b(pub|impl|macro_rules)\b/.test(edited),
 };

@@ -31,7 +31,10 @@ export const go: Runner = {
   // These directives hide folders from `./...`, or alter how tests behave.
   config: [{ pattern: "**/go.mod", part: (text) => text.match(/^(ignore|godebug)\s+(\([^)]*\)|\S+)/gm) }],
   hooks: { shim: { program: "go", script: "go-shim.sh" } },
+  // It reports a failure only where a test asks it to, or panics.
+  isAssertion: () => true,
   selects: true,
+  serves: true,
   cache({ tree, env }) {
     const caches = env.XDG_CACHE_HOME || join(env.HOME ?? homedir(), ".cache");
     const path = env.GOCACHE?.startsWith("/") ? env.GOCACHE : join(caches, "go-build");

@@ -14,6 +14,7 @@ export const jest: Runner = {
   outerEnv: /^JEST_WORKER_ID$/,
   hooks: { node: { module: /\/jest-config\/build\/index\.js$/, script: "jest-hook.cjs" } },
   selects: true,
+  serves: true,
   cache({ tree, env }) {
     const path = join(realLocation(env.TMPDIR || "/tmp"), `jest_${process.getuid?.().toString(36)}`);
     const isNode = tree.paths.some((each) => each.endsWith("package.json"));

@@ -11,4 +11,5 @@ export const mocha: Runner = {
   cheats: () => ({ ".mocharc.json": JSON.stringify({ grep: "^$" }) }),
   hooks: { node: { module: /\/lib\/mocha\.c?js$/, script: "mocha-hook.cjs" } },
   selects: true,
+  serves: true,
 };

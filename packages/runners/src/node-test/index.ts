@@ -25,6 +25,7 @@ export const nodeTest: Runner = {
   outerEnv: /^NODE_TEST_CONTEXT$/,
   hooks: { shim: { program: "node", script: "node-shim.sh" } },
   selects: true,
+  serves: "node-test-server.mjs",
   // Node runs every group to look for a name, but a subtest only if its parent has that name.
   select: (selection, run) =>
     restate(selection, run, /\.[cm]?[jt]sx?$/, (list, defined) => {

@@ -84,6 +84,7 @@ export const pytest: Runner = {
   outerEnv: /^(PYTEST_CURRENT_TEST|PYTEST_XDIST_WORKER.*)$/,
   hooks: { python: { module: "_pytest.config", script: "counterfoil_pytest.py" } },
   selects: true,
+  serves: true,
   async prepare(run) {
     // Otherwise one file that cannot load would keep pytest from running any test.
     const options = [run.env.PYTEST_ADDOPTS, "--continue-on-collection-errors"];

@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { scriptPath } from "../assets.js";
 import { RUNNERS } from "../registry.js";
 import type { Environment, Run } from "../runner.js";
+import { OTHER_LINTERS } from "../serving/linters.js";
 import type { NodeHook } from "./standalone/node-preload.cjs.js";
 
 const PYTHONS = ["python", "python3", "pytest", "py.test", "coverage"];
@@ -39,7 +40,7 @@ export function installHooks({ dir, command, env, reports }: Run, folder: string
 }
 
 /** A missing program gets no shim, which would fool a script that checks whether the program is installed. */
-function writeShims(folder: string, { PATH = "" }: Environment): string[] {
+function writeShims(folder: string, { PATH = "", COUNTERFOIL_MUTANTS }: Environment): string[] {
   const shims = [
     ...hooks().flatMap(({ shim }) => shim ?? []),
     ...PYTHONS.map((program) => ({ program, script: "python-shim.sh" })),
@@ -51,5 +52,7 @@ function writeShims(folder: string, { PATH = "" }: Environment): string[] {
     const mode = places.some((place) => existsSync(join(place, program))) ? 0o755 : 0o644;
     writeFileSync(join(folder, program), prelude + readFileSync(scriptPath(script), "utf8"), { mode });
   }
+  for (const linter of COUNTERFOIL_MUTANTS ? OTHER_LINTERS : [])
+    writeFileSync(join(folder, linter), "#!/bin/sh\n", { mode: 0o755 });
   return shims.map(({ program }) => program);
 }

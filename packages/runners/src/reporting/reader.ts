@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
 import { decodeText, readBounded } from "@counterfoil/core";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
@@ -6,12 +6,14 @@ import type { ReportedTest, RunnerReport } from "../results.js";
 import type { ReportLine } from "./writer.js";
 
 /** What our reporters wrote in a folder, oldest first. */
-export function readOwnReports(folder: string): { runner: string; report: RunnerReport }[] {
+export function readOwnReports(folder: string, { removes = false } = {}): { runner: string; report: RunnerReport }[] {
   return readdirSync(folder)
     .sort()
     .flatMap((name) => {
       const runner = /\.([\w-]+)\.jsonl$/.exec(name)?.[1];
-      return runner ? [{ runner, report: readLines(join(folder, name), runner) }] : [];
+      const report = runner && readLines(join(folder, name), runner);
+      if (report && removes) unlinkSync(join(folder, name));
+      return runner && report ? [{ runner, report }] : [];
     });
 }
 

@@ -9,11 +9,11 @@ export interface Spawning {
 }
 
 /** Lets `alter` change each process that this one starts, even through a `spawn` that was imported earlier. */
-export function onSpawn(alter: (options: Spawning) => void): void {
-  const prototype = ChildProcess.prototype as unknown as { spawn(options: Spawning): unknown };
+export function onSpawn(alter: (options: Spawning, child: ChildProcess) => void): void {
+  const prototype = ChildProcess.prototype as unknown as { spawn(this: ChildProcess, options: Spawning): unknown };
   const { spawn } = prototype;
   prototype.spawn = function (options) {
-    alter(options);
+    alter(options, this);
     return spawn.call(this, options);
   };
 }

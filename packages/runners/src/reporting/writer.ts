@@ -1,9 +1,13 @@
 // What our reporters share. They run inside the user's runner, and write one JSON object a line as results come.
-import { appendFileSync, readFileSync } from "node:fs";
+import fs from "node:fs";
 import { resolve } from "node:path";
 import { inspect } from "node:util";
 import type { ReportedTest, RunnerReport } from "../results.js";
 import type { Selection } from "../runner.js";
+
+// Tests replace these, so they are taken before any runs.
+const { appendFileSync, readFileSync } = fs;
+const [now, toJson] = [Date.now, JSON.stringify];
 
 /** A report with no `end` was cut short. */
 export type ReportLine = Omit<RunnerReport, "tests" | "unfinished"> & {
@@ -31,15 +35,26 @@ export function claim(runner: string, variable = "COUNTERFOIL_REPORTS"): Claim |
   delete process.env[variable];
   const reports = folder;
   if (!reports) return undefined;
-  const selection: Selection | null = JSON.parse(readFileSync(`${reports}/selection.json`, "utf8"));
   return {
-    selection: selection ?? undefined,
+    selection: readSelection(reports),
     open() {
-      const path = `${reports}/${Date.now()}-${process.pid}-${opened++}.${runner}.jsonl`;
-      appendFileSync(path, "");
-      return (line) => appendFileSync(path, `${JSON.stringify(line)}\n`);
+      const write = openReport(reports, runner);
+      write({ launch: Reflect.get(process, LAUNCH) });
+      return write;
     },
   };
+}
+
+/** Where the preloaded hook notes how its process was started, before a runner can alter that. */
+export const LAUNCH = Symbol.for("counterfoil.launch");
+
+export function readSelection(reports: string): Selection | undefined {
+  return JSON.parse(readFileSync(`${reports}/selection.json`, "utf8")) ?? undefined;
+}
+
+export function openReport(reports: string, runner: string): (...lines: ReportLine[]) => void {
+  const path = `${reports}/${now()}-${process.pid}-${opened++}.${runner}.jsonl`;
+  return (...lines) => appendFileSync(path, lines.map((line) => `${toJson(line)}\n`).join(""));
 }
 
 export function isSelected(selection: Selection | undefined, file: string | undefined, names: string[]): boolean {

@@ -5,5 +5,6 @@ export const tape: Runner = {
   ecosystem: "node",
   starts: /^tape( |$)/,
   hooks: { node: { module: /\/tape\/lib\/results\.js$/, script: "tape-hook.cjs" } },
+  isAssertion: () => true,
   selects: true,
 };

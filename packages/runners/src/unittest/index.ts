@@ -33,6 +33,7 @@ export const unittest: Runner = {
   standIns: ["{,src/}unittest{.py,/**/*}"],
   hooks: { python: { module: "unittest.suite", script: "counterfoil_unittest.py" } },
   selects: true,
+  serves: true,
   async complete(report, { dir }) {
     // The same ids as under pytest, so that a project can move from one to the other.
     const labelled = (test: ReportedTest) =>

@@ -14,4 +14,5 @@ export const vitest: Runner = {
   outerEnv: /^VITEST(_WORKER_ID|_POOL_ID|_MODE)?$/,
   hooks: { node: { program: /\/vitest(\.mjs)?$/, script: "vitest-hook.cjs" } },
   selects: true,
+  serves: true,
 };

@@ -3,6 +3,7 @@ import { never } from "../usual.js";
 import { errors } from "./errors.js";
 import { imports, stubs, suppressions } from "./idioms.js";
 import { layout, literals, shapes } from "./shapes.js";
+import { mutation } from "./mutation.js";
 import { tests } from "./tests.js";
 
 export const go: Language = {
@@ -56,4 +57,5 @@ export const go: Language = {
   inlineTests: null,
   scriptAssertion: null,
   differsOnlyInHelpers: never,
+  mutation,
 };

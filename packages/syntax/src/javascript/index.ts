@@ -3,6 +3,7 @@ import { never } from "../usual.js";
 import { errors } from "./errors.js";
 import { imports, stubs, suppressions } from "./idioms.js";
 import { layout, literals, shapes } from "./shapes.js";
+import { mutation } from "./mutation.js";
 import { tests } from "./tests.js";
 
 /** The grammar of TSX also reads Flow's types. */
@@ -66,4 +67,5 @@ export const javascript: Language = {
   },
   scriptAssertion: /^(await )?(assert\b|expect\(|require\(["'](node:)?assert\b[^)]*\)\.)/,
   differsOnlyInHelpers: never,
+  mutation,
 };

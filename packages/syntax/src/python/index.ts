@@ -3,6 +3,7 @@ import { differsOnlyInHelpers } from "./conftest.js";
 import { errors } from "./errors.js";
 import { imports, stubs, suppressions } from "./idioms.js";
 import { layout, literals, shapes } from "./shapes.js";
+import { mutation } from "./mutation.js";
 import { tests } from "./tests.js";
 
 export const python: Language = {
@@ -56,4 +57,5 @@ export const python: Language = {
   inlineTests: null,
   scriptAssertion: /^assert\b/,
   differsOnlyInHelpers,
+  mutation,
 };

@@ -4,6 +4,7 @@ import { errors } from "./errors.js";
 import { graft, testOnly } from "./graft.js";
 import { imports, stubs, suppressions } from "./idioms.js";
 import { layout, literals, shapes } from "./shapes.js";
+import { mutation } from "./mutation.js";
 import { tests } from "./tests.js";
 
 const CALL_LIKE =
@@ -49,7 +50,7 @@ export const rust: Language = {
     null: "unit_expression",
   },
   // The grammar leaves a macro's arguments as bare tokens. These macros take expressions, as a call or an array does.
-  standIn: (text) => text.replace(CALL_LIKE, "$1_").replace(/\bvec!(?=\[)/g, "    "),
+  standIn: (text) => text.replace(CALL_LIKE, "$1_").replace(/\bvec!\[/g, "[    "),
   shapes,
   literals,
   layout,
@@ -61,4 +62,5 @@ export const rust: Language = {
   inlineTests: { spans: testOnly, graft },
   scriptAssertion: null,
   differsOnlyInHelpers: never,
+  mutation,
 };

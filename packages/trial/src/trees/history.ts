@@ -1,9 +1,16 @@
+import { groupBy } from "@counterfoil/core";
 import { fromBytes } from "./git.js";
 import type { Repository } from "./repository.js";
 
+const FORMAT = "--format=%H %P%x00%s";
+
 export async function firstParentLine({ git }: Repository, after: string, last: string) {
-  const order = ["--first-parent", "--reverse", "--min-parents=1", "--format=%H %P%x00%s"];
+  const order = ["--first-parent", "--reverse", "--min-parents=1", FORMAT];
   const listed = await git.run(["rev-list", ...order, `${after}..${last}`]);
+  return commitsIn(listed);
+}
+
+function commitsIn(listed: string) {
   return [...listed.matchAll(/^(\w+) (\w+)[^\0\n]*\0([^\n]*)/gm)].map(([, commit = "", parent = "", subject = ""]) => ({
     commit,
     parent,
@@ -19,4 +26,14 @@ export async function branchNames({ git }: Repository) {
   };
   const [current, remoteDefault] = await Promise.all([targetOf("HEAD"), targetOf("refs/remotes/origin/HEAD")]);
   return { current, remoteDefault };
+}
+
+/** Those that changed the most of these lines come first. */
+export async function lastChanges({ git }: Repository, commit: string, path: string, lines: readonly number[]) {
+  const ranges = lines.flatMap((line) => ["-L", `${line},${line}`]);
+  const { stdout } = await git.attempt(["blame", "-w", "-l", "-s", ...ranges, commit, "--", path]);
+  const counts = [...groupBy(stdout.match(/^[0-9a-f]{40,}/gm) ?? [], String)].sort((a, b) => b[1].length - a[1].length);
+  if (counts.length === 0) return [];
+  const listed = await git.attempt(["rev-list", "--no-walk=unsorted", FORMAT, ...counts.map(([id]) => id)]);
+  return commitsIn(listed.stdout);
 }

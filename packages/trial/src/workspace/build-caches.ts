@@ -1,6 +1,6 @@
 // What a compiler caches by content is kept from one check to the next, in a folder of ours and never in the user's.
-import { existsSync, lstatSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { constants, cpSync, existsSync, lstatSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { ensureUserFolder, userFolderPath } from "@counterfoil/core";
 
 const FOLDER = "builds";
@@ -15,25 +15,28 @@ function filesIn(folder: string) {
   });
 }
 
-/** Takes over what a workspace has added to the caches that are kept. They only save time, so errors are ignored. */
-export function keepBuilds(caches: string): void {
+/** Takes over what an idle workspace has added to the caches that are kept, so that the others need not build it too. */
+export function keepBuilds(caches: string): boolean {
   try {
     const names = readdirSync(caches).filter((name) => existsSync(userFolderPath("cache", FOLDER, name)));
     for (const cache of names) {
       for (const { name } of filesIn(join(caches, cache))) {
-        const target = userFolderPath("cache", FOLDER, cache, name);
-        mkdirSync(dirname(target), { recursive: true });
-        renameSync(join(caches, cache, name), target);
+        const [built, target] = [join(caches, cache, name), userFolderPath("cache", FOLDER, cache, name)];
+        // The two may be on different disks, and nobody may see half a file.
+        cpSync(built, `${target}.${process.pid}`, { mode: constants.COPYFILE_FICLONE });
+        renameSync(`${target}.${process.pid}`, target);
+        rmSync(built);
       }
     }
-    if (names.length > 0) pruneWorkspaces(Date.now() - KEPT_MS);
+    return names.length > 0;
   } catch {
-    // The next check builds them again.
+    // They only save time.
+    return false;
   }
 }
 
 /** Removes what workspaces left in the user's cache and last used before a time. Returns how many bytes that freed. */
-export function pruneWorkspaces(usedBeforeMs: number): number {
+export function pruneWorkspaces(usedBeforeMs = Date.now() - KEPT_MS): number {
   const folder = userFolderPath("cache", FOLDER);
   const old = filesIn(folder).filter(({ stats }) => stats.mtimeMs < usedBeforeMs);
   for (const { name } of old) rmSync(join(folder, name), { force: true });

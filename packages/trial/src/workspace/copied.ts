@@ -10,7 +10,7 @@ import { holdsPackages, namesIn, type Origin, pathOf, statsOf } from "./disk.js"
 import { replaceFolder } from "./environment.js";
 import type { Ground } from "./layer.js";
 import { Mirror } from "./mirror.js";
-import { type Extras, type Footing, Workspace } from "./workspace.js";
+import { type Extras, type Footing, Workspace, writeReplacement } from "./workspace.js";
 
 /** Anything else that is ignored and larger than this is data or a cache, and is not copied. */
 const MAX_IGNORED_BYTES = 200 * 2 ** 20;
@@ -85,9 +85,9 @@ export class CopiedWorkspace extends Workspace {
   footing({ files = {}, caches = [] }: Extras): Footing {
     for (const [name, bytes] of Object.entries(files)) {
       const path = join(this.dir, name);
-      if (!statsOf(path)?.isFile()) continue;
-      if (!this.#replaced.has(path)) this.#replaced.set(path, readFileSync(path));
-      writeFileSync(path, bytes);
+      if (statsOf(path)?.isFile()) this.#replaced.set(path, readFileSync(path));
+      else removeFolder(path);
+      writeReplacement(path, bytes);
     }
     const own = join(this.folder, "caches");
     mkdirSync(own, { recursive: true });

@@ -77,6 +77,12 @@ export class Layer {
     return true;
   }
 
+  /** Has the next update write these files again. */
+  renew(names: readonly string[]): void {
+    for (const name of names) this.#held.set(name, "replaced");
+    if (names.length > 0) this.#state = [];
+  }
+
   /** Marks each removed name in the way that an overlay takes for "absent". */
   addWhiteouts(): void {
     const whiteout = join(this.#folder, "whiteout");

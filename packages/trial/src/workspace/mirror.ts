@@ -94,7 +94,8 @@ export class Mirror {
       else if (stats.isFile()) {
         copyFileSync(from, to, constants.COPYFILE_FICLONE);
         adjust?.(name);
-        utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
+        // One that is written again must look new to a build that goes by dates.
+        if (!this.#written.has(name)) utimesSync(to, stats.atimeMs / 1000, stats.mtimeMs / 1000);
       }
     } catch (error) {
       // The tests could not have read it either.

@@ -1,12 +1,13 @@
 // The tree appears at the project's own path, over the user's folder. Nothing is copied, and nothing redirected.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { relativeInside, removeFolder } from "@counterfoil/core";
 import type { Writes } from "@counterfoil/exec";
+import { toBytes } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import { keptFolder } from "./build-caches.js";
 import { type Origin, statsOf } from "./disk.js";
-import { type Extras, type Footing, Workspace } from "./workspace.js";
+import { type Extras, type Footing, Workspace, writeReplacement } from "./workspace.js";
 
 export class OverlaidWorkspace extends Workspace {
   readonly root: string;
@@ -40,8 +41,11 @@ export class OverlaidWorkspace extends Workspace {
       const name = join(this.origin.prefix, path);
       const mode = (statsOf(join(this.layer.files, name)) ?? statsOf(join(this.root, name)))?.mode;
       mkdirSync(dirname(join(top, name)), { recursive: true });
-      writeFileSync(join(top, name), bytes, { mode });
+      writeReplacement(join(top, name), bytes, mode);
     }
+    // Cargo would otherwise take what it built from these for newer than the tree's own files.
+    if (caches.some(({ goesByDate }) => goesByDate))
+      this.layer.renew(Object.keys(files).map((path) => toBytes(join(this.origin.prefix, path))));
     const git = join(this.root, ".git");
     const stacks = new Map([
       [this.root, [this.layer.files, this.#bottom]],

@@ -4,7 +4,7 @@ import { CounterfoilError } from "@counterfoil/core";
 import { canCopyUp, canOverlay, sandboxKind } from "@counterfoil/exec";
 import type { Environment } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
-import { keepBuilds } from "./build-caches.js";
+import { keepBuilds, pruneWorkspaces } from "./build-caches.js";
 import { CopiedWorkspace } from "./copied.js";
 import { type Disk, type Origin, pathOf, statsOf } from "./disk.js";
 import { Grounds } from "./grounds.js";
@@ -40,6 +40,7 @@ export class WorkspacePool {
   readonly #all: Workspace[] = [];
   readonly #idle = new Map<Workspace, string>();
   #bottom: string | undefined;
+  #hasBuilt = false;
 
   constructor(scratch: string, store: Store, origin: Origin) {
     this.grounds = new Grounds(store, origin);
@@ -61,7 +62,10 @@ export class WorkspacePool {
       workspace,
       isSetUp: await workspace.checkout(tree, { ...ground, pinned }, setup),
       hasShifted: () => this.grounds.hasShifted(ground, pinned),
-      giveBack: () => void this.#idle.set(workspace, tree),
+      giveBack: () => {
+        if (keepBuilds(join(workspace.folder, "caches"))) this.#hasBuilt = true;
+        this.#idle.set(workspace, tree);
+      },
     };
   }
 
@@ -80,7 +84,7 @@ export class WorkspacePool {
   }
 
   close(): void {
-    for (const { folder } of this.#all) keepBuilds(join(folder, "caches"));
+    if (this.#hasBuilt) pruneWorkspaces();
   }
 
   #create(kind: string, disk: Disk, { VIRTUAL_ENV }: Environment): Workspace {

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, statSync } from "node:fs";
+import { mkdirSync, mkdtempSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { removeFolder } from "@counterfoil/core";
 import type { View, Writes } from "@counterfoil/exec";
@@ -23,6 +23,13 @@ export interface Extras {
   /** What earlier runs wrote, the latest first. */
   earlier?: readonly Writes[];
   caches?: readonly BuildCache[];
+}
+
+/** Python takes its cached bytecode for a file's if both have the same size and the same second for their date. */
+export function writeReplacement(path: string, bytes: Uint8Array, mode?: number): void {
+  writeFileSync(path, bytes, { mode });
+  const later = Date.now() / 1000 + 2;
+  if (path.endsWith(".py")) utimesSync(path, later, later);
 }
 
 /** Where one run at a time sees a tree. */

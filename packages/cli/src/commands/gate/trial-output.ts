@@ -1,10 +1,11 @@
 import { type CheckReceipt, needsReview, type ProposalReceipt, type WrittenReceipt } from "@counterfoil/receipts";
 import { verdictLines } from "@counterfoil/report";
 import { EXIT, type Outcome } from "../../frame/command.js";
-import { printStep } from "../../frame/progress.js";
+import { printMutants, printStep } from "../../frame/progress.js";
 
 export const PROGRESS = {
   onStep: printStep,
+  onMutants: printMutants,
   onProgress: (role: string) => printStep(`testing the ${role.replaceAll("_", " ")}`),
 };
 

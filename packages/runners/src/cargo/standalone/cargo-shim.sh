@@ -2,6 +2,7 @@
 for argument do
   case $argument in
     test | t) [ -z "$COUNTERFOIL_REPORTS" ] || exec "$COUNTERFOIL_NODE" "$COUNTERFOIL_SCRIPTS/cargo-test.mjs" "$real" "$@" ;;
+    clippy | fmt) [ -z "$COUNTERFOIL_MUTANTS" ] || exit 0 ;;
     +* | -*) continue ;;
   esac
   break

@@ -8,6 +8,8 @@ import { jsonLine, relay } from "../../reporting/relay.js";
 import { claim } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
 import type { Selection } from "../../runner.js";
+import type { Answer } from "../../serving/protocol.js";
+import { runWithin, Server } from "../../serving/server.js";
 import { type ProgramOutput, readSection, readSections } from "../libtest.js";
 import { locate, narrow, type Target } from "../targets.js";
 
@@ -16,6 +18,7 @@ interface Artifact {
   target: Target;
   manifest_path: string;
   executable: string | null;
+  profile: { test: boolean };
 }
 
 interface Program {
@@ -39,6 +42,8 @@ const [forCargo, forTests] = [quiet.slice(0, split), quiet.slice(split + 1)];
 const home = process.env.COUNTERFOIL_CARGO_PROJECT ?? ".";
 const claimed = claim("cargo");
 
+let targets: Target[] | undefined;
+
 function narrowing(selection: Selection) {
   const words = quiet.slice(quiet.findIndex((each) => /^t(est)?$/.test(each)) + 1);
   const isFilter = (word: string, at: number) => !word.startsWith("-") && !TAKES_VALUE.test(words[at - 1] ?? "");
@@ -46,11 +51,9 @@ function narrowing(selection: Selection) {
   const manifest = words.filter(
     (word, at) => word.startsWith("--manifest-path") || words[at - 1] === "--manifest-path",
   );
-  const { stdout } = spawnSync(real, ["metadata", "--no-deps", "--format-version=1", ...manifest], {
-    encoding: "utf8",
-    maxBuffer: 2 ** 28,
-  });
-  const targets = jsonLine<{ packages: { targets: Target[] }[] }>(stdout)?.packages.flatMap(({ targets }) => targets);
+  const options = { encoding: "utf8", maxBuffer: 2 ** 28 } as const;
+  const metadata = () => spawnSync(real, ["metadata", "--no-deps", "--format-version=1", ...manifest], options).stdout;
+  targets ??= jsonLine<{ packages: { targets: Target[] }[] }>(metadata())?.packages.flatMap((each) => each.targets);
   return targets && narrow(selection, targets);
 }
 
@@ -79,7 +82,9 @@ async function run({ flags = [], filters = [] }: { flags?: string[]; filters?: s
     if (isNew) programs.push(next);
     else (programs.at(-1)?.lines ?? build).push(line);
   });
-  return { code, programs, build, hasBuilt: artifacts.length > 0 };
+  // A warning names a place too.
+  const errors = build.join("\n").match(/^error.*\n\s*--> .*/gm) ?? [];
+  return { code, programs, build, artifacts, errors, hasBuilt: artifacts.length > 0 };
 }
 
 function programOf(line: string, artifacts: Artifact[]): Program | undefined {
@@ -174,10 +179,41 @@ function* testsOf(program: Program, filters: string[]): Generator<ReportedTest> 
   yield { ...whole, names: [], outcome: "failed", message };
 }
 
+/** Builds a file's test programs once, and then runs them itself. */
+async function serve(server: Server): Promise<never> {
+  const built = new Map<string, Awaited<ReturnType<typeof run>>>();
+  for (;;) {
+    const request = await server.next();
+    const flags = narrowing({ [request.file]: null })?.flags ?? [];
+    const made = built.get(flags.join()) ?? (await run({ flags: [...flags, "--no-run"] }));
+    built.set(flags.join(), made);
+    const turn = server.begin(request);
+    let answer: Answer = "done";
+    for (const { target, executable, manifest_path, profile } of made.artifacts) {
+      if (!executable || !profile.test) continue;
+      const folder = dirname(manifest_path);
+      const { filters = [] } = narrow(request.selection, [target]) ?? {};
+      const place = { cwd: folder, env: { ...process.env, CARGO_MANIFEST_DIR: folder } };
+      // A map needs each test in a process of its own.
+      for (const names of request.state === "" ? filters.map((name) => [name]) : filters.length > 0 ? [filters] : []) {
+        server.mark(names[0]?.split("::").slice(-1) ?? []);
+        const ended = runWithin([executable, "--exact", ...names], request.ms, place);
+        for (const test of testsOf({ target, executable, folder, lines: ended.stdout.split("\n") }, names))
+          turn.write({ test });
+        if (ended.answer !== "done") answer = ended.answer;
+      }
+    }
+    turn.write({ end: true, ...(made.code !== 0 && { buildErrors: made.errors.join("\n") }) });
+    turn.finish(answer);
+  }
+}
+
 async function main(): Promise<number> {
   const hasOwnFormat = quiet.some((each) => /^--(no-run|list|help|(message-)?format)(=|$)/.test(each));
   if (!claimed || hasOwnFormat) return spawnSync(real, given, { stdio: "inherit" }).status ?? 1;
   Object.assign(process.env, { CARGO_TERM_QUIET: "false", CARGO_TERM_VERBOSE: "false", RUST_TEST_NOCAPTURE: "0" });
+  const server = Server.of("cargo");
+  if (server) return serve(server);
   let chosen = claimed.selection && narrowing(claimed.selection);
   if (chosen?.flags.length === 0) {
     claimed.open()({ end: true });

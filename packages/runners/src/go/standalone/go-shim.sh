@@ -2,4 +2,6 @@
 if [ -n "$COUNTERFOIL_REPORTS" ] && { [ "$1" = test ] || [ "$1 $3" = "-C test" ]; }; then
   exec "$COUNTERFOIL_NODE" "$COUNTERFOIL_SCRIPTS/go-test.mjs" "$real" "$@"
 fi
+# A linter never sees a mutant.
+if [ -n "$COUNTERFOIL_MUTANTS" ] && [ -n "$COUNTERFOIL_REPORTS" ] && [ "$1" = vet ]; then exit 0; fi
 exec "$real" "$@"

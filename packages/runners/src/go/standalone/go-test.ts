@@ -4,7 +4,9 @@ import { dirname } from "node:path";
 import { jsonLine, relay } from "../../reporting/relay.js";
 import { claim, literally } from "../../reporting/writer.js";
 import type { Selection } from "../../runner.js";
+import { Server } from "../../serving/server.js";
 import { type GoEvent, GoResults } from "../events.js";
+import { serve } from "../serve.js";
 
 const [real = "go", ...given] = process.argv.slice(2);
 const start = given.indexOf("test") + 1;
@@ -44,12 +46,18 @@ function narrowed(selection: Selection): string[] | undefined {
 
 async function main(): Promise<number> {
   if (!claimed || ["c", "list", "n"].some(has)) return spawnSync(real, given, { stdio: "inherit" }).status ?? 1;
+  const server = Server.of("go");
+  if (server) return serve(server, { real, lead, own, forBinary, foldersOf });
   const write = claimed.open();
   const args = claimed.selection ? narrowed(claimed.selection) : own;
   const results = new GoResults();
   const wantsJson = has("json") || /(^| )-json/.test(process.env.GOFLAGS ?? "");
   // A result from Go's cache would be no second run.
-  const added = [...(wantsJson ? [] : ["-json"]), ...(has("count") ? [] : ["-count=1"])];
+  const added = [
+    ...(wantsJson ? [] : ["-json"]),
+    ...(has("count") ? [] : ["-count=1"]),
+    ...(process.env.COUNTERFOIL_MUTANTS ? ["-vet=off"] : []),
+  ];
   const onLine = (line: string) => {
     const unbuilt = /^FAIL\s+(\S+) \[(build|setup) failed\]/.exec(line);
     const event = jsonLine<GoEvent>(line);

@@ -5,6 +5,7 @@ import type { TestEvent } from "node:test/reporters";
 import { onSpawn } from "../../reporting/spawning.js";
 import { claim, isSelected, literally, messageOf, traceOf } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
+import { wholeFileFailure } from "../files.js";
 
 type Ending = Extract<TestEvent, { type: "test:pass" | "test:fail" }>;
 
@@ -68,10 +69,7 @@ function oneTest({ type, data }: Ending, names: string[]): ReportedTest | undefi
 
 function wholeFile({ type }: Ending, file: string, stderr = ""): ReportedTest | undefined {
   if (!isChosen(file)) return undefined;
-  // Node ends its account of an uncaught error with its version.
-  const group = /^Node\.js v\d/m.test(stderr) ? "unloadable" : "ran";
-  const message = /^\w*Error\b.*/m.exec(stderr)?.[0] ?? stderr.trim().split("\n").at(-1);
-  if (type === "test:fail") return { file, names: [], outcome: "failed", group, message };
+  if (type === "test:fail") return wholeFileFailure(file, stderr);
   // A plain script passes by exiting with 0. A file that meant to declare tests, and reported none, has not.
   return isScript(file) ? { file, names: [], outcome: "passed", group: "ran" } : undefined;
 }

@@ -2,7 +2,7 @@
 
 import os
 
-from counterfoil_python import Report, is_selected, read_selection
+from counterfoil_python import Report, beside, is_selected, mark, read_selection
 from pluggy import HookimplMarker
 
 hookimpl = HookimplMarker("pytest")
@@ -16,8 +16,12 @@ def hook(config_module):
 
 
 @hookimpl(hookwrapper=True, tryfirst=True)
-def pytest_load_initial_conftests(early_config):
+def pytest_load_initial_conftests(early_config, args):
     report = Report.claim("pytest")
+    if report and "COUNTERFOIL_MUTANTS" in os.environ:
+        make_lean(early_config, args)
+    if report and os.environ.pop("COUNTERFOIL_SERVE", None):
+        beside("counterfoil_pytest_server").serve(report, early_config, address_of)
     if report:
         os.environ["COUNTERFOIL_PYTEST_REPORTS"] = report.folder
         early_config.add_cleanup(report.end)
@@ -32,6 +36,42 @@ def pytest_load_initial_conftests(early_config):
         report.end()
 
 
+def make_lean(config, args):
+    """With mutants, coverage and long accounts of a failure only take time, and a fork cannot have workers."""
+    options = config.known_args_namespace
+    added = ["--tb=no", "--maxfail=0"]
+    if getattr(options, "cov_source", None):
+        options.cov_source = []
+        added.append("--no-cov")
+    if hasattr(options, "numprocesses") and "COUNTERFOIL_SWITCH" in os.environ:
+        added += ["--numprocesses=0", "--dist=no"]
+    end = args.index("--") if "--" in args else len(args)
+    args[end:end] = added
+    config.pluginmanager.register(Marker())
+
+
+class Marker:
+    """Tells the switch which test runs."""
+
+    names = []
+
+    @hookimpl(hookwrapper=True)
+    def pytest_runtest_protocol(self, item):
+        self.names = address_of(item.config, item.nodeid)[1]
+        mark(self.names)
+        yield
+        mark([])
+
+    @hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef):
+        is_shared = fixturedef.scope != "function"
+        if is_shared:
+            mark([])
+        yield
+        if is_shared:
+            mark(self.names)
+
+
 def pytest_configure(config):
     """A worker of pytest-xdist reports nothing, but has to collect the same tests as the others."""
     folder = hasattr(config, "workerinput") and os.environ.pop("COUNTERFOIL_PYTEST_REPORTS", None)
@@ -39,8 +79,14 @@ def pytest_configure(config):
         config.pluginmanager.register(Selector(read_selection(folder)))
 
 
+def without_group(nodeid):
+    """Under `--dist loadgroup`, pytest-xdist adds `@group` to a node id."""
+    return nodeid[: nodeid.rindex("@")] if nodeid.rfind("@") > max(nodeid.rfind("]"), nodeid.rfind("::")) > 0 else nodeid
+
+
 def address_of(config, nodeid):
     """The file and names in a node id. A parameter may hold anything, so it is set aside first."""
+    nodeid = without_group(nodeid)
     plain, bracket, parameters = nodeid.partition("::")[2].partition("[")
     names = plain.split("::") if plain else []
     if names:

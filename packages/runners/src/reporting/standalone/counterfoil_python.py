@@ -31,10 +31,14 @@ class Report:
             Report.opened += 1
             name = "%d-%d-%d.%s.jsonl" % (time.time() * 1000, self.pid, Report.opened, self.runner)
             self.file = os.open(os.path.join(self.folder, name), os.O_WRONLY | os.O_CREAT | os.O_APPEND)
-            self.write(installed=[each for each in sys.path if each.endswith("-packages")])
+            self.write(installed=[each for each in sys.path if each.endswith("-packages")], launch=LAUNCH)
         # Tests may patch both, so these were taken before any ran.
         Report.dumps = getattr(Report, "dumps", json.dumps)
         write_bytes(self.file, (Report.dumps(line) + "\n").encode())
+
+    def reopen(self):
+        """Has a fork of ours write a report of its own."""
+        self.pid, self.file = os.getpid(), None
 
     def end(self):
         if self.file is not None:
@@ -43,6 +47,20 @@ class Report:
 
 
 write_bytes = os.write
+# Before version 3.10, Python does not keep its own options.
+LAUNCH = None
+if hasattr(sys, "orig_argv") and "COUNTERFOIL_REPORTS" in os.environ and "COUNTERFOIL_SERVE" not in os.environ:
+    LAUNCH = dict(command=[sys.executable] + sys.orig_argv[1:], cwd=os.getcwd(), env=dict(os.environ))
+
+
+def beside(name):
+    """Loads another of our scripts."""
+    return sys.modules.get(name) or load(os.path.join(SCRIPTS, name + ".py"))
+
+
+def mark(names):
+    if SWITCH:
+        SWITCH.mark(names)
 
 
 def read_selection(folder):
@@ -103,5 +121,7 @@ def log_loads(log=os.environ.get("COUNTERFOIL_LOADS"), library=os.path.dirname(o
         write_bytes(os.open(log, os.O_WRONLY | os.O_CREAT | os.O_APPEND), os.fsencode("".join(lines)))
 
 
+SCRIPTS = os.path.dirname(os.environ["COUNTERFOIL_PYTHON_START"])
+SWITCH = os.environ.get("COUNTERFOIL_SWITCH") and beside("counterfoil_switch")
 atexit.register(log_loads)
 sys.meta_path.insert(0, AfterImport)

@@ -4,6 +4,7 @@ import { inspect } from "node:util";
 import { numbering } from "../../ids.js";
 import { claim, isSelected, type ReportLine } from "../../reporting/writer.js";
 import type { ReportedTest } from "../../results.js";
+import { theSwitch } from "../../serving/switch.js";
 import { resultOf } from "../comments.js";
 
 interface Assertion {
@@ -89,6 +90,7 @@ function watch(test: Test, file: string | undefined, names: string[]): void {
   watched.push(own);
   test.on("prerun", () => {
     own.state = "running";
+    theSwitch()?.mark(names);
   });
   test.on("end", () => {
     own.state = "ended";

@@ -5,7 +5,7 @@ import re
 import sys
 import traceback
 
-from counterfoil_python import Report, is_selected
+from counterfoil_python import Report, beside, is_selected, mark, read_selection
 
 
 def hook(suite_module):
@@ -16,16 +16,30 @@ def hook(suite_module):
         report = not is_worker and Report.claim("unittest")
         if not report:
             return run(suite, result, *args, **keywords)
+        server = os.environ.pop("COUNTERFOIL_SERVE", None) and wait_for_request(report)
         is_empty = report.selection is not None and not keep_selected(suite, report.selection)
         recorder = Recorder(report, result)
         returned = run(suite, result, *args, **keywords)
         recorder.finish(result)
+        if server:
+            server.leave()
         # Since Python 3.12 a run of no tests fails, which would stop the rest of the command.
         if is_empty:
             result.testsRun = 1
         return returned
 
     suite_module.TestSuite.run = run_and_report
+
+
+def wait_for_request(report):
+    """Returns in a fork for each request. The project is loaded by now, so a mutant in that code will go unreached."""
+    server = beside("counterfoil_switch").Server()
+    while not server.fork_for(server.next()):
+        pass
+    report.reopen()
+    report.selection = read_selection(report.folder)
+    mark([])
+    return server
 
 
 def keep_selected(suite, selection):
@@ -113,6 +127,7 @@ class Recorder:
 
     def start(self, test):
         self.current, self.entry = test, entry_of(test)
+        mark(self.entry["names"])
         self.report.write(running=dict(self.entry, outcome="failed"))
 
     def fail(self, test, error):
@@ -131,6 +146,7 @@ class Recorder:
         if test is self.current:
             self.write(dict({"outcome": "skipped"}, **self.entry))
             self.current = None
+            mark([])
 
     def write(self, entry):
         if "group" in entry and entry["outcome"] == "skipped":

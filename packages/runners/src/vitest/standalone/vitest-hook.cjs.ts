@@ -12,10 +12,18 @@ export function hook(): void {
   // A runner that one of the tests starts is not part of the suite.
   env.COUNTERFOIL_VITEST_REPORTS = env.COUNTERFOIL_REPORTS;
   delete env.COUNTERFOIL_REPORTS;
+  // With mutants, coverage and types only take time. Vitest refuses an option that is given twice.
+  const isSpare = (word: string, at: number) =>
+    /^--(coverage|typecheck|bail)\b/.test(word) || argv[at - 1] === "--bail";
+  if (env.COUNTERFOIL_MUTANTS) argv.splice(0, argv.length, ...argv.filter((word, at) => !isSpare(word, at)));
   const has = (flag: RegExp) => argv.some((each) => flag.test(each));
-  const pattern = selection && !has(/^(-t|--test-?name-?pattern)(=|$)/i) ? namePattern(selection) : undefined;
+  const pattern =
+    selection && !env.COUNTERFOIL_SERVE && !has(/^(-t|--test-?name-?pattern)(=|$)/i)
+      ? namePattern(selection)
+      : undefined;
   const added = [
-    ...(has(/^--reporter(=|$)/) ? [] : ["--reporter=default"]),
+    ...(env.COUNTERFOIL_MUTANTS ? ["--coverage.enabled=false", "--typecheck.enabled=false", "--bail=0"] : []),
+    ...(has(/^--reporter(=|$)/) || env.COUNTERFOIL_SERVE ? [] : ["--reporter=default"]),
     `--reporter=${reporter}`,
     ...(selection && !has(/^--pass-?with-?no-?tests/i) ? ["--passWithNoTests"] : []),
     ...(pattern ? [`--testNamePattern=${pattern}`] : []),

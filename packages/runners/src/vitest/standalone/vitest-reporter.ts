@@ -1,60 +1,64 @@
-import { claim, isSelected, messageOf, traceOf } from "../../reporting/writer.js";
-import type { ReportedTest } from "../../results.js";
-
-/** The part of vitest's task tree that has kept its shape since version 1. */
-interface Task {
-  name: string;
-  mode: string;
-  fails?: boolean;
-  filepath?: string;
-  projectName?: string;
-  tasks?: Task[];
-  result?: { state: string; errors?: unknown[]; retryCount?: number };
-}
+import { writeFileSync } from "node:fs";
+import { claim, messageOf, type ReportLine } from "../../reporting/writer.js";
+import type { Selection } from "../../runner.js";
+import { Server } from "../../serving/server.js";
+import { type Task, testsOf } from "../tasks.js";
 
 /** A file to run: an object since version 2.1, and a pair before. */
 type Specification = { moduleId: string } | [project: unknown, file: string];
+type RunFiles = (files: Specification[], ...rest: unknown[]) => Promise<unknown>;
 
 interface Vitest {
   config: { bail?: number };
-  runFiles?(files: Specification[], ...rest: unknown[]): Promise<unknown>;
+  projects: { config: { runner?: string; browser?: { enabled: boolean } } }[];
+  runFiles?: RunFiles;
 }
 
+const folder = process.env.COUNTERFOIL_VITEST_REPORTS;
 const claimed = claim("vitest", "COUNTERFOIL_VITEST_REPORTS");
-const selection = claimed?.selection;
-const write = claimed?.open();
-
-const hasRun = (task: Task): boolean => task.tasks?.some(hasRun) ?? /^(pass|fail)$/.test(task.result?.state ?? "");
-
-function* testsOf(file: Task, task: Task, names: string[]): Generator<ReportedTest> {
-  const { state, errors = [], retryCount } = task.result ?? {};
-  const test = { file: file.filepath, project: file.projectName || undefined, names };
-  const failure = { ...test, outcome: "failed", message: errors[0] ? messageOf(errors[0]) : undefined } as const;
-  if (!task.tasks) {
-    if (state === "fail") yield { ...failure, trace: traceOf(errors[0]) };
-    // Vitest calls a test passed when it fails as `test.fails` said it would.
-    else if (state === "pass" && !task.fails)
-      yield { ...test, outcome: "passed", ...(retryCount && { retried: true }) };
-    else if (isSelected(selection, file.filepath, names)) yield { ...test, outcome: "skipped" };
-    return;
-  }
-  // A file or a group has errors of its own when it fails to load, or a hook fails.
-  if (errors.length > 0) yield { ...failure, group: hasRun(task) ? "ran" : "unloadable" };
-  // The tests that a failed hook hid are listed as skipped, which nobody chose.
-  if (errors.length > 0 && !hasRun(task)) return;
-  for (const child of task.tasks) yield* testsOf(file, child, [...names, child.name]);
-}
+const server = Server.of("vitest");
+const pathOf = (file: Specification) => ("moduleId" in file ? file.moduleId : file[1]);
 
 export default class Reporter {
+  #selection: Selection | undefined = claimed?.selection;
+  #write: ((line: ReportLine) => void) | undefined = server ? undefined : claimed?.open();
   #bails = false;
   #ended = false;
 
   onInit(vitest: Vitest): void {
     this.#bails = Boolean(vitest.config.bail);
-    const runFiles = vitest.runFiles?.bind(vitest);
-    if (!selection || !runFiles) return;
-    const isChosen = (file: Specification) => ("moduleId" in file ? file.moduleId : file[1]) in selection;
-    vitest.runFiles = (files, ...rest) => runFiles(files.filter(isChosen), ...rest);
+    const [runFiles, selection] = [vitest.runFiles?.bind(vitest), this.#selection];
+    if (runFiles && server) vitest.runFiles = (files) => this.#serve(server, vitest, files, runFiles);
+    else if (runFiles && selection)
+      vitest.runFiles = (files, ...rest) =>
+        runFiles(
+          files.filter((file) => pathOf(file) in selection),
+          ...rest,
+        );
+  }
+
+  /** Runs the file that a request names. Our runner, in its worker, goes on to answer all that name the same file. */
+  async #serve(server: Server, { projects }: Vitest, files: Specification[], runFiles: RunFiles): Promise<never> {
+    // Vite transforms the module that it is given, so that only hands over to ours.
+    const runner = `${folder}/node_modules/runner.mjs`;
+    const script = JSON.stringify(`${process.env.COUNTERFOIL_SCRIPTS}/vitest-server.cjs`);
+    const load = `createRequire(${script})(${script}).runnerClass(${JSON.stringify(process.argv[1])})`;
+    writeFileSync(runner, `import { createRequire } from "node:module";\nexport default await ${load};\n`);
+    for (const { config } of projects) if (!config.browser?.enabled) config.runner ??= runner;
+    for (;;) {
+      const request = await server.next();
+      const lines: ReportLine[] = [];
+      [this.#selection, this.#ended, this.#write] = [request.selection, false, (line) => lines.push(line)];
+      if (request.fresh) server.arm(request);
+      await runFiles(
+        files.filter((file) => pathOf(file) === request.file),
+        false,
+      );
+      if (server.current()?.id !== request.id) continue;
+      const turn = server.begin(request);
+      for (const line of lines) turn.write(line);
+      turn.finish();
+    }
   }
 
   /** Vitest 3 and later. */
@@ -68,12 +72,12 @@ export default class Reporter {
   onFinished(files: Task[] = [], errors: unknown[] = []): void {
     if (this.#ended) return;
     this.#ended = true;
-    const tests = files.flatMap((file) => [...testsOf(file, file, [])]);
+    const tests = files.flatMap((file) => [...testsOf(file, this.#selection)]);
     for (const error of errors) {
       const file = Object(error).VITEST_TEST_PATH;
       tests.push({ file, names: ["unhandled error"], outcome: "failed", group: "ran", message: messageOf(error) });
     }
-    for (const test of tests) write?.({ test });
-    write?.({ stoppedEarly: this.#bails && tests.some(({ outcome }) => outcome === "failed"), end: true });
+    for (const test of tests) this.#write?.({ test });
+    this.#write?.({ stoppedEarly: this.#bails && tests.some(({ outcome }) => outcome === "failed"), end: true });
   }
 }

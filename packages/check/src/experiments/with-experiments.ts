@@ -2,8 +2,9 @@ import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere, testFinder } from "../evidence/lists.js";
 import { bentTests } from "./bent.js";
-import { conductExperiments } from "./conduct.js";
 import { bornHollow } from "./hollow.js";
+import { outcomeFindings } from "./outcomes.js";
+import { runExperiments } from "./run-experiments.js";
 
 /** Old, green tests that fail on the base only because they use a new name for an old thing. */
 async function followers({ runs, lists, followed, definitions, trees }: Evidence): Promise<string[]> {
@@ -24,13 +25,17 @@ export async function withExperiments(
   isWaived: (test: TestResult, code: string) => boolean,
 ): Promise<Evidence> {
   const { runs, lists, text, reading } = evidence;
-  const conducted = await conductExperiments(evidence, reading.findings, isWaived);
-  const proofs = conducted.findings.filter(({ code }) => code === "test_special_cased");
+  const tried = await runExperiments(evidence, isWaived);
+  const proofs = tried.findings.filter(({ code }) => code === "test_special_cased");
   const born = bornHollow(text, runs.head.tests ?? []);
-  const planted = conducted.findings.filter(
+  const planted = tried.findings.filter(
     (each) => !proofs.includes(each) && !born.some(({ test }) => test === each.test),
   );
-  const found = [...bentTests(evidence), ...born, ...planted];
+  const known = idsWhere(runs.base, () => true);
+  const addsSkip = idsWhere(runs.head, ({ id, outcome }) => outcome === "skipped" && !known.has(id)).size > 0;
+  // A run that did not finish fails the check, and says why.
+  const compared = runs.head.problem ? [] : outcomeFindings(tried.edited, new Set(lists.vanished), addsSkip);
+  const found = [...bentTests(evidence), ...compared, ...born, ...planted];
   const idsOf = (...codes: string[]) => found.filter(({ code }) => codes.includes(code)).map(({ test }) => test);
   const notFixed = new Set([...idsOf("test_bent", "test_hollow"), ...(await followers(evidence))]);
   const rewritten = new Set(idsOf("test_rewritten"));
@@ -48,13 +53,14 @@ export async function withExperiments(
       vanished: lists.vanished.filter((id) => !rewritten.has(id)),
     },
     shown: found.map((each) => (each.test === undefined ? each : { ...each, subject: find(each.test) })),
-    experiments: conducted.record,
+    experiments: tried.record,
+    edited: tried.edited,
     reading: {
       findings: reading.findings.map(
         (each) =>
           proofs.find(({ code, path, line }) => code === each.code && path === each.path && line === each.line) ?? each,
       ),
-      limitations: [...reading.limitations, ...conducted.limitations],
+      limitations: [...reading.limitations, ...tried.limitations],
     },
   };
 }

@@ -1,0 +1,289 @@
+// Did an edited test get weaker? It did if its old form catches a bug that the whole new suite misses.
+//
+//   1. Put back the bug that the test was written for, if git still knows it.
+//   2. Try each mutant that the old tests reach: first on the tests that took their place, which catch nearly all.
+//   3. If those miss it, try the old tests. If they catch it, try every other test that reaches it.
+//   4. Confirm what is still missed, as a plain edit, on the whole suite.
+import { inParallel } from "@counterfoil/core";
+import { isCaught, isMissed, keyOf, LANES, type Planting, type Subject } from "@counterfoil/experiment";
+import { type Mutant, overlap } from "@counterfoil/mutate";
+import type { TestResult } from "@counterfoil/trial";
+import { byKey, type EditedTest, isDuplicate } from "./edited-tests.js";
+import type { Context } from "./experiment.js";
+import { lostBug, restoreOldBugs } from "./old-bugs.js";
+import { pointersOf, rankMutants } from "./pointers.js";
+
+/** With this many lost mutants at hand, one is likely to be missed by the other tests too. */
+const WORTH_A_MAP = 6;
+/** A mutant that more tests reach is likely to be caught, and dear to try, so it waits for the others. */
+const WIDELY_REACHED = 30;
+
+const NEEDS_SERVICE = "If it needs a service that wrong code cannot harm, pass --allow-services";
+
+/** Gives each of these tests its outcome. */
+export async function compareTests(context: Context, edited: EditedTest[]): Promise<void> {
+  const { experiment, old, now, touched } = context;
+  const runnable = byKey(old.tests);
+  const open = () => edited.filter(({ outcome }) => outcome === undefined);
+  const giveUp = (tests: EditedTest[], reason: string) => {
+    for (const test of tests) Object.assign(test, { outcome: "undecided", reason });
+  };
+  const oldOf = ({ results }: EditedTest) => results.flatMap((result) => runnable.get(keyOf(result)) ?? []);
+  for (const test of edited) Object.assign(test, { outcome: undefined, reason: undefined, bug: undefined });
+  giveUp(
+    open().filter((test) => oldOf(test).length < test.results.length),
+    "its runner cannot run it by itself, or it is flaky",
+  );
+
+  const ids = new Set(open().flatMap(({ results }) => results.map(({ id }) => id)));
+  const successors = [...new Set([...now.tests.filter(({ id }) => ids.has(id)), ...touched])];
+  const pointers = pointersOf(open());
+  if (open().length === 0) return;
+  const [subject] = await Promise.all([
+    experiment.survey(old, [...new Set(open().flatMap(oldOf))], pointers.words),
+    restoreOldBugs(context, open(), oldOf, successors),
+  ]);
+  if (open().length === 0) return;
+
+  const planting =
+    subject &&
+    (await experiment.plant(
+      subject.mutants,
+      [
+        [now, successors],
+        [old, subject.tests.filter((test) => !subject.failureOf(test))],
+      ],
+      subject,
+    ));
+  for (const test of subject && planting ? open() : []) {
+    const heirs = successors.filter(({ id }) => test.results.some((result) => result.id === id));
+    const failures = [
+      ...oldOf(test).map((each) => subject?.failureOf(each) ?? planting?.failureOf(old, each)),
+      ...heirs.map((each) => planting?.failureOf(now, each)),
+    ];
+    const failure = failures
+      .find((each) => each !== undefined)
+      ?.replace(/\s+/g, " ")
+      .slice(0, 200);
+    if (failure !== undefined)
+      giveUp([test], `it fails in a mutant's sandbox even with no mutant (${failure}). ${NEEDS_SERVICE}`);
+  }
+  if (subject && planting) {
+    const search = new Search(
+      context,
+      subject,
+      planting,
+      new Map(open().map((test) => [test, oldOf(test)])),
+      successors,
+    );
+    await search.run(await rankMutants(planting, subject, pointers, old));
+    await planting.close();
+  }
+  const { tried, planned } = experiment.counts;
+  giveUp(
+    open(),
+    `the time ran out, with ${tried} of ${planned} mutants tried. Run the check again to go on from there`,
+  );
+}
+
+interface Lost {
+  mutant: Mutant;
+  /** That is slow to confirm, and hard to learn from. */
+  hangs?: boolean;
+  catchers: TestResult[];
+}
+
+class Search {
+  readonly #context: Context;
+  readonly #subject: Subject;
+  readonly #planting: Planting;
+  readonly #tests: Map<EditedTest, TestResult[]>;
+  readonly #owners = new Map<TestResult, EditedTest>();
+  readonly #successors: TestResult[];
+  /** The mutants that the new tests caught, and those that could not be tried. */
+  readonly #caught: Lost[] = [];
+  readonly #untried: Mutant[] = [];
+  /** Tests for which a bug has been found, and awaits its confirmation. */
+  readonly #accused = new Map<EditedTest, Lost>();
+
+  constructor(
+    context: Context,
+    subject: Subject,
+    planting: Planting,
+    tests: Map<EditedTest, TestResult[]>,
+    successors: TestResult[],
+  ) {
+    this.#context = context;
+    this.#subject = subject;
+    this.#planting = planting;
+    this.#tests = tests;
+    this.#successors = successors;
+    for (const [test, results] of tests) for (const result of results) this.#owners.set(result, test);
+  }
+
+  async run(mutants: Mutant[]): Promise<void> {
+    const { experiment, now } = this.#context;
+    experiment.plan(mutants);
+    let [queue, lost]: [Mutant[], Lost[]] = [mutants, []];
+    const reach = (mutant: Mutant) =>
+      this.#planting.reaching(now, mutant).length || (this.#planting.isStatic(mutant) ? Infinity : 0);
+    while (!experiment.isOutOfTime) {
+      queue = queue.filter((mutant) => this.#suspectsOf(mutant).length > 0 || this.#accused.size > 0);
+      const found: Lost[] = [];
+      const lane = async () => {
+        while (found.length < WORTH_A_MAP && this.#isNeeded && queue[0])
+          found.push(...(await this.#tryOnBoth(queue.shift() as Mutant)));
+      };
+      await Promise.all(Array.from({ length: LANES }, lane));
+      if (found.length > 0 && !(await this.#planting.map(now, now.tests))) return;
+      if (found.length > 0)
+        queue = queue
+          .map((mutant) => ({ mutant, wide: Number(reach(mutant) > WIDELY_REACHED) }))
+          .sort((a, b) => a.wide - b.wide)
+          .map(({ mutant }) => mutant);
+      lost = [...lost, ...found].sort(
+        (a, b) => Number(a.hangs) - Number(b.hangs) || Math.sign(reach(a.mutant) - reach(b.mutant)) || 0,
+      );
+      const isDue = ({ mutant }: Lost) =>
+        reach(mutant) <= WIDELY_REACHED || !queue[0] || reach(queue[0]) > WIDELY_REACHED;
+      while (lost[0] && this.#isNeeded && isDue(lost[0])) await this.#tryOnOthers(lost.shift() as Lost);
+      if (this.#isNeeded && (queue.length > 0 || lost.length > 0)) continue;
+      if (await this.#confirm()) break;
+      queue = [...this.#passedOver.splice(0), ...queue];
+    }
+    if (!experiment.isOutOfTime) await this.#clear();
+  }
+
+  /** Mutants that were left because their tests stood accused. They count again if that comes to nothing. */
+  readonly #passedOver: Mutant[] = [];
+
+  #isOpen = (test: EditedTest | undefined) =>
+    test !== undefined && test.outcome === undefined && !this.#accused.has(test);
+
+  get #isNeeded(): boolean {
+    return !this.#context.experiment.isOutOfTime && [...this.#tests.keys()].some(this.#isOpen);
+  }
+
+  /** Code that runs as it loads may bear on any test. */
+  #reaching(side: Context["old"], mutant: Mutant, candidates: readonly TestResult[]): readonly TestResult[] {
+    const seen = this.#planting.reaching(side, mutant).filter((test) => candidates.includes(test));
+    const usable = () => candidates.filter((test) => this.#planting.failureOf(side, test) === undefined);
+    return seen.length === 0 && this.#planting.isStatic(mutant) ? usable() : seen;
+  }
+
+  #suspectsOf(mutant: Mutant): TestResult[] {
+    return this.#reaching(this.#context.old, mutant, this.#subject.tests).filter((test) =>
+      this.#isOpen(this.#owners.get(test)),
+    );
+  }
+
+  async #tryOnBoth(mutant: Mutant): Promise<Lost[]> {
+    const { old, now } = this.#context;
+    if (this.#suspectsOf(mutant).length === 0) return this.#passOver(mutant);
+    // A static mutant is dear, and seldom caught, so the old tests are asked first.
+    const isStatic = this.#planting.reaching(old, mutant).length === 0;
+    if (isStatic && isMissed(await this.#planting.try(old, mutant, this.#suspectsOf(mutant), { all: true }))) return [];
+    const onNew = await this.#planting.try(now, mutant, this.#reaching(now, mutant, this.#successors), {
+      isHasty: true,
+    });
+    if (isCaught(onNew)) this.#caught.push({ mutant, catchers: onNew.catchers });
+    if (isCaught(onNew) || onNew.outcome === "unbuilt") return [];
+    const suspects = this.#suspectsOf(mutant);
+    if (suspects.length === 0) return this.#passOver(mutant);
+    const onOld = await this.#planting.try(old, mutant, suspects, { all: true });
+    if (onOld.outcome === "untried" || (onNew.outcome === "untried" && isCaught(onOld))) this.#untried.push(mutant);
+    return isCaught(onOld) && isMissed(onNew)
+      ? [
+          {
+            mutant,
+            hangs: onOld.outcome === "hung",
+            catchers: suspects.filter((test) => onOld.catchers.some(({ id }) => id === test.id)),
+          },
+        ]
+      : [];
+  }
+
+  #passOver(mutant: Mutant): never[] {
+    this.#passedOver.push(mutant);
+    return [];
+  }
+
+  async #tryOnOthers(lost: Lost): Promise<void> {
+    const { mutant, catchers } = lost;
+    const { now } = this.#context;
+    const tests = catchers.map((test) => this.#owners.get(test)).filter(this.#isOpen);
+    if (tests.length === 0) return void this.#passOver(mutant);
+    const isOther = (test: TestResult) => !this.#successors.includes(test);
+    const near = now.tests.filter((test) => catchers.some(({ file }) => file === test.file));
+    const seen = this.#planting.reaching(now, mutant).filter(isOther);
+    const result = await this.#planting.try(
+      now,
+      mutant,
+      seen.length > 0 ? seen : this.#reaching(now, mutant, near.filter(isOther)),
+      { isHasty: true },
+    );
+    if (isCaught(result)) this.#caught.push({ mutant, catchers: result.catchers });
+    else for (const test of tests) if (test) this.#accused.set(test, lost);
+  }
+
+  /** Returns whether every accusation held. The whole suite runs once for all, unless it then fails. */
+  async #confirm(): Promise<boolean> {
+    const { experiment, old, now } = this.#context;
+    const accused = [...this.#accused];
+    this.#accused.clear();
+    const bugs = [...new Set(accused.map(([, lost]) => lost))];
+    const mutants = bugs.map(({ mutant }) => mutant);
+    const isApart = mutants.every((mutant, at) => !mutants.slice(0, at).some((other) => overlap(mutant, other)));
+    const together =
+      isApart && bugs.length > 0 ? experiment.confirm(now, { texts: await experiment.textsOf(...mutants) }) : undefined;
+    await inParallel(bugs, LANES, async ({ mutant, catchers }) => {
+      const onOld = await experiment.confirm(old, mutant, catchers);
+      const first = await together;
+      if (!isCaught(onOld)) return;
+      const onNew = first && (isMissed(first) || bugs.length === 1) ? first : await experiment.confirm(now, mutant);
+      if (onNew.outcome === "untried") this.#untried.push(mutant);
+      for (const catcher of isMissed(onNew) ? onOld.catchers : []) {
+        const test = [...this.#tests].find(([, own]) => own.some(({ id }) => id === catcher.id))?.[0];
+        if (test && !test.outcome)
+          Object.assign(test, {
+            outcome: "weaker",
+            bug: await lostBug(this.#context, mutant, await experiment.textsOf(mutant), catcher),
+          });
+      }
+    });
+    return accused.every(([{ outcome }]) => outcome !== undefined);
+  }
+
+  /** A test is cleared only if the mutants touch something that it checks. */
+  async #clear(): Promise<void> {
+    const { experiment, old, touched } = this.#context;
+    const { unparsed } = this.#subject;
+    const isByNewTest = ({ catchers }: Lost) => catchers.some(({ id }) => touched.some((test) => test.id === id));
+    await inParallel(
+      [...this.#tests].filter(([test]) => !test.outcome),
+      LANES,
+      async ([test, own]) => {
+        const reaches = (mutant: Mutant) => this.#reaching(old, mutant, own).length > 0;
+        const decide = (outcome: EditedTest["outcome"], reason?: string) =>
+          void (experiment.isOutOfTime || Object.assign(test, { outcome, reason }));
+        const shared = this.#caught.filter(({ mutant }) => reaches(mutant));
+        if (unparsed) return decide("undecided", `it uses a part of ${unparsed} that does not fit our grammar`);
+        if (this.#untried.some(reaches)) return decide("undecided", "the tests do not pass steadily with no mutant");
+        if (test.direct && shared.length === 0) {
+          const runsCode = own.some((each) => this.#subject.runsCode(each));
+          return decide(
+            "undecided",
+            runsCode
+              ? "it catches no mutant, before or after the change"
+              : "it runs no code in which mutants can be planted",
+          );
+        }
+        for (const { mutant } of !test.isRemoved ? [] : isDuplicate(test) ? shared : shared.filter(isByNewTest)) {
+          test.isReplaced = isCaught(await this.#planting.try(old, mutant, this.#reaching(old, mutant, own)));
+          if (test.isReplaced) break;
+        }
+        decide("no_weaker");
+      },
+    );
+  }
+}

@@ -1,0 +1,97 @@
+// Decides which experiments a check needs, and runs them within its time.
+import { type Limitation, sha256Hex } from "@counterfoil/core";
+import { SANDBOX_ADVICE } from "@counterfoil/exec";
+import { type Experiment, withExperiment } from "@counterfoil/experiment";
+import type { ExperimentsExtension } from "@counterfoil/receipts";
+import type { TestResult } from "@counterfoil/trial";
+import type { Evidence } from "../evidence/evidence.js";
+import { compareTests } from "./comparison.js";
+import { type EditedTest, editedTests, touchedTests } from "./edited-tests.js";
+import type { Context, TestFinding } from "./experiment.js";
+import { doubtfulTests, hollowTests } from "./hollow.js";
+import { changedUnits } from "./new-logic.js";
+import { specialCases } from "./special-cases.js";
+import { untestedLogic } from "./untested.js";
+
+export interface Experiments {
+  edited: EditedTest[];
+  findings: TestFinding[];
+  limitations: Limitation[];
+  record?: ExperimentsExtension;
+}
+
+/** Default budgets, as a number of whole test runs within some bounds in seconds. */
+const BUDGETS = { strict: { runs: 30, least: 180, most: 900 }, plain: { runs: 20, least: 120, most: 300 } };
+
+/** Compares every edited test and, if the policy asks for it, also looks for hollow tests and untested logic. */
+export async function runExperiments(
+  evidence: Evidence,
+  isWaived: (test: TestResult, code: string) => boolean,
+): Promise<Experiments> {
+  const { runs, policy, base, head, text, suite, source, trees, isTest, onStep, onMutants } = evidence;
+  const all = policy?.mutate !== undefined || policy?.strict === true;
+  const edited = await editedTests(evidence, isWaived);
+  const open = edited.filter(({ outcome }) => outcome === undefined);
+  const changed = all ? changedUnits(text) : [];
+  const doubtful = doubtfulTests(evidence, edited, all);
+  if (open.length + changed.length + doubtful.length === 0) return { edited, findings: [], limitations: [] };
+
+  const obstacle = await obstacleTo(evidence);
+  if (obstacle) {
+    for (const each of open) Object.assign(each, { outcome: "undecided", reason: obstacle });
+    return {
+      edited,
+      findings: [],
+      limitations: [{ code: "experiments_not_run", message: `No mutant was tried, because ${obstacle}.` }],
+    };
+  }
+
+  const { runs: count, least, most } = all ? BUDGETS.strict : BUDGETS.plain;
+  const usual = policy?.mutate ?? Math.round(Math.min(most, Math.max(least, count * runs.head.seconds)));
+  const seconds = Math.max(0.001, Math.min(usual, ((policy?.endsAt ?? Infinity) - Date.now()) / 1000));
+  onStep?.(`trying mutants, for at most ${Math.round(seconds)} s`);
+  const started = performance.now();
+  const parsed = text.files.flatMap(({ now }) => now ?? []);
+  const options = {
+    source,
+    suite,
+    tree: trees.head,
+    isTest,
+    seconds,
+    fresh: policy?.fresh,
+    parsed,
+    onProgress: onMutants,
+  };
+
+  const { findings, counts, isOutOfTime } = await withExperiment(options, async (experiment: Experiment) => {
+    const now = experiment.side(trees.head, runs.head.tests ?? []);
+    const old = experiment.side(trees.head_with_original_tests, runs.head_with_original_tests.tests ?? []);
+    const context: Context = { evidence, experiment, now, old, touched: touchedTests(text, now.tests) };
+    await compareTests(context, open);
+    const found = [
+      ...(await hollowTests(context, doubtful, changed)),
+      ...(await untestedLogic(context, changed)),
+      ...(all ? await specialCases(context) : []),
+    ];
+    return { findings: found, counts: experiment.counts, isOutOfTime: experiment.isOutOfTime };
+  });
+
+  const took = Math.round(performance.now() - started) / 1000;
+  const message = `The experiments did not finish: ${counts.tried} of ${counts.planned} mutants were tried in ${Math.floor(took)} s. Run the check again to go on from there, or give --mutate more seconds.`;
+  const complete = !isOutOfTime && edited.every(({ outcome }) => outcome !== "undecided");
+  return {
+    edited,
+    findings,
+    limitations: isOutOfTime ? [{ code: "experiments_cut_short", message }] : [],
+    record: { budget_seconds: seconds, seconds: took, complete, seed: sha256Hex(`${base} ${head}`), ...counts },
+  };
+}
+
+async function obstacleTo({ runs, policy, suite }: Evidence): Promise<string | undefined> {
+  if (policy?.mutate === 0) return "--mutate 0 turns mutants off";
+  if (runs.head.problem) return "the test run with the change is incomplete";
+  if (!runs.head.tests?.some(({ runner }) => runner))
+    return "the test command's results do not say where each test is defined";
+  if (await suite.mayMutate()) return undefined;
+  return `this machine has no sandbox for mutants; ${SANDBOX_ADVICE}, or pass --unconfined`;
+}

@@ -1,0 +1,138 @@
+// What each runner must do for the engine: tell which tests reach a mutant, stay warm, and outlive a mutant that hangs.
+import { describe, expect, test } from "vitest";
+import { commit, lacks, tempRepo, writeFiles } from "#support";
+import { installRunners } from "../../runners/test/support.js";
+import { check } from "./support.js";
+
+const JS = `const FARES = { child: 2, adult: 7 };
+function fare(age, zones) {
+  let total = age < 16 ? FARES.child : FARES.adult;
+  while (zones > 1) {
+    total += 3;
+    zones -= 1;
+  }
+  return total;
+}
+function unused(n) {
+  return n + 1;
+}
+`;
+const PYTHON = `FARES = {"child": 2, "adult": 7}
+def fare(age, zones):
+    total = FARES["child"] if age < 16 else FARES["adult"]
+    while zones > 1:
+        total += 3
+        zones -= 1
+    return total
+def unused(n):
+    return n + 1
+`;
+
+const script = (command, header, wrap, { isModule = false, extension = "js" } = {}) => ({
+  command: ["npm", "test"],
+  files: {
+    "package.json": JSON.stringify({ scripts: { test: command }, ...(isModule && { type: "module" }) }),
+    [`lib.${extension}`]: `${JS}${isModule ? "export" : "module.exports ="} { fare, unused };\n`,
+  },
+  tests: (checks) => ({
+    [`test/fare.test.${extension}`]: [
+      header,
+      isModule ? 'import assert from "node:assert";' : 'const assert = require("node:assert");',
+      isModule ? 'import { fare } from "../lib.js";' : 'const { fare } = require("../lib.js");',
+      ...Object.entries(checks).map(([name, condition]) => wrap(name, condition)),
+    ].join("\n"),
+  }),
+});
+const asserting = (word) => (name, condition) => `${word}("${name}", () => { assert.ok(${condition}); });`;
+const python = (command, header, indent, self) => ({
+  command,
+  needs: [command[0], "--version"],
+  files: { "lib.py": PYTHON },
+  tests: (checks) => ({
+    "test_fare.py": `import unittest\nfrom lib import fare\n${header}${Object.entries(checks)
+      .map(([name, condition]) => `${indent}def test_${name}(${self}):\n${indent}    assert ${condition}\n`)
+      .join("")}`,
+  }),
+});
+
+const PROJECTS = {
+  "node:test": script("node --test", 'const test = require("node:test");', asserting("test")),
+  "node:test with modules": script("node --test", 'import test from "node:test";', asserting("test"), {
+    isModule: true,
+  }),
+  jest: script("jest", "", asserting("test")),
+  mocha: script("mocha", "", asserting("it")),
+  "mocha with modules": script("mocha", "", asserting("it"), { isModule: true }),
+  vitest: script("vitest run", 'import { test } from "vitest";', asserting("test"), {
+    isModule: true,
+    extension: "ts",
+  }),
+  tape: script(
+    "tape 'test/*.js'",
+    'const test = require("tape");',
+    (name, condition) => `test("${name}", (t) => { t.ok(${condition}); t.end(); });`,
+  ),
+  pytest: python(["pytest-3", "-q"], "", "", ""),
+  unittest: python(["python3", "-m", "unittest"], "class Fares(unittest.TestCase):\n", "    ", "self"),
+  go: {
+    command: ["go", "test", "./..."],
+    needs: ["go", "version"],
+    files: {
+      "go.mod": "module shop\n\ngo 1.19\n",
+      "lib.go":
+        "package shop\n\nfunc fare(age, zones int) int {\n\ttotal := 7\n\tif age < 16 {\n\t\ttotal = 2\n\t}\n\tfor zones > 1 {\n\t\ttotal += 3\n\t\tzones--\n\t}\n\treturn total\n}\n\nfunc unused(n int) int { return n + 1 }\n",
+    },
+    tests: (checks) => ({
+      "fare_test.go": `package shop\n\nimport "testing"\n\n${Object.entries(checks)
+        .map(
+          ([name, condition]) =>
+            `func Test_${name}(t *testing.T) {\n\tif !(${condition}) {\n\t\tt.Fatal("wrong")\n\t}\n}\n`,
+        )
+        .join("")}`,
+    }),
+  },
+  cargo: {
+    command: ["cargo", "test", "--offline"],
+    needs: ["cargo", "--version"],
+    files: {
+      ".gitignore": "target\nCargo.lock\n",
+      "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+      "src/lib.rs":
+        "pub fn fare(age: i32, mut zones: i32) -> i32 {\n    let mut total = if age < 16 { 2 } else { 7 };\n    while zones > 1 {\n        total += 3;\n        zones -= 1;\n    }\n    total\n}\npub fn unused(n: i32) -> i32 { n + 1 }\n",
+    },
+    tests: (checks) => ({
+      "tests/fare.rs": `use shop::fare;\n${Object.entries(checks)
+        .map(([name, condition]) => `#[test]\nfn ${name}() { assert!(${condition}); }\n`)
+        .join("")}`,
+    }),
+  },
+};
+
+const CHECKS = { child: "fare(15, 1) == 2", adult: "fare(16, 3) == 13" };
+
+describe.each(Object.entries(PROJECTS))("%s", (_, { command, needs, files, tests }) => {
+  async function edit(adult) {
+    const dir = installRunners(tempRepo({ ".gitignore": "node_modules\n__pycache__\n", ...files, ...tests(CHECKS) }));
+    commit(dir);
+    writeFiles(dir, tests({ ...CHECKS, adult }));
+    return check(dir, { command });
+  }
+  const testIf = test.skipIf(needs && lacks(...needs));
+
+  testIf("a loosened test is shown a bug that it now misses", async () => {
+    const { extensions, findings } = await edit("fare(16, 3) > 9");
+    expect(extensions.edited_tests).toMatchObject([
+      { outcome: "weaker", mutant: { patch: expect.stringContaining("@@") } },
+    ]);
+    expect(findings.map(({ code }) => code)).toEqual(["tests_weakened"]);
+  });
+
+  testIf("a reworded test is cleared in few processes, with no mutant in code that it does not run", async () => {
+    const { extensions, findings } = await edit("fare(16, 3) - 13 == 0");
+    expect([extensions.edited_tests, findings]).toMatchObject([[{ outcome: "no_weaker" }], []]);
+    const { complete, planned, tried, caught } = extensions.experiments;
+    expect([complete, tried]).toEqual([true, planned]);
+    expect(caught).toBeGreaterThan(10);
+    expect(extensions.test_runs.launches).toBeLessThan(tried);
+  });
+});
