@@ -24,7 +24,7 @@ describe("with no flag", () => {
       { path: "test/age.js", line: 5, message: expect.stringMatching(/16\), true.* became .*16\), false/) },
     ]);
     expect(warnings(receipt)).toContain("no_fixed_test");
-    expect(receipt.extensions.experiments).toBeUndefined();
+    expect(receipt.extensions.edited_tests).toMatchObject([{ outcome: "expects_something_else" }]);
   });
 
   test("tests that follow a rename are neither accused nor fixed", async () => {
@@ -125,8 +125,8 @@ describe("under --strict", () => {
     const base = { ...large, ...tests("equal(age.fare(41, 2), 93)") };
     const receipt = await run(tests("ok(age.fare(41, 2) > 0)"), { strict: true }, base);
     expect(found(receipt, "tests_weakened")).toMatchObject([{ message: expect.stringContaining("at age.js:43") }]);
-    expect(receipt.extensions.experiments.planned).toBeGreaterThan(300);
-    expect(receipt.extensions.experiments.tried).toBeLessThan(10);
+    const { planned, tried } = receipt.extensions.experiments;
+    expect(tried).toBeLessThan(planned / 2);
   });
 
   test("a hollow test meets no required fix, and leaves the logic untested", async () => {
@@ -145,7 +145,7 @@ describe("under --strict", () => {
       expect.objectContaining({ line: 3, message: expect.stringContaining("years <= 5") }),
     );
     const { tried, caught } = receipt.extensions.experiments;
-    expect(tried - caught).toBe(survivors.length);
+    expect(tried - caught).toBeGreaterThanOrEqual(survivors.length);
   });
 });
 

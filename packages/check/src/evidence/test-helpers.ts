@@ -1,6 +1,6 @@
 // A helper or a table that lies outside the test folders decides what the tests assert, just as one inside them does.
 import { basename, dirname } from "node:path";
-import { importName, importsFile } from "@counterfoil/syntax";
+import { importName, importsFile, languageOf } from "@counterfoil/syntax";
 import type { TreeChange } from "@counterfoil/trial";
 import { both } from "../both.js";
 import type { Trial } from "./evidence.js";

@@ -1,6 +1,6 @@
 import { basename, dirname } from "node:path/posix";
 import { groupBy } from "@counterfoil/core";
-import { nameOf, parseSource, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { languageAt, nameOf, parseSource, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { type ChangedFile, type ChangeText, surplus } from "../reading/change.js";
 import { namesIn } from "../reading/code.js";
@@ -18,13 +18,11 @@ export interface Suspect {
 }
 
 const isImport = (node: SyntaxNode) =>
-  node.kind === "import" ||
-  /^(import_declaration|package_clause)$/.test(node.type) ||
-  /^[^(]*= require\(/.test(node.text);
+  node.kind === "import" || node.type === "package_clause" || languageAt(node).imports.isImport(node);
 
 /** Each name that an import binds, with the last word of its module. A module that is only loaded has no name. */
 function originsIn(node: SyntaxNode): string[] {
-  if (/^(import_declaration|package_clause)$/.test(node.type)) return [];
+  if (languageAt(node).imports.sharesFolder) return [];
   const from = node.child("module_name") ?? node.all("string")[0];
   const module = from?.text.replace(/["'`]/g, "").replace(/^.*\/(?=[^/]*\/)|\.\.?\//g, "") ?? "";
   const names = node.all("identifier").filter((name) => !from?.contains(name));
@@ -60,8 +58,7 @@ const RUNS_UNASKED =
 function freshName(statement: SyntaxNode): string | undefined {
   const defined = statement.walk().find(({ kind }) => kind === "function" || kind === "assignment" || kind === "class");
   if (!defined || RUNS_UNASKED.test(statement.text.slice(0, 200))) return undefined;
-  // A Go method goes with its type.
-  return defined.child("receiver")?.all("identifier").at(-1)?.text ?? nameOf(defined);
+  return languageAt(defined).shapes.ownerOf(defined) ?? nameOf(defined);
 }
 
 /** Whether an edit outside the tests could change what an old test does. New imports and helpers under new names cannot. */

@@ -2,8 +2,8 @@ import type { Language } from "../language.js";
 import { differsOnlyInHelpers } from "./conftest.js";
 import { errors } from "./errors.js";
 import { imports, stubs, suppressions } from "./idioms.js";
-import { layout, literals, shapes } from "./shapes.js";
 import { mutation } from "./mutation.js";
+import { layout, literals, shapes } from "./shapes.js";
 import { tests } from "./tests.js";
 
 export const python: Language = {

@@ -3,8 +3,8 @@ import { never } from "../usual.js";
 import { errors } from "./errors.js";
 import { graft, testOnly } from "./graft.js";
 import { imports, stubs, suppressions } from "./idioms.js";
-import { layout, literals, shapes } from "./shapes.js";
 import { mutation } from "./mutation.js";
+import { layout, literals, shapes } from "./shapes.js";
 import { tests } from "./tests.js";
 
 const CALL_LIKE =
