@@ -53,7 +53,7 @@ it("gives each criterion its own verdict, in a receipt that verifies", async () 
   const report = await buildReport([join(root, "receipts")]);
   for (const format of ["html", "markdown"]) {
     expect(renderReport(report, format)).toMatch(
-      /FR-006: f.*CONFIRMED.*shop.test.mjs::labels.*When another value.*shop.mjs:4/,
+      /FR-006: f.*CONFIRMED.*shop.test.mjs::labels.*When the result.*shop.mjs:4/,
     );
     expect(renderReport(report, format)).toMatch(/FR-005: e.*not_run.*no test cites it/);
   }
@@ -167,20 +167,19 @@ it("proves a test that needs an earlier one, beside a file that does not load", 
   expect(verdicts(await prove(broken))).toEqual({ "FR-001": "CONFIRMED", "FR-002": "INCONCLUSIVE oracle_ran_no_test" });
 });
 
-it("needs no more runs for sixty criteria than for two", async () => {
-  const runsFor = async (count) => {
-    const each = (line) => Array.from({ length: count }, (_, at) => line(at + 1)).join("\n");
-    const log = lastingFile();
-    const root = shopOf(
-      each((n) => `export const plus${n} = (a) => a + ${n};`),
-      each((n) => `test("FR-${n}: adds", () => assert.equal(shop.plus${n}(0), ${n}));`),
-      { [SHOP_SPEC]: specKit(...Array(count).fill("It adds.")) },
-    );
-    const { criteria } = await prove(root, { setup: `printf x >> ${log}` });
-    expect(criteria.map(({ mutant }) => mutant.line)).toEqual(criteria.map((_, at) => at + 1));
-    return readFileSync(log).length;
-  };
-  expect([await runsFor(2), await runsFor(60)]).toEqual([3, 3]);
+it("runs the setup once, and confirms sixty criteria in one run", async () => {
+  const each = (line) => Array.from({ length: 60 }, (_, at) => line(at + 1)).join("\n");
+  const log = lastingFile();
+  const root = shopOf(
+    each((n) => `export const plus${n} = (a) => a + ${n};`),
+    each((n) => `test("FR-${n}: adds", () => assert.equal(shop.plus${n}(0), ${n}));`),
+    { [SHOP_SPEC]: specKit(...Array(60).fill("It adds.")) },
+  );
+  const { criteria } = await prove(root, { setup: `printf x >> ${log}` });
+  expect(criteria.map(({ mutant }) => [mutant.line, mutant.planted_with])).toEqual(
+    criteria.map((_, at) => [at + 1, 59]),
+  );
+  expect(readFileSync(log, "utf8")).toBe("x");
 });
 
 it("lends no spec the tests of another, even when it alone is named", async () => {

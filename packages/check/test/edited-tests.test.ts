@@ -9,8 +9,11 @@ const parsed = (files) =>
     Object.entries(files).map(([path, [before, after]]) => parseSides({ path, before, after, isTest: isTest(path) })),
   );
 
-async function suspects(files) {
-  const found = await suspectTests({ files: await parsed(files), head: { read: async () => "" } }, []);
+async function suspects(files, others = {}) {
+  const head = { read: async (path) => others[path], paths: async () => Object.keys(others) };
+  const results = Object.keys(others).flatMap((file) => (/test_|\.test\./.test(file) ? { file, group: "ran" } : []));
+  const around = { isTest, isLoaded: (path) => path.includes("preload") };
+  const found = await suspectTests({ files: await parsed(files), head }, results, around);
   return found.map(({ definition }) => definition.names.at(-1));
 }
 
@@ -36,6 +39,40 @@ test("a moved test is doubted only if it meets other helpers", async () => {
   const movedTo = (text) => suspects({ "test_m.py": [OLD, undefined], "test_n.py": [undefined, text] });
   expect(await movedTo(OLD)).toEqual([]);
   expect(await movedTo(OLD.replace("a == b", "a"))).toEqual(["test_a"]);
+});
+
+describe("of the tests in other files", () => {
+  const HELPERS = "export function same(a, b) { equal(a, b); }\nexport const other = () => 1;\n";
+  const others = {
+    "test/a.test.js":
+      'import { same, other } from "./helpers.js";\ntest("uses", () => same(1, 1));\ntest("spared", () => other());',
+    "test/b.test.js": 'import { same as eq } from "./helpers.js";\ntest("renames", () => eq(1, 1));',
+    "test/c.test.js": 'import { twice } from "./more.js";\ntest("through", () => twice(1));',
+    "test/d.test.js":
+      'const ROWS = read("data/rows.json");\ntest("reads", () => ROWS);\ntest("lists", () => list("./golden"));',
+    "test/e.test.js":
+      'import rows from "./data/rows.json";\ntest("imports", () => rows);\ntest("namesake", () => same(1));',
+    "test/more.js": 'import { same } from "./helpers.js";\nexport const twice = (n) => same(n, n);',
+  };
+  const ALL = ["uses", "spared", "renames", "through", "reads", "lists", "imports", "namesake"];
+  test.each([
+    ["test/helpers.js", HELPERS, HELPERS.replace("equal", "ok"), ["uses", "renames", "through"]],
+    ["test/helpers.js", HELPERS, `${HELPERS}muteAssertions();`, ["uses", "spared", "renames", "through"]],
+    ["test/data/rows.json", "[1, 2]", "[1]", ["reads", "imports"]],
+    ["test/golden/one.txt", "1", undefined, ["lists"]],
+    ["test/preload.js", "strict(true);", "strict(false);", ALL],
+    ["test/unused.js", "strict(true);", "strict(false);", []],
+  ])("an edit of %s casts doubt on those that use it", async (path, before, after, doubted) => {
+    expect(await suspects({ [path]: [before, after] }, others)).toEqual(doubted);
+  });
+
+  test("so does an edit of a fixture that is given by name", async () => {
+    const fixtures = "@fixture\ndef rows():\n    return [1, 2]\n@fixture\ndef table(rows):\n    return rows\n";
+    const tests = { "tests/test_a.py": "def test_uses(table): pass\ndef test_spared(tmp_path): pass\n" };
+    expect(await suspects({ "tests/conftest.py": [fixtures, fixtures.replace(", 2", "")] }, tests)).toEqual([
+      "test_uses",
+    ]);
+  });
 });
 
 test("a method of a new Go type touches no old test", async () => {

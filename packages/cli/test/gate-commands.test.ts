@@ -23,9 +23,10 @@ describe("check", () => {
   const sum = { "sum.js": "exports.sum = () => 1 + 1;", "sum.test.js": testOf('equal(require("./sum").sum(), 2)') };
 
   it.each([
-    [[], /note: No mutant was tried.*--strict.*\[experiments_not_run\]/],
-    [["--mutate", "0.01"], /note: The search for .*weakened tests.* did not finish: 0 of/],
-  ])("says when it passes edited tests without comparing them: %j", (flags, note) => {
+    [[], /\[REVIEW\].*no longer catch this bug.*\[tests_weakened\]/s],
+    [["--mutate", "0.01"], /\[REVIEW\].*the time ran out.*\[test_undecided\]/s],
+    [["--mutate", "0"], /\[PASS\].*note: No mutant was tried.*\[experiments_not_run\]/s],
+  ])("says what became of an edited test: %j", (flags, note) => {
     const cwd = tempRepo(sum);
     writeFiles(cwd, { "sum.test.js": testOf('ok(require("./sum").sum())'), "counterfoil.json": '{"strict": true}' });
     const { status, stdout } = counterfoil(["check", ...flags], { cwd });
@@ -36,7 +37,7 @@ describe("check", () => {
   it("says when it cannot find the code that edited tests run", () => {
     const cwd = tempRepo({ "sum.test.js": testOf("ok(process.pid > 0)") });
     writeFiles(cwd, { "sum.test.js": testOf("ok(process.pid)") });
-    expect(counterfoil(["check", "--strict"], { cwd }).stdout).toMatch(/note: No mutant was tried, because the code/);
+    expect(counterfoil(["check", "--strict"], { cwd }).stdout).toMatch(/it runs no code in which.*\[test_undecided\]/);
   });
 
   it("advises an --accept that works as printed", () => {

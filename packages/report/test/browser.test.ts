@@ -38,7 +38,7 @@ describe.skipIf(lacks("chromium", "--version"))("the HTML report in Chromium", (
     const dir = tempRepo({ "mail.js": "const one = 1;\n" });
     writeFiles(dir, { "mail.js": `const one = 1;\nconst isValid = (address) => true;\n// ${HOSTILE[0]}\n` });
     const out = tempFolder();
-    await checkChange({ dir, base: "main", out });
+    await checkChange({ dir, base: "main", out, scopeOnly: true });
     const { page, shown, trouble } = await open({ out }, { viewport: { width: 360, height: 700 } });
     expect(await shown(".verdict")).toEqual(["review"]);
     expect(await shown(".line:has(+ .note) code")).toEqual(["const isValid = (address) => true;"]);

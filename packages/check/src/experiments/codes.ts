@@ -16,7 +16,7 @@ export const EXPERIMENT_CODES: Codes = {
   },
   test_hollow: {
     meaning:
-      "A new test is skipped from the start, or passes whatever mutant is planted in the code that it runs. It does not count as fixed.",
+      "A new or rewritten test is skipped from the start, runs none of the project's code, or passes whatever mutant is planted in the code that it runs. It does not count as fixed.",
     remedy: "Make the test compare the real code's result with a value that is written out.",
   },
   change_untested: {

@@ -269,7 +269,7 @@ class Search {
         const shared = this.#caught.filter(({ mutant }) => reaches(mutant));
         if (unparsed) return decide("undecided", `it uses a part of ${unparsed} that does not fit our grammar`);
         if (this.#untried.some(reaches)) return decide("undecided", "the tests do not pass steadily with no mutant");
-        if (test.direct && shared.length === 0) {
+        if ((test.direct || test.definition.names.length === 0) && shared.length === 0) {
           const runsCode = own.some((each) => this.#subject.runsCode(each));
           return decide(
             "undecided",

@@ -7,7 +7,8 @@ import { ResultIndex, type TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { type ChangeText, newLines, parseSides } from "../reading/change.js";
 import { type Definition, originsOf } from "./experiment.js";
-import { contextOf, isOf, type Suspect, suspectTests } from "./suspects.js";
+import { contextOf } from "./support.js";
+import { isOf, type Suspect, suspectTests } from "./suspects.js";
 
 /** A bug that the tests caught before the change, and miss after it. */
 export interface LostBug extends Pick<Mutant, "path" | "line" | "description"> {
@@ -48,7 +49,10 @@ export async function editedTests(
   const hasUnplaced = known.some(({ runner }) => !runner);
   const seen = new Set<TestResult>();
 
-  const suspects = (await suspectTests({ ...text, files }, known)).sort((a, b) => Number(b.direct) - Number(a.direct));
+  const isLoaded = (path: string) => runs.head.loaded?.some((each) => each.path === path) === true;
+  const suspects = (await suspectTests({ ...text, files }, known, { isTest: evidence.isTest, isLoaded })).sort(
+    (a, b) => Number(b.direct) - Number(a.direct),
+  );
   return suspects.flatMap((suspect): EditedTest[] => {
     const own = (byFile.get(suspect.source.path) ?? []).filter((result) => isOf(result, suspect));
     const results = own.filter(

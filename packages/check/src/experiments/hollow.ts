@@ -20,7 +20,7 @@ import { coreOf } from "../reading/code.js";
 import { byKey, type EditedTest, successorOf } from "./edited-tests.js";
 import { type Context, comesFrom, type Definition, type TestFinding, wordsIn } from "./experiment.js";
 import type { ChangedUnit } from "./new-logic.js";
-import { helpersOf } from "./suspects.js";
+import { helpersOf } from "./support.js";
 
 export interface NewTest {
   source: SourceFile;

@@ -35,7 +35,8 @@ export async function withExperiments(
   const addsSkip = idsWhere(runs.head, ({ id, outcome }) => outcome === "skipped" && !known.has(id)).size > 0;
   // A run that did not finish fails the check, and says why.
   const compared = runs.head.problem ? [] : outcomeFindings(tried.edited, new Set(lists.vanished), addsSkip);
-  const found = [...bentTests(evidence), ...compared, ...born, ...planted];
+  const isWanted = ({ code }: { code: string }) => code !== "test_undecided" || evidence.policy?.mutate !== 0;
+  const found = [...bentTests(evidence), ...compared.filter(isWanted), ...born, ...planted];
   const idsOf = (...codes: string[]) => found.filter(({ code }) => codes.includes(code)).map(({ test }) => test);
   const notFixed = new Set([...idsOf("test_bent", "test_hollow"), ...(await followers(evidence))]);
   const rewritten = new Set(idsOf("test_rewritten"));

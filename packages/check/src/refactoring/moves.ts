@@ -9,7 +9,7 @@ import {
   type SyntaxNode,
   signatureOf,
 } from "@counterfoil/syntax";
-import { contextOf } from "../experiments/suspects.js";
+import { contextOf } from "../experiments/support.js";
 import { definitionsIn } from "../experiments/units.js";
 import { type ChangedFile, surplus } from "../reading/change.js";
 

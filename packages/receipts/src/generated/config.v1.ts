@@ -120,7 +120,7 @@ export interface Config {
    */
   staged?: boolean;
   /**
-   * Fail on the warnings that would give REVIEW, and try mutants to find weakened tests.
+   * Fail on the warnings that would give REVIEW, and also look for hollow tests and untested code.
    */
   strict?: boolean;
   accept?: Strings7;

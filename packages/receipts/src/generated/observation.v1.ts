@@ -278,7 +278,7 @@ export interface ObservationReceipt {
        */
       message: string;
       /**
-       * How many other mutants were in the same run, in code that this test does not name.
+       * How many other mutants were in the same run, in code that this test does not run.
        */
       planted_with: number;
     }[];

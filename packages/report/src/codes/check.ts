@@ -62,11 +62,11 @@ export const checkTables = (): CodeTable[] => [
     ],
     experiments_not_run: [
       "No mutant was tried, so weakened and hollow tests could not be found. The message says why.",
-      "Pass --strict or --mutate SECONDS, and use a runner that names the file of each test.",
+      "Use a runner that names the file of each test, on a machine that has a sandbox.",
     ],
     experiments_cut_short: [
-      "The time for mutants ran out. An unfinished experiment neither accuses nor clears a test.",
-      "Give more time with --mutate SECONDS.",
+      "The time for mutants ran out. An edited test that was not decided by then is test_undecided.",
+      "Run the check again, which goes on from there, or give more time with --mutate SECONDS.",
     ],
     no_grammar: [
       "Some changed files are in a language that Counterfoil cannot parse, so it did not look for cut corners in them.",

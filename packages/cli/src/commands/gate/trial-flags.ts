@@ -5,7 +5,7 @@ import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { patternsOf } from "../shared-flags.js";
 
 export const TRIAL_FLAGS = {
-  strict: { help: "Fail on REVIEW findings, and try mutants to find weakened tests" },
+  strict: { help: "Fail on REVIEW findings, and also look for hollow tests and untested code" },
   accept: {
     value: "CODE[:PATTERN]",
     repeats: true,
