@@ -93,12 +93,11 @@ export class SyntaxNode {
   /** This node and all below it, in the order of the text. `enter` may keep the walk out of a node's children. */
   walk(enter?: (node: SyntaxNode) => boolean): SyntaxNode[] {
     const found: SyntaxNode[] = [];
-    const waiting: SyntaxNode[] = [this];
-    for (let node = waiting.pop(); node; node = waiting.pop()) {
+    const visit = (node: SyntaxNode) => {
       found.push(node);
-      if (node !== this && enter && !enter(node)) continue;
-      for (const child of node.children.toReversed()) waiting.push(child);
-    }
+      if (node === this || !enter || enter(node)) for (const child of node.children) visit(child);
+    };
+    visit(this);
     return found;
   }
 

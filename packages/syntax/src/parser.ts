@@ -43,19 +43,17 @@ function copyOut(tree: Tree, text: string, language: Language | undefined): Pars
   );
   const cursor = tree.walk();
   const comments: SyntaxNode[] = [];
-  const current = (parent?: SyntaxNode, { nodeType, nodeIsNamed } = cursor) =>
-    new SyntaxNode(
-      source,
-      nodeType,
-      nodeIsNamed,
-      nodeIsNamed ? kindOf.get(nodeType) : undefined,
-      cursor.currentFieldName ?? undefined,
-      cursor.startIndex,
-      cursor.endIndex,
-      cursor.startPosition.row + 1,
-      cursor.endPosition.row + 1,
-      parent,
-    );
+  // Each question to the cursor crosses into WebAssembly, so as few are asked as can be.
+  const types = new Map<number, { type: string; isNamed: boolean }>();
+  const lines = new Uint32Array(text.length + 1);
+  for (let at = 0, line = 1; at <= text.length; line += Number(text[at++] === "\n")) lines[at] = line;
+  const current = (parent?: SyntaxNode, { nodeTypeId, startIndex: start, endIndex: end } = cursor) => {
+    const known = types.get(nodeTypeId) ?? { type: cursor.nodeType, isNamed: cursor.nodeIsNamed };
+    types.set(nodeTypeId, known);
+    const { type, isNamed } = known;
+    const [kind, role] = [isNamed ? kindOf.get(type) : undefined, cursor.currentFieldName ?? undefined];
+    return new SyntaxNode(source, type, isNamed, kind, role, start, end, lines[start] ?? 1, lines[end] ?? 1, parent);
+  };
   const copyChildren = (parent: SyntaxNode, depth: number): boolean => {
     if (!cursor.gotoFirstChild()) return true;
     if (depth > MAX_DEPTH) return false;
