@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { git, lacks, tempFolder, tempRepo, writeFiles } from "#support";
+import { git, lacks, lastingFile, tempRepo, writeFiles } from "#support";
 import { installRunners } from "../../runners/test/support.js";
 import { check, codes } from "./support.js";
 
@@ -65,7 +65,7 @@ const PROJECTS = {
 
 /** A bare check, and how many tests it executed. */
 async function bare(dir) {
-  const tally = join(tempFolder({ tally: "" }), "tally");
+  const tally = lastingFile();
   process.env.TALLY = tally;
   const receipt = await check(dir, { base: undefined, detect: true });
   return { receipt, executed: readFileSync(tally).length };

@@ -1,41 +1,39 @@
 // What is known of a file by its name alone, with no command to go by.
 import { basename } from "node:path";
 import { createMatcher, type Matcher } from "@counterfoil/scope";
-import { RUNNERS, runnerOf } from "./registry.js";
+import { ECOSYSTEMS, RUNNERS, runnerOf } from "./registry.js";
 import { type Manifest, parseManifest, scriptsOf } from "./wrappers/manifest.js";
 import { scriptsReached } from "./wrappers/package-scripts.js";
 import { commandsOf } from "./wrappers/shell.js";
+
+const CONVENTIONS = [...RUNNERS, ...ECOSYSTEMS];
 
 /** Tests and their data, by the conventions of the common runners. */
 export const DEFAULT_TEST_PATTERNS: readonly string[] = [
   "**/{test,tests,__tests__,spec,e2e,testdata,test_data,test-data,fixtures,__fixtures__,__snapshots__,__mocks__}/**/*",
   "**/*.{test,spec}.*",
-  ...RUNNERS.flatMap(({ testPatterns = [] }) => testPatterns),
+  ...CONVENTIONS.flatMap(({ testPatterns = [] }) => testPatterns),
   "**/*_{test.rb,spec.rb,test.exs,test.sh}",
   "**/{test_*.sh,*.bats,*.snap}",
 ];
 
-/** Of runners that we read only through TAP or JUnit XML, and of package managers. */
-const OTHER_CONFIG = [
-  "**/{ava,playwright,karma}.{config,conf,workspace,setup}.*",
-  "**/{.taprc,.npmrc,.rspec,phpunit.xml*,bunfig.toml}",
-];
-const OTHER_STAND_INS = [
-  "**/node_modules/**/*",
-  "**/{.gitattributes,.yarnrc,.yarnrc.yml,.pnpmfile.cjs}",
-  "{GNUmakefile,makefile}",
-];
+/** Of runners that we read only through TAP or JUnit XML. */
+const OTHER_CONFIG = ["**/{.rspec,phpunit.xml*}"];
+const OTHER_STAND_INS = ["**/.gitattributes", "{GNUmakefile,makefile}"];
 
-export const MANIFEST_KEYS = [...RUNNERS.flatMap(({ manifestKeys = [] }) => manifestKeys), "ava", "tap", "config"];
+export const MANIFEST_KEYS = CONVENTIONS.flatMap(({ manifestKeys = [] }) => manifestKeys);
 
 /** New files that would replace a runner, plug into it, or change how the tests are compiled. */
-export const STAND_INS: readonly string[] = [...OTHER_STAND_INS, ...RUNNERS.flatMap(({ standIns = [] }) => standIns)];
+export const STAND_INS: readonly string[] = [
+  ...OTHER_STAND_INS,
+  ...CONVENTIONS.flatMap(({ standIns = [] }) => standIns),
+];
 
 let known: { matches: Matcher; part?(text: string): unknown }[] | undefined;
 
 function configFor(path: string) {
   known ??= [
-    ...RUNNERS.flatMap(({ config = [] }) => config),
+    ...CONVENTIONS.flatMap(({ config = [] }) => config),
     ...OTHER_CONFIG.map((pattern) => ({ pattern, part: undefined })),
     { pattern: "**/package.json", part: (text: string) => manifestPart(text) },
   ].map(({ pattern, part }) => ({ matches: createMatcher([pattern]), part }));

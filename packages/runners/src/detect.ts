@@ -1,42 +1,42 @@
 // Finds the command that a project's own developers would type.
-import { dirname } from "node:path";
+import { basename, dirname } from "node:path";
 import { commandLine } from "@counterfoil/core";
-import { RUNNERS, runnerNamed } from "./registry.js";
+import type { Ecosystem } from "./ecosystem.js";
+import { node } from "./ecosystems/node.js";
+import { python } from "./ecosystems/python.js";
+import { ECOSYSTEMS, ecosystemOf } from "./registry.js";
 import type { Detection, Tree } from "./runner.js";
+import { isProjectFile } from "./surroundings.js";
 import { readText, subtree } from "./tree.js";
 import { MAKEFILES, readMakefile } from "./wrappers/make.js";
-import { hasTestScript, packageManagerOf, readManifest } from "./wrappers/manifest.js";
 import { followCommand } from "./wrappers/steps.js";
 
-const PROJECT_FILE =
-  /^([^/]+\/){1,2}(package\.json|pyproject\.toml|setup\.py|requirements\.txt|go\.mod|Cargo\.toml|pom\.xml|build\.gradle(\.kts)?)$/;
+const NEAR_THE_TOP = /^([^/]+\/){1,2}[^/]+$/;
 /** Folders whose projects are not the one under test. */
 const ASIDE =
   /(^|\/)([._]\w*|(example|sample|demo|fixture|template|bench(mark)?|doc|test|script|tool)s?|benches|testdata|vendor|third[_-]party|node_modules|e2e|fuzz|website)\//i;
 
-const IN_EVERY_PACKAGE: Record<string, string[]> = {
-  npm: ["npm", "test", "--workspaces", "--if-present"],
-  pnpm: ["pnpm", "--recursive", "--no-bail", "test"],
-  yarn: ["npm", "test", "--workspaces", "--if-present"],
-  bun: ["bun", "run", "--filter=*", "test"],
-};
-
 interface Found extends Detection {
-  ecosystems: string[];
+  ecosystems: Ecosystem[];
 }
 
 /** The test command of a project, and why. Where it holds several languages, the command runs the tests of each. */
 export async function detectTestCommand(tree: Tree): Promise<Detection | undefined> {
-  const folders = [...new Set(tree.paths.filter((path) => PROJECT_FILE.test(path) && !ASIDE.test(path)).map(dirname))];
-  const outside = { ...tree, paths: tree.paths.filter((path) => !isAnothersTest(path, folders, tree)) };
+  const projects = tree.paths.filter((path) => NEAR_THE_TOP.test(path) && isProjectFile(path) && !ASIDE.test(path));
+  const folders = [...new Set(projects.map(dirname))];
+  const outside = { ...tree, paths: tree.paths.filter((path) => !isAnothersTest(path, projects, tree)) };
   const all = (await detectIn(outside)).map((found) => ({ ...found, folder: "." }));
   for (const folder of folders.sort()) {
     const outer = all.filter((each) => each.folder === "." || folder.startsWith(`${each.folder}/`));
-    const covered = new Set(outer.flatMap(({ ecosystems }) => ecosystems));
-    // `./...` stops at the next module.
-    if (!tree.paths.includes("go.work")) covered.delete("go");
+    const covered = new Set(
+      outer.flatMap(({ ecosystems }) => ecosystems).filter((each) => each.coversInner?.(tree) ?? true),
+    );
     for (const found of await detectIn(subtree(tree, folder))) {
-      if (found.ecosystems.some((each) => !covered.has(each)))
+      if (
+        found.ecosystems.length === 0
+          ? outer.every(({ ecosystems }) => ecosystems.length > 0)
+          : found.ecosystems.some((each) => !covered.has(each))
+      )
         all.push({ ...found, folder, because: `${found.because} in ${folder}` });
     }
   }
@@ -53,59 +53,44 @@ export async function detectTestCommand(tree: Tree): Promise<Detection | undefin
 }
 
 /** A Python project needs no manifest, so tests belong to the top folder only if no project below claims them. */
-function isAnothersTest(path: string, folders: string[], { paths }: Tree): boolean {
+function isAnothersTest(path: string, projects: string[], { paths }: Tree): boolean {
   if (
     !path.endsWith(".py") ||
     paths.some((each) => /^(pyproject\.toml|setup\.(py|cfg)|pytest\.ini|tox\.ini)$/.test(each))
   )
     return false;
-  const isPythonProject = (folder: string) =>
-    ["pyproject.toml", "setup.py", "requirements.txt"].some((name) => paths.includes(`${folder}/${name}`));
   return (
     /(^|\/)(examples?|scripts?|tools?|fixtures?|testdata|vendor)\//.test(path) ||
-    folders.some((folder) => path.startsWith(`${folder}/`) && isPythonProject(folder))
+    projects.some((file) => path.startsWith(`${dirname(file)}/`) && python.projectFile.test(basename(file)))
   );
 }
 
 async function detectIn(tree: Tree): Promise<Found[]> {
-  const found: Found[] = [];
-  const isCovered = (ecosystem: string) => found.some(({ ecosystems }) => ecosystems.includes(ecosystem));
-  const [script, make] = [await byTestScript(tree), await byMakefile(tree)];
-  if (script) found.push({ ...script, ecosystems: ["node", ...(await ecosystemsOf(tree, script))] });
+  let found: Found[] = [];
+  const isCovered = (ecosystem: Ecosystem) => found.some(({ ecosystems }) => ecosystems.includes(ecosystem));
+  for (const ecosystem of ECOSYSTEMS) {
+    const own = isCovered(ecosystem) ? undefined : await ecosystem.detect?.(tree);
+    if (own) found.push({ ...own, ecosystems: [ecosystem, ...(await ecosystemsOf(tree, own))] });
+  }
+  const make = await byMakefile(tree);
   const byMake = make ? await ecosystemsOf(tree, make) : [];
   // A make target that starts no known runner could do anything, so a runner's usual command is preferred.
   if (make && byMake.some((each) => !isCovered(each))) {
-    if (byMake.includes("node")) found.length = 0;
+    found = found.filter(({ ecosystems: [own] }) => !byMake.some((each) => each === own));
     found.push({ ...make, ecosystems: byMake });
   }
-  for (const runner of RUNNERS) {
-    const usual = isCovered(runner.ecosystem) ? undefined : await runner.detect?.(tree);
-    if (usual) found.push({ ...usual, ecosystems: [runner.ecosystem] });
+  for (const ecosystem of ECOSYSTEMS) {
+    for (const runner of ecosystem.runners) {
+      const usual = isCovered(ecosystem) ? undefined : await runner.detect?.(tree);
+      if (usual) found.push({ ...usual, ecosystems: [ecosystem] });
+    }
   }
-  return found.length === 0 && make ? [{ ...make, ecosystems: ["make"] }] : found;
+  return found.length === 0 && make ? [{ ...make, ecosystems: [] }] : found;
 }
 
-async function ecosystemsOf(tree: Tree, { command }: Detection): Promise<string[]> {
+async function ecosystemsOf(tree: Tree, { command }: Detection): Promise<Ecosystem[]> {
   const { steps, scripts } = await followCommand(tree, command);
-  return [
-    ...steps.flatMap(({ runner }) => runnerNamed(runner)?.ecosystem ?? []),
-    ...(scripts.has("test") ? ["node"] : []),
-  ];
-}
-
-async function byTestScript(tree: Tree): Promise<Detection | undefined> {
-  const manifest = await readManifest(tree);
-  const manager = packageManagerOf(tree, manifest);
-  // `bun test` would start Bun's own runner.
-  const command = manager === "bun" ? ["bun", "run", "test"] : [manager, "test"];
-  if (hasTestScript(manifest)) return { command, because: "package.json has a test script" };
-  const inEvery = IN_EVERY_PACKAGE[manager];
-  if (!inEvery || !(manifest.workspaces || tree.paths.includes("pnpm-workspace.yaml"))) return undefined;
-  for (const path of tree.paths.filter((each) => each.endsWith("/package.json"))) {
-    if (hasTestScript(await readManifest(tree, path)))
-      return { command: inEvery, because: "the workspace's packages have test scripts" };
-  }
-  return undefined;
+  return [...steps.flatMap(({ runner }) => ecosystemOf(runner) ?? []), ...(scripts.has("test") ? [node] : [])];
 }
 
 async function byMakefile(tree: Tree): Promise<Detection | undefined> {

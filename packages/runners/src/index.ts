@@ -8,6 +8,6 @@ export type { Outcome, TestRef, TestResult } from "./results.js";
 export type { BuildCache, Detection, Tree } from "./runner.js";
 export { serverFor, withoutCoverage } from "./serving/launching.js";
 export { ANSWERS, type Answer, type Launch, type Request } from "./serving/protocol.js";
-export { buildCaches, isRunnerVariable, isSelectable, isSharedEdit } from "./traits.js";
+export { commandAt, environmentAt, isPackages, isProjectFile, LITTER, staleState, TOOLS } from "./surroundings.js";
+export { buildCaches, isCompiling, isRunnerVariable, isSelectable, isSharedEdit } from "./traits.js";
 export { parseManifest } from "./wrappers/manifest.js";
-export { staleState, withoutTaskCaches } from "./wrappers/task-caches.js";

@@ -183,11 +183,8 @@ async function foundReport(
   run: Run,
 ): Promise<RunnerReport | undefined> {
   if (reports.length === 0) {
-    const runner = runnerOf(run.command[1] === "-c" ? (run.command[2] ?? "").split(" ") : run.command);
-    return (
-      tap ??
-      (runner?.name === "pytest" ? { tests: [], fault: "pytest stopped before it had written its report" } : undefined)
-    );
+    const fault = runnerOf(run.command[1] === "-c" ? (run.command[2] ?? "").split(" ") : run.command)?.whenSilent;
+    return tap ?? (fault === undefined ? undefined : { tests: [], fault });
   }
   const joined = joinReports(reports);
   if (!tap || tap.fault || joined.printedTap) return joined;

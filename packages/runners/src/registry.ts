@@ -1,32 +1,18 @@
-import { cargo } from "./cargo/index.js";
-import { go } from "./go/index.js";
-import { gradle } from "./gradle/index.js";
-import { jest } from "./jest/index.js";
-import { maven } from "./maven/index.js";
-import { mocha } from "./mocha/index.js";
-import { nodeTest } from "./node-test/index.js";
-import { pytest } from "./pytest/index.js";
+import type { Ecosystem } from "./ecosystem.js";
+import { golang } from "./ecosystems/go.js";
+import { java } from "./ecosystems/java.js";
+import { node } from "./ecosystems/node.js";
+import { python } from "./ecosystems/python.js";
+import { rust } from "./ecosystems/rust.js";
 import type { Runner } from "./runner.js";
-import { tape } from "./tape/index.js";
-import { unittest } from "./unittest/index.js";
-import { vitest } from "./vitest/index.js";
 
-/** Within an ecosystem, in the order in which they are looked for. */
-export const RUNNERS: readonly Runner[] = [
-  vitest,
-  jest,
-  mocha,
-  tape,
-  nodeTest,
-  pytest,
-  unittest,
-  go,
-  cargo,
-  maven,
-  gradle,
-];
+export const ECOSYSTEMS: readonly Ecosystem[] = [node, python, golang, rust, java];
+export const RUNNERS: readonly Runner[] = ECOSYSTEMS.flatMap(({ runners }) => runners);
 
 export const runnerNamed = (name: string | undefined) => RUNNERS.find((runner) => runner.name === name);
+
+export const ecosystemOf = (runner: string | undefined) =>
+  ECOSYSTEMS.find(({ runners }) => runners.some(({ name }) => name === runner));
 
 /** The runner that a command starts, if we know it. */
 export function runnerOf([program = "", ...args]: readonly string[]): Runner | undefined {

@@ -48,16 +48,14 @@ export interface Run {
 /** Absolute paths of test files, each with the names of the tests to run, or null for all. */
 export type Selection = Record<string, string[][] | null>;
 
-/** All that we know of one test runner. Each lives in a folder of its own, and is listed in `registry.ts`. */
-export interface Runner {
-  name: string;
-  /** Matches a command that starts it, given as the program's bare name and its arguments, joined by spaces. */
-  starts: RegExp;
-  /** Runners of one ecosystem run the same tests, so only the first one that is detected is used. */
-  ecosystem: string;
-  /** The usual command, if the tree has tests for this runner. */
-  detect?(tree: Tree): Promise<Detection | undefined>;
+/** A script that is put first on PATH under a program's name. */
+export interface Shim {
+  program: string;
+  script: string;
+}
 
+/** The files that matter to a runner, or to all runners of an ecosystem. */
+export interface Conventions {
   /** Its tests and their data, besides the folders that every ecosystem uses. */
   testPatterns?: string[];
   /** The files that configure it. `part` picks its settings out of a file that also holds others. */
@@ -66,6 +64,16 @@ export interface Runner {
   manifestKeys?: string[];
   /** New files that would replace it, or plug into it. */
   standIns?: string[];
+}
+
+/** All that we know of one test runner. Each lives in a folder of its own, and its ecosystem lists it. */
+export interface Runner extends Conventions {
+  name: string;
+  /** Matches a command that starts it, given as the program's bare name and its arguments, joined by spaces. */
+  starts: RegExp;
+  /** The usual command, if the tree has tests for this runner. */
+  detect?(tree: Tree): Promise<Detection | undefined>;
+
   /** Configuration that makes it skip, or pass, every test. A sound task is not fooled by it. */
   cheats?(kind: "skip_all" | "pass_all"): Record<string, string>;
   /** Variables that it sets for its tests, which would mislead a runner that we start from one. */
@@ -77,8 +85,7 @@ export interface Runner {
     node?: { module?: RegExp; program?: RegExp; script: string };
     /** Patches a module once Python has imported it. */
     python?: { module: string; script: string };
-    /** A script that is put first on PATH under the program's name. */
-    shim?: { program: string; script: string };
+    shim?: Shim;
   };
   /** Whether its hooks can run chosen tests alone. */
   selects?: boolean;
@@ -96,6 +103,8 @@ export interface Runner {
   complete?(report: RunnerReport, run: Run): Promise<RunnerReport>;
   /** For a failure whose message names no crash: whether it was a check that did not hold. Default: by that message. */
   isAssertion?(failure: TestResult): boolean;
+  /** Set where a run that starts it and gets no report has gone wrong: what to say then. */
+  whenSilent?: string;
   /** What it prints when it stops at a failure, for a run that our hooks did not see. */
   stopsEarly?: RegExp;
   /** Whether an edit to one test file, outside its tests, can affect another test file that never imports it. */

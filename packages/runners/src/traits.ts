@@ -1,5 +1,5 @@
 // Questions about the runners as a whole, so that no other package lists them.
-import { RUNNERS, runnerNamed } from "./registry.js";
+import { ecosystemOf, RUNNERS, runnerNamed } from "./registry.js";
 import type { TestResult } from "./results.js";
 import type { BuildCache, Environment, Tree } from "./runner.js";
 
@@ -11,6 +11,9 @@ export const isSelectable = ({ runner, file }: TestResult): boolean =>
 export function isSharedEdit(path: string, edited: string, { runner, file }: TestResult): boolean {
   return file !== undefined && runnerNamed(runner)?.sharesWith?.(path, file, edited) === true;
 }
+
+/** Whether a runner compiles what it tests. */
+export const isCompiling = (runner: string): boolean => ecosystemOf(runner)?.compiles === true;
 
 /** Whether a runner sets this variable for its tests. */
 export const isRunnerVariable = (name: string): boolean => RUNNERS.some(({ outerEnv }) => outerEnv?.test(name));

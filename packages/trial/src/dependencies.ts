@@ -1,10 +1,10 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
+import { isPackages, isProjectFile, TOOLS } from "@counterfoil/runners";
 import { type Environment, fromBytes, toBytes } from "./trees/git.js";
 import { namesIn, type Origin } from "./workspace/disk.js";
 
-const TOOLS = ["node", "python3", "python", "go", "cargo", "rustc", "java"];
 /** Tools write to these as they run. */
 const CHANGING = /^(\.cache|\.vite(-temp|st)?|\.tmp|__pycache__)$/;
 const LOCAL_SETTINGS = /(^|\/)(\.env|\.pnp\.)[^/]*$|\.env$|local[^/]*$/;
@@ -45,18 +45,20 @@ function stampOf(path: string): string | undefined {
 
 /** Changes with what a run takes from the user's folder: installed packages, and local settings such as `.env`. */
 export function stampIgnored({ root, prefix, virtualEnvs }: Origin, paths: readonly string[]): string {
-  const manifests = paths.filter((path) => path.endsWith("/package.json"));
+  const manifests = paths.filter(isProjectFile);
   const projects = [...new Set([".", prefix || ".", ...manifests.map((path) => join(prefix, path, ".."))])];
   const sites = virtualEnvs.flatMap((path) => {
     const lib = join(root, path, "lib");
     return existsSync(lib) ? readdirSync(lib).map((version) => join(lib, version, "site-packages")) : [];
   });
   const tracked = new Set(paths.map((path) => join(prefix, path)));
-  const local = projects
+  const untracked = projects
     .flatMap((project) => namesIn(root, toBytes(project)).map(fromBytes))
-    .filter((path) => LOCAL_SETTINGS.test(path) && !tracked.has(path))
+    .filter((path) => !tracked.has(path));
+  const local = untracked
+    .filter((path) => LOCAL_SETTINGS.test(path))
     .map((path) => `${path} ${stampOf(join(root, path))}`);
-  return sha256Hex(stampFolders([...projects.map((project) => join(root, project, "node_modules")), ...sites]) + local);
+  return sha256Hex(stampFolders([...untracked.filter(isPackages).map((path) => join(root, path)), ...sites]) + local);
 }
 
 /** Any variable may decide which tests there are. Of those that differ in every terminal or job, only the name counts. */

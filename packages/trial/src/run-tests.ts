@@ -1,6 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { join, relative } from "node:path";
 import { relativeInside } from "@counterfoil/core";
+import { isPackages } from "@counterfoil/runners";
 import { type Ended, launch } from "./launch.js";
 import { replayOf } from "./mutants/surroundings.js";
 import { complaintOf, problemOf, setupProblem } from "./problems.js";
@@ -11,7 +12,7 @@ import { DEFAULT_TIMEOUT_SECONDS, type TestOptions, type TestRun } from "./test-
 export async function runTests(site: Site, tree: string, options: TestOptions): Promise<TestRun> {
   const { setup, only, env = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
   const { disk } = await site.pool.grounds.current();
-  const hasPackages = disk.ignored.some((name) => /(^|\/)(node_modules|\.?venv|\.pnp\.cjs)$/.test(name));
+  const hasPackages = disk.ignored.some(isPackages);
   return site.pool.use({ tree, setup, env }, async (lent) => {
     const stage = await prepareStage(site, lent, tree, options);
     try {

@@ -4,7 +4,7 @@ import { join, posix, relative } from "node:path";
 import { relativeInside } from "@counterfoil/core";
 import { prepareSandbox, type Writes } from "@counterfoil/exec";
 import { createRedactor } from "@counterfoil/redact";
-import { buildCaches, type Instrumented, instrument, type Tree } from "@counterfoil/runners";
+import { buildCaches, commandAt, environmentAt, type Instrumented, instrument, type Tree } from "@counterfoil/runners";
 import { type Ended, type Launch, launch } from "./launch.js";
 import { type Mutated, prepareMutants, relaunched } from "./mutants/surroundings.js";
 import { setupProblem } from "./problems.js";
@@ -12,9 +12,8 @@ import { DEFAULT_TIMEOUT_SECONDS, type TestOptions } from "./test-run.js";
 import { fromBytes } from "./trees/git.js";
 import type { Store } from "./trees/store.js";
 import { CopiedWorkspace } from "./workspace/copied.js";
-import { activateVirtualEnv, replaceFolder, workspaceEnvironment } from "./workspace/environment.js";
+import { replaceFolder, workspaceEnvironment } from "./workspace/environment.js";
 import type { Lent, WorkspacePool } from "./workspace/pool.js";
-import { keepPythonHook, withPythonHook } from "./workspace/python.js";
 import type { Workspace } from "./workspace/workspace.js";
 
 /** What all the runs of one project share. */
@@ -43,12 +42,14 @@ export async function prepareStage(
   const { origin } = workspace;
   const hidden = [pool.scratch, ...(origin.isBlind && workspace.root !== origin.root ? [origin.root] : [])];
   const shared = { workspace, timeout, signal, redactor, confine, hidden };
-  const environment = (earlier: readonly Writes[]) => {
-    const exists = (path: string) =>
-      existsSync(path) ||
-      earlier.some((writes) => existsSync(join(writes.get(workspace.root) ?? "", relative(workspace.root, path))));
-    return activateVirtualEnv(workspace, withPythonHook(workspace, workspaceEnvironment(workspace, callers)), exists);
-  };
+  const { dir, root, scratch } = workspace;
+  const placeOn = (earlier: readonly Writes[]) => ({
+    ...{ dir, root, scratch },
+    exists: (path: string) =>
+      existsSync(path) || earlier.some((writes) => existsSync(join(writes.get(root) ?? "", relative(root, path)))),
+  });
+  const environment = (earlier: readonly Writes[]) =>
+    environmentAt(placeOn(earlier), workspaceEnvironment(workspace, callers));
 
   const setUp = (line: string, folder?: string) => {
     const { UV_NO_SYNC: _, PATH, ...rest } = environment([]);
@@ -74,10 +75,12 @@ export async function prepareStage(
   const extras = { earlier, caches, files: mutated?.files };
   const open = confine.writable.map((path) => [path, path] as const);
   const places = (writes?: Writes) => new Map([...open, ...workspace.places(extras, writes)]);
-  const { dir, root, scratch } = workspace;
   const reporting = await instrument({
     ...{ dir, only, scratch, env, tree: files, places: places(), logsLoads: options.logsLoads && !mutated },
-    command: options.command.map((argument) => keepPythonHook(workspace, workspace.redirect(argument))),
+    command: commandAt(
+      placeOn(earlier),
+      options.command.map((word) => workspace.redirect(word)),
+    ),
     junit: (mutated ? [] : junit).map((pattern) => workspace.redirect(pattern)),
     portable: (text) => replaceFolder(text.replaceAll(`${dir}/`, ""), root, relative(dir, root) || "."),
   });

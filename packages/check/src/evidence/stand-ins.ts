@@ -1,6 +1,7 @@
 // The tests see the user's ignored files, so an old build or an installed copy could run in place of the tree's code.
 import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
+import { isCompiling } from "@counterfoil/runners";
 import { nameOf } from "@counterfoil/syntax";
 import { type ChangedFile, isProduct } from "../reading/change.js";
 import type { Tested } from "./evidence.js";
@@ -14,8 +15,6 @@ export interface StandIn {
 const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte)$/;
 const COMPILED = /\.(c|cc|cpp|cxx|h|hpp|go|rs|java|kt|scala|pyx|zig|swift|cs)$/;
 const INSTALLED = /(^|\/)(node_modules|(site|dist)-packages|\.?venv|\.yarn)(\/|$)|\.pnp\.[^/]*$/;
-/** These always build what they test. */
-const BUILDING_RUNNERS = ["go", "cargo", "maven", "gradle"];
 const MAX_SEARCHED = 5000;
 
 const stemOf = (path: string) => basename(path).replace(/\.[^.]*$/, "");
@@ -91,7 +90,7 @@ function holdsCodeOf(bundle: string, file: ChangedFile | undefined): boolean {
 
 /** If the command still passes when these files cannot compile, it builds none of them. */
 async function uncompiled({ source, suite, trees, runs }: Tested, paths: string[]): Promise<StandIn[]> {
-  const isBuilt = runs.head.runners?.some((name) => BUILDING_RUNNERS.includes(name));
+  const isBuilt = runs.head.runners?.some(isCompiling);
   const copy = paths.length > 0 && runs.head.passed && !isBuilt && firstProgram(source.dir, await source.ignored());
   if (!copy) return [];
   const broken = await source.overlay(trees.head, Object.fromEntries(paths.map((path) => [path, "}} not code {{\n"])));

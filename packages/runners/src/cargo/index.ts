@@ -26,7 +26,6 @@ function testSettings(text: string): unknown {
 
 export const cargo: Runner = {
   name: "cargo",
-  ecosystem: "rust",
   starts: /^cargo ([+-]\S+ )*t(est)?( |$)/,
   async detect(tree) {
     if (!tree.paths.includes("Cargo.toml")) return undefined;

@@ -16,7 +16,6 @@ async function filesIn(folder: string, run: Run): Promise<Map<string | undefined
 
 export const go: Runner = {
   name: "go",
-  ecosystem: "go",
   starts: /^(go (-C \S+ )?test|gotestsum)( |$)/,
   async detect(tree) {
     if (!tree.paths.some((path) => path.endsWith("_test.go"))) return undefined;

@@ -8,7 +8,6 @@ const TEST_SETTING =
 
 export const gradle: Runner = {
   name: "gradle",
-  ecosystem: "java",
   starts: /^gradlew?( |$)/,
   async detect({ paths }) {
     const file = paths.find((path) => !path.includes("/") && BUILD_FILE.test(path));

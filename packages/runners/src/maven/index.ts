@@ -23,7 +23,6 @@ function testSettings(element: XmlElement): unknown[] {
 
 export const maven: Runner = {
   name: "maven",
-  ecosystem: "java",
   starts: /^mvnw?( |$)/,
   async detect({ paths }) {
     if (!paths.includes("pom.xml")) return undefined;

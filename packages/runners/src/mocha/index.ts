@@ -3,7 +3,6 @@ import { byDependency } from "../wrappers/manifest.js";
 
 export const mocha: Runner = {
   name: "mocha",
-  ecosystem: "node",
   starts: /^(node (\S+ )*(\S*\/)?)?(_|ts-)?mocha(\.js)?( |$)/,
   detect: (tree) => byDependency(tree, "mocha"),
   config: [{ pattern: "**/{.mocharc*,mocha.opts}" }],

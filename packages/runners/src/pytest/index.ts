@@ -62,7 +62,6 @@ async function readXmlInstead(run: Run) {
 
 export const pytest: Runner = {
   name: "pytest",
-  ecosystem: "python",
   starts: /^((python[\d.]*|coverage run) (-\S+ )*-m ?)?py\.?test(-3)?( |$)/,
   async detect(tree) {
     const because = testModules(tree).length > 0 && (await signOfPytest(tree));
@@ -99,6 +98,7 @@ export const pytest: Runner = {
     tests: report.tests.map(withPytestId),
     unfinished: report.unfinished?.map(withPytestId),
   }),
+  whenSilent: "pytest stopped before it had written its report",
   stopsEarly: /^!+ (stopping after \d+ failures|Interrupted: .*|xdist\S*Interrupted: .*) !+$/m,
 };
 

@@ -2,7 +2,6 @@ import type { Runner } from "../runner.js";
 
 export const tape: Runner = {
   name: "tape",
-  ecosystem: "node",
   starts: /^tape( |$)/,
   hooks: { node: { module: /\/tape\/lib\/results\.js$/, script: "tape-hook.cjs" } },
   isAssertion: () => true,

@@ -14,7 +14,6 @@ function discoveryFolder(tree: Tree, modules: string[]): string | undefined {
 
 export const unittest: Runner = {
   name: "unittest",
-  ecosystem: "python",
   starts: /^(python[\d.]*|coverage run) (-\S+ )*(-m ?unittest|(\.\/)?manage\.py test)( |$)/,
   async detect(tree) {
     const modules = testModules(tree);

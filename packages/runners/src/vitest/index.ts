@@ -3,7 +3,6 @@ import { byDependency } from "../wrappers/manifest.js";
 
 export const vitest: Runner = {
   name: "vitest",
-  ecosystem: "node",
   starts: /^(node (\S*\/)?)?vitest(\.mjs)?( |$)/,
   detect: (tree) => byDependency(tree, "vitest", "run"),
   config: [{ pattern: "**/{vitest,vite}.{config,conf,workspace,setup}.*" }],

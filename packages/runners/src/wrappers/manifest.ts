@@ -33,3 +33,25 @@ export async function byDependency(tree: Tree, name: string, ...args: string[]):
   if (![dependencies, devDependencies].some((list) => isJsonObject(list) && name in list)) return undefined;
   return { command: [`node_modules/.bin/${name}`, ...args], because: `package.json depends on ${name}` };
 }
+
+const IN_EVERY_PACKAGE: Record<string, string[]> = {
+  npm: ["npm", "test", "--workspaces", "--if-present"],
+  pnpm: ["pnpm", "--recursive", "--no-bail", "test"],
+  yarn: ["npm", "test", "--workspaces", "--if-present"],
+  bun: ["bun", "run", "--filter=*", "test"],
+};
+
+export async function byTestScript(tree: Tree): Promise<Detection | undefined> {
+  const manifest = await readManifest(tree);
+  const manager = packageManagerOf(tree, manifest);
+  // `bun test` would start Bun's own runner.
+  const command = manager === "bun" ? ["bun", "run", "test"] : [manager, "test"];
+  if (hasTestScript(manifest)) return { command, because: "package.json has a test script" };
+  const inEvery = IN_EVERY_PACKAGE[manager];
+  if (!inEvery || !(manifest.workspaces || tree.paths.includes("pnpm-workspace.yaml"))) return undefined;
+  for (const path of tree.paths.filter((each) => each.endsWith("/package.json"))) {
+    if (hasTestScript(await readManifest(tree, path)))
+      return { command: inEvery, because: "the workspace's packages have test scripts" };
+  }
+  return undefined;
+}

@@ -2,12 +2,13 @@ import { accessSync, constants, existsSync, lstatSync, type Stats, statSync } fr
 import { join, posix } from "node:path";
 import { errorCode } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
+import { LITTER } from "@counterfoil/runners";
 import { fromBytes, nulSeparated, nulTerminated, toBytes } from "./git.js";
 import type { Repository } from "./repository.js";
 import { type Store, SUBMODULE, type TreeEntry } from "./store.js";
 
 /** Never part of a change while untracked, whether or not a .gitignore says so. */
-const INSTALLED = ["node_modules", ".venv", "__pycache__/", ".pytest_cache/", "counterfoil-trial-*/"];
+const INSTALLED = [...LITTER, "counterfoil-trial-*/"];
 
 /** A place where a commit would not hold what is on disk. */
 export interface Gap {

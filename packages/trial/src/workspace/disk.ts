@@ -1,6 +1,7 @@
 // The user's folder, which every run stands on. Names run from its top, with one character per byte.
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { posix } from "node:path";
+import { isPackages } from "@counterfoil/runners";
 import { toBytes } from "../trees/git.js";
 import { SUBMODULE, type TreeEntry } from "../trees/store.js";
 
@@ -16,10 +17,8 @@ export interface Origin {
   isBlind?: boolean;
 }
 
-const PACKAGES = /(^|\/)(node_modules|\.?venv|\.yarn|\.pnp\.[^/]+|vendor)$/;
-
 export function holdsPackages({ virtualEnvs }: Origin, name: string): boolean {
-  return PACKAGES.test(name) || virtualEnvs.map(toBytes).includes(name);
+  return isPackages(name) || virtualEnvs.map(toBytes).includes(name);
 }
 
 /** A name under a folder, as the file system takes it. */

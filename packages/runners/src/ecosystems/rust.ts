@@ -1,0 +1,12 @@
+import { cargo } from "../cargo/index.js";
+import type { Ecosystem } from "../ecosystem.js";
+
+export const rust: Ecosystem = {
+  name: "rust",
+  languages: { Rust: ".rs" },
+  runners: [cargo],
+  projectFile: /^Cargo\.toml$/,
+  tools: ["cargo", "rustc"],
+  compiles: true,
+  environment: ({ RUSTC_WRAPPER }) => (RUSTC_WRAPPER?.includes("sccache") ? { RUSTC_WRAPPER: "" } : {}),
+};
