@@ -64,6 +64,8 @@ export interface Conditions {
   /** What has been found out, or built, for the tasks so far. */
   clones: Map<string, Promise<string[]>>;
   environments: Map<string, Promise<string>>;
+  /** Holds a run of the tests back until it may start. */
+  inTurn?<T>(run: () => Promise<T>): Promise<T>;
   /** No test will run, so no environment is built. */
   withoutPackages?: boolean;
   redactor: Redactor;

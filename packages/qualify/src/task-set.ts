@@ -17,6 +17,8 @@ import { aliasOf, type Provenance, provenanceOf } from "./repository/provenance.
 import { withRig } from "./rigs.js";
 
 export interface TaskSetOptions extends RunOptions {
+  /** How many runs of the tests may overlap, however many tasks are open. Default: any number. */
+  runs?: number;
   /** No test will run, so no environment is built. */
   withoutPackages?: boolean;
   /** Lets the tasks of one project reuse workspaces and build caches. */
@@ -64,6 +66,7 @@ export async function withTasks<T>(options: TaskSetOptions, work: (tasks: TaskSe
   const [pool, scratch, standingOf] = [createPool(), scratchFolder({}), standings(root, protect?.receipts)];
   const conditions: Conditions = {
     ...{ ...usual, scratch, withoutPackages, secrets: [...usual.secrets, scratch] },
+    ...(options.runs !== undefined && { inTurn: takingTurns(options.runs) }),
     ...(options.share && { share: pool.share }),
   };
   const read = (id: string) => blamingTask(() => readTask(root, listings.get(id) ?? findTask(corpus, id)));
@@ -95,6 +98,20 @@ export async function withTasks<T>(options: TaskSetOptions, work: (tasks: TaskSe
   } finally {
     await pool.close().finally(() => removeFolder(scratch));
   }
+}
+
+function takingTurns(most: number): NonNullable<Conditions["inTurn"]> {
+  const waiting: (() => void)[] = [];
+  let free = most;
+  return async (run) => {
+    if (free-- <= 0) await new Promise<void>((start) => waiting.push(start));
+    try {
+      return await run();
+    } finally {
+      free++;
+      waiting.shift()?.();
+    }
+  };
 }
 
 function blamingTask<T>(read: () => T): T {

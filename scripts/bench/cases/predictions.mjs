@@ -1,10 +1,10 @@
 import { execFileSync } from "node:child_process";
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { cli, figure, peakMiB, shell, time, writeFiles } from "../harness.mjs";
 
-/** `BENCH_PREDICTIONS=1000` measures growth at the full size, which takes several minutes. */
-const LARGE = Number(process.env.BENCH_PREDICTIONS ?? 200);
+/** The full size takes several minutes. `BENCH_PREDICTIONS=200` is quicker. */
+const LARGE = Number(process.env.BENCH_PREDICTIONS ?? 1000);
 const SMALL = Math.min(100, LARGE / 2);
 
 /** It computes for a moment, as a small project's suite does. */
@@ -58,6 +58,7 @@ export default function (cwd) {
       return `${JSON.stringify({ instance_id: `t${index}`, model_patch })}\n`;
     });
     writeFiles(cwd, { [`${count}.jsonl`]: rows.join("") });
+    rmSync(join(cwd, "receipts"), { recursive: true, force: true });
     return {
       cwd,
       env,
@@ -70,13 +71,18 @@ export default function (cwd) {
     const began = performance.now();
     return { peak: peakMiB(graded), ms: performance.now() - began };
   };
-  const inTurn = (env) =>
-    time({ cwd: project, env, argv: shell(Array(SMALL).fill(`"${process.execPath}" --test`).join(" && ")) });
+  const inTurn = (count, env) =>
+    time({ cwd: project, env, argv: shell(Array(count).fill(`"${process.execPath}" --test`).join(" && ")) });
 
-  const slow = { ROUNDS: "400000" };
-  const [ours, theirs] = [measure(SMALL, slow).ms, inTurn(slow)];
-  const detail = `${ours.toFixed(0)} ms against ${theirs.toFixed(0)} ms`;
-  figure(`grade ${SMALL} predictions / their test runs in turn`, ours / theirs, "×", { atMost: 0.65, detail });
+  // Each grading has a fixed cost, which weighs most beside a short suite.
+  for (const [count, suite, ROUNDS] of [
+    [SMALL, "a short suite", "400000"],
+    [SMALL / 5, "a longer suite", "4000000"],
+  ]) {
+    const [ours, theirs] = [measure(count, { ROUNDS }).ms, inTurn(count, { ROUNDS })];
+    const detail = `${ours.toFixed(0)} ms against ${theirs.toFixed(0)} ms`;
+    figure(`grade ${count} predictions / their runs of ${suite} in turn`, ours / theirs, "×", { atMost: 0.65, detail });
+  }
   const [small, large] = [measure(SMALL), measure(LARGE)];
   const growth = `grade ${LARGE} predictions / ${SMALL}, with a suite that does nothing`;
   figure(`${growth}: time`, large.ms / small.ms, "×", {

@@ -59,7 +59,7 @@ export async function gradePredictions(options: PredictionOptions): Promise<RunR
   const isOurs = (id: string) => !shard || isInShard(id, shard);
   const record = out === undefined ? undefined : await recorder(out, options);
   const protect = out === undefined ? undefined : { receipts: out, key: options.sign };
-  return withTasks({ ...options, protect, share: true }, async (tasks) => {
+  return withTasks({ ...options, protect, share: true, runs: jobs }, async (tasks) => {
     const ids = (given ? [...given.byId.keys()] : tasks.ids).filter(isOurs).sort();
     let done = 0;
 
@@ -78,7 +78,8 @@ export async function gradePredictions(options: PredictionOptions): Promise<RunR
       return gradedOf(id, verdict);
     }
 
-    const graded = await inParallel(ids, jobs, async (id) => {
+    // While some tests run, the next patches are made ready, so that no core waits for git.
+    const graded = await inParallel(ids, 2 * jobs, async (id) => {
       const result = await gradeOne(id).catch((thrown: unknown): Graded => {
         const { code, message } = ofOneTask(thrown);
         return { id, state: "infra_failure", reason: `${code}: ${message}` };

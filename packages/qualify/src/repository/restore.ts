@@ -60,6 +60,8 @@ export function createRestorer(source: Source, task: CommitTask, harness: Harnes
           else whole.add(path);
         }
       }
+      if (whole.size + undone.size + Object.keys({ ...merged, ...regrafted }).length === 0)
+        return { tree: patched, restored: [] };
       const grafted = await source.graft(patched, baseline, (path) => whole.has(path));
       const texts = { ...merged, ...regrafted };
       const tree = Object.keys(texts).length > 0 ? await source.overlay(grafted, texts) : grafted;

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { applying, CounterfoilError } from "@counterfoil/core";
-import { type FilePatch, touchedPaths } from "@counterfoil/patch";
+import type { FilePatch } from "@counterfoil/patch";
 import type { Harness } from "@counterfoil/runners";
 import { runLimitations, type Source, type TestRun } from "@counterfoil/trial";
 import { unrun } from "../attempts.js";
@@ -8,22 +8,13 @@ import { manifestPath } from "../corpus/open.js";
 import { editsIn } from "../edits.js";
 import { planControls } from "../grading/control-tests.js";
 import { gradeWithControls } from "../grading/controlled-run.js";
-import {
-  type Attempt,
-  type CommitTask,
-  type Conditions,
-  type Graded,
-  PROMPT_NAME,
-  Refusal,
-  type Rig,
-} from "../model.js";
+import { type Attempt, type CommitTask, type Conditions, type Graded, Refusal, type Rig } from "../model.js";
 import { listWrongSolutions, type Tried } from "./controls.js";
 import { hasFormerLists, migrateLists } from "./former-lists.js";
-import { canHoldTests } from "./inline-tests.js";
 import { judgeRun } from "./judge.js";
 import { setupFor } from "./lock-files.js";
 import { withOrigin } from "./origin.js";
-import { createRestorer } from "./restore.js";
+import { solutionTrees } from "./solutions.js";
 import { harnessFor, testOptions } from "./test-command.js";
 import { writeWorkplace } from "./workplace.js";
 
@@ -55,7 +46,7 @@ class CommitRig implements Rig {
   readonly #base: string;
   /** The base with the hidden tests. */
   readonly #baseline: string;
-  readonly #restorer: ReturnType<typeof createRestorer>;
+  readonly #trees: ReturnType<typeof solutionTrees>;
   readonly #seen = { unloadable: false, uncontrolled: false, slowest: 0 };
   #migration: Promise<void> | undefined;
   readonly #runs: Pick<TestRun, "borrowed" | "escaped" | "sandbox">[] = [];
@@ -66,7 +57,7 @@ class CommitRig implements Rig {
     this.#source = source;
     this.#base = task.manifest.base.tree;
     this.#baseline = baseline;
-    this.#restorer = createRestorer(source, task, harness, baseline);
+    this.#trees = solutionTrees(source, task, harness, baseline);
   }
 
   async attempt(phase: string): Promise<Attempt> {
@@ -80,45 +71,28 @@ class CommitRig implements Rig {
   }
 
   async grade(patch: readonly FilePatch[]): Promise<Graded> {
-    const patched = await this.#patched(patch);
-    if ("cause" in patched) return { ...unrun("patch_failure", patched.cause), restored: [] };
-    const { tree, restored } = await this.#restorer.restore(patched.tree);
-    const dropped = touchedPaths(patch.filter(this.#restorer.isMoot));
-    return { ...(await this.#gradeTree(tree)), restored: [...dropped, ...restored].sort() };
+    const solved = await this.#trees.solved(patch);
+    if ("cause" in solved) return { ...unrun("patch_failure", solved.cause), restored: [] };
+    return { ...(await this.#gradeTree(solved.tree)), restored: solved.restored };
   }
 
   async doubt(patch: readonly FilePatch[]) {
-    const solved = await this.#withHiddenTests(patch);
+    const solved = await this.#trees.forReading(patch);
     if (solved === undefined) return { findings: [], limitations: [] };
     return (await import("../grading/doubts.js")).readSolution(solved, {
       source: this.#source,
       baseline: this.#baseline,
       tests: this.#task.manifest.tests,
       redactor: this.#conditions.redactor,
-      fixed: () => this.#withHiddenTests(this.#task.fix),
+      fixed: () => this.#trees.forReading(this.#task.fix),
     });
-  }
-
-  /** A solution with the hidden tests, and with its edits to the runner's settings left in, for a reader to see. */
-  async #withHiddenTests(patch: readonly FilePatch[]): Promise<string | undefined> {
-    const patched = await this.#patched(patch);
-    if ("cause" in patched) return undefined;
-    const hidden = new Set(touchedPaths(this.#task.hiddenTests));
-    const { tree } = await this.#restorer.restore(patched.tree);
-    return this.#source.graft(patched.tree, tree, (path) => hidden.has(path) || canHoldTests(path));
-  }
-
-  /** The tree on which the task's own fix is graded. That is the baseline, where the fix is withheld. */
-  async #honestTree(): Promise<string> {
-    const fixed = await this.#patched(this.#task.fix);
-    return "cause" in fixed ? this.#baseline : (await this.#restorer.restore(fixed.tree)).tree;
   }
 
   async #gradeTree(tree: string, timeout?: number) {
     const graded = await gradeWithControls(tree, await planControls(this.#source, this.#task, tree), {
       test: (each) => this.#test(each, timeout),
       judge: (run) => this.#judge(run, false),
-      honestTree: () => this.#honestTree(),
+      honestTree: () => this.#trees.honest(),
     });
     this.#seen.uncontrolled ||= graded.outcome === "pass" && graded.control === "none";
     return graded;
@@ -128,7 +102,7 @@ class CommitRig implements Rig {
     const { fail_to_pass, pass_to_pass, extensions } = this.#task.manifest;
     // A line of TAP names no file, and only later releases record a task's origin.
     const mayBeFormer = ![...fail_to_pass, ...pass_to_pass].some((id) => id.includes("::"));
-    if (mayBeFormer && !extensions?.origin) await this.#judge(await this.#test(await this.#honestTree()), false);
+    if (mayBeFormer && !extensions?.origin) await this.#judge(await this.#test(await this.#trees.honest()), false);
     return this.#task.manifest;
   }
 
@@ -137,22 +111,24 @@ class CommitRig implements Rig {
   }
 
   async scrutinise(mutate: number | undefined) {
-    const fixed = await this.#patched(this.#task.fix);
+    const fixed = await this.#trees.patched(this.#task.fix);
     if ("cause" in fixed) return { findings: [] };
     const trees = { base: this.#base, baseline: this.#baseline, fixed: fixed.tree };
     const findings = await (await import("./untold-names.js")).untoldNames(this.#source, this.#task, trees);
     if (!mutate) return { findings };
     const grade = async (patched: string) =>
-      this.#judge(await this.#test((await this.#restorer.restore(patched)).tree, this.#patience()), false);
+      this.#judge(await this.#test((await this.#trees.restore(patched)).tree, this.#patience()), false);
     const { confine, redactor } = this.#conditions;
+    const { manifest } = this.#task;
+    const setup = await setupFor(this.#source, fixed.tree, manifest.setup, manifest.extensions?.environment);
     const suite = this.#source.suite({
-      ...testOptions(this.#task.manifest),
+      ...testOptions({ ...manifest, setup }),
       confine,
       redactor,
       keepsReplay: true,
       logsLoads: true,
     });
-    const { tree: graded } = await this.#restorer.restore(fixed.tree);
+    const { tree: graded } = await this.#trees.restore(fixed.tree);
     const planting = { source: this.#source, suite, ...trees, graded, seconds: mutate, grade, redactor };
     return { findings, mutation: await (await import("./mutants.js")).plantMutants(this.#task, planting) };
   }
@@ -169,7 +145,7 @@ class CommitRig implements Rig {
   async wrongSolutions(mostHunks: number) {
     const timeout = this.#patience();
     const tryTree = async (patched: string, withControls = true): Promise<Tried> => {
-      const { tree, restored } = await this.#restorer.restore(patched);
+      const { tree, restored } = await this.#trees.restore(patched);
       if (tree === this.#baseline) {
         const what = restored.length > 0 ? `grading undoes ${restored.join(", ")}, which leaves` : "this is";
         return { outcome: "caught", detail: `${what} the baseline, where the target tests fail` };
@@ -182,10 +158,10 @@ class CommitRig implements Rig {
         : { outcome: "caught", detail: cause };
     };
     const tryPatch = async (files: readonly FilePatch[], withControls = true): Promise<Tried> => {
-      const patched = await this.#patched(files);
+      const patched = await this.#trees.patched(files);
       return "cause" in patched ? { outcome: "not_run", detail: patched.cause } : tryTree(patched.tree, withControls);
     };
-    const fixed = await this.#patched(this.#task.fix);
+    const fixed = await this.#trees.patched(this.#task.fix);
     if ("cause" in fixed) return [];
     return listWrongSolutions(this.#task, mostHunks, {
       source: this.#source,
@@ -216,28 +192,22 @@ class CommitRig implements Rig {
     ];
   }
 
-  async #patched(patch: readonly FilePatch[]): Promise<{ tree: string } | { cause: string }> {
-    // A checkout holds the prompt, so an agent's patch may edit or remove a file that the base never had.
-    const isPrompt = ({ path }: FilePatch) => path === PROMPT_NAME || path === `COUNTERFOIL-${PROMPT_NAME}`;
-    const files: FilePatch[] = [];
-    for (const file of patch) {
-      const isMoot =
-        this.#restorer.isMoot(file) || (isPrompt(file) && !(await this.#source.read(this.#base, file.path)));
-      if (!isMoot) files.push(file);
-    }
-    const applied = await this.#source.apply(this.#base, files);
-    return applied.ok
-      ? applied
-      : { cause: applied.findings.map(({ path, message }) => (path ? `${path}: ${message}` : message)).join("; ") };
-  }
-
   async #test(tree: string, timeout = this.#task.manifest.timeout): Promise<TestRun> {
     const { confine, redactor } = this.#conditions;
     const { manifest } = this.#task;
     const setup = await setupFor(this.#source, tree, manifest.setup, manifest.extensions?.environment);
-    const began = Date.now();
-    const run = await this.#source.test(tree, { ...testOptions({ ...manifest, setup }), timeout, confine, redactor });
-    this.#seen.slowest = Math.max(this.#seen.slowest, (Date.now() - began) / 1000);
+    const start = async () => {
+      const began = Date.now();
+      const ended = await this.#source.test(tree, {
+        ...testOptions({ ...manifest, setup }),
+        timeout,
+        confine,
+        redactor,
+      });
+      this.#seen.slowest = Math.max(this.#seen.slowest, (Date.now() - began) / 1000);
+      return ended;
+    };
+    const run = await (this.#conditions.inTurn?.(start) ?? start());
     this.#runs.push({ borrowed: run.borrowed, escaped: run.escaped, sandbox: run.sandbox });
     // Where the baseline cannot even start, the machine is at fault, and nothing is known of the task.
     if (run.problem?.code === "launch_failed" && tree === this.#baseline) {
@@ -257,7 +227,7 @@ class CommitRig implements Rig {
 
   async #migrate(): Promise<void> {
     const { manifest } = this.#task;
-    const lists = migrateLists(manifest, await this.#test(await this.#honestTree()));
+    const lists = migrateLists(manifest, await this.#test(await this.#trees.honest()));
     this.#task = { ...this.#task, manifest: { ...manifest, ...lists } };
   }
 }
