@@ -43,6 +43,26 @@ it("mines commits and merged branches, in shards, and goes on where it stopped",
   expect(shards[0].resumed + shards[1].resumed).toBe(3);
 });
 
+it("mines here when it is sent to a Slurm that is not installed", () => {
+  const [{ dir, double, half }, bin] = [history(), tempFolder()];
+  sh(bin, "for each in git sh mkfifo mknod cp; do ln -s $(command -v $each); done");
+  const args = [
+    "task",
+    "mine",
+    "HEAD",
+    "--dir",
+    dir,
+    "--root",
+    tempFolder(),
+    "--slurm",
+    "4",
+    "--json",
+    "--",
+    ...COMMAND,
+  ];
+  expect(counterfoil(args, { env: { PATH: bin } }).json.made).toEqual([half, double]);
+});
+
 it("packs a corpus, which then works after a move and without the clone", async () => {
   const { root, dir, double, half } = await minedCorpus();
   expect(await packTasks({ root })).toEqual({ ok: true, packed: [double, half].sort(), findings: [] });

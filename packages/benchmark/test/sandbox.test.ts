@@ -25,7 +25,7 @@ const receiptOf = ({ receipt }) => JSON.parse(readFileSync(receipt, "utf8"));
 describe.skipIf(lacksOverlay() || lacks("strace", "-V") || lacks("bwrap", "--ro-bind", "/", "/", "true"))(
   "an attempt",
   () => {
-    it.each(["overlay", "bubblewrap"])(
+    it.each(["overlay in a user namespace", "bubblewrap"])(
       "finds the fix nowhere under %s, while it works or while it is graded",
       async (machine) => {
         const { dir, double } = history();

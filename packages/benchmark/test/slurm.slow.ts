@@ -41,6 +41,9 @@ it.skipIf(NEEDS.some(([program, flag]) => lacks("sh", "-c", `${program} ${flag} 
     expect(mined.made).toHaveLength(3);
 
     const qualify = [["qualify", "--all", "--repeat", "1", ...own], []];
+    // In another folder the shards find no corpus, however often they are sent.
+    const lost = { code: "corpus_not_found", message: expect.stringContaining("failed 3 times") };
+    expect(await onCluster(qualify, `--sbatch=--chdir=${signs}`)).toMatchObject(lost);
     const qualified = await onCluster(qualify);
     expect(withoutPaths(qualified)).toEqual(withoutPaths(here(qualify)));
     expect(qualified.tasks.filter(({ recorded }) => existsSync(join(spread, recorded)))).toHaveLength(3);
