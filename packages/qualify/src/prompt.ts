@@ -85,8 +85,9 @@ function dictates(prompt: string, edits: readonly Edit[]): boolean {
   const [gone, come] = [surplus(removed, added), surplus(added, removed)];
   if (gone.length > 0)
     return ORDERS_EDIT.test(prompt) && (come.length > 0 ? come.every(isTold) && gone.some(isTold) : gone.every(isTold));
+  if (removed.length > 0) return false;
   // One more entry in a list takes all but its key from its neighbours.
-  const nearby = new Set(tokensOf([...removed, ...edits.flatMap((each) => each.around)]));
+  const nearby = new Set(tokensOf(edits.flatMap((each) => each.around)));
   const novel = come.filter((token) => !nearby.has(token));
   return (
     ORDERS_INSERTION.test(prompt) && added.length <= MOST_INSERTED_LINES && novel.length > 0 && novel.every(isTold)

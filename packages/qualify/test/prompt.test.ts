@@ -35,6 +35,7 @@ it.each([
   ["One item too many is accepted. Use the limit as a hard bound.", SWAP, []],
   ["Slow servers time out after 30 seconds", RENAME, []],
   ["A query that ends in RETURNING is split in two", ENTRY, []],
+  ["Add the length only if not chunked", ["-  if (body) size();", "+  if (body) chunked(size);"], []],
   ["The items come out in reverse", REMOVAL, []],
   ["上限を超えた項目が受け入れられる", SWAP, []],
 ])("%j", (prompt, lines, codes) => expect(codesFor(prompt, lines)).toEqual(codes));
