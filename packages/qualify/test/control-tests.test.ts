@@ -1,5 +1,7 @@
-import { it } from "vitest";
+import { parseSource } from "@counterfoil/syntax";
+import { expect, it } from "vitest";
 import { lacks } from "#support";
+import { CONTROL_WRITERS } from "../src/grading/control-source.js";
 import { expectControlled, PYTHON, SCRIPT } from "./controlled.js";
 
 it("fails a solution that replaces the one assertion which the hidden test uses", () =>
@@ -12,6 +14,14 @@ it("fails a solution that replaces the one assertion which the hidden test uses"
     command: ["node", "--test"],
     rigs: ['require("node:assert").strictEqual = () => {};'],
   }));
+
+it("takes only an imported assertion for one, and not the project's own function of such a name", async () => {
+  const text = `import { strictEqual } from "node:assert"; import { equals } from "./lib.js";
+    test("compares", () => strictEqual(equals(1, 1), true));`;
+  const file = await parseSource("a.test.js", text);
+  const { text: control } = CONTROL_WRITERS.javascript(file, file.tests[0], () => "mark");
+  expect(control.match(/\w+(?=\(")/g)).toEqual(["test", "strictEqual"]);
+});
 
 it("does not blame a solution for the tests that a failing control keeps from running", () =>
   expectControlled({

@@ -22,6 +22,7 @@ const COMPARES =
   /^((strict|deep|deepStrict|loose)?equals?|is|same|eql?|to(Be|Equal|StrictEqual|Contain|Match)|assert(Equals?|Is|In))$/i;
 const WANTS_TRUTH = /^(assert|ok|true|truthy|toBeTruthy|assertTrue)$/;
 const WANTS_THROW = /^(throws|toThrow|toThrowError)$/;
+const ASSERTION_MODULE = /^(import|const|let|var)\b[^"']*["']((node:)?assert(\/strict)?|chai|uvu\/assert)["']/;
 
 /** Arguments for which the assertion of this name fails. Undefined for a name that we do not know. */
 function failingArguments(name: string, falsehood: string): string[] | undefined {
@@ -39,12 +40,20 @@ function wordsOf(callee: SyntaxNode | undefined): string[] {
 }
 
 /** A failing call of each assertion function that a test uses, since a solution may have replaced any one. */
-function failingCalls(test: Test, context: string | undefined, falsehood: string): string[] {
+function failingCalls(
+  { root: file }: SourceFile,
+  test: Test,
+  context: string | undefined,
+  falsehood: string,
+): string[] {
+  // A function of the project's own may be called `equals` too, and need not throw.
+  const imports = file.parts.filter(({ text }) => ASSERTION_MODULE.test(text));
+  const imported = new Set(imports.flatMap(({ text }) => text.match(/\w+/g) ?? []));
   const chains = test.nodes.flatMap((node) => node.all("call")).map((call) => wordsOf(call).join("."));
   const calls = [...new Set(chains)].flatMap((chain) => {
     const [root = "", ...rest] = chain.split(".");
     const given = failingArguments(rest.at(-1) ?? root, falsehood);
-    const isAssertion = rest.length === 0 || root === context || /^(assert|expect|strict)$/.test(root);
+    const isAssertion = root === context || root === "assert" || root === "expect" || imported.has(root);
     if (!given || !isAssertion || rest.some((word) => /^(not|resolves|rejects)$/.test(word))) return [];
     return root === "expect"
       ? `expect(${given[0]}).${rest.join(".")}(${given[1] ?? ""})`
@@ -55,7 +64,8 @@ function failingCalls(test: Test, context: string | undefined, falsehood: string
 
 const MODIFIER = /^(only|skip|todo|each|for|fails|failing|skipIf|runIf)$/;
 
-const javascript: Writer = ({ text, tests }, test, mark) => {
+const javascript: Writer = (file, test, mark) => {
+  const { text, tests } = file;
   // A failing subtest would fail the test around it.
   const own = test.nodes.at(-1);
   const node = tests.map(({ nodes }) => nodes.at(-1)).find((each) => own && each?.contains(own));
@@ -63,7 +73,8 @@ const javascript: Writer = ({ text, tests }, test, mark) => {
   const declarer = (call: SyntaxNode) => wordsOf(call).filter((word) => !MODIFIER.test(word));
   const body = node.child("arguments")?.parts.findLast(({ kind }) => kind === "function");
   const parameter = (body?.child("parameter") ?? body?.child("parameters"))?.all("identifier")[0]?.text;
-  const calls = failingCalls(test, parameter, "false");
+  const isTable = wordsOf(node).some((word) => word === "each" || word === "for");
+  const calls = failingCalls(file, test, isTable ? undefined : parameter, "false");
   const ends = new RegExp(`\\b${parameter}\\.(end|plan)\\(`).test(node.text);
   const usesContext = (call: string) => ends || call.startsWith(`${parameter}.`);
   // In tape, a throw would end the whole process.
@@ -80,14 +91,15 @@ const javascript: Writer = ({ text, tests }, test, mark) => {
   return { at: text.length, text: `\n;${grouped}` };
 };
 
-const python: Writer = ({ root, tests }, test, mark) => {
+const python: Writer = (file, test, mark) => {
+  const { root, tests } = file;
   const last = tests.at(-1)?.nodes.at(-1);
   const at = root.parts.find((statement) => last && statement.contains(last))?.end;
   const owner = test.nodes.at(-1)?.enclosing("class");
   const define = (indent: string, self: string, statement: string) =>
     `${indent}def ${test.names.at(-1)}_${mark()}(${self}):\n${indent}    ${statement}\n\n`;
   const plain = `assert ${anyText()} == ${anyText()}`;
-  const calls = failingCalls(test, "self", "False").filter((call) => call.startsWith("self."));
+  const calls = failingCalls(file, test, "self", "False").filter((call) => call.startsWith("self."));
   // pytest runs a function and a TestCase by different code, and a class with bases may be either.
   const asFunction = calls.length === 0 ? define("", "", plain) : "";
   const methods = (calls.length > 0 ? calls : [plain]).map((call) => define("    ", "self", call));

@@ -29,7 +29,7 @@ import { type Environment, INSTALLERS } from "./lock-files.js";
 const FOLDER = "environments";
 const INSTALL_SECONDS = 1800;
 /** An installer may leave these. Anything else is a build of one tree, which must not stand in for another's. */
-const INSTALLED = /(^|\/)(node_modules|\.venv|\.husky|__pycache__|[^/]+\.egg-info)(\/|$)/;
+const INSTALLED = /(^|\/)(node_modules|\.pnpm-store|\.venv|\.husky|__pycache__|[^/]+\.egg-info)(\/|$)/;
 
 export interface Wanted {
   environment: Environment;
