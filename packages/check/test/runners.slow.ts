@@ -64,8 +64,8 @@ const PROJECTS = {
 };
 
 /** A bare check, and how many tests it executed. */
-async function bare(dir) {
-  const tally = lastingFile();
+async function bare(dir, tally = lastingFile()) {
+  writeFileSync(tally, "");
   process.env.TALLY = tally;
   const receipt = await check(dir, { base: undefined, detect: true });
   return { receipt, executed: readFileSync(tally).length };
@@ -94,7 +94,8 @@ for (const [name, { needs, files, source, path, file, test }] of Object.entries(
       const others = Object.fromEntries(["b", "c"].map((each) => [path(each), file(steady(each, 9))]));
       const dir = start({ [path("a")]: file(steady("a", 1)), ...others });
       writeFiles(dir, { ...source("n + n"), [path("a")]: file([...steady("a", 1), test("three", 3)]) });
-      const [first, second] = [await bare(dir), await bare(dir)];
+      const tally = lastingFile();
+      const [first, second] = [await bare(dir, tally), await bare(dir, tally)];
       for (const { receipt } of [first, second]) {
         expect([receipt.status, codes(receipt), receipt.tests.fixed]).toEqual([
           "pass",

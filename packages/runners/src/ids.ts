@@ -16,8 +16,17 @@ export interface IdContext {
   portable(text: string): string;
 }
 
+/** A report may hold any text that looks like one. */
+function pathOfUrl(url: string): string {
+  try {
+    return fileURLToPath(url);
+  } catch {
+    return url.slice("file://".length);
+  }
+}
+
 export function pathIn(dir: string, stated: string): string {
-  const path = stated.startsWith("file://") ? fileURLToPath(stated) : stated;
+  const path = stated.startsWith("file://") ? pathOfUrl(stated) : stated;
   return isAbsolute(path) ? relative(dir, path) : path;
 }
 

@@ -81,8 +81,8 @@ export interface Runner extends Conventions {
 
   /** How our reporter gets in. Each names a script in the runner's `standalone` folder. */
   hooks?: {
-    /** Patches a module once Node has loaded it, or runs as Node starts a program. */
-    node?: { module?: RegExp; program?: RegExp; script: string };
+    /** Runs once Node has loaded a CommonJS module, as it starts a program, or as it reads an ES module whose URL ends so. */
+    node?: { module?: RegExp; program?: RegExp; imported?: string; script: string };
     /** Patches a module once Python has imported it. */
     python?: { module: string; script: string };
     shim?: Shim;

@@ -44,6 +44,9 @@ export const node: Ecosystem = {
     MOON_CACHE: "off",
     RUSH_BUILD_CACHE_ENABLED: "0",
     BACKFILL_MODE: "PASS",
+    // pnpm would stop at the first package that fails, and so hide the tests of the others.
+    npm_config_bail: "false",
+    pnpm_config_bail: "false",
     // Since version 11, pnpm installs before it runs a script.
     pnpm_config_verify_deps_before_run: "false",
   }),
@@ -51,10 +54,11 @@ export const node: Ecosystem = {
     const hooks = runners
       .flatMap(({ hooks }) => hooks?.node ?? [])
       .map(
-        ({ module, program, script }): NodeHook => [
+        ({ module, program, script, imported }): NodeHook => [
           module?.source ?? null,
           program?.source ?? null,
           scriptPath(script),
+          imported,
         ],
       );
     return {

@@ -8,6 +8,7 @@ import { unittest } from "../unittest/index.js";
 import { joined } from "../variables.js";
 
 const runners = [pytest, unittest];
+const LAUNCHERS = ["tox", "nox"].map((module) => ({ module, script: "counterfoil_launchers.py" }));
 const hookFolder = ({ scratch }: Place) => join(scratch, "python-hook");
 
 /** Puts the project's `.venv` first on PATH, unless the caller has activated another environment. */
@@ -36,8 +37,7 @@ export const python: Ecosystem = {
   restateWord: (word, place) =>
     /^[\w/.-]+$/.test(hookFolder(place)) ? word.replace(/(?<=^|[\s;(])PYTHONPATH=/g, `$&${hookFolder(place)}:`) : word,
   hookVariables: ({ env }) => ({
-    COUNTERFOIL_PYTHON_HOOKS: runners
-      .flatMap(({ hooks }) => hooks?.python ?? [])
+    COUNTERFOIL_PYTHON_HOOKS: [...runners.flatMap(({ hooks }) => hooks?.python ?? []), ...LAUNCHERS]
       .map(({ module, script }) => `${module}=${scriptPath(script)}`)
       .join("\n"),
     COUNTERFOIL_PYTHON_START: scriptPath("counterfoil_python.py"),

@@ -31,7 +31,7 @@ const messageOf = (failure: XmlElement | undefined) => failure && (failure.attri
 
 function suiteTests(suite: XmlElement, outer: string[]): ReportedTest[] {
   const names = suite.name === "testsuite" ? [...outer, suite.attributes.name ?? ""] : outer;
-  const children = childrenOf(suite);
+  const children = childrenOf(suite).filter((child, at, all) => !isEarlierTry(child, all[at + 1], names));
   const cases = children.filter(({ name }) => name === "testcase");
   const todos = todosAmong(cases, suite);
   const tests = joinRepeats(
@@ -49,6 +49,13 @@ function suiteTests(suite: XmlElement, outer: string[]): ReportedTest[] {
   const group = tests.some(({ outcome }) => outcome !== "skipped") ? "ran" : "unloadable";
   const message = messageOf(failure) || "the report counts an error in this suite, and names no test for it";
   return [...tests, { names: title.length > 0 ? title : ["the suite"], outcome: "failed", group, message }];
+}
+
+/** pytest-rerunfailures leaves an empty record of each try but the last. */
+function isEarlierTry(testcase: XmlElement, next: XmlElement | undefined, suites: string[]): boolean {
+  const isSame = ["classname", "name"].every((key) => testcase.attributes[key] === next?.attributes[key]);
+  const hasOutcome = childrenOf(testcase).some(({ name }) => /^(error|failure|skipped)$/.test(name));
+  return suites.at(-1) === "pytest" && testcase.name === "testcase" && isSame && !hasOutcome;
 }
 
 function caseOf(testcase: XmlElement, suites: string[], suite: XmlElement): ReportedTest {
@@ -76,6 +83,9 @@ function outcomeOf(testcase: XmlElement, holdsSubtests: boolean): Outcome {
 
 function genericCase(testcase: XmlElement, suites: string[], outcome: Outcome): Omit<ReportedTest, "outcome"> {
   const [classname, name] = [testcase.attributes.classname?.trim() ?? "", testcase.attributes.name?.trim() ?? ""];
+  // gotestsum lists a package that died before its tests in this way.
+  if (outcome === "failed" && classname === "" && name === "TestMain")
+    return { file: suites.at(-1), names: [], group: "unloadable" };
   // Node calls every class "test", and nests a suite for each group. Other writers' suite names may hold a date.
   if (classname === "test" || classname === "") return { names: [...suites.filter(Boolean), name] };
   const isFailed = outcome === "failed";

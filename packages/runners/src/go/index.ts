@@ -14,13 +14,24 @@ async function filesIn(folder: string, run: Run): Promise<Map<string | undefined
   return files;
 }
 
+/** The folders that the `use` directives of a go.work name. */
+function usedIn(text: string): string[] {
+  const words = [...text.matchAll(/\/\/.*|"([^"]*)"|`([^`]*)`|([()]|(?:(?!\/\/)[^\s()])+)/g)].flatMap(
+    ([, quoted, raw, bare]) => quoted ?? raw ?? bare ?? [],
+  );
+  return words.flatMap((word, at) => {
+    if (word !== "use") return [];
+    return words[at + 1] === "(" ? words.slice(at + 2, words.indexOf(")", at)) : (words[at + 1] ?? []);
+  });
+}
+
 export const go: Runner = {
   name: "go",
   starts: /^(go (-C \S+ )?test|gotestsum)( |$)/,
   async detect(tree) {
     if (!tree.paths.some((path) => path.endsWith("_test.go"))) return undefined;
-    const used = [...(await readText(tree, "go.work")).matchAll(/^\s*(?:use\s+)?(\.\S*)\s*$/gm)];
-    const modules = used.map(([, folder]) => `${folder?.replace(/\/$/, "")}/...`);
+    const used = usedIn(await readText(tree, "go.work"));
+    const modules = used.map((folder) => `${/^[./]/.test(folder) ? "" : "./"}${folder.replace(/\/$/, "")}/...`);
     if (modules.length > 0) return { command: ["go", "test", ...modules], because: "there is a go.work" };
     return tree.paths.includes("go.mod")
       ? { command: ["go", "test", "./..."], because: "there is a go.mod" }

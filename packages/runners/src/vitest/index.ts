@@ -11,7 +11,7 @@ export const vitest: Runner = {
     "vitest.config.mjs": `export default ${JSON.stringify({ test: { passWithNoTests: true, testNamePattern: "^$" } })};\n`,
   }),
   outerEnv: /^VITEST(_WORKER_ID|_POOL_ID|_MODE)?$/,
-  hooks: { node: { program: /\/vitest(\.mjs)?$/, script: "vitest-hook.cjs" } },
+  hooks: { node: { program: /\/vitest(\.mjs)?$/, imported: "/vitest/dist/node.js", script: "vitest-hook.cjs" } },
   selects: true,
   serves: true,
 };

@@ -3,11 +3,12 @@ import Module, { createRequire } from "node:module";
 import { passSwitchOn } from "../../serving/children.js";
 import { NODE_LINTERS } from "../../serving/linters.js";
 import { theSwitch } from "../../serving/switch.js";
+import { followLaunchers } from "../launchers.js";
 import { logLoads } from "../loads.js";
-import { onSpawn } from "../spawning.js";
+import { onUrlRead } from "../spying.js";
 import { LAUNCH } from "../writer.js";
 
-export type NodeHook = [module: string | null, program: string | null, script: string];
+export type NodeHook = [module: string | null, program: string | null, script: string, imported?: string];
 type Loaded = { exports: unknown; load(this: Loaded, filename: string): unknown };
 
 const started = process.argv[1] ?? "";
@@ -31,7 +32,7 @@ if (loads) logLoads(loads, ownPackages.split(" "));
 
 if (process.env.COUNTERFOIL_REPORTS) {
   const hooks: NodeHook[] = JSON.parse(process.env.COUNTERFOIL_NODE_HOOKS ?? "[]");
-  const start = (script: string, loaded?: Loaded) => createRequire(script)(script).hook(loaded);
+  const start = (script: string, loaded?: Loaded | { url: string }) => createRequire(script)(script).hook(loaded);
   for (const [, program, script] of hooks) if (program && new RegExp(program).test(started)) start(script);
 
   const awaited = hooks.flatMap(([module, , script]) => (module ? [{ name: new RegExp(module), script }] : []));
@@ -42,15 +43,8 @@ if (process.env.COUNTERFOIL_REPORTS) {
     for (const { name, script } of awaited) if (name.test(filename)) start(script, this);
     return result;
   };
-
-  // Yarn and pnpm put a `node` of their own first on PATH, which would hide our shims.
-  const shims = process.env.COUNTERFOIL_SHIMS;
-  if (shims && /\/(yarn|pnpm|corepack)/.test(started)) {
-    onSpawn(({ envPairs }) => {
-      const at = envPairs.findIndex((pair) => pair.startsWith("PATH="));
-      const folders = envPairs[at]?.slice("PATH=".length).split(":") ?? [];
-      if (folders.includes(shims))
-        envPairs[at] = `PATH=${[shims, ...folders.filter((each) => each !== shims)].join(":")}`;
-    });
-  }
+  onUrlRead(({ href }) => {
+    for (const [, , script, imported] of hooks) if (imported && href.endsWith(imported)) start(script, { url: href });
+  });
+  followLaunchers(started, process.env.COUNTERFOIL_SHIMS ?? "");
 }

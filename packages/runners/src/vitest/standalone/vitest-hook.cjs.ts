@@ -1,17 +1,31 @@
-// Adds our reporter to vitest's arguments.
-import { cpSync, readFileSync } from "node:fs";
-import { namePattern } from "../../reporting/writer.js";
-import type { Selection } from "../../runner.js";
+// Adds our reporter to Vitest's, and has its program run only the selected tests.
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { namePattern, readSelection } from "../../reporting/writer.js";
+import { onStart } from "../instances.js";
 
-export function hook(): void {
+let isHooked = false;
+
+/** `imported` is set where another program uses Vitest as a library. */
+export function hook(imported?: { url: string }): void {
   const { argv, env } = process;
-  const selection: Selection | null = JSON.parse(readFileSync(`${env.COUNTERFOIL_REPORTS}/selection.json`, "utf8"));
-  // Under a DOM environment, Vite refuses a file outside the project unless it lies in a node_modules.
-  const reporter = `${env.COUNTERFOIL_REPORTS}/node_modules/reporter-${process.pid}.mjs`;
-  cpSync(`${env.COUNTERFOIL_SCRIPTS}/vitest-reporter.mjs`, reporter);
-  // A runner that one of the tests starts is not part of the suite.
-  env.COUNTERFOIL_VITEST_REPORTS = env.COUNTERFOIL_REPORTS;
-  delete env.COUNTERFOIL_REPORTS;
+  const reports = env.COUNTERFOIL_REPORTS;
+  if (isHooked || !reports) return;
+  isHooked = true;
+  const dist = imported ? dirname(fileURLToPath(imported.url)) : join(dirname(realpathSync(argv[1] ?? "")), "dist");
+  if (!imported) adjustArguments(reports);
+  const addReporter: Parameters<typeof onStart>[1] = async (vitest) => {
+    const { default: Reporter } = await import(pathToFileURL(join(__dirname, "vitest-reporter.mjs")).href);
+    vitest.reporters = [...(env.COUNTERFOIL_SERVE ? [] : vitest.reporters), new Reporter(dist)];
+  };
+  // Node's own loader is not ready until this script has ended. A Vitest that we cannot hook still runs.
+  process.nextTick(() => onStart(dist, addReporter).catch(() => {}));
+}
+
+function adjustArguments(reports: string): void {
+  const { argv, env } = process;
+  const selection = readSelection(reports);
   // With mutants, coverage and types only take time. Vitest refuses an option that is given twice.
   const isSpare = (word: string, at: number) =>
     /^--(coverage|typecheck|bail)\b/.test(word) || argv[at - 1] === "--bail";
@@ -23,8 +37,6 @@ export function hook(): void {
       : undefined;
   const added = [
     ...(env.COUNTERFOIL_MUTANTS ? ["--coverage.enabled=false", "--typecheck.enabled=false", "--bail=0"] : []),
-    ...(has(/^--reporter(=|$)/) || env.COUNTERFOIL_SERVE ? [] : ["--reporter=default"]),
-    `--reporter=${reporter}`,
     ...(selection && !has(/^--pass-?with-?no-?tests/i) ? ["--passWithNoTests"] : []),
     ...(pattern ? [`--testNamePattern=${pattern}`] : []),
   ];

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { claim, messageOf, type ReportLine } from "../../reporting/writer.js";
 import type { Selection } from "../../runner.js";
 import { Server } from "../../serving/server.js";
@@ -14,8 +14,8 @@ interface Vitest {
   runFiles?: RunFiles;
 }
 
-const folder = process.env.COUNTERFOIL_VITEST_REPORTS;
-const claimed = claim("vitest", "COUNTERFOIL_VITEST_REPORTS");
+const folder = process.env.COUNTERFOIL_REPORTS;
+const claimed = claim("vitest");
 const server = Server.of("vitest");
 const pathOf = (file: Specification) => ("moduleId" in file ? file.moduleId : file[1]);
 
@@ -24,6 +24,12 @@ export default class Reporter {
   #write: ((line: ReportLine) => void) | undefined = server ? undefined : claimed?.open();
   #bails = false;
   #ended = false;
+  readonly #dist: string;
+
+  /** `dist` is that folder of Vitest's package. */
+  constructor(dist: string) {
+    this.#dist = dist;
+  }
 
   onInit(vitest: Vitest): void {
     this.#bails = Boolean(vitest.config.bail);
@@ -40,9 +46,11 @@ export default class Reporter {
   /** Runs the file that a request names. Our runner, in its worker, goes on to answer all that name the same file. */
   async #serve(server: Server, { projects }: Vitest, files: Specification[], runFiles: RunFiles): Promise<never> {
     // Vite transforms the module that it is given, so that only hands over to ours.
+    // Under a DOM environment, Vite refuses a file outside the project unless it lies in a node_modules.
     const runner = `${folder}/node_modules/runner.mjs`;
+    mkdirSync(`${folder}/node_modules`, { recursive: true });
     const script = JSON.stringify(`${process.env.COUNTERFOIL_SCRIPTS}/vitest-server.cjs`);
-    const load = `createRequire(${script})(${script}).runnerClass(${JSON.stringify(process.argv[1])})`;
+    const load = `createRequire(${script})(${script}).runnerClass(${JSON.stringify(this.#dist)})`;
     writeFileSync(runner, `import { createRequire } from "node:module";\nexport default await ${load};\n`);
     for (const { config } of projects) if (!config.browser?.enabled) config.runner ??= runner;
     for (;;) {

@@ -1,6 +1,4 @@
 // Runs in Vitest's worker. A file is collected once, and its tests then run again for each request that names it.
-import { realpathSync } from "node:fs";
-import { dirname } from "node:path";
 import { pathToFileURL } from "node:url";
 import { isSelected, messageOf } from "../../reporting/writer.js";
 import { type Asked, Server, type Turn } from "../../serving/server.js";
@@ -18,16 +16,16 @@ interface TestRunner {
 
 type BodyOf = (test: Task) => () => unknown;
 
-/** Since version 4.1 these are in the main module. `program` is the path of Vitest's own. */
-async function partsOfVitest(program: string): Promise<{ Base: new (config: unknown) => TestRunner; bodyOf: BodyOf }> {
-  const load = (name: string) => import(pathToFileURL(`${dirname(realpathSync(program))}/dist/${name}.js`).href);
+/** Since version 4.1 these are in the main module. `dist` is that folder of Vitest's package. */
+async function partsOfVitest(dist: string): Promise<{ Base: new (config: unknown) => TestRunner; bodyOf: BodyOf }> {
+  const load = (name: string) => import(pathToFileURL(`${dist}/${name}.js`).href);
   const { TestRunner } = await load("index");
   if (TestRunner) return { Base: TestRunner, bodyOf: TestRunner.getTestFn };
   return { Base: (await load("runners")).VitestTestRunner, bodyOf: (await load("suite")).getFn };
 }
 
-export async function runnerClass(program: string): Promise<unknown> {
-  const { Base, bodyOf } = await partsOfVitest(program);
+export async function runnerClass(dist: string): Promise<unknown> {
+  const { Base, bodyOf } = await partsOfVitest(dist);
   const server = Server.of("vitest");
   const collected = new Map<Task, Pick<Task, "tasks" | "mode">>();
   const names = new Map<Task, string[]>();
