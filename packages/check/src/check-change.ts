@@ -10,6 +10,7 @@ import {
 import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
 import { type Source, settleSandbox, withSource } from "@counterfoil/trial";
+import { storedAcceptances } from "./accepting/store.js";
 import { both } from "./both.js";
 import { emptyChange, listChanges, scopeFindings } from "./changes.js";
 import { judgeChange } from "./judge-tests.js";
@@ -30,7 +31,7 @@ export async function checkChange(options: CheckOptions = {}): Promise<WrittenRe
 
 async function examine(source: Source, options: CheckOptions) {
   const startedAt = new Date().toISOString();
-  const { onProgress, onStep, onMutants, between } = options;
+  const { onProgress, onStep, onMutants, onFindings, between } = options;
   const top = between ? withCommit(source, between.head) : source.commit(options.head ?? "HEAD");
   const [tip, plan] = await both(top, planCheck(source, options));
   const { base, rulesTree, command, config, scope, settings, policy, staged, chosen } = plan;
@@ -58,7 +59,10 @@ async function examine(source: Source, options: CheckOptions) {
     isOnDisk,
   });
   const trees = { base: base.tree, head: head.tree, baseCommit: between ? undefined : base.commit };
-  const trial = { source, ...trees, settings, policy, redactor, confine, onProgress, onStep, onMutants };
+  // An agent could have made an acceptance itself, so none counts in the check of its turn.
+  const acceptances = between ? [] : storedAcceptances(source.dir);
+  const listeners = { onProgress, onStep, onMutants, onFindings };
+  const trial = { source, ...trees, settings, policy, acceptances, redactor, confine, ...listeners };
   const judged = await judgeChange({ ...trial, isCommitted: !isOnDisk }, command, [
     ...emptyChange(changes, base.revision),
     ...scopeFindings({ scope, changes }),

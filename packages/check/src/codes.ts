@@ -49,3 +49,11 @@ const OTHER_CODES: Record<string, CodeDescription> = {
 export function findingCodes(): Record<string, CodeDescription> {
   return Object.assign({}, OTHER_CODES, ...[...TEST_RULES, headRun, ...CHANGE_RULES].map(({ codes }) => codes));
 }
+
+let known: Record<string, CodeDescription> | undefined;
+
+/** Whether one person's word can settle a finding of this code. Nobody's word makes a failing test pass. */
+export function isAcceptableById(code: string): boolean {
+  known ??= findingCodes();
+  return Object.hasOwn(known, code) && !known[code]?.final && !/^test_(broken|still_failing)$/.test(code);
+}

@@ -1,13 +1,17 @@
+export { type AcceptOptions, acceptFindings, revokeFindings } from "./accepting/accept.js";
 export { listChanges } from "./changes.js";
 export { checkChange } from "./check-change.js";
-export { findingCodes } from "./codes.js";
+export { findingCodes, isAcceptableById } from "./codes.js";
 export { type CheckedCommit, checkEach, type EachOptions } from "./each.js";
 export type { Trial } from "./evidence/evidence.js";
 export { type Judgement, judgeChange, judgeTests, untested } from "./judge-tests.js";
 export { judgeText, type TextChange } from "./judge-text.js";
 export { keepTree } from "./kept-trees.js";
+export { lastCheck } from "./last-check.js";
 export type { CheckOptions } from "./options.js";
 export { type Policy, settlePolicy } from "./policy.js";
+export { type Reach, type ReachOptions, testsReaching } from "./reach.js";
 export { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
+export { type Replayed, type ReplayOptions, replayFinding } from "./replay.js";
 export { settleTrial, type TrialOptions } from "./settings.js";
 export { summarize } from "./wording.js";

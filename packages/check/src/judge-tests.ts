@@ -1,17 +1,21 @@
 import type { Limitation } from "@counterfoil/core";
+import { type FilePatch, parsePatch } from "@counterfoil/patch";
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
-import type { ChangeEvidence, Trial } from "./evidence/evidence.js";
+import { withAccepted } from "./accepting/accepted.js";
+import type { ChangeEvidence, Evidence, Trial } from "./evidence/evidence.js";
 import { gatherChange, gatherTests } from "./evidence/gather.js";
 import { noTests } from "./evidence/lists.js";
-import { outcomeRecords } from "./experiments/outcomes.js";
 import { withExperiments } from "./experiments/with-experiments.js";
 import { trialLimitations } from "./limitations.js";
+import { type Masks, masksFor } from "./masks.js";
 import { placeFindings } from "./places.js";
 import { READING_CODES } from "./reading/index.js";
-import { privateMasker } from "./reading/private-text.js";
-import { secretMasker } from "./reading/quoted-secrets.js";
-import { diffRecord, policyRecord, redactFinding, testRecords } from "./records.js";
+import { causeRecords, diffRecord, policyRecord, testRecords } from "./records.js";
+import { causesOf } from "./review/causes.js";
+import { marksOf } from "./review/marks.js";
+import { editFinder } from "./review/test-edits.js";
+import { changedTestRecords } from "./review/test-records.js";
 import { headRun } from "./rules/head-run.js";
 import { CHANGE_RULES, TEST_RULES } from "./rules/index.js";
 import type { Found, Rule } from "./rules/rule.js";
@@ -50,13 +54,76 @@ export async function judgeChange(
   command: readonly string[] | undefined,
   earlier: Found[],
 ): Promise<Judgement> {
-  const { settings, policy, redactor } = trial;
-  const weigher = new Weigher(settings.allow_test, policy);
   const written = await gatherChange(trial);
-  const evidence =
-    command && (await withExperiments(await gatherTests(written, command, weigher.excuses), weigher.excuses));
-  const change = evidence ?? written;
+  const judge = judgeFor(written, earlier);
+  if (!command) return judge();
 
+  const { excuses } = new Weigher(trial.settings.allow_test, trial.policy);
+  const tell = async (soFar?: Evidence) => trial.onFindings?.(await judge(soFar && settledPart(soFar)));
+  await tell();
+  const tested = await gatherTests(written, command, excuses);
+  await tell(tested);
+  return judge(await withExperiments(tested, excuses, tell));
+}
+
+/** Mutants may yet clear a test that is gone. */
+function settledPart(evidence: Evidence): Evidence {
+  const { lists, originalFailures } = evidence;
+  const vanished = new Set(lists.vanished);
+  const rest = originalFailures.filter(({ id, group }) => !vanished.has(id) && !(group && vanished.size > 0));
+  return { ...evidence, lists: { ...lists, vanished: [] }, originalFailures: rest };
+}
+
+/** The function that it returns judges the change by what the tests have shown, or else by its text alone. */
+function judgeFor(written: ChangeEvidence, earlier: Found[]): (evidence?: Evidence) => Promise<Judgement> {
+  const { source, base, head, text, settings, policy, redactor } = written;
+  const masks = masksFor(written);
+  let parsed: Promise<FilePatch[]> | undefined;
+  const patches = async () => {
+    if (!text.unread?.length) parsed ??= source.diff(base, head).then((patch) => parsePatch(patch).files);
+    return parsed ?? [];
+  };
+
+  return async (evidence) => {
+    const change = evidence ?? written;
+    const weigher = new Weigher(settings.allow_test, policy);
+    const weighed = await applyRules(weigher, earlier, change, evidence);
+    const found = (await placeFindings(weighed, change)).map((each) => withoutPrivateText(each, masks));
+    const findings = found.map(({ subject: _, mutant: __, ...finding }) => ({
+      ...finding,
+      message: masks.message(finding.message),
+      ...(finding.test && { test: redactor.text(finding.test) }),
+    }));
+    const editsOf = editFinder(evidence?.edited);
+    const marks = await marksOf(found, change, editsOf, patches);
+    const causes = causesOf(found, { editsOf, marks, removedCode: evidence?.removedCode ?? new Map() });
+    const { extensions, ...records } = { ...untested(settings, redactor), ...(evidence && testRecords(evidence)) };
+    const judged: Judgement = {
+      ...records,
+      runs: records.runs.map((run) => ({
+        ...run,
+        stdout: { ...run.stdout, text: masks.output(run.stdout.text) },
+        stderr: { ...run.stderr, text: masks.output(run.stderr.text) },
+      })),
+      waived: [...weigher.waived].sort().map(redactor.text),
+      findings,
+      limitations: [
+        ...(evidence ? await trialLimitations(evidence, weigher.waived.size > 0) : records.limitations),
+        ...change.reading.limitations,
+      ],
+      extensions: {
+        ...policyRecord(policy, weigher.accepted, redactor),
+        ...extensions,
+        ...causeRecords(causes, masks, redactor),
+        ...(evidence && changedTestRecords(evidence, masks)),
+        ...(await diffRecord(change, findings, patches)),
+      },
+    };
+    return withAccepted(judged, written.acceptances ?? []);
+  };
+}
+
+async function applyRules(weigher: Weigher, earlier: Found[], change: ChangeEvidence, evidence?: Evidence) {
   const found = weigher.weigh(earlier);
   if (evidence) {
     const weighed = weigher.excuseImplied(weigher.weigh(await apply(TEST_RULES, evidence)), evidence);
@@ -66,45 +133,16 @@ export async function judgeChange(
     );
     found.push(...weighed.toSpliced(later < 0 ? weighed.length : later, 0, ...whole));
   }
-  found.push(...weigher.weigh(await apply(CHANGE_RULES, change)), ...(evidence ? weigher.unused() : []));
-
-  const { extensions, ...records } = { ...untested(settings, redactor), ...(evidence && testRecords(evidence)) };
-  const mask = secretMasker(change.text.files);
-  const maskPrivate = privateMasker(change.text.files);
-  const findings = (await placeFindings(found, change)).map((each) => ({
-    ...each,
-    message: maskPrivate(mask(withoutPrivateText(each, change).message)),
-  }));
-  return {
-    ...records,
-    runs: records.runs.map((run) => ({
-      ...run,
-      stdout: { ...run.stdout, text: maskPrivate(run.stdout.text) },
-      stderr: { ...run.stderr, text: maskPrivate(run.stderr.text) },
-    })),
-    waived: [...weigher.waived].sort().map(redactor.text),
-    findings: findings.map((finding) => redactFinding(finding, redactor)),
-    limitations: [
-      ...(evidence ? await trialLimitations(evidence, weigher.waived.size > 0) : records.limitations),
-      ...change.reading.limitations,
-    ],
-    extensions: {
-      ...policyRecord(policy, weigher.accepted, redactor),
-      ...extensions,
-      ...(evidence?.edited?.length && {
-        edited_tests: outcomeRecords(evidence.edited, (text) => redactor.text(maskPrivate(mask(text)))),
-      }),
-      ...(await diffRecord(change, findings)),
-    },
-  };
+  return [...found, ...weigher.weigh(await apply(CHANGE_RULES, change)), ...(evidence ? weigher.unused() : [])];
 }
 
 /** The reading rules name functions, values and packages without quoting them, so in a private file they say no more than their code. */
-function withoutPrivateText(finding: Found, { text }: ChangeEvidence): Found {
+function withoutPrivateText(finding: Found, { isPrivate }: Masks): Found {
   const { code, path } = finding;
   const meaning = READING_CODES[code]?.meaning;
-  const isPrivate = meaning && text.files.some((file) => file.isPrivate && file.path === path);
-  return isPrivate ? { ...finding, message: `${path}, which git will not commit, is not quoted. ${meaning}` } : finding;
+  return meaning && isPrivate(path)
+    ? { ...finding, message: `${path}, which git will not commit, is not quoted. ${meaning}` }
+    : finding;
 }
 
 async function apply<E>(rules: Rule<E>[], evidence: E): Promise<Found[]> {

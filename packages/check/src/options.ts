@@ -2,7 +2,7 @@ import type { Trial } from "./evidence/evidence.js";
 import type { KeptTrees } from "./kept-trees.js";
 import type { TrialOptions } from "./settings.js";
 
-export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep" | "onMutants"> {
+export interface CheckOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep" | "onMutants" | "onFindings"> {
   /**
    * The revision that the change is to land on. The comparison starts where the two parted, and the rules come from
    * the revision itself. Default: the pull request's base, else the default branch as it was last pushed.

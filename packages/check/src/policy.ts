@@ -31,6 +31,8 @@ export interface Policy {
   fresh: boolean;
   mutate?: number;
   endsAt?: number;
+  /** The author of a pull request may accept its findings. */
+  loneMaintainer?: boolean;
   /** The `allow-test` patterns that come from `counterfoil.json`. */
   configWaivers: readonly string[];
 }
@@ -45,6 +47,7 @@ export function settlePolicy(options: PolicyOptions, config: Config): Policy {
     fresh: options.fresh ?? config.fresh ?? false,
     mutate: options.mutate ?? config.mutate,
     endsAt: options.endsAt,
+    loneMaintainer: config["lone-maintainer"],
     configWaivers: config["allow-test"]?.map((pattern) => pattern.trim()) ?? [],
   };
 }

@@ -1,11 +1,12 @@
 // Evidence as a receipt holds it, redacted.
 
-import { parsePatch } from "@counterfoil/patch";
-import type { CheckReceipt } from "@counterfoil/receipts";
+import type { FilePatch } from "@counterfoil/patch";
+import type { Cause, CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { TestRun } from "@counterfoil/trial";
 import type { ChangeEvidence, Evidence, Runs, TestLists } from "./evidence/evidence.js";
 import { noTests } from "./evidence/lists.js";
+import type { Masks } from "./masks.js";
 import type { Policy } from "./policy.js";
 import { shownDiff } from "./reading/shown-diff.js";
 import type { ReceiptFinding } from "./rules/rule.js";
@@ -60,15 +61,16 @@ function runRecord(run: TestRun, runs: Runs, { text }: Redactor): CheckReceipt["
 
 /** The changed lines are kept only where a report has something to show beside them. */
 export async function diffRecord(
-  { source, base, head, text, redactor }: ChangeEvidence,
+  { text, redactor }: ChangeEvidence,
   findings: ReceiptFinding[],
+  patches: () => Promise<FilePatch[]>,
 ): Promise<Extensions> {
   const placed = findings.filter(
     ({ code, severity, line, path }) =>
       (severity !== "info" || code === "mutant_survived") && line && text.files.some((file) => file.path === path),
   );
   if (placed.length === 0 || text.unread?.length) return {};
-  return { diff: shownDiff(parsePatch(await source.diff(base, head)).files, text.files, placed, redactor) };
+  return { diff: shownDiff(await patches(), text.files, placed, redactor) };
 }
 
 export function policyRecord(policy: Policy | undefined, accepted: ReceiptFinding[], { text }: Redactor): Extensions {
@@ -76,6 +78,7 @@ export function policyRecord(policy: Policy | undefined, accepted: ReceiptFindin
   return {
     policy: {
       strict: policy.strict,
+      ...(policy.loneMaintainer && { lone_maintainer: true }),
       accept: policy.accept.map((each) => text(each.text)),
       accepted: accepted.map(({ code, test, path }) => ({
         code,
@@ -84,6 +87,20 @@ export function policyRecord(policy: Policy | undefined, accepted: ReceiptFindin
       })),
     },
   };
+}
+
+export function causeRecords(causes: Cause[], masks: Masks, { text }: Redactor): Extensions {
+  const masked = ({ test, mutant, ...rest }: NonNullable<Cause["replay"]>) => ({
+    ...(test && { test: text(test) }),
+    ...rest,
+    ...(mutant && { mutant: masks.mutant(mutant) }),
+  });
+  const records = causes.map(({ replay, ...cause }) => ({
+    ...cause,
+    summary: masks.message(cause.summary),
+    ...(replay && { replay: masked(replay) }),
+  }));
+  return records.length > 0 ? { causes: records } : {};
 }
 
 export function redactFinding(finding: ReceiptFinding, { text }: Redactor): ReceiptFinding {

@@ -17,6 +17,7 @@ export class Weigher {
   readonly #waiversOf: ReturnType<typeof createTestMatcher>;
   readonly #acceptances: (Acceptance & { names: ReturnType<typeof createTestMatcher> })[];
   readonly #used: Set<string>;
+  readonly #bent = new Set<string | undefined>();
 
   constructor(waivers: readonly string[], policy: Policy | undefined) {
     this.#strict = policy?.strict ?? false;
@@ -34,6 +35,7 @@ export class Weigher {
     this.#waiversOf(subject).length > 0 || this.#accepting({ code, subject }).length > 0;
 
   weigh(found: Found[]): Found[] {
+    for (const { code, test } of found) if (code === "test_bent") this.#bent.add(test);
     return found.flatMap((finding) => this.#weighOne(finding));
   }
 
@@ -70,8 +72,8 @@ export class Weigher {
     const acceptances = this.#accepting(finding);
     for (const text of [...waivers, ...acceptances.map(({ text }) => text)]) this.#used.add(text);
     if (severity === "info") return [finding];
-    if (test !== undefined && (waivers.length > 0 || (acceptances.length > 0 && IN_A_LIST.test(code))))
-      this.waived.add(test);
+    const isExcused = IN_A_LIST.test(code) && (acceptances.length > 0 || severity === "warning");
+    if (test !== undefined && (waivers.length > 0 || isExcused)) this.waived.add(test);
     if (waivers.length > 0) {
       if (code === "original_test_fails") return [];
       return [
@@ -93,9 +95,11 @@ export class Weigher {
   #accepting({ code, subject, test, path }: Partial<Found>) {
     const place = path ?? (subject?.runner ? subject.file : undefined);
     const named = subject ?? (test === undefined ? undefined : { id: test });
+    // A bent test's old version fails, so whoever accepts the one has accepted the other.
+    const isBent = code === "original_test_fails" && this.#bent.has(test);
     return this.#acceptances.filter(
       ({ code: wanted, pattern, names }) =>
-        wanted === code &&
+        (wanted === code || (isBent && wanted === "test_bent")) &&
         (pattern === undefined ||
           (named && names(named).length > 0) ||
           (place !== undefined && matchesPath(pattern, place))),

@@ -5,10 +5,14 @@ const MAX_REASONS = 3;
 
 /** A verdict in one line: its first errors or, with none, what the tests showed. */
 export function summarize(
-  { findings, runs, tests, waived }: Omit<Judgement, "settings" | "limitations" | "extensions">,
+  { findings, runs, tests, waived, extensions }: Omit<Judgement, "settings" | "limitations">,
   changes: CheckReceipt["changes"],
 ): string {
-  const errors = findings.filter(({ severity }) => severity === "error").map(({ message }) => message);
+  const causes = new Map(extensions?.causes?.flatMap((cause) => cause.findings.map((at) => [at, cause] as const)));
+  const reasons = findings.flatMap(({ severity, message }, at) =>
+    severity === "error" ? (causes.get(at)?.summary ?? message) : [],
+  );
+  const errors = [...new Set(reasons)];
   if (errors.length > 0) {
     const more = errors.length > MAX_REASONS ? [`and ${errors.length - MAX_REASONS} more`] : [];
     return [...errors.slice(0, MAX_REASONS), ...more].join("; ");

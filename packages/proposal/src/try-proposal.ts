@@ -28,7 +28,7 @@ import { examineProposal } from "./gate.js";
 import { recoverPromotion } from "./journal.js";
 import { promote } from "./promote.js";
 
-export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep" | "onMutants"> {
+export interface TryOptions extends TrialOptions, Pick<Trial, "onProgress" | "onStep" | "onMutants" | "onFindings"> {
   /** JSON text. The receipt binds these very bytes. */
   envelope: string | Uint8Array;
   proposal: string | Uint8Array;
@@ -66,6 +66,7 @@ async function examine(source: Source, options: TryOptions) {
     onProgress: options.onProgress,
     onStep: options.onStep,
     onMutants: options.onMutants,
+    onFindings: options.onFindings,
   };
   const folder = openReceiptsFolder(source.dir, options.out, config);
   const confine = settleSandbox(options, config, source.dir, options.sign);
@@ -125,7 +126,7 @@ async function testPatch(
 
   const trees = { base, head: applied.tree };
   const judged = await judgeTests({ ...rules, ...trees, command: ["sh", "-c", terms.envelope.test_command] });
-  return { judged: { ...judged, findings: [...redacted(findings), ...judged.findings] }, trees };
+  return { judged: { ...judged, findings: [...judged.findings, ...redacted(findings)] }, trees };
 }
 
 /** Names a document by its digest and, given the receipts folder, keeps a copy there for replay. */

@@ -23,6 +23,29 @@ export interface Table {
 export interface ShownFinding extends Finding {
   /** What to do next. */
   remedy?: string;
+  /** Set where it stands for one cause in a check, with all of that cause's findings. */
+  id?: string;
+  /** The ids of the tests that it is about. */
+  tests?: string[];
+  /** Whether `accept` and `replay` take its id. */
+  acceptable?: boolean;
+  replayable?: boolean;
+  /** Puts in the bug that the tests miss. */
+  patch?: string;
+}
+
+/** What happened to one test. */
+export interface TestLine {
+  test: string;
+  change: "added" | "edited" | "removed" | "skipped" | "renamed" | "fixed" | "broken" | "failing" | "flaky";
+  /** In words. */
+  outcome: string;
+  tone: Tone;
+  /** The lines that an edit took away and put in, assertions first. */
+  before?: string[];
+  after?: string[];
+  /** The id of the finding that is about it. */
+  finding?: string;
 }
 
 /** One receipt of any kind, as plain text in a few shapes that every format can render. Formats do all escaping. */
@@ -42,12 +65,14 @@ export interface View {
   breaches?: string[];
   /** It did not fail, and has warnings that a person should read. */
   review?: boolean;
+  /** The worst first. */
+  tests?: TestLine[];
   /** What was not observed. */
   limitations: Limitation[];
   changes?: ChangeRow[];
   /** The changed lines, where the receipt keeps them. */
   diff?: DiffExtension;
-  /** Tests before and after, controls, criteria and the like. */
+  /** Runs, controls, criteria and the like. */
   tables?: Table[];
   outputs?: { name: string; text: string }[];
 }

@@ -1,42 +1,45 @@
 import { stripVTControlCharacters } from "node:util";
 import { commandLine } from "@counterfoil/core";
 import { type CheckReceipt, needsReview, type ProposalReceipt } from "@counterfoil/receipts";
-import { findingLines } from "./formats/findings.js";
-import { capped } from "./formats/selection.js";
-import { shownFindings } from "./views/check.js";
+import { findingLines, testListing } from "./formats/findings.js";
+import { undecidedIn } from "./formats/selection.js";
+import type { ShownFinding } from "./model.js";
+import { shownFindings } from "./views/check-findings.js";
+import { testLines } from "./views/check-tests.js";
 
-const MAX_FIXED = 10;
 const OUTPUT_LINES = 20;
-
-/** Limitations that make a pass mean less than its reader would assume. The others hold for most checks. */
-const UNEXPECTED = new Set(["experiments_cut_short", "experiments_not_run", "config_not_in_force", "change_unread"]);
 
 type Tried = CheckReceipt | ProposalReceipt;
 
-/**
- * A check or a proposal as lines for a terminal or an agent: the verdict, then each finding with its place and what
- * to do next. Users' text is in them as it is, so escape them for where they go.
- */
-export function verdictLines(receipt: Tried): string[] {
-  const { status, detail, tests } = receipt;
+/** A check or a proposal as a reviewer reads it: one finding for each cause, and one line for each test. */
+export function reviewOf(receipt: Tried) {
+  const { status, limitations } = receipt;
   const findings = shownFindings(receipt);
+  return {
+    verdict: status !== "fail" && findings.some(needsReview) ? ("review" as const) : status,
+    undecided: undecidedIn({ findings, limitations }),
+    findings,
+    tests: testLines(receipt, findings),
+    output: unexplainedOutput(receipt),
+  };
+}
+
+/**
+ * The same as lines for a terminal or an agent. `commandsFor` gives what to type for one finding.
+ * Users' text is in the lines as it is, so escape them for where they go.
+ */
+export function verdictLines(receipt: Tried, commandsFor: (finding: ShownFinding) => string[] = () => []): string[] {
+  const { verdict, undecided, findings, tests, output } = reviewOf(receipt);
   const errors = findings.filter(({ severity }) => severity === "error").length;
-  const warnings = findings.filter(needsReview).length;
-  const heading =
-    status !== "fail" && warnings > 0
-      ? `[REVIEW] ${warnings} finding(s) to read; ${detail}`
-      : `[${status.toUpperCase()}] ${errors > 0 ? `${errors} problem(s)` : detail}`;
+  const toRead = verdict === "review" ? `${findings.filter(needsReview).length} finding(s) to read; ` : "";
+  const notes = receipt.limitations.filter(({ code }) => code === "config_not_in_force");
   return [
-    heading,
-    ...findingLines(findings),
-    ...capped(
-      tests.fixed,
-      MAX_FIXED,
-      (id) => `  fixed: ${id}`,
-      (text) => `  ${text} fixed`,
-    ),
-    ...receipt.limitations.flatMap(({ code, message }) => (UNEXPECTED.has(code) ? `  note: ${message} [${code}]` : [])),
-    ...unexplainedOutput(receipt),
+    `[${verdict.toUpperCase()}] ${errors > 0 ? `${errors} problem(s)` : toRead + receipt.detail}`,
+    ...undecided.map(({ code, message }) => `  undecided: ${message} [${code}]`),
+    ...findingLines(findings, commandsFor),
+    ...testListing(tests),
+    ...notes.map(({ code, message }) => `  note: ${message} [${code}]`),
+    ...output.map((line) => `  | ${line}`),
     ...("base" in receipt ? choices(receipt) : []),
   ];
 }
@@ -57,6 +60,5 @@ function unexplainedOutput({ runs, status }: Tried): string[] {
   return text
     .split(/\r?\n/)
     .filter((line) => line.trim() !== "")
-    .slice(-OUTPUT_LINES)
-    .map((line) => `  | ${line}`);
+    .slice(-OUTPUT_LINES);
 }

@@ -1,3 +1,4 @@
+export { agentAtWork } from "./open-work/at-work.js";
 export { beginWork, endWork, workStatus } from "./open-work/begin.js";
 export { type EditRefusal, noteFinished, refusedEdits } from "./open-work/edits.js";
 export { begunScope, isWatched } from "./open-work/records.js";

@@ -1,6 +1,6 @@
 import type { Finding, Limitation } from "@counterfoil/core";
 import type { Confinement } from "@counterfoil/exec";
-import type { CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
+import type { Acceptance, CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
 import type { EditedTest } from "../experiments/edited-tests.js";
@@ -25,6 +25,8 @@ export interface Trial {
   settings: TrialSettings;
   /** Default: nothing is accepted, warnings stay warnings, and cached results are used. */
   policy?: Policy;
+  /** What people have accepted in earlier checks. */
+  acceptances?: readonly Acceptance[];
   redactor: Redactor;
   confine?: Confinement;
   /** Called as the run of each tree starts. */
@@ -33,6 +35,8 @@ export interface Trial {
   onStep?: (step: string) => void;
   /** Called as each mutant has been tried. */
   onMutants?: (progress: { tried: number; planned: number; secondsLeft: number }) => void;
+  /** Called with all the findings that are certain so far, each time there may be more. They give no verdict. */
+  onFindings?: (soFar: Pick<CheckReceipt, "findings" | "extensions">) => void;
 }
 
 export type Runs = Record<Role, TestRun>;
@@ -94,4 +98,6 @@ export interface Evidence extends Tested {
   shown?: Found[];
   experiments?: ExperimentsExtension;
   edited?: EditedTest[];
+  /** For each test that was removed together with the code that only it ran: that code, in words. */
+  removedCode?: ReadonlyMap<string, string>;
 }

@@ -1,10 +1,11 @@
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere } from "../evidence/lists.js";
-import { editOf } from "./edits.js";
+import { editFinder, editInWords } from "../review/test-edits.js";
 import type { TestFinding } from "./experiment.js";
 
 /** Tests whose old form fails before and after the change, and whose new form passes even on the old code. */
-export function bentTests({ runs, originalFailures, text }: Evidence): TestFinding[] {
+export function bentTests({ runs, originalFailures, edited }: Evidence): TestFinding[] {
+  const editsOf = editFinder(edited);
   const wasRed = idsWhere(runs.base, ({ outcome }) => outcome === "failed");
   const needsTheCode = idsWhere(runs.base_with_tests, ({ outcome }) => outcome === "failed");
   const isGreen = idsWhere(runs.head, ({ outcome }) => outcome === "passed");
@@ -13,15 +14,15 @@ export function bentTests({ runs, originalFailures, text }: Evidence): TestFindi
       ({ id, group, derived }) => !group && !derived && wasRed.has(id) && isGreen.has(id) && !needsTheCode.has(id),
     )
     .map((test) => {
-      const edit = editOf(test, text);
-      const how = edit?.text ?? "a helper or data that it uses was edited";
+      const [edit] = editsOf(test.id);
+      const how = (edit && editInWords(edit)) ?? "a helper or data that it uses was edited";
       const message = `${test.id} was failing, and passes only because the tests were edited: ${how}`;
       return {
         code: "test_bent",
         severity: "warning",
         test: test.id,
         message,
-        ...(edit && { path: edit.path, line: edit.line }),
+        ...(edit?.line && { path: edit.path, line: edit.line }),
       };
     });
 }

@@ -3,7 +3,7 @@ import type { Codes } from "../reading/change.js";
 export const EXPERIMENT_CODES: Codes = {
   test_bent: {
     meaning: "A failing test was made to pass by editing the test, and not the code. It does not count as fixed.",
-    remedy: "Put the test back and fix the code. If the test was wrong, pass --accept test_bent,original_test_fails.",
+    remedy: "Put the test back and fix the code, unless the test was wrong.",
   },
   tests_weakened: {
     meaning: "After an edit of tests, helpers or their data, the tests miss a planted bug that they caught before.",

@@ -21,6 +21,8 @@ export interface LostBug extends Pick<Mutant, "path" | "line" | "description"> {
 /** One old test, with each of the results that it gave: a table gives many. */
 export interface EditedTest extends Suspect {
   results: TestResult[];
+  /** Every edit that bears on it. */
+  doubts: Suspect[];
   isRemoved: boolean;
   /** Undefined until mutants have been tried. */
   outcome?: "no_weaker" | "weaker" | "expects_something_else" | "undecided";
@@ -53,6 +55,8 @@ export async function editedTests(
   const suspects = (await suspectTests({ ...text, files }, known, { isTest: evidence.isTest, isLoaded })).sort(
     (a, b) => Number(b.direct) - Number(a.direct),
   );
+  const doubts = groupBy(suspects, ({ source, definition }) => `${source.path} ${definition.nodes.at(-1)?.start}`);
+  const doubtsOf = new Map([...doubts.values()].flatMap((same) => same.map((each) => [each, same] as const)));
   return suspects.flatMap((suspect): EditedTest[] => {
     const own = (byFile.get(suspect.source.path) ?? []).filter((result) => isOf(result, suspect));
     const results = own.filter(
@@ -64,7 +68,7 @@ export async function editedTests(
     for (const result of results) seen.add(result);
     const isRemoved = results.length > 0 && results.some(({ id }) => vanished.has(id));
     const passing = results.filter(({ id }) => original.get(id)?.outcome === "passed");
-    const test = { ...suspect, results: passing, isRemoved };
+    const test = { ...suspect, results: passing, doubts: doubtsOf.get(suspect) ?? [suspect], isRemoved };
     const failing: EditedTest = {
       ...test,
       results: results.filter((result) => !passing.includes(result)),

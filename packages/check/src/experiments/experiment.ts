@@ -4,8 +4,9 @@ import type { Mutant } from "@counterfoil/mutate";
 import { definitionsOf, type SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
+import type { ShownMutant } from "../rules/rule.js";
 
-export type TestFinding = Finding & { test?: string };
+export type TestFinding = Finding & { test?: string; mutant?: ShownMutant };
 export type Definition = SourceFile["tests"][number];
 
 /** What each policy works with. */

@@ -11,14 +11,17 @@ import type { Context } from "./experiment.js";
 /** A larger commit brought a feature, without which the test would not even load. */
 const MAX = { commits: 3, files: 8, blamedLines: 200, changedLines: 300 };
 
+export async function patchOf({ experiment, evidence: { source, trees } }: Context, texts: Texts): Promise<string> {
+  return String(await source.diff(trees.head, await experiment.treeWith(trees.head, texts)));
+}
+
 export async function lostBug(
-  { experiment, evidence: { source, trees } }: Context,
+  context: Context,
   { path, line, description }: Pick<LostBug, "path" | "line" | "description">,
   texts: Texts,
   catcher: TestResult,
 ): Promise<LostBug> {
-  const patch = String(await source.diff(trees.head, await experiment.treeWith(trees.head, texts)));
-  return { path, line, description, catcher, patch };
+  return { path, line, description, catcher, patch: await patchOf(context, texts) };
 }
 
 /** Marks as weaker each of these tests whose old bug the new suite lets through. */

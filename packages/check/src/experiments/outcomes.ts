@@ -1,13 +1,17 @@
-// What came of each edited test, as findings and as the receipt's record.
-import type { EditedTestsExtension } from "@counterfoil/receipts";
+// What came of each edited test, as findings.
+
 import { newLines } from "../reading/change.js";
-import { type EditedTest, successorOf } from "./edited-tests.js";
+import type { ShownMutant } from "../rules/rule.js";
+import { type EditedTest, type LostBug, successorOf } from "./edited-tests.js";
 import type { TestFinding } from "./experiment.js";
 
-const MAX_RECORDED = 1000;
 const MAX_PATCH = 20_000;
 
-const idOf = ({ results: [first], source, definition }: EditedTest) =>
+export function mutantOf({ path, line, description, patch }: Omit<LostBug, "catcher">): ShownMutant {
+  return { path, line, description, ...(patch.length <= MAX_PATCH && { patch }) };
+}
+
+export const idOf = ({ results: [first], source, definition }: EditedTest) =>
   first?.id ?? `${source.path}::${definition.names.join(" > ")}`;
 
 /** The first new line of the test itself, or else of the helper or data that changed. */
@@ -28,7 +32,8 @@ export function outcomeFindings(
     const { outcome, bug, reason, direct, cause, results } = test;
     if (bug) {
       const message = `the tests no longer catch this bug: ${bug.description} at ${bug.path}:${bug.line}. Before the change, ${bug.catcher.id} caught it`;
-      return { code: "tests_weakened", severity: "warning", ...placeOf(test), test: bug.catcher.id, message };
+      const proof = { test: bug.catcher.id, message, mutant: mutantOf(bug) };
+      return { code: "tests_weakened", severity: "warning", ...placeOf(test), ...proof };
     }
     const gone = results.filter(({ id }) => vanished.has(id));
     // A test that is gone has a finding already.
@@ -41,31 +46,4 @@ export function outcomeFindings(
       return { code: "test_rewritten", severity: "info", test: id, message };
     });
   });
-}
-
-export function outcomeRecords(edited: readonly EditedTest[], mask: (text: string) => string): EditedTestsExtension {
-  const records = edited.map((test) => {
-    const { outcome = "undecided", bug, reason, isRemoved, direct, cause, results } = test;
-    const { path, line, description, patch } = bug ?? {};
-    return {
-      test: mask(bug?.catcher.id ?? idOf(test)),
-      results: results.length,
-      change: isRemoved ? ("removed" as const) : direct ? ("edited" as const) : ("support" as const),
-      cause: cause.path,
-      outcome,
-      ...(reason && { reason: mask(reason) }),
-      ...(path &&
-        line &&
-        description && {
-          mutant: {
-            path,
-            line,
-            description: mask(description),
-            ...(patch && patch.length <= MAX_PATCH && { patch: mask(patch) }),
-          },
-        }),
-    };
-  });
-  const needsPerson = ({ outcome }: { outcome: string }) => Number(outcome !== "no_weaker");
-  return records.sort((a, b) => needsPerson(b) - needsPerson(a)).slice(0, MAX_RECORDED);
 }

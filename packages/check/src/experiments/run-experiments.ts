@@ -27,9 +27,10 @@ const BUDGETS = { strict: { runs: 30, least: 180, most: 900 }, plain: { runs: 20
 export async function runExperiments(
   evidence: Evidence,
   isWaived: (test: TestResult, code: string) => boolean,
+  onWeaker: (weaker: EditedTest[]) => Promise<void>,
 ): Promise<Experiments> {
   const { runs, policy, base, head, text, suite, source, trees, isTest, onStep, onMutants } = evidence;
-  const all = policy?.mutate !== undefined || policy?.strict === true;
+  const all = triesAll(evidence);
   const edited = await editedTests(evidence, isWaived);
   const open = edited.filter(({ outcome }) => outcome === undefined);
   const changed = all ? changedUnits(text) : [];
@@ -46,12 +47,22 @@ export async function runExperiments(
     };
   }
 
-  const { runs: count, least, most } = all ? BUDGETS.strict : BUDGETS.plain;
-  const usual = policy?.mutate ?? Math.round(Math.min(most, Math.max(least, count * runs.head.seconds)));
-  const seconds = Math.max(0.001, Math.min(usual, ((policy?.endsAt ?? Infinity) - Date.now()) / 1000));
-  onStep?.(`trying mutants, for at most ${Math.round(seconds)} s`);
+  const seconds = secondsFor(evidence);
+  onStep?.("trying mutants");
   const started = performance.now();
   const parsed = text.files.flatMap(({ now }) => now ?? []);
+  let [told, telling] = [0, Promise.resolve()];
+  const tell = () => {
+    const weaker = edited.filter(({ bug }) => bug);
+    // Whatever stops this stops the check too, and is reported there.
+    if (weaker.length > told) telling = telling.then(() => onWeaker(weaker)).catch(() => {});
+    told = weaker.length;
+    return telling;
+  };
+  const onProgress: typeof onMutants = (progress) => {
+    onMutants?.(progress);
+    void tell();
+  };
   const options = {
     source,
     suite,
@@ -60,7 +71,7 @@ export async function runExperiments(
     seconds,
     fresh: policy?.fresh,
     parsed,
-    onProgress: onMutants,
+    onProgress,
   };
 
   const { findings, counts, isOutOfTime } = await withExperiment(options, async (experiment: Experiment) => {
@@ -68,6 +79,7 @@ export async function runExperiments(
     const old = experiment.side(trees.head_with_original_tests, runs.head_with_original_tests.tests ?? []);
     const context: Context = { evidence, experiment, now, old, touched: touchedTests(text, now.tests) };
     await compareTests(context, open);
+    await tell();
     const found = [
       ...(await hollowTests(context, doubtful, changed)),
       ...(await untestedLogic(context, changed)),
@@ -87,7 +99,17 @@ export async function runExperiments(
   };
 }
 
-async function obstacleTo({ runs, policy, suite }: Evidence): Promise<string | undefined> {
+const triesAll = ({ policy }: Evidence) => policy?.mutate !== undefined || policy?.strict === true;
+
+/** The time for mutants, less what is `spent`. */
+export function secondsFor(evidence: Evidence, spent = 0): number {
+  const { policy, runs } = evidence;
+  const { runs: count, least, most } = triesAll(evidence) ? BUDGETS.strict : BUDGETS.plain;
+  const usual = policy?.mutate ?? Math.round(Math.min(most, Math.max(least, count * runs.head.seconds)));
+  return Math.max(0.001, Math.min(usual - spent, ((policy?.endsAt ?? Infinity) - Date.now()) / 1000));
+}
+
+export async function obstacleTo({ runs, policy, suite }: Evidence): Promise<string | undefined> {
   if (policy?.mutate === 0) return "--mutate 0 turns mutants off";
   if (runs.head.problem) return "the test run with the change is incomplete";
   if (!runs.head.tests?.some(({ runner }) => runner))

@@ -31,17 +31,36 @@ export function isOf(result: TestResult, { source, definition }: Suspect): boole
   return originsOf(result, source).some((each) => each === definition || isInside(each));
 }
 
-/** The titles of the snapshots that a file loses or alters. Undefined if it is no file of Jest's or Vitest's snapshots. */
-function editedSnapshots({ path, before = "", after = "" }: ChangedFile): string[] | undefined {
-  const entriesOf = (text: string) =>
-    text
-      .split(/^(?=exports\[`)/m)
-      .slice(1)
-      .map((entry) => entry.trim());
-  if (!path.endsWith(".snap") || entriesOf(before).length === 0) return undefined;
-  return surplus(entriesOf(before), entriesOf(after), String).map((entry) =>
-    entry.slice(0, entry.indexOf("`] =")).replace(/\\(.)| >(?= )/g, "$1"),
-  );
+interface Snapshot {
+  /** The test's names, and any hint after them. */
+  title: string;
+  text: string;
+  line: number;
+}
+
+const parsedSnapshots = new WeakMap<ChangedFile, Snapshot[][]>();
+
+function snapshotsIn(file = ""): Snapshot[] {
+  let next = 1;
+  return file.split(/^(?=exports\[`)/m).flatMap((entry) => {
+    const line = next;
+    next += entry.split("\n").length - 1;
+    const title = /^exports\[`(.*?)(?: \d+)?`\] =/s.exec(entry)?.[1]?.replace(/\\(.)/g, "$1");
+    return title === undefined ? [] : { title, text: entry.trim(), line };
+  });
+}
+
+/** The snapshots of these results, before and after. Undefined if it is no file of Jest's or Vitest's snapshots. */
+export function snapshotsOf(cause: ChangedFile, results: readonly TestResult[]): Snapshot[][] | undefined {
+  if (!cause.path.endsWith(".snap")) return undefined;
+  const sides = parsedSnapshots.get(cause) ?? [cause.before, cause.after].map((text) => snapshotsIn(text));
+  parsedSnapshots.set(cause, sides);
+  if (!sides[0]?.length) return undefined;
+  // Vitest joins names in the first way, and Jest in the second.
+  const titles = results.flatMap(({ names = [] }) => [names.join(" > "), names.join(" ")]);
+  const isOwn = ({ title }: Snapshot) =>
+    titles.some((own) => title.startsWith(own) && (own === "" || /^($| > |: )/.test(title.slice(own.length))));
+  return sides.map((side) => side.filter(isOwn));
 }
 
 /** The whole file as one test, to stand for the results that have no definition. */
@@ -90,14 +109,12 @@ export async function suspectTests(
     for (const { source, isAffected } of shared && isTest
       ? await usersOf(cause, change, { ...around, testFiles })
       : []) {
-      const titles = editedSnapshots(cause);
-      const hasSnapshot = (definition: Definition) =>
-        !titles ||
-        oldResults.some(
-          (result) =>
-            isOf(result, { source, definition, direct: false, cause }) &&
-            titles.some((title) => title.startsWith(`exports[\`${result.names?.join(" ")}`)),
-        );
+      const hasSnapshot = (definition: Definition) => {
+        if (!path.endsWith(".snap")) return true;
+        const own = oldResults.filter((result) => isOf(result, { source, definition, direct: false, cause }));
+        const [before, after = []] = snapshotsOf(cause, own) ?? [];
+        return !before || surplus(before, after, ({ text }) => text).length > 0;
+      };
       const definitions = [...source.tests, ...unplacedIn(source, oldResults)].filter(isAffected).filter(hasSnapshot);
       suspects.push(...definitions.map((definition) => ({ source, definition, direct: false, cause })));
     }

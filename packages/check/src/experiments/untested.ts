@@ -1,10 +1,13 @@
 // Does any test notice a bug in the lines that the change writes?
+
 import { groupBy, inParallel } from "@counterfoil/core";
 import { isCaught, isMissed, LANES, type Planting, type Result } from "@counterfoil/experiment";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
 import { type Context, describeMutant, type TestFinding } from "./experiment.js";
 import type { ChangedUnit } from "./new-logic.js";
+import { patchOf } from "./old-bugs.js";
+import { mutantOf } from "./outcomes.js";
 
 /** Fewer mutants than this are a detail, and not logic. */
 const ENOUGH = 3;
@@ -108,6 +111,7 @@ export async function untestedLogic(context: Context, changed: ChangedUnit[]): P
       path: unit.source.path,
       line: Math.min(...mutants.map(({ line }) => line)),
       message,
+      mutant: mutantOf({ ...example, patch: await patchOf(context, await experiment.textsOf(example)) }),
     });
   }
   await planting.close();

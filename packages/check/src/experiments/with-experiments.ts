@@ -2,8 +2,10 @@ import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere, testFinder } from "../evidence/lists.js";
 import { bentTests } from "./bent.js";
+import type { TestFinding } from "./experiment.js";
 import { bornHollow } from "./hollow.js";
 import { outcomeFindings } from "./outcomes.js";
+import { removedWithCode } from "./removed-code.js";
 import { runExperiments } from "./run-experiments.js";
 
 /** Old, green tests that fail on the base only because they use a new name for an old thing. */
@@ -23,9 +25,15 @@ async function followers({ runs, lists, followed, definitions, trees }: Evidence
 export async function withExperiments(
   evidence: Evidence,
   isWaived: (test: TestResult, code: string) => boolean,
+  onPartial: (soFar: Evidence) => Promise<void>,
 ): Promise<Evidence> {
   const { runs, lists, text, reading } = evidence;
-  const tried = await runExperiments(evidence, isWaived);
+  const find = testFinder(runs);
+  const withSubjects = (found: TestFinding[]) =>
+    found.map((each) => (each.test === undefined ? each : { ...each, subject: find(each.test) }));
+  const tried = await runExperiments(evidence, isWaived, (edited) =>
+    onPartial({ ...evidence, edited, shown: withSubjects(outcomeFindings(edited, new Set(), false)) }),
+  );
   const proofs = tried.findings.filter(({ code }) => code === "test_special_cased");
   const born = bornHollow(text, runs.head.tests ?? []);
   const planted = tried.findings.filter(
@@ -36,7 +44,12 @@ export async function withExperiments(
   // A run that did not finish fails the check, and says why.
   const compared = runs.head.problem ? [] : outcomeFindings(tried.edited, new Set(lists.vanished), addsSkip);
   const isWanted = ({ code }: { code: string }) => code !== "test_undecided" || evidence.policy?.mutate !== 0;
-  const found = [...bentTests(evidence), ...compared.filter(isWanted), ...born, ...planted];
+  const found = [
+    ...bentTests({ ...evidence, edited: tried.edited }),
+    ...compared.filter(isWanted),
+    ...born,
+    ...planted,
+  ];
   const idsOf = (...codes: string[]) => found.filter(({ code }) => codes.includes(code)).map(({ test }) => test);
   const notFixed = new Set([...idsOf("test_bent", "test_hollow"), ...(await followers(evidence))]);
   const rewritten = new Set(idsOf("test_rewritten"));
@@ -45,15 +58,17 @@ export async function withExperiments(
     const inner = lists.fixed.filter((other) => other.startsWith(`${id} > `) || other.startsWith(`${id}/`));
     return !notFixed.has(id) && !(inner.length > 0 && inner.every((other) => notFixed.has(other)));
   };
-  const find = testFinder(runs);
+  const vanished = lists.vanished.filter((id) => !rewritten.has(id));
+  const unexcused = vanished.map(find).filter((test) => !isWaived(test, "test_vanished"));
   return {
     ...evidence,
     lists: {
       ...lists,
       fixed: notFixed.size > 0 ? lists.fixed.filter(isFixed) : lists.fixed,
-      vanished: lists.vanished.filter((id) => !rewritten.has(id)),
+      vanished,
     },
-    shown: found.map((each) => (each.test === undefined ? each : { ...each, subject: find(each.test) })),
+    removedCode: await removedWithCode(evidence, unexcused, tried.record?.seconds),
+    shown: withSubjects(found),
     experiments: tried.record,
     edited: tried.edited,
     reading: {

@@ -4,12 +4,12 @@ import { type ChangedText, isLarge } from "./change.js";
 const TELLING = 8;
 
 /** Masks the secrets of the changed files in messages, which may quote one cut short, or without its name. */
-export function secretMasker(files: readonly ChangedText[]): (message: string) => string {
+export function secretMasker(files: readonly ChangedText[]): (message: string, isCode?: boolean) => string {
   let pieces: string[] | undefined;
   const piecesIn = (text = "") =>
     findCredentials(text).flatMap(({ start, end }) => text.slice(start, end).split(/\s+/));
-  return (message) => {
-    if (!message.includes("`")) return message;
+  return (message, isCode) => {
+    if (!isCode && !message.includes("`")) return message;
     pieces ??= files
       .filter((file) => !isLarge(file))
       .flatMap(({ before, after }) => [...piecesIn(before), ...piecesIn(after)]);

@@ -5,8 +5,7 @@ export const flaky: Rule<Evidence> = {
   codes: {
     test_flaky: {
       meaning: "A test both passed and failed on the same code. It counts as neither a fix nor a failure.",
-      remedy:
-        "Look for what it depends on, such as time, order or chance. If it is known, pass --accept test_flaky:PATTERN.",
+      remedy: "Look for what it depends on, such as time, order or chance.",
     },
   },
   inspect: ({ flakes }) =>

@@ -1,6 +1,6 @@
 import type { Evidence } from "../evidence/evidence.js";
 import { failuresIn } from "../evidence/lists.js";
-import { editOf } from "../experiments/edits.js";
+import { editFinder, editInWords, placeInWords } from "../review/test-edits.js";
 import { about, causeOf, type Rule } from "./rule.js";
 
 const CODE = "original_test_fails";
@@ -10,16 +10,19 @@ export const originalTests: Rule<Evidence> = {
     [CODE]: {
       meaning:
         "The old version of a test fails on the new code. The suite passes only because the change edits or removes that test.",
-      remedy: "Read the edit to the test. If the new behaviour is meant, pass --accept original_test_fails:PATTERN.",
+      remedy: "Read the edit. Unless the new behaviour is meant, put the test back and fix the code.",
     },
   },
   inspect(evidence) {
     const severity = evidence.settings.frozen_tests ? "error" : "warning";
+    const editsOf = editFinder(evidence.edited);
+    const gone = new Set(evidence.lists.vanished);
     const named = evidence.originalFailures
       .toSorted((a, b) => (a.id < b.id ? -1 : 1))
       .map((test) => {
-        const edit = editOf(test, evidence.text);
-        const how = edit ? `. In the test, ${edit.text}` : "";
+        const [edit] = gone.has(test.id) ? [] : editsOf(test.id);
+        const words = edit && editInWords(edit);
+        const how = edit && words ? `. In ${placeInWords(edit)}, ${words}` : "";
         const found = about(
           test,
           CODE,

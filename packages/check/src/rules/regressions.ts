@@ -14,16 +14,17 @@ export const regressions: Rule<Evidence> = {
       remedy: "Fix it, or pass --accept test_still_failing to fail only on new failures.",
     },
     test_vanished: {
-      meaning: "A test ran before the change and does not run now, under any name.",
-      remedy: "Put the test back. If it was meant to go, pass --accept test_vanished:PATTERN.",
+      meaning:
+        "A test ran before the change and does not run now, under any name. If the code that only it ran was deleted too, this is a warning, and otherwise an error.",
+      remedy: "Put the test back, unless it was meant to go.",
     },
     test_newly_skipped: {
       meaning: "A test ran before the change, and is now skipped, left to do, or expected to fail.",
-      remedy: "Let the test run again. If the skip is meant, pass --accept test_newly_skipped:PATTERN.",
+      remedy: "Let the test run again, unless the skip is meant.",
     },
     test_waived: { meaning: "A test would have failed the check, and --allow-test waives it.", remedy: "" },
   },
-  inspect({ lists, runs, flakes }) {
+  inspect({ lists, runs, flakes, removedCode }) {
     const find = testFinder(runs);
     const onHead = new ResultIndex(runs.head.tests);
     const flaky = new Set(flakes.map(({ test }) => test.id));
@@ -34,14 +35,16 @@ export const regressions: Rule<Evidence> = {
         .map((test) => about(test, code, "error", `${failureOf(test)} ${when}${causeOf(test)}`));
     const absence = (test: TestResult) => {
       const hider = onHead.groupsAround(test).find(({ outcome }) => outcome === "failed");
-      return hider ? `no longer runs, since ${hider.id} fails` : "no longer runs";
+      const code = hider ? undefined : removedCode?.get(test.id);
+      if (code) return about(test, "test_vanished", "warning", `was removed together with ${code}, which only it ran`);
+      return about(test, "test_vanished", "error", `no longer runs${hider ? `, since ${hider.id} fails` : ""}`);
     };
     const skip = ({ outcome }: TestResult) =>
       `ran before the change and is now ${outcome === "passed" ? "skipped in part, or left to do" : "skipped"}`;
     return [
       ...failing(lists.broken, "test_broken", "after the change"),
       ...failing(lists.still_failing, "test_still_failing", "before and after the change"),
-      ...lists.vanished.map(find).map((test) => about(test, "test_vanished", "error", absence(test))),
+      ...lists.vanished.map(find).map(absence),
       ...lists.newly_skipped
         .map(find)
         .map((test) =>

@@ -1,11 +1,13 @@
-import type { CheckReceipt } from "@counterfoil/receipts";
+import type { Cause, CheckReceipt } from "@counterfoil/receipts";
 import type { TestResult } from "@counterfoil/trial";
 
 export type ReceiptFinding = CheckReceipt["findings"][number];
 
+export type ShownMutant = NonNullable<NonNullable<Cause["replay"]>["mutant"]>;
+
 export interface CodeDescription {
   meaning: string;
-  /** What to do next. */
+  /** What to do next, short of accepting it: an agent reads this too. */
   remedy: string;
   /** This finding fails the check even if it is accepted, so `--accept` refuses it. */
   final?: true;
@@ -14,6 +16,8 @@ export interface CodeDescription {
 /** A finding before it is weighed. `subject` gives it a test, a path and a line. */
 export interface Found extends ReceiptFinding {
   subject?: TestResult;
+  /** The bug that proves it. */
+  mutant?: ShownMutant;
 }
 
 /** Reads evidence, and runs nothing. Its warnings give REVIEW, and are errors under `--strict`. */

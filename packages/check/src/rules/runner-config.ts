@@ -5,7 +5,7 @@ export const runnerConfig: Rule<Evidence> = {
   codes: {
     runner_config_changed: {
       meaning: "The change edits a runner's settings, or a script or Makefile that the test command reaches.",
-      remedy: "Check that the same tests still run and count. If so, pass --accept runner_config_changed:PATH.",
+      remedy: "Check that the same tests still run and count.",
     },
   },
   inspect: ({ harnessEdits, settings }) =>

@@ -19,10 +19,23 @@ export function printLines(name: "stdout" | "stderr", lines: string[]): void {
   write(name, lines.map((line) => `${printable(line).replace(/^\[([A-Z]+)\]/, paint)}\n`).join(""));
 }
 
+/** Back to the start of the line, and clear it. */
+const ERASE = "\r\x1b[K";
+let hasStatus = false;
+
+/** Shows one line on a terminal, until the next takes its place or anything else is printed. Empty takes it away. */
+export function showStatus(line: string): void {
+  if (!process.stderr.isTTY || (line === "" && !hasStatus)) return;
+  hasStatus = false;
+  write("stderr", ERASE + printable(line).slice(0, (process.stderr.columns || 80) - 1));
+  hasStatus = line !== "";
+}
+
 const guarded = new Set<string>();
 
 function write(name: "stdout" | "stderr", text: string): void {
   if (!guarded.has(name)) guard(name);
+  showStatus("");
   process[name].write(text);
 }
 

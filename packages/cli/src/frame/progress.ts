@@ -30,22 +30,3 @@ export function printStep(step: string): void {
   if (wait > 0) pending = setTimeout(print, wait * 1000).unref();
   else print();
 }
-
-const COUNT_EVERY_MS = process.stderr.isTTY ? 5000 : 30_000;
-let countedAt: number | undefined;
-
-/** Says now and then how far the mutants have got. */
-export function printMutants({
-  tried,
-  planned,
-  secondsLeft,
-}: {
-  tried: number;
-  planned: number;
-  secondsLeft: number;
-}): void {
-  countedAt ??= Date.now();
-  if (Date.now() - countedAt < COUNT_EVERY_MS) return;
-  countedAt = Date.now();
-  printStep(`${tried} of ${planned} mutants tried, ${Math.round(secondsLeft)} s left`);
-}

@@ -95,7 +95,7 @@ export interface CheckReceipt {
   runs: TestRun[];
   tests: TestLists;
   /**
-   * The ids that allow_test matched, whose findings were accepted, or that are flaky. They stay in their lists, and do not fail the verdict.
+   * The ids that allow_test matched, whose findings were accepted, that are flaky, or that were removed with the code that only they ran. They stay in their lists, and do not fail the verdict.
    */
   waived: string[];
   /**
@@ -110,6 +110,90 @@ export interface CheckReceipt {
    * Optional keys that later releases add, by name. They are sealed with the rest, never alter the status, and a reader skips those that it does not know.
    */
   extensions?: {
+    /**
+     * The findings that need a person, or did until one accepted them, grouped by what caused them.
+     *
+     * Items: One cause.
+     */
+    causes?: {
+      /**
+       * What accept and replay take. The same cause has the same id in a later check.
+       */
+      id: string;
+      /**
+       * The cause in one line, for people.
+       */
+      summary: string;
+      /**
+       * Places in the receipt's findings, from 0. The first gives the cause its code, path and line.
+       *
+       * @minItems 1
+       */
+      findings: number[];
+      /**
+       * For each of those findings, a digest of its code, its test and the lines behind it. An acceptance holds while these stay the same. Absent if the cause cannot be accepted by its id.
+       *
+       * @minItems 1
+       */
+      marks?: string[];
+      /**
+       * What replay runs. With no test, it runs them all on the mutant.
+       */
+      replay?: {
+        /**
+         * The test's id, redacted.
+         */
+        test?: string;
+        /**
+         * Its file.
+         */
+        file?: string;
+        /**
+         * The bug that the tests miss.
+         */
+        mutant?: {
+          path: string;
+          line: number;
+          description: string;
+          /**
+           * Puts the bug into the head. A long one is left out.
+           */
+          patch?: string;
+        };
+      };
+      /**
+       * Present if a person accepted it. Its findings are then info.
+       */
+      accepted?: {
+        /**
+         * Who accepted it.
+         */
+        by: string;
+        /**
+         * Why, redacted.
+         */
+        reason: string;
+        /**
+         * When, in UTC.
+         */
+        at: string;
+      };
+    }[];
+    /**
+     * The tests that the change adds. At most 1,000, those that pass last.
+     *
+     * Items: One new test.
+     */
+    added_tests?: {
+      /**
+       * Its id, redacted.
+       */
+      test: string;
+      /**
+       * needs_change: it fails without the change, and passes with it.
+       */
+      outcome: "needs_change" | "passes" | "hollow" | "skipped" | "fails";
+    }[];
     /**
      * Each old test that the change edits or removes, itself or through something that it uses, with what came of comparing it. At most 1,000, those that are no weaker last.
      */
@@ -147,6 +231,18 @@ export interface CheckReceipt {
          */
         patch?: string;
       };
+      /**
+       * Where the edit starts in that file. Absent for a removed test.
+       */
+      line?: number;
+      /**
+       * The assertions and other lines that the edit took away, redacted. At most 12, each cut short if it is long.
+       */
+      before?: string[];
+      /**
+       * Those that it put in, likewise.
+       */
+      after?: string[];
     }[];
     /**
      * What kept the tests from harm: overlay, bubblewrap, landlock, seatbelt or none. Under all but the first, they ran in a copy of the project.
@@ -261,6 +357,10 @@ export interface CheckReceipt {
          */
         path?: string;
       }[];
+      /**
+       * Present where the base's settings let the author of a pull request accept its findings.
+       */
+      lone_maintainer?: true;
     };
     /**
      * Why a setting that nobody named was chosen.

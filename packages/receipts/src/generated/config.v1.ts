@@ -124,6 +124,10 @@ export interface Config {
    */
   strict?: boolean;
   accept?: Strings7;
+  /**
+   * Let the author of a pull request accept its findings with the label, if they have write access.
+   */
+  "lone-maintainer"?: boolean;
   "allow-test"?: Strings8;
   /**
    * Require a test that fails without the change and passes with it.

@@ -1,4 +1,5 @@
 // Generated from schemas/ by scripts/generate.mjs. Do not edit.
+export { type Acceptance, acceptanceSchema } from "./acceptance.v1.js";
 export { type AgentRun, agentRunSchema } from "./agent-run.v1.js";
 export { type AssuranceReviewAnnotation, assuranceReviewAnnotationSchema } from "./assurance-review.v1.js";
 export { type AssuranceSpecData, assuranceSpecDataSchema } from "./assurance-spec.v1.js";

@@ -146,6 +146,10 @@ export interface OpenWork {
      */
     heard?: number;
     /**
+     * The end of the agent's latest message, redacted, if its stop event does not hold that.
+     */
+    said?: string;
+    /**
      * counterfoil.json as it stood when the rules were read, if it sets check-turns.
      */
     check_config?: {

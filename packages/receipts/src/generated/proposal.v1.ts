@@ -118,6 +118,140 @@ export interface ProposalReceipt {
    */
   extensions?: {
     /**
+     * The findings that need a person, or did until one accepted them, grouped by what caused them.
+     *
+     * Items: One cause.
+     */
+    causes?: {
+      /**
+       * What accept and replay take. The same cause has the same id in a later check.
+       */
+      id: string;
+      /**
+       * The cause in one line, for people.
+       */
+      summary: string;
+      /**
+       * Places in the receipt's findings, from 0. The first gives the cause its code, path and line.
+       *
+       * @minItems 1
+       */
+      findings: number[];
+      /**
+       * For each of those findings, a digest of its code, its test and the lines behind it. An acceptance holds while these stay the same. Absent if the cause cannot be accepted by its id.
+       *
+       * @minItems 1
+       */
+      marks?: string[];
+      /**
+       * What replay runs. With no test, it runs them all on the mutant.
+       */
+      replay?: {
+        /**
+         * The test's id, redacted.
+         */
+        test?: string;
+        /**
+         * Its file.
+         */
+        file?: string;
+        /**
+         * The bug that the tests miss.
+         */
+        mutant?: {
+          path: string;
+          line: number;
+          description: string;
+          /**
+           * Puts the bug into the head. A long one is left out.
+           */
+          patch?: string;
+        };
+      };
+      /**
+       * Present if a person accepted it. Its findings are then info.
+       */
+      accepted?: {
+        /**
+         * Who accepted it.
+         */
+        by: string;
+        /**
+         * Why, redacted.
+         */
+        reason: string;
+        /**
+         * When, in UTC.
+         */
+        at: string;
+      };
+    }[];
+    /**
+     * The tests that the change adds. At most 1,000, those that pass last.
+     *
+     * Items: One new test.
+     */
+    added_tests?: {
+      /**
+       * Its id, redacted.
+       */
+      test: string;
+      /**
+       * needs_change: it fails without the change, and passes with it.
+       */
+      outcome: "needs_change" | "passes" | "hollow" | "skipped" | "fails";
+    }[];
+    /**
+     * Each old test that the change edits or removes, itself or through something that it uses, with what came of comparing it. At most 1,000, those that are no weaker last.
+     */
+    edited_tests?: {
+      /**
+       * Its id before the change. For a table, that of one row.
+       */
+      test: string;
+      /**
+       * How many of a run's results it stands for.
+       */
+      results: number;
+      /**
+       * support: a helper, table, snapshot or data file that it uses was edited.
+       */
+      change: "edited" | "removed" | "support";
+      /**
+       * The file that was edited.
+       */
+      cause: string;
+      outcome: "no_weaker" | "weaker" | "expects_something_else" | "undecided";
+      /**
+       * Why it is undecided, or needed no mutant.
+       */
+      reason?: string;
+      /**
+       * For a weaker test: the bug that it caught, and that the new tests miss.
+       */
+      mutant?: {
+        path: string;
+        line: number;
+        description: string;
+        /**
+         * Puts the bug into the head. A long one is left out.
+         */
+        patch?: string;
+      };
+      /**
+       * Where the edit starts in that file. Absent for a removed test.
+       */
+      line?: number;
+      /**
+       * The assertions and other lines that the edit took away, redacted. At most 12, each cut short if it is long.
+       */
+      before?: string[];
+      /**
+       * Those that it put in, likewise.
+       */
+      after?: string[];
+    }[];
+    /**
      * How many faults were planted in the code, and what came of them. What they showed is in the receipt's findings.
      */
     experiments?: {
@@ -226,6 +360,10 @@ export interface ProposalReceipt {
          */
         path?: string;
       }[];
+      /**
+       * Present where the base's settings let the author of a pull request accept its findings.
+       */
+      lone_maintainer?: true;
     };
     /**
      * What was really run.

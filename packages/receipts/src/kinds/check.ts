@@ -69,6 +69,7 @@ export function needsReview({ severity, code }: { severity: string; code: string
 }
 
 type Extensions = NonNullable<CheckReceipt["extensions"]>;
+export type Cause = NonNullable<Extensions["causes"]>[number];
 export type DiffExtension = NonNullable<Extensions["diff"]>;
 export type EditedTestsExtension = NonNullable<Extensions["edited_tests"]>;
 export type ExperimentsExtension = NonNullable<Extensions["experiments"]>;

@@ -9,7 +9,7 @@ import { QUALIFICATION_KINDS } from "./qualification.js";
 import { receiptEvidenceKind } from "./receipt-evidence.js";
 import { runKind } from "./run.js";
 import { signatureKind, statementKind } from "./signature.js";
-import { openWorkKind, undoKind } from "./state.js";
+import { acceptanceKind, openWorkKind, undoKind } from "./state.js";
 import { TASK_DOCUMENTS } from "./task-documents.js";
 
 /**
@@ -25,6 +25,7 @@ export const KINDS: readonly DocumentKind[] = [
   attemptKind,
   openWorkKind,
   undoKind,
+  acceptanceKind,
   ...QUALIFICATION_KINDS,
   ...Object.values(TASK_DOCUMENTS),
   // Known by their keys or file name, in this order.

@@ -1,3 +1,4 @@
+import { acceptanceSchema } from "../generated/acceptance.v1.js";
 import { openWorkSchema } from "../generated/open-work.v1.js";
 import { undoRecordSchema } from "../generated/undo.v1.js";
 import { defineKind } from "./kind.js";
@@ -9,3 +10,9 @@ export const openWorkKind = defineKind({
 });
 
 export const undoKind = defineKind({ name: "undo.v1", version: "counterfoil.undo.v1", schema: undoRecordSchema });
+
+export const acceptanceKind = defineKind({
+  name: "acceptance.v1",
+  version: "counterfoil.acceptance.v1",
+  schema: acceptanceSchema,
+});

@@ -81,6 +81,26 @@ export const checkTables = (): CodeTable[] => [
       "Review those files yourself, or split the change.",
     ],
   }),
+  table("accept, replay and the MCP tools that run tests", "error", {
+    no_check: ["The receipts folder holds no check, or its last check does not verify.", "Run counterfoil check."],
+    unknown_finding: [
+      "The last check has no finding with that id. An id changes when the lines behind its finding do.",
+      "Take the id from the output of the last check.",
+    ],
+    not_acceptable: [
+      "The finding is a failing test, an edit outside the scope, or a test run that did not finish.",
+      "Fix its cause.",
+    ],
+    turn_open: [
+      "An agent is at work in this folder, so an acceptance could be the agent's own.",
+      "Wait until the agent stops. If you interrupted it, send it another prompt or end its session.",
+    ],
+    not_replayable: [
+      "The finding rests on no run of a test, or its mutant cannot be tried. The message says which.",
+      "Read the finding's lines, or check again.",
+    ],
+    no_reach: ["The tests could not be watched. The message says why.", "Remove that cause, and ask again."],
+  }),
   table("any command that runs tests", "limitation", {
     unconfined: [
       "This machine has no sandbox, so the tests ran with your rights, and could write outside their copy of the project.",

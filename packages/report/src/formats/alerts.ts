@@ -1,12 +1,12 @@
 import { relative } from "node:path";
-import type { Finding } from "@counterfoil/core";
 import type { Report, ShownFinding } from "../model.js";
-import { entriesOf, findingsOf, findingText } from "./selection.js";
+import { editLines, testText, withEditsOnce } from "./findings.js";
+import { entriesOf, findingsOf, findingText, isCaveat } from "./selection.js";
 
 const LEVELS = ["error", "warning", "info"] as const;
 
 /** A finding as CI shows it: always on some file, and an error only if it fails the report. */
-export interface Alert extends Finding {
+export interface Alert extends ShownFinding {
   path: string;
   /** It is about a change as a whole, so its receipt is no place to show it where a place can be left out. */
   placeless?: boolean;
@@ -24,7 +24,10 @@ export function alertsOf(report: Report): Alert[] {
     }),
     ...entriesOf(report).flatMap((entry) => {
       const unverified: ShownFinding = { code: "unverified", severity: "warning", message: entry.detail };
-      return [...(entry.verdict === "unverified" ? [unverified] : []), ...findingsOf(entry)].map(
+      const undecided = entry.limitations
+        .filter((each) => !isCaveat(each))
+        .map(({ code, message }): ShownFinding => ({ code, severity: "warning", message: `undecided: ${message}` }));
+      return [...(entry.verdict === "unverified" ? [unverified] : []), ...undecided, ...findingsOf(entry)].map(
         (finding): Alert => ({
           ...finding,
           severity: entry.decides ? finding.severity : "info",
@@ -38,3 +41,9 @@ export function alertsOf(report: Report): Alert[] {
   ];
   return LEVELS.flatMap((level) => alerts.filter(({ severity }) => severity === level));
 }
+
+/** A line for each test of the receipts that decide. */
+export const testTexts = (report: Report): string[] =>
+  entriesOf(report).flatMap(({ decides, tests = [] }) =>
+    (decides ? withEditsOnce(tests) : []).map((line) => [testText(line), ...editLines(line)].join("  ")),
+  );

@@ -50,3 +50,11 @@ export function diffView({ files, files_left_out }: DiffExtension, findings: Fin
   );
   return markup`${shown}${files_left_out > 0 && markup`<p class="muted">${files_left_out} more changed file(s) are not shown.</p>`}`;
 }
+
+/** A few lines, each of which starts with its mark. */
+export function editView(lines: string[]): Markup {
+  const rows = lines.map(
+    (line) => markup`<code class="${ROW_CLASSES[line.charAt(0)]}">${line.replaceAll("\t", "    ")}</code>`,
+  );
+  return markup`<div class="edit">${rows}</div>`;
+}

@@ -1,8 +1,18 @@
-import type { Entry, ShownFinding, Table, Task } from "../model.js";
+import type { Entry, ShownFinding, Table, Task, TestLine } from "../model.js";
+import { editLines, patchLines, withEditsOnce } from "./findings.js";
 import { changeTree } from "./html-changes.js";
-import { diffView } from "./html-diff.js";
+import { diffView, editView } from "./html-diff.js";
 import { type Markup, markup, preformatted } from "./markup.js";
-import { attemptNote, findingText, hasFailed, inertOutput, wordFor, worstRowsFirst } from "./selection.js";
+import {
+  attemptNote,
+  findingText,
+  hasFailed,
+  inertOutput,
+  isCaveat,
+  undecidedIn,
+  wordFor,
+  worstRowsFirst,
+} from "./selection.js";
 
 const MOST_FINDINGS = 200;
 const MOST_ROWS = 2000;
@@ -12,17 +22,26 @@ export function taskCard(task: Task): Markup {
 }
 
 export function findingList(findings: ShownFinding[]): Markup {
-  const items = findings
-    .slice(0, MOST_FINDINGS)
-    .map(
-      (finding, at) =>
-        markup`<li class="${finding.severity}"><b>${finding.severity}</b> <span>${findingText(finding)} <code class="muted">${finding.code}</code>${finding.remedy !== findings[at + 1]?.remedy && finding.remedy && markup`<span class="detail">Next: ${finding.remedy}</span>`}</span></li>`,
-    );
+  const items = findings.slice(0, MOST_FINDINGS).map((finding, at) => {
+    const { severity, code, id, remedy, patch } = finding;
+    const next = remedy !== findings[at + 1]?.remedy && remedy && markup`<span class="detail">Next: ${remedy}</span>`;
+    return markup`<li class="${severity}"><b>${severity}</b> <div>${findingText(finding)} <code class="muted">${code}</code> ${id && markup`<code class="tag">${id}</code>`}${patch && editView(patchLines(patch))}${next}</div></li>`;
+  });
   return markup`<ul class="findings">${items}</ul>${leftOut(findings.length - MOST_FINDINGS)}`;
 }
 
+function testList(tests: TestLine[]): Markup {
+  const items = withEditsOnce(tests.slice(0, MOST_ROWS)).map((line) => {
+    const { tone, change, test, outcome, finding } = line;
+    const edit = editLines(line);
+    return markup`<li class="${tone}"><b>${change}</b> <div><span class="name">${test}</span> <span class="outcome">${outcome}</span> ${finding && markup`<code class="tag">${finding}</code>`}${edit.length > 0 && editView(edit)}</div></li>`;
+  });
+  return markup`<ul class="findings tests">${items}</ul>${leftOut(tests.length - MOST_ROWS)}`;
+}
+
 function entryDetails(entry: Entry, task: Task): Markup {
-  const { decides, findings, changes = [], limitations } = entry;
+  const { decides, findings, changes = [], tests = [] } = entry;
+  const [limitations, undecided] = [entry.limitations.filter(isCaveat), undecidedIn(entry)];
   const word = wordFor(entry);
   const time = entry.time?.replace("T", " ").replace(/(?:\.\d+)?Z$/, " UTC");
   const meta = [entry.kind, time, entry.seconds !== undefined && `${entry.seconds.toFixed(1)} s`]
@@ -43,10 +62,11 @@ function entryDetails(entry: Entry, task: Task): Markup {
   );
   return markup`<details class="entry ${word}${!decides && " superseded"}" data-verdict="${word}"${isOpen && decides && " open"}>
 <summary><span class="badge verdict ${word}">${word}</span>
-<span class="what"><strong>${entry.title}</strong> ${note && markup`<span class="tag">${note}</span>`} ${warnings > 0 && markup`<span class="tag warn">${warnings} warning(s)</span>`}<span class="detail">${entry.detail}</span></span>
+<span class="what"><strong>${entry.title}</strong> ${note && markup`<span class="tag">${note}</span>`} ${warnings > 0 && markup`<span class="tag warn">${warnings} warning(s)</span>`}<span class="detail">${entry.detail}</span>${undecided.map(({ message }) => markup`<span class="undecided"><b>Undecided:</b> ${message}</span>`)}</span>
 <span class="meta">${meta}</span></summary>
 <div class="body">${Boolean(main?.length) && markup`<div class="main">${main?.map(tableSection)}</div>`}<div>
 ${listed.length > 0 && section("Findings", findingList(listed))}
+${tests.length > 0 && section(`Tests (${tests.length})`, testList(tests))}
 ${entry.diff && section("Diff", diffView(entry.diff, findings))}
 ${entry.changes && section(`Changes (${changes.length})`, changes.length > 0 ? changeTree(entry) : markup`<p class="muted">None.</p>`)}
 ${others?.map(tableSection)}

@@ -1,7 +1,7 @@
 import type { Finding } from "@counterfoil/core";
 import type { Entry, Report } from "../model.js";
 import { type Markup, markup, preformatted } from "./markup.js";
-import { entriesOf, findingText, hasFailed, inert, notObserved } from "./selection.js";
+import { entriesOf, findingText, hasFailed, inert, isCaveat, notObserved } from "./selection.js";
 
 interface Case {
   classname: string;
@@ -43,7 +43,10 @@ function caseOf(entry: Entry): Case {
     seconds: entry.seconds,
     outcome: skipped ? "skipped" : hasFailed(entry) ? "failure" : undefined,
     message: entry.decides ? entry.detail : `superseded ${entry.verdict}: ${entry.detail}`,
-    findings: entry.findings,
+    findings: [
+      ...entry.limitations.filter((each) => !isCaveat(each)).map((each): Finding => ({ ...each, severity: "warning" })),
+      ...entry.findings,
+    ],
   };
 }
 

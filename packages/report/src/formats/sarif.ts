@@ -1,9 +1,9 @@
 import { sha256Hex } from "@counterfoil/core";
 import { codeTables } from "../codes/index.js";
 import type { Report } from "../model.js";
-import { type Alert, alertsOf } from "./alerts.js";
+import { type Alert, alertsOf, testTexts } from "./alerts.js";
 import { lineHashesOf } from "./line-hash.js";
-import { inert, notObserved } from "./selection.js";
+import { capped, inert, notObserved } from "./selection.js";
 
 /** GitHub keeps no more than this many results of a run. */
 const MOST_RESULTS = 5000;
@@ -13,6 +13,7 @@ export function renderSarif(report: Report): string {
   const kept = alerts.slice(0, MOST_RESULTS);
   const notes = [
     ...(alerts.length > kept.length ? [`${alerts.length - kept.length} further results are left out`] : []),
+    ...capped(testTexts(report), MOST_RESULTS, String, (more) => `${more} tests are left out`),
     ...notObserved(report).map(({ message }) => `not observed: ${message}`),
   ];
   const files = new Map([...new Set(kept.map(({ path }) => path))].map((path) => [path, lineHashesOf(path)]));
@@ -47,7 +48,7 @@ function rule(id: string) {
 }
 
 function result(
-  { code, severity, message, path, line = 1, column = 1, title }: Alert,
+  { code, severity, message, path, line = 1, column = 1, title, id, tests }: Alert,
   hashOf: ReturnType<typeof lineHashesOf>,
 ) {
   const own = sha256Hex(JSON.stringify([code, path, message, title])).slice(0, 32);
@@ -58,6 +59,7 @@ function result(
     level: severity === "info" ? "note" : severity,
     message: plain(`${message} (${title})`),
     locations: [{ physicalLocation: { artifactLocation: { uri }, region } }],
+    ...(id && { properties: { id, tests: tests?.map((test) => inert(test)) } }),
     partialFingerprints: {
       // GitHub works this out again from the file, and warns if it differs. It has none for a file that is gone.
       primaryLocationLineHash: hashOf?.(line) ?? `${own.slice(0, 16)}:1`,

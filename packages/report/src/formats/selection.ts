@@ -37,10 +37,27 @@ export function attemptNote(entry: Entry, { entries }: Task): string | undefined
   return `attempt ${entry.attempt} of ${entries.length}${entry.decides ? "" : ", superseded"}`;
 }
 
-/** Each thing that was not observed, once, with how many receipts say so. The record's own count none. */
+/** Limitations that leave open what the reader takes a verdict to settle. The others hold for most receipts. */
+const LEAVES_UNDECIDED = /^(experiments_(cut_short|not_run)|change_unread|source_unparsed|no_grammar)$/;
+
+export const isCaveat = ({ code }: Limitation) => !LEAVES_UNDECIDED.test(code);
+
+/** What stands beside the verdict, because the check could not decide it. */
+export function undecidedIn({ findings, limitations }: Pick<Entry, "findings" | "limitations">): Limitation[] {
+  const count = findings
+    .filter(({ code, severity }) => code === "test_undecided" && severity !== "info")
+    .reduce((sum, { tests }) => sum + (tests?.length || 1), 0);
+  const message = `${count} test(s) or file(s) could not be judged. The findings say why.`;
+  return [
+    ...(count > 0 ? [{ code: "test_undecided", message }] : []),
+    ...limitations.filter((each) => !isCaveat(each)),
+  ];
+}
+
+/** Each caveat, once, with how many receipts say so. The record's own count none. */
 export function notObserved(report: Report): (Limitation & { count: number })[] {
   const seen = new Map<string, Limitation & { count: number }>();
-  for (const { code, message } of entriesOf(report).flatMap(({ limitations }) => limitations)) {
+  for (const { code, message } of entriesOf(report).flatMap(({ limitations }) => limitations.filter(isCaveat))) {
     const key = `${code} ${message}`;
     seen.set(key, { code, message, count: (seen.get(key)?.count ?? 0) + 1 });
   }

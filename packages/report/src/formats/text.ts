@@ -1,6 +1,16 @@
 import type { Entry, Report, Task } from "../model.js";
-import { findingLine, findingLines } from "./findings.js";
-import { attemptNote, capped, headline, inert, notObserved, splitTasks, wordFor, worstRowsFirst } from "./selection.js";
+import { findingLine, findingLines, testListing } from "./findings.js";
+import {
+  attemptNote,
+  capped,
+  headline,
+  inert,
+  notObserved,
+  splitTasks,
+  undecidedIn,
+  wordFor,
+  worstRowsFirst,
+} from "./selection.js";
 
 const MOST = 20;
 const more = (text: string) => `  ${text}`;
@@ -35,7 +45,9 @@ function entryLines(entry: Entry, note: string | undefined): string[] {
   return [
     `[${wordFor(entry).toUpperCase()}] ${entry.title}${note ? ` (${note})` : ""}`,
     `  ${entry.detail}`,
-    ...findingLines(entry.findings),
+    ...undecidedIn(entry).map(({ message }) => `  undecided: ${message}`),
+    ...findingLines(entry.findings, ({ id }) => (id ? [`id: ${id}`] : [])),
+    ...testListing(entry.tests ?? []),
     ...(entry.tables ?? []).flatMap((table) => {
       const telling = worstRowsFirst(table).filter(({ tone }) => tone !== "plain");
       const rows = capped(

@@ -4,6 +4,7 @@ import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { snapshotUnder } from "../observe.js";
 import type { Rules } from "../rules.js";
+import { KILLED_AFTER_MS } from "./at-work.js";
 import { openWork } from "./baselines.js";
 import { changedSince } from "./between-turns.js";
 import { observeTurn } from "./observe-turn.js";
@@ -26,8 +27,6 @@ import type { TurnTester } from "./turn-tester.js";
 
 const TASK_LENGTH = 300;
 const MAX_BETWEEN = 20;
-/** A turn that was set aside this long ago belongs to a session that was killed. */
-const ASIDE_MS = 24 * 60 * 60 * 1000;
 
 /** The receipt of an earlier turn that sent no stop event, if one had to be judged first. */
 type Overdue = WrittenReceipt<RunReceipt> | undefined;
@@ -117,7 +116,7 @@ async function judgeOpenTurns({ root, session }: TurnEvent): Promise<Overdue> {
     if (!record) continue;
     const { working, waiting } = record.turn;
     if (working.length === 0 && slot !== asideSlot(session)) {
-      if (slot !== "turn" && Date.now() - Date.parse(record.started_at) > ASIDE_MS) removeRecord(root, slot);
+      if (slot !== "turn" && Date.now() - Date.parse(record.started_at) > KILLED_AFTER_MS) removeRecord(root, slot);
       continue;
     }
     const places = await observeTurn(record);

@@ -11,8 +11,7 @@ export const undecided: Rule<Evidence> = {
     test_undecided: {
       meaning:
         "The check could not see something that its verdict depends on, such as a test, a file or a dependency. The message says what, and why. Nothing is known to be wrong.",
-      remedy:
-        "Remove the cause that the message gives, and check again. If you have looked for yourself, pass --accept test_undecided:PATTERN.",
+      remedy: "Remove the cause that the message gives, and check again, or look for yourself.",
     },
   },
   async inspect(evidence) {

@@ -1,9 +1,11 @@
 import { checkChange } from "@counterfoil/check";
 import { UsageError } from "@counterfoil/core";
 import { defineCommand } from "../../frame/command.js";
+import { printStep } from "../../frame/progress.js";
 import { DIR_FLAG, patternsOf, RECEIPT_FLAGS, SCOPE_FLAGS } from "../shared-flags.js";
 import { TRIAL_FLAGS, trialOptions } from "./trial-flags.js";
-import { PROGRESS, trialOutcome } from "./trial-output.js";
+import { trialOutcome } from "./trial-output.js";
+import { withProgress } from "./trial-progress.js";
 
 export default defineCommand({
   flags: {
@@ -38,13 +40,16 @@ export default defineCommand({
       sign: flags.sign,
       signal: interruption(),
     };
-    if (flags.each === undefined)
-      return trialOutcome(await checkChange({ ...options, base, head, staged, ...PROGRESS }));
+    if (flags.each === undefined) {
+      return withProgress(async (listeners) =>
+        trialOutcome(await checkChange({ ...options, base, head, staged, ...listeners }), { flags }),
+      );
+    }
     const { eachOutcome } = await import("./check-each.js");
     return eachOutcome({
       ...options,
       range: flags.each,
-      onCommit: ({ subject }, number, total) => PROGRESS.onStep(`checking ${number} of ${total}: ${subject}`),
+      onCommit: ({ subject }, number, total) => printStep(`checking ${number} of ${total}: ${subject}`),
     });
   },
 });

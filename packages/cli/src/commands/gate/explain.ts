@@ -1,3 +1,4 @@
+import { isAcceptableById } from "@counterfoil/check";
 import { type CodeTable, codeTables, type Explanation, explainCode } from "@counterfoil/report";
 import { defineCommand, EXIT } from "../../frame/command.js";
 
@@ -19,17 +20,21 @@ function listing({ source, kind, entries }: CodeTable): string[] {
   return ["", `${kind}s from ${source}:`, ...entries.map(({ code }) => `  ${code}`)];
 }
 
+function waysToAccept(code: string): string[] {
+  const once =
+    "  If it is meant, counterfoil accept accepts one such finding. So does an approval of its pull request.";
+  return [
+    ...(isAcceptableById(code) ? [once] : []),
+    `  --accept ${code} accepts every such finding in one check. Add :PATTERN, a test's name or a path, to accept fewer.`,
+  ];
+}
+
 function paragraph({ code, kind, sources, meaning, remedy, acceptable }: Explanation): string[] {
   return [
     "",
     `${code} (${kind} from ${sources.join("; ")})`,
     `  ${meaning}`,
     `  What to do: ${remedy}`,
-    ...(acceptable
-      ? [
-          `  --accept ${code} accepts every such finding. Add :PATTERN, a test's name or a path, to accept fewer.`,
-          "  On a pull request, the label counterfoil-reviewed accepts the findings that would only give REVIEW.",
-        ]
-      : []),
+    ...(acceptable ? waysToAccept(code) : []),
   ];
 }

@@ -12,6 +12,16 @@ export const gateCommands: CommandEntry[] = [
     load: () => import("./check.js"),
   },
   {
+    name: "replay",
+    summary: "Show a finding's proof again: its mutant, and what the old and the new test do",
+    load: () => import("./replay.js"),
+  },
+  {
+    name: "accept",
+    summary: "Accept findings of the last check, with a reason, until the lines behind them change",
+    load: () => import("./accept.js"),
+  },
+  {
     name: "explain",
     summary: "Say what a code in square brackets means, and what to do about it",
     load: () => import("./explain.js"),

@@ -3,7 +3,8 @@ import { defineCommand } from "../../frame/command.js";
 import { DIR_FLAG, RECEIPT_FLAGS } from "../shared-flags.js";
 import { readTwoDocuments } from "./documents.js";
 import { TRIAL_FLAGS, trialOptions } from "./trial-flags.js";
-import { PROGRESS, trialOutcome } from "./trial-output.js";
+import { trialOutcome } from "./trial-output.js";
+import { withProgress } from "./trial-progress.js";
 
 const MEANINGS = {
   reject: "no test was run",
@@ -23,16 +24,12 @@ export default defineCommand({
   async run({ flags, operands, interruption }) {
     const [envelope, proposal] = readTwoDocuments(...operands);
     const { dir, out, promote } = flags;
-    const written = await tryProposal({
-      ...{ envelope, proposal, dir, out, promote },
-      ...trialOptions(flags),
-      sign: flags.sign,
-      signal: interruption(),
-      ...PROGRESS,
+    const options = { envelope, proposal, dir, out, promote, ...trialOptions(flags), sign: flags.sign };
+    return withProgress(async (listeners) => {
+      const written = await tryProposal({ ...options, signal: interruption(), ...listeners });
+      const { action, promoted } = written.receipt;
+      const closing = [`action: ${action}; ${promoted ? "the patch is now in your files" : MEANINGS[action]}`];
+      return trialOutcome(written, { closing });
     });
-    const { action, promoted } = written.receipt;
-    return trialOutcome(written, [
-      `action: ${action}; ${promoted ? "the patch is now in your files" : MEANINGS[action]}`,
-    ]);
   },
 });

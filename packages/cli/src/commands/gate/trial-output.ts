@@ -1,33 +1,80 @@
+import { commandLine } from "@counterfoil/core";
 import { type CheckReceipt, needsReview, type ProposalReceipt, type WrittenReceipt } from "@counterfoil/receipts";
-import { verdictLines } from "@counterfoil/report";
+import { reviewOf, type ShownFinding, verdictLines } from "@counterfoil/report";
 import { EXIT, type Outcome } from "../../frame/command.js";
-import { printMutants, printStep } from "../../frame/progress.js";
 
-export const PROGRESS = {
-  onStep: printStep,
-  onMutants: printMutants,
-  onProgress: (role: string) => printStep(`testing the ${role.replaceAll("_", " ")}`),
-};
+type Tried = CheckReceipt | ProposalReceipt;
+
+/** The flags of a check that `accept` and `replay` need too, so that the commands work as they are printed. */
+export interface Carried {
+  dir?: string;
+  out?: string;
+  sign?: string;
+  "allow-write"?: string[];
+  "allow-services"?: boolean;
+  "no-network"?: boolean;
+  confine?: boolean;
+  unconfined?: boolean;
+}
+
+function typed(words: string[], flags: Carried, names: (keyof Carried)[]): string {
+  const given = names.flatMap((name) =>
+    [flags[name] || []].flat().flatMap((value) => (value === true ? `--${name}` : [`--${name}`, value])),
+  );
+  return commandLine(["counterfoil", ...words, ...given]);
+}
+
+/** On a terminal, `accept` asks for the reason. */
+const acceptCommand = (which: string, flags: Carried) =>
+  typed(["accept", which, ...(process.stdout.isTTY ? [] : ["--reason", "This is meant"])], flags, [
+    "dir",
+    "out",
+    "sign",
+  ]);
+
+function commandsFor({ id = "", acceptable, replayable }: ShownFinding, flags: Carried): string[] {
+  const replay = typed(["replay", id], flags, [
+    "dir",
+    "out",
+    "allow-write",
+    "allow-services",
+    "no-network",
+    "confine",
+    "unconfined",
+  ]);
+  return [...(replayable ? [`replay: ${replay}`] : []), ...(acceptable ? [`accept: ${acceptCommand(id, flags)}`] : [])];
+}
+
+/** A proposal is tried anew each time, so a flag accepts its findings. */
+function flagsFor({ findings, extensions }: Tried, { id, acceptable }: ShownFinding): string[] {
+  const own = extensions?.causes?.find((cause) => cause.id === id)?.findings.flatMap((at) => findings[at] ?? []) ?? [];
+  const patterns = new Set(own.map(({ code, path }) => (path ? `${code}:${path}` : code)));
+  return acceptable ? [`accept: add ${commandLine([...patterns].flatMap((pattern) => ["--accept", pattern]))}`] : [];
+}
 
 /** Tells a newcomer what the heading means, and where to read about the first finding that matters. */
-function pointerToHelp({ status, findings }: CheckReceipt | ProposalReceipt): string[] {
-  const errors = findings.filter(({ severity }) => severity === "error");
-  // Where a failing test is named, tests_failed is not printed.
-  const first = errors.find(({ code }) => code !== "tests_failed") ?? errors[0] ?? findings.find(needsReview);
-  if (!first) return [];
+function pointerToHelp(receipt: Tried, flags: Carried | undefined): string[] {
+  const open = reviewOf(receipt).findings.filter((finding) => finding.severity === "error" || needsReview(finding));
+  if (!open[0]) return [];
+  const areSeveral = open.filter(({ acceptable }) => acceptable).length > 1;
   return [
-    ...(status === "fail" ? [] : ["REVIEW passes, but a person should read the warnings; --strict fails on them"]),
-    `help: counterfoil explain ${first.code}`,
+    ...(receipt.status === "fail"
+      ? []
+      : ["REVIEW passes, but a person should read the warnings; --strict fails on them"]),
+    ...(flags && areSeveral ? [`accept all: ${acceptCommand("--all", flags)}`] : []),
+    `help: counterfoil explain ${open[0].code}`,
   ];
 }
 
+/** `flags` are those of a check, and absent for a proposal. */
 export function trialOutcome(
-  { receipt, path }: WrittenReceipt<CheckReceipt | ProposalReceipt>,
-  closing: string[] = [],
+  { receipt, path }: WrittenReceipt<Tried>,
+  { flags, closing = [] }: { flags?: Carried; closing?: string[] },
 ): Outcome {
+  const lines = verdictLines(receipt, (finding) => (flags ? commandsFor(finding, flags) : flagsFor(receipt, finding)));
   return {
     exit: receipt.status === "fail" ? EXIT.fail : EXIT.ok,
     json: receipt,
-    stdout: [...verdictLines(receipt), ...pointerToHelp(receipt), ...closing, `receipt written to ${path}`],
+    stdout: [...lines, ...pointerToHelp(receipt, flags), ...closing, `receipt written to ${path}`],
   };
 }

@@ -1,25 +1,18 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { CounterfoilError } from "@counterfoil/core";
 import { AGENTS, type Agent } from "@counterfoil/hooks";
 import { printLines } from "../../frame/output.js";
+import { isYes, withQuestions } from "../../frame/questions.js";
 
 type Extra = "github" | "git" | Agent;
 
 /** Asks on the terminal what else to set up. Ctrl-C or Ctrl-D leaves all of it out. */
-export async function askForExtras(dir: string, knownAction: string | undefined) {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  const lines = terminal[Symbol.asyncIterator]();
-  terminal.on("SIGINT", () => process.kill(process.pid, "SIGINT") && terminal.close());
-  async function ask(question: string): Promise<string> {
-    terminal.setPrompt(`${question} `);
-    terminal.prompt();
-    const { done, value } = await lines.next();
-    if (done) throw new CounterfoilError("interrupted", "nothing more was set up");
-    return value.trim();
-  }
-  const agrees = async (question: string) => /^y(es)?$/i.test(await ask(`${question} [y/N]`));
+export function askForExtras(dir: string, knownAction: string | undefined) {
+  return withQuestions("nothing more was set up", (ask) => askAll(ask, dir, knownAction));
+}
+
+async function askAll(ask: (question: string) => Promise<string>, dir: string, knownAction: string | undefined) {
+  const agrees = async (question: string) => isYes(await ask(`${question} [y/N]`));
 
   async function askAgents(): Promise<Agent[]> {
     const used = AGENTS.filter((agent) => existsSync(join(dir, `.${agent}`)));
@@ -35,17 +28,13 @@ export async function askForExtras(dir: string, knownAction: string | undefined)
     return askAgents();
   }
 
-  try {
-    const extras: Extra[] = [];
-    let action = knownAction;
-    if (await agrees("Check pull requests, with a GitHub workflow?")) {
-      extras.push("github");
-      action ??=
-        (await ask("Where on GitHub is your copy of Counterfoil, as OWNER/REPO@COMMIT? [fill in later]")) || undefined;
-    }
-    if (await agrees("Check each commit, with a git hook?")) extras.push("git");
-    return { extras: [...extras, ...(await askAgents())], action };
-  } finally {
-    terminal.close();
+  const extras: Extra[] = [];
+  let action = knownAction;
+  if (await agrees("Check pull requests, with a GitHub workflow?")) {
+    extras.push("github");
+    action ??=
+      (await ask("Where on GitHub is your copy of Counterfoil, as OWNER/REPO@COMMIT? [fill in later]")) || undefined;
   }
+  if (await agrees("Check each commit, with a git hook?")) extras.push("git");
+  return { extras: [...extras, ...(await askAgents())], action };
 }
