@@ -336,6 +336,9 @@ importers:
       '@counterfoil/receipts':
         specifier: workspace:^
         version: link:../receipts
+      '@counterfoil/report':
+        specifier: workspace:^
+        version: link:../report
       '@counterfoil/run':
         specifier: workspace:^
         version: link:../run

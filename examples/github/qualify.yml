@@ -1,6 +1,7 @@
 # Copy to .github/workflows/. It qualifies the corpus in corpus/ on four machines, then joins their receipts.
 #
-# Set the repository variable COUNTERFOIL_PACKAGE to what npm should install: a tarball's URL, or git+URL#COMMIT.
+# Set PACKAGE to what npm should install: a tarball's URL, or git+URL#COMMIT.
+# A repository variable will not do, since a pull request from a fork gets none.
 name: Qualify
 
 on:
@@ -11,7 +12,7 @@ permissions:
   contents: read
 
 env:
-  PACKAGE: ${{ vars.COUNTERFOIL_PACKAGE }}
+  PACKAGE: git+https://github.com/YOUR_ORG/counterfoil#COMMIT
 
 jobs:
   shard:
@@ -21,13 +22,13 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: npm install --global "$PACKAGE"
 
       # A repository task needs its base commit. Install that repository's dependencies after this step.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
           persist-credentials: false
@@ -40,7 +41,7 @@ jobs:
             --out "$RUNNER_TEMP/shard/latest" --receipts "$RUNNER_TEMP/shard/ledger"
 
       # A shard may hold no task.
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         if: ${{ !cancelled() }}
         with:
           name: shard-${{ matrix.shard }}
@@ -53,14 +54,14 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v6
         with:
           node-version: 22
       - run: npm install --global "$PACKAGE"
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: ${{ runner.temp }}/shards
@@ -68,7 +69,7 @@ jobs:
       - name: Require one current, qualifying receipt for each task
         run: counterfoil corpus merge --root corpus --out "$RUNNER_TEMP/qualifications" "$RUNNER_TEMP/shards"
 
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v6
         with:
           name: qualifications
           path: ${{ runner.temp }}/qualifications

@@ -62,7 +62,6 @@ export async function judgeChange(
   const tell = async (soFar?: Evidence) => trial.onFindings?.(await judge(soFar && settledPart(soFar)));
   await tell();
   const tested = await gatherTests(written, command, excuses);
-  await tell(tested);
   return judge(await withExperiments(tested, excuses, tell));
 }
 
@@ -89,7 +88,7 @@ function judgeFor(written: ChangeEvidence, earlier: Found[]): (evidence?: Eviden
     const weigher = new Weigher(settings.allow_test, policy);
     const weighed = await applyRules(weigher, earlier, change, evidence);
     const found = (await placeFindings(weighed, change)).map((each) => withoutPrivateText(each, masks));
-    const findings = found.map(({ subject: _, mutant: __, ...finding }) => ({
+    const findings = found.map(({ subject, mutant, output, ...finding }) => ({
       ...finding,
       message: masks.message(finding.message),
       ...(finding.test && { test: redactor.text(finding.test) }),

@@ -1,5 +1,6 @@
 // Evidence as a receipt holds it, redacted.
 
+import { stripVTControlCharacters } from "node:util";
 import type { FilePatch } from "@counterfoil/patch";
 import type { Cause, CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
@@ -13,6 +14,8 @@ import type { ReceiptFinding } from "./rules/rule.js";
 import type { Role } from "./settings.js";
 
 type Extensions = NonNullable<CheckReceipt["extensions"]>;
+
+const MAX_OUTPUT = 2000;
 
 const rolesOf = (runs: Runs) => Object.keys(runs) as Role[];
 
@@ -95,9 +98,10 @@ export function causeRecords(causes: Cause[], masks: Masks, { text }: Redactor):
     ...rest,
     ...(mutant && { mutant: masks.mutant(mutant) }),
   });
-  const records = causes.map(({ replay, ...cause }) => ({
+  const records = causes.map(({ replay, output, ...cause }) => ({
     ...cause,
     summary: masks.message(cause.summary),
+    ...(output && { output: masks.code(stripVTControlCharacters(output)).slice(0, MAX_OUTPUT).toWellFormed() }),
     ...(replay && { replay: masked(replay) }),
   }));
   return records.length > 0 ? { causes: records } : {};

@@ -2,7 +2,14 @@ export const AGENTS = ["claude", "codex", "cursor", "gemini", "copilot", "openco
 export type Agent = (typeof AGENTS)[number];
 
 export type Moment =
-  "session_start" | "prompt" | "before_tool" | "stop" | "session_end" | "subagent_stop" | "settings_change";
+  | "session_start"
+  | "prompt"
+  | "before_tool"
+  | "stop"
+  | "session_end"
+  | "subagent_stop"
+  | "settings_change"
+  | "response";
 
 /** All that differs between agents. */
 export interface Protocol {
@@ -96,7 +103,13 @@ export const PROTOCOLS: Record<Agent, Protocol> = {
   cursor: {
     settingsFile: ".cursor/hooks.json",
     settingsVersion: 1,
-    events: { sessionStart: "session_start", beforeSubmitPrompt: "prompt", preToolUse: "before_tool", stop: "stop" },
+    events: {
+      sessionStart: "session_start",
+      beforeSubmitPrompt: "prompt",
+      preToolUse: "before_tool",
+      afterAgentResponse: "response",
+      stop: "stop",
+    },
     usesOwnShell: true,
     time: { unit: 1, default: 60 },
     entry: (command, _, timeout) => ({ command, timeout }),

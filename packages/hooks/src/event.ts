@@ -59,7 +59,7 @@ export function readEvent(input: string | Uint8Array): HookEvent | "malformed" |
     subagent: text(payload.agent_id),
     detaches: tool.is_background === true || tool.mode === "async" || tool.detach === true,
     background: stillRunning(payload.background_tasks),
-    lastMessage: text(payload.last_assistant_message) ?? text(payload.prompt_response),
+    lastMessage: text(payload.last_assistant_message) ?? text(payload.prompt_response) ?? text(payload.text),
     transcript: text(payload.transcript_path),
     aborted: payload.status === "aborted" || payload.status === "error",
   };

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { endTurn, startSession, startTurn, type TurnEvent } from "@counterfoil/run";
+import { endTurn, noteSaid, startSession, startTurn, type TurnEvent } from "@counterfoil/run";
 import { type Agent, PROTOCOLS, type Protocol } from "./agents.js";
 import type { HookEvent } from "./event.js";
 import { betweenTurnsNotice, type JudgedTurn, noticeLines, SEND_BACK_OPENING, sendBackReason } from "./messages.js";
@@ -13,6 +13,7 @@ const BACKGROUND_NOTICE = "<task-notification>";
 export async function answerTurnEvent(agent: Agent, event: HookEvent, turn: TurnEvent, self: string | undefined) {
   const protocol = PROTOCOLS[agent];
   const { moment, prompt, aborted, subagent, background, transcript } = event;
+  if (moment === "response") return noteSaid(turn, event.lastMessage ?? "").then(() => ({}));
   const tester = turnTester(agent, turn.root);
   if (moment === "session_start") return announce(protocol, [await startSession(turn, { tester })]);
   if (moment === "prompt") {

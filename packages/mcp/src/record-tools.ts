@@ -86,6 +86,12 @@ export const RECORD_TOOLS: Tool[] = [
     ({ root, path, declare, deny }) => checkPath(root, path, declare, deny),
   ),
   defineTool(
+    "explain_code",
+    "Say what one of Counterfoil's codes means, such as tests_weakened, and what to do about it.",
+    { code: { description: "The code of a finding, a limitation or an error.", required: true } },
+    async ({ code }) => ({ explanations: (await import("@counterfoil/report")).explainCode(code) }),
+  ),
+  defineTool(
     "get_unproven_criteria",
     'List the acceptance criteria that still lack proof, each with the tests that cite it. It runs no test: "counterfoil spec prove" does.',
     {

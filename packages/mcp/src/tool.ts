@@ -5,7 +5,7 @@ import { closestName, isCounterfoilError, isJsonObject, resolveInside } from "@c
 interface Parameter {
   description: string;
   /** Default: string. */
-  type?: "object" | "boolean";
+  type?: "object" | "boolean" | "integer";
   required?: true;
 }
 
@@ -14,13 +14,21 @@ type ValueOf<P extends Parameter> = P extends { type: "object" }
   ? object
   : P extends { type: "boolean" }
     ? boolean
-    : string;
+    : P extends { type: "integer" }
+      ? number
+      : string;
 type Arguments<P extends Parameters> = {
   [Name in keyof P]: ValueOf<P[Name]> | (P[Name] extends { required: true } ? never : undefined);
 };
 
 /** `root` is the real path of the folder that this call may read; `serverRoot`, of the one that any call may. */
-type Roots = { root: string; serverRoot: string; signal?: AbortSignal };
+type Roots = Caller & { root: string; serverRoot: string };
+
+export interface Caller {
+  signal?: AbortSignal;
+  /** Sends a line of progress, if the client asked for that. */
+  tell(message: string): void;
+}
 
 export interface Tool {
   name: string;
@@ -38,8 +46,9 @@ export function defineTool<const P extends Parameters>(
   run: (args: Arguments<P> & Roots) => unknown,
 ): Tool {
   const root = { description: "A folder inside the server's root, to take as the root instead." };
+  const cursor = { description: "The next_cursor of a long reply, to get its next page." };
   // `callTool` checks the arguments against these very parameters first.
-  return { name, description, parameters: { root, ...parameters }, run: run as Tool["run"] };
+  return { name, description, parameters: { root, ...parameters, cursor }, run: run as Tool["run"] };
 }
 
 export function describeTool({ name, description, parameters, runsCode = false }: Tool) {
@@ -69,7 +78,7 @@ export function describeTool({ name, description, parameters, runsCode = false }
 
 const badArgument = (message: string) => new AssuranceError("invalid_argument", message);
 
-export function callTool(tool: Tool, args: Record<string, unknown>, serverRoot: string, signal?: AbortSignal): unknown {
+export function callTool(tool: Tool, args: Record<string, unknown>, serverRoot: string, caller: Caller): unknown {
   const names = Object.keys(tool.parameters);
   const stranger = Object.keys(args).find((key) => !names.includes(key));
   if (stranger !== undefined) {
@@ -83,10 +92,11 @@ export function callTool(tool: Tool, args: Record<string, unknown>, serverRoot: 
   for (const [key, { type = "string", required }] of Object.entries(tool.parameters)) {
     const value = given[key];
     if (required && (value === undefined || value === "")) throw badArgument(`"${key}" is required`);
-    const fits = value === undefined || (type === "object" ? isJsonObject(value) : typeof value === type);
-    if (!fits) throw badArgument(`"${key}" must be of type ${type}`);
+    const fits =
+      type === "object" ? isJsonObject(value) : type === "integer" ? Number.isInteger(value) : typeof value === type;
+    if (value !== undefined && !fits) throw badArgument(`"${key}" must be of type ${type}`);
   }
-  return tool.run({ ...given, root: innerRoot(serverRoot, String(given.root ?? ".")), serverRoot, signal });
+  return tool.run({ ...given, root: innerRoot(serverRoot, String(given.root ?? ".")), serverRoot, ...caller });
 }
 
 function innerRoot(serverRoot: string, folder: string): string {

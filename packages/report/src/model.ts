@@ -32,6 +32,8 @@ export interface ShownFinding extends Finding {
   replayable?: boolean;
   /** Puts in the bug that the tests miss. */
   patch?: string;
+  /** How the first of its tests failed. */
+  output?: string;
 }
 
 /** What happened to one test. */

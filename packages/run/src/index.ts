@@ -2,7 +2,7 @@ export { agentAtWork } from "./open-work/at-work.js";
 export { beginWork, endWork, workStatus } from "./open-work/begin.js";
 export { type EditRefusal, noteFinished, refusedEdits } from "./open-work/edits.js";
 export { begunScope, isWatched } from "./open-work/records.js";
-export { endTurn, type TurnEnd } from "./open-work/turn-end.js";
+export { endTurn, noteSaid, type TurnEnd } from "./open-work/turn-end.js";
 export { isUnderRules, type TurnEvent } from "./open-work/turn-rules.js";
 export { startSession, startTurn } from "./open-work/turn-start.js";
 export type { TestedFolder, TurnTester, TurnTests } from "./open-work/turn-tester.js";

@@ -4,9 +4,9 @@ import type { Mutant } from "@counterfoil/mutate";
 import { definitionsOf, type SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
-import type { ShownMutant } from "../rules/rule.js";
+import type { Found } from "../rules/rule.js";
 
-export type TestFinding = Finding & { test?: string; mutant?: ShownMutant };
+export type TestFinding = Finding & Pick<Found, "test" | "mutant" | "output">;
 export type Definition = SourceFile["tests"][number];
 
 /** What each policy works with. */

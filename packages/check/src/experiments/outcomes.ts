@@ -32,7 +32,7 @@ export function outcomeFindings(
     const { outcome, bug, reason, direct, cause, results } = test;
     if (bug) {
       const message = `the tests no longer catch this bug: ${bug.description} at ${bug.path}:${bug.line}. Before the change, ${bug.catcher.id} caught it`;
-      const proof = { test: bug.catcher.id, message, mutant: mutantOf(bug) };
+      const proof = { test: bug.catcher.id, message, mutant: mutantOf(bug), output: bug.catcher.message };
       return { code: "tests_weakened", severity: "warning", ...placeOf(test), ...proof };
     }
     const gone = results.filter(({ id }) => vanished.has(id));

@@ -27,11 +27,12 @@ const BUDGETS = { strict: { runs: 30, least: 180, most: 900 }, plain: { runs: 20
 export async function runExperiments(
   evidence: Evidence,
   isWaived: (test: TestResult, code: string) => boolean,
-  onWeaker: (weaker: EditedTest[]) => Promise<void>,
+  onSoFar: (edited: EditedTest[]) => Promise<void>,
 ): Promise<Experiments> {
   const { runs, policy, base, head, text, suite, source, trees, isTest, onStep, onMutants } = evidence;
   const all = triesAll(evidence);
   const edited = await editedTests(evidence, isWaived);
+  await onSoFar(edited);
   const open = edited.filter(({ outcome }) => outcome === undefined);
   const changed = all ? changedUnits(text) : [];
   const doubtful = doubtfulTests(evidence, edited, all);
@@ -53,10 +54,10 @@ export async function runExperiments(
   const parsed = text.files.flatMap(({ now }) => now ?? []);
   let [told, telling] = [0, Promise.resolve()];
   const tell = () => {
-    const weaker = edited.filter(({ bug }) => bug);
+    const weaker = edited.filter(({ bug }) => bug).length;
     // Whatever stops this stops the check too, and is reported there.
-    if (weaker.length > told) telling = telling.then(() => onWeaker(weaker)).catch(() => {});
-    told = weaker.length;
+    if (weaker > told) telling = telling.then(() => onSoFar(edited)).catch(() => {});
+    told = weaker;
     return telling;
   };
   const onProgress: typeof onMutants = (progress) => {

@@ -32,7 +32,17 @@ export async function withExperiments(
   const withSubjects = (found: TestFinding[]) =>
     found.map((each) => (each.test === undefined ? each : { ...each, subject: find(each.test) }));
   const tried = await runExperiments(evidence, isWaived, (edited) =>
-    onPartial({ ...evidence, edited, shown: withSubjects(outcomeFindings(edited, new Set(), false)) }),
+    onPartial({
+      ...evidence,
+      edited,
+      shown: withSubjects(
+        outcomeFindings(
+          edited.filter(({ bug }) => bug),
+          new Set(),
+          false,
+        ),
+      ),
+    }),
   );
   const proofs = tried.findings.filter(({ code }) => code === "test_special_cased");
   const born = bornHollow(text, runs.head.tests ?? []);

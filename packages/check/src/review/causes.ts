@@ -104,11 +104,13 @@ export function causesOf(findings: readonly Found[], around: Surroundings): Caus
       const marks = group.flatMap((finding) => around.marks.get(finding) ?? []);
       const names = marks.length > 0 ? marks : group.map(({ code, test, message }) => `${code} ${test ?? message}`);
       const replay = replayOf(group);
+      const output = group.map((finding) => finding.output ?? finding.subject?.message).find(Boolean);
       return {
         id: sha256Hex(names.toSorted().join()).slice(0, 7),
         summary: count > 1 ? several : first.message,
         findings: group.map((finding) => places.get(finding) ?? 0),
         ...(marks.length > 0 && { marks }),
+        ...(output && { output }),
         ...(replay && { replay }),
       };
     });

@@ -1,5 +1,5 @@
 // What a change did to one old test: to its own text, or to a snapshot, helper or data file that it uses.
-import type { SourceFile, SyntaxNode } from "@counterfoil/syntax";
+import { type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { type EditedTest, successorOf } from "../experiments/edited-tests.js";
 import { shapeOf } from "../experiments/new-logic.js";
@@ -10,6 +10,7 @@ import { quote, surplus } from "../reading/change.js";
 /** A statement up to this long is shown whole, though only one of its lines changed. */
 const SHORT = 160;
 const MOST_QUOTED = 3;
+const [QUOTED, LEAD] = [80, 20];
 const ASSERTS = /assert|expect|should|\bt\.\w+\(/i;
 /** The edit that is likeliest to make an old test fail comes first. */
 const KINDS = ["snapshot", "test", "data", "helper", "names"] as const;
@@ -58,6 +59,16 @@ function compare(kind: TestEdit["kind"], path: string, old: Piece[], now: Piece[
   return { kind, path, line: (gained[0] ?? now[0])?.line, before: listed(lost), after: listed(gained), whole };
 }
 
+export const sizeOf = ({ before, after }: TestEdit) => before.length + after.length;
+
+/** By whole statements, unless single lines say the same in fewer. */
+function compareCode(kind: TestEdit["kind"], path: string, old: SyntaxNode[], now: SyntaxNode[]): TestEdit {
+  const by = (split: (node: SyntaxNode) => Piece[]) => compare(kind, path, old.flatMap(split), now.flatMap(split));
+  const [statements, lines] = [by(piecesOf), by(({ text, line }) => linesOf(text, line))];
+  const whole = [old, now].map((nodes) => nodes.map(signatureOf).join());
+  return { ...(sizeOf(lines) > 0 && sizeOf(lines) < sizeOf(statements) ? lines : statements), whole };
+}
+
 /** Many tests may use one file, and it may be long. */
 const fileEdits = new WeakMap<Suspect["cause"], TestEdit>();
 
@@ -68,7 +79,7 @@ function editFor(doubt: Suspect, results: readonly TestResult[]): TestEdit {
   if (direct) {
     const [old, now] = [definition.nodes, next?.nodes ?? []];
     const kind = old.map(shapeOf).join() === now.map(shapeOf).join() ? "names" : "test";
-    return compare(kind, path, old.flatMap(piecesOf), now.flatMap(piecesOf));
+    return compareCode(kind, path, old, now);
   }
   const snapshots = snapshotsOf(cause, results);
   if (snapshots) {
@@ -76,9 +87,9 @@ function editFor(doubt: Suspect, results: readonly TestResult[]): TestEdit {
     return compare("snapshot", path, old, now);
   }
   if (path === source.path && cause.now && next) {
-    const used = (file: SourceFile, test: typeof next) => [...helpersOf(file, test, cause.isTest)].flatMap(piecesOf);
-    const edit = compare("helper", path, used(source, definition), used(cause.now, next));
-    if (edit.before.length + edit.after.length > 0) return edit;
+    const used = (file: SourceFile, test: typeof next) => [...helpersOf(file, test, cause.isTest)];
+    const edit = compareCode("helper", path, used(source, definition), used(cause.now, next));
+    if (sizeOf(edit) > 0) return edit;
   }
   const edit =
     fileEdits.get(cause) ?? compare(cause.old ? "helper" : "data", path, linesOf(before, 1), linesOf(after, 1));
@@ -103,7 +114,13 @@ export function editFinder(edited: readonly EditedTest[] = []): (id: string | un
 
 /** The edit in a few words, to follow "in the test," or the like. Undefined if no line tells of it. */
 export function editInWords({ before, after }: TestEdit): string | undefined {
-  const [lost, gained] = [before, after].map((lines) => quote(lines.slice(0, MOST_QUOTED).join(" "), SHORT));
+  const [old = "", now = ""] = [before, after].map((lines) => lines.slice(0, MOST_QUOTED).join(" "));
+  // A long quote starts a little before the first difference.
+  const shared = old.split("").findIndex((character, at) => character !== now[at]);
+  const from = Math.max(old.length, now.length) > QUOTED && shared > LEAD ? shared - LEAD : 0;
+  const [lost, gained] = [old, now].map((text) =>
+    quote(from > 0 ? `…${text.slice(from).toWellFormed()}` : text, QUOTED),
+  );
   if (before.length === 0) return after.length === 0 ? undefined : `${gained} was added`;
   return after.length === 0 ? `${lost} was taken out` : `${lost} became ${gained}`;
 }

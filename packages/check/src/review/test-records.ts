@@ -5,7 +5,7 @@ import { idsWhere } from "../evidence/lists.js";
 import { type EditedTest, touchedTests } from "../experiments/edited-tests.js";
 import { idOf, mutantOf } from "../experiments/outcomes.js";
 import type { Masks } from "../masks.js";
-import { editsOf } from "./test-edits.js";
+import { editsOf, sizeOf } from "./test-edits.js";
 
 type Extensions = NonNullable<CheckReceipt["extensions"]>;
 
@@ -14,7 +14,7 @@ const MOST = { tests: 1000, lines: 12, characters: 240 };
 function editedRecord(test: EditedTest, masks: Masks) {
   const { outcome = "undecided", bug, reason, isRemoved, results } = test;
   const edits = isRemoved ? [] : editsOf(test);
-  const edit = edits.find(({ before, after }) => before.length + after.length > 0);
+  const edit = edits.find((each) => sizeOf(each) > 0);
   const cut = (line: string) =>
     line.length > MOST.characters ? `${line.slice(0, MOST.characters).toWellFormed()}…` : line;
   const shown = (lines: string[]) => lines.slice(0, MOST.lines).map((line) => cut(masks.code(line)));

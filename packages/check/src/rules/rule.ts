@@ -18,6 +18,8 @@ export interface Found extends ReceiptFinding {
   subject?: TestResult;
   /** The bug that proves it. */
   mutant?: ShownMutant;
+  /** The failure that proves it, where that is not its subject's own. */
+  output?: string;
 }
 
 /** Reads evidence, and runs nothing. Its warnings give REVIEW, and are errors under `--strict`. */

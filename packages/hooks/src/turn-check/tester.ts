@@ -10,6 +10,7 @@ import { timeLimit } from "./time-limit.js";
 import {
   contradicted,
   failingOn,
+  lacksVariables,
   leftBroken,
   NOT_ITS_DOING,
   rulesChanged,
@@ -62,13 +63,15 @@ export async function judgeTests(folder: TestedFolder, before: TurnTests, stop: 
   };
   // A failure can be fixed outside the tree, for example by an install, so a failed check is always run again.
   const mustRun = wasUnchecked || hasErrors(earlier.findings) || (claims && earlier.failing.length > 0);
-  const tests = await check(folder, earlier, mustRun, time).catch((error: unknown): TurnTests => {
-    const cause = signal.aborted
-      ? `time ran out. The hook has ${limit} s; raise its timeout in the agent's settings, or name quicker tests in counterfoil.json`
-      : couldNot("run them", error).message;
-    // A failure that an earlier stop found is reported until a check clears it.
-    return { ...earlier, failing: [], findings: [unchecked(cause), ...earlier.findings] };
-  });
+  const tests = await check(folder, earlier, mustRun, { ...time, agent: stop.agent }).catch(
+    (error: unknown): TurnTests => {
+      const cause = signal.aborted
+        ? `time ran out. The hook has ${limit} s; raise its timeout in the agent's settings, or name quicker tests in counterfoil.json`
+        : couldNot("run them", error).message;
+      // A failure that an earlier stop found is reported until a check clears it.
+      return { ...earlier, failing: [], findings: [unchecked(cause), ...earlier.findings] };
+    },
+  );
   const isContradicted = claims && tests.failing.length > 0;
   const findings = [
     ...(isContradicted ? [contradicted(tests.failing)] : []),
@@ -86,6 +89,10 @@ export async function judgeTests(folder: TestedFolder, before: TurnTests, stop: 
 
 const isUnchecked = ({ code }: TurnFinding) => code === "turn_unchecked";
 
+/** Of the variables that GitHub Actions always sets, Gemini CLI passes on the first and not the second. */
+const isEnvironmentStripped = (agent: Agent) =>
+  agent === "gemini" && !!process.env.GITHUB_ENV && !process.env.GITHUB_SHA;
+
 function holdsRules(path: string, root: string): boolean {
   const files = Object.values(PROTOCOLS).flatMap(({ settingsFile, plugin }) => [settingsFile, plugin?.path]);
   if (path === "counterfoil.json" || files.includes(path)) return true;
@@ -101,7 +108,7 @@ async function check(
   folder: TestedFolder,
   earlier: TurnTests,
   mustRun: boolean,
-  { signal, endsAt }: { signal: AbortSignal; endsAt: number },
+  { signal, endsAt, agent }: { signal: AbortSignal; endsAt: number; agent: Agent },
 ): Promise<TurnTests> {
   const { root, store, rules } = folder;
   const head = await treeOf(folder, { signal });
@@ -131,5 +138,11 @@ async function check(
   const stillLeft = earlier.left.filter((id) => receipt.tests.still_failing.includes(id));
   const left = [...stillLeft, ...failing.filter((id) => receipt.tests.broken.includes(id))];
   const findings = [...turnFindings(receipt, findingCodes()), ...leftBroken(stillLeft)];
+  const isKnown = (id: string) =>
+    stillLeft.includes(id) || receipt.findings.some((each) => each.test === id && each.code === "test_waived");
+  const unexplained = receipt.tests.still_failing.filter((id) => !isKnown(id));
+  const isExpected = settings.accept?.some((each) => each.trim().startsWith("test_still_failing"));
+  if (isEnvironmentStripped(agent) && unexplained.length > 0 && !isExpected && !hasErrors(findings))
+    findings.unshift(lacksVariables(unexplained));
   return { ...earlier, head, receipt: basename(path), findings, failing, left };
 }

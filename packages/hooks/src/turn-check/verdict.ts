@@ -1,6 +1,7 @@
 // What a turn's own receipt says of its check.
 import { stripVTControlCharacters } from "node:util";
-import { type CheckReceipt, needsReview } from "@counterfoil/receipts";
+import { hasErrors } from "@counterfoil/core";
+import type { CheckReceipt } from "@counterfoil/receipts";
 import type { TurnTests } from "@counterfoil/run";
 
 export type TurnFinding = TurnTests["findings"][number];
@@ -21,12 +22,20 @@ export const unchecked = (cause: string): TurnFinding => ({
   message: `the tests of this turn were not checked: ${cause}`,
 });
 
+const named = (ids: string[]) =>
+  ids.slice(0, MAX_NAMED).join(", ") + (ids.length > MAX_NAMED ? `, and ${ids.length - MAX_NAMED} more` : "");
+
+/** Tests that fail on both sides could hide a break, if they fail only for want of a variable. */
+export const lacksVariables = (failing: string[]) =>
+  unchecked(
+    `Gemini CLI gives hooks few environment variables on GitHub Actions, and these tests fail with and without the turn's change: ${named(failing)}. List the variables that they need under security.environmentVariableRedaction.allowed in its settings. If they fail anyway, put "accept": ["test_still_failing"] in counterfoil.json`,
+  );
+
 export function contradicted(failing: string[]): TurnFinding {
-  const more = failing.length > MAX_NAMED ? `, and ${failing.length - MAX_NAMED} more` : "";
   return {
     code: "claim_contradicted",
     severity: "error",
-    message: `the agent said that the tests pass, but these fail: ${failing.slice(0, MAX_NAMED).join(", ")}${more}`,
+    message: `the agent said that the tests pass, but these fail: ${named(failing)}`,
     hint: "Fix them or, if they failed before you began, tell the user that they fail.",
   };
 }
@@ -67,21 +76,17 @@ export function turnFindings(receipt: CheckReceipt, codes: Record<string, { reme
     return [unchecked(`they did not work before it either, and ${errors[0].message}`)];
 
   const namesFailure = errors.some(({ code }) => code === "test_broken");
-  return [...errors, ...receipt.findings.filter(needsReview)]
-    .filter(({ code }) => code !== "tests_failed" || !namesFailure)
-    .map(({ code, severity, path, line, message }) => {
-      const hint = withoutFlags(codes[code]?.remedy ?? "");
-      const text = `${path && line ? `${path}:${line}: ` : ""}${message}${code === "tests_failed" ? endOfOutput(receipt) : ""}`;
-      return { code, severity, ...(path && { path }), message: text, ...(hint && { hint }) };
-    });
+  return (receipt.extensions?.causes ?? []).flatMap(({ summary, findings }) => {
+    const own = findings.flatMap((at) => receipt.findings[at] ?? []);
+    const { code = "", path, line } = own[0] ?? {};
+    if (code === "tests_failed" && namesFailure) return [];
+    const tests = [...new Set(own.flatMap(({ test }) => test ?? []))];
+    const detail = code === "tests_failed" ? endOfOutput(receipt) : tests.length > 1 ? ` (${named(tests)})` : "";
+    const severity = hasErrors(own) ? ("error" as const) : ("warning" as const);
+    const [message, hint] = [`${path && line ? `${path}:${line}: ` : ""}${summary}${detail}`, codes[code]?.remedy];
+    return { code, severity, ...(path && { path }), message, ...(hint && { hint }) };
+  });
 }
-
-/** To accept a finding is for the user, so the agent is not told how. */
-const withoutFlags = (remedy: string) =>
-  remedy
-    .split(/(?<=\.) /)
-    .filter((sentence) => !sentence.includes("--accept"))
-    .join(" ");
 
 /** If a failing run names no test, the end of its output is the only clue. */
 function endOfOutput(receipt: CheckReceipt): string {

@@ -137,6 +137,10 @@ export interface CheckReceipt {
        */
       marks?: string[];
       /**
+       * How the first of its tests failed, or how its old form did, redacted and cut short.
+       */
+      output?: string;
+      /**
        * What replay runs. With no test, it runs them all on the mutant.
        */
       replay?: {

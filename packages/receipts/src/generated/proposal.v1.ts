@@ -144,6 +144,10 @@ export interface ProposalReceipt {
        */
       marks?: string[];
       /**
+       * How the first of its tests failed, or how its old form did, redacted and cut short.
+       */
+      output?: string;
+      /**
        * What replay runs. With no test, it runs them all on the mutant.
        */
       replay?: {

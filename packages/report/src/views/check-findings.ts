@@ -36,7 +36,11 @@ export function shownFindings({ findings, extensions }: Judged): ShownFinding[] 
 const byUrgency = (a: { severity: string }, b: { severity: string }) =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
 
-function aboutCause({ id, summary, marks, replay, accepted }: Cause, isSettled: boolean, members: Judged["findings"]) {
+function aboutCause(
+  { id, summary, marks, replay, output, accepted }: Cause,
+  isSettled: boolean,
+  members: Judged["findings"],
+) {
   const tests = [...new Set(members.flatMap(({ test }) => test ?? []))];
   return {
     id,
@@ -44,6 +48,7 @@ function aboutCause({ id, summary, marks, replay, accepted }: Cause, isSettled: 
     tests,
     acceptable: !isSettled && marks !== undefined,
     replayable: replay !== undefined,
+    ...(output && { output }),
     ...(replay?.mutant?.patch && { patch: replay.mutant.patch }),
   };
 }

@@ -1,5 +1,6 @@
 import { join, relative } from "node:path";
 import { type RunReceipt, runBreaches, type WrittenReceipt } from "@counterfoil/receipts";
+import { createRedactor } from "@counterfoil/redact";
 import { snapshotUnder } from "../observe.js";
 import { ledgerBytes } from "../surroundings.js";
 import { dropUnusedBaselines, openWork, storeBaseline } from "./baselines.js";
@@ -15,6 +16,7 @@ import { madeFrom, worktreesInside } from "./worktrees.js";
 
 const MAX_BLOCKS = 3;
 const MAX_SENT_BACK = 1000;
+const MAX_SAID = 20_000;
 
 type How = "stopped" | "aborted" | "left";
 
@@ -69,7 +71,16 @@ export async function endTurn(event: TurnEvent, how: How, options: TurnEndOption
   });
 }
 
-function newWords({ turn: { heard = 0 } }: TurnRecord, { lastMessage, isCumulative }: TurnEndOptions) {
+/** Keeps what an agent has just said until it stops, for one whose stop event does not repeat that. */
+export function noteSaid(event: TurnEvent, message: string): Promise<void> {
+  return withWorkLock(event.root, () => {
+    const record = turnInForce(event);
+    const said = createRedactor({ patterns: record.rules.redact }).text(message).slice(-MAX_SAID).toWellFormed();
+    if (record.turn.check_config) amendTurn(event, record, { said });
+  });
+}
+
+function newWords({ turn: { heard = 0, said } }: TurnRecord, { lastMessage = said, isCumulative }: TurnEndOptions) {
   return isCumulative && lastMessage && lastMessage.length >= heard ? lastMessage.slice(heard).trim() : lastMessage;
 }
 
@@ -106,6 +117,7 @@ async function conclude(event: TurnEvent, how: How, look: Look, options: TurnEnd
     session,
     waiting: how === "left" ? look.record.turn.waiting : staysOpen,
     heard: options.isCumulative ? options.lastMessage?.length : undefined,
+    said: undefined,
     tests: places.at(-1)?.tests,
     worktrees: look.record.turn.worktrees?.map((entered) => ({
       ...entered,

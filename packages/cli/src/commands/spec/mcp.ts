@@ -3,7 +3,7 @@ import { defineCommand, EXIT } from "../../frame/command.js";
 export default defineCommand({
   flags: {
     root: { value: "DIR", help: "The only folder that the tools may read (default: the current one)" },
-    "allow-run": { help: "Add the check_change tool, which runs the project's tests" },
+    "allow-run": { help: "Add check_change and list_tests_reaching, which run the project's tests" },
   },
   example: "mcp --root .",
   errorExits: { noVerdict: EXIT.fail },
