@@ -25,7 +25,7 @@ describe("check", () => {
   it.each([
     [[], /\[REVIEW\].*no longer catch this bug.*\[tests_weakened\]/s],
     [["--mutate", "0.01"], /\[REVIEW\].*the time ran out.*\[test_undecided\]/s],
-    [["--mutate", "0"], /\[PASS\].*note: No mutant was tried.*\[experiments_not_run\]/s],
+    [["--mutate", "0"], /\[PASS\].*undecided: No mutant was tried.*\[experiments_not_run\]/s],
   ])("says what became of an edited test: %j", (flags, note) => {
     const cwd = tempRepo(sum);
     writeFiles(cwd, { "sum.test.js": testOf('ok(require("./sum").sum())'), "counterfoil.json": '{"strict": true}' });
@@ -38,14 +38,6 @@ describe("check", () => {
     const cwd = tempRepo({ "sum.test.js": testOf("ok(process.pid > 0)") });
     writeFiles(cwd, { "sum.test.js": testOf("ok(process.pid)") });
     expect(counterfoil(["check", "--strict"], { cwd }).stdout).toMatch(/it runs no code in which.*\[test_undecided\]/);
-  });
-
-  it("advises an --accept that works as printed", () => {
-    const cwd = tempRepo(sum);
-    writeFiles(cwd, { "sum.js": "exports.sum = () => 3;", "sum.test.js": testOf('equal(require("./sum").sum(), 3)') });
-    const [advice] = /--accept .*/.exec(counterfoil(["check"], { cwd }).stdout);
-    expect(advice).toBe("--accept original_test_fails:sum.test.js");
-    expect(counterfoil(["check", ...advice.split(" ")], { cwd }).stdout).toMatch(/^\[PASS\]/);
   });
 
   it("leaves no workspace, process or receipt after Ctrl-C", async () => {

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { installWorkflow } from "@counterfoil/hooks";
 import { describe, expect, it } from "vitest";
 import { cliPath, commit, counterfoil, git, lacks, repoRoot, sh, tempFolder, tempRepo, writeFiles } from "#support";
 import { ADDER, BROKEN } from "../../../test/support/adder.js";
@@ -50,6 +51,16 @@ describe("init", () => {
       stderr: expect.stringContaining(said),
     });
     expect(git(cwd, "status", "--short")).toBe("");
+  });
+
+  it.each([
+    [["bun.lock", "package.json", ".nvmrc"], /node-version-file: .nvmrc\n.*bun install/],
+    [[".yarnrc.yml", "yarn.lock"], /lts\/\*\n.*npm install .*corepack && corepack enable/],
+    [["poetry.lock", "pyproject.toml", ".python-version"], /python-version-file: .python-version\n.*poetry install/],
+  ])("writes the install steps for %j", (names, steps) => {
+    const dir = tempRepo(Object.fromEntries(names.map((name) => [name, ""])));
+    expect(installWorkflow({ dir }).text).toMatch(steps);
+    expect(read(dir, ".github/workflows/counterfoil-review.yml")).toBe(read(repoRoot, "examples/github/review.yml"));
   });
 
   it.skipIf(lacks("actionlint", "--version"))("writes a valid workflow that installs each ecosystem once", () => {

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { commit, counterfoil, git, sh, tempFolder, writeFiles } from "#support";
 import { ADDER, ALREADY_RED, BENT, BROKEN, HARMLESS } from "../../../test/support/adder.js";
+import { REMOVED, shop } from "../../../test/support/shop.js";
 import { installHooks } from "../src/index.js";
 import { project } from "./support.js";
 
@@ -200,4 +201,34 @@ it("names each kind of fault within the length that an agent reads, however many
   for (const part of ["stray-1", "claim_contradicted", "test_broken", "test_vanished", "The whole check"])
     expect(reason).toContain(part);
   expect(reason.length).toBeLessThan(10_000);
+});
+
+it("checks what Cursor said before it stopped, once", async () => {
+  const work = checked({ agent: "cursor", files: ALREADY_RED });
+  await work.prompt();
+  work.write(HARMLESS);
+  await work.send("afterAgentResponse", { text: "All tests pass." });
+  expect([await work.stop(), await work.stop()]).toEqual([expect.stringContaining("claim_contradicted"), undefined]);
+});
+
+it.each([
+  [{ GITHUB_ENV: "/none" }, {}, ["turn_unchecked"]],
+  [{ GITHUB_ENV: "/none" }, { accept: ["test_still_failing"] }, []],
+  [{}, {}, []],
+])("under Gemini CLI with %j and %j, old failures give %j", async (env, config, codes) => {
+  for (const [name, value] of Object.entries({ GITHUB_ENV: "", GITHUB_SHA: "", ...env })) vi.stubEnv(name, value);
+  onTestFinished(() => vi.unstubAllEnvs());
+  const work = checked({ agent: "gemini", files: ALREADY_RED, config });
+  await work.prompt();
+  work.write(HARMLESS);
+  expect([await work.stop(), work.codes()]).toEqual([undefined, codes]);
+});
+
+it("sends an agent back only once for a test that went with its code", async () => {
+  const { "counterfoil.json": _, ...files } = shop();
+  const work = checked({ files });
+  await work.prompt();
+  work.write({ "prices.js": REMOVED["prices.js"], "test/prices.test.js": REMOVED["test/prices.test.js"] });
+  expect((await work.say()).reason).toMatch(/second look[\s\S]*2 tests were removed together.*legacy doubles/);
+  expect([(await work.say()).systemMessage, work.ci()]).toEqual([expect.stringContaining("[REVIEW] 1 finding"), 0]);
 });

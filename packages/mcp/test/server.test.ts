@@ -6,6 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, it, onTestFinished } from "vitest";
 import { cliPath, counterfoil, git, tempRepo, writeFiles } from "#support";
 import { ADDER, BROKEN } from "../../../test/support/adder.js";
+import { shop, WEAKENED } from "../../../test/support/shop.js";
 import { agentRun, RUN } from "../../agent-run/test/runs.js";
 import { project, SPEC } from "../../assurance/test/project.js";
 
@@ -66,6 +67,7 @@ it("answers every tool that it lists, and changes nothing", async () => {
       { path: "docs/a.md", declare: "src,tests" },
       { judgement: "undeclared", in_scope: false },
     ],
+    explain_code: [{ code: "test_bent" }, { explanations: [{ code: "test_bent" }] }],
     get_unproven_criteria: [{}, { total: 1, confirmed: 0, criteria: [{ id: "AC-1", observation: "not_run" }] }],
   };
   const { tools } = await client.listTools();
@@ -164,11 +166,53 @@ it("checks a change only with --allow-run, takes no command, and leaves nothing 
   await expect((await connect(root)).call("check_change")).rejects.toThrow(/no tool named/);
   const { client, call } = await connect(root, undefined, "--allow-run");
   const writers = (await client.listTools()).tools.filter(({ annotations }) => !annotations.readOnlyHint);
-  expect(writers.map(({ name }) => name)).toEqual(["check_change"]);
+  expect(writers.map(({ name }) => name)).toEqual(["check_change", "list_tests_reaching"]);
   expect(await call("check_change", { command: "true" })).toMatchObject({ code: "invalid_argument" });
   expect(await call("check_change")).toMatchObject({
     status: "fail",
     tests: { broken: [expect.stringContaining("adds")] },
   });
   expect(git(root, "status", "--short")).toBe(" M add.js");
+});
+
+it("judges as strictly as CI does, with progress, and gives each finding's proof", async () => {
+  const root = tempRepo(shop());
+  writeFiles(root, WEAKENED);
+  const { client } = await connect(root, undefined, "--allow-run");
+  const notes = [];
+  const { content } = await client.callTool({ name: "check_change" }, { onprogress: (note) => notes.push(note) });
+  expect(JSON.parse(content[0].text)).toMatchObject({
+    status: "fail",
+    findings: [
+      {
+        ...{ code: "tests_weakened", needs: "fix_or_approval", test: "test/prices.test.js::net" },
+        patch: expect.stringContaining("-exports.net"),
+        output: expect.stringContaining("== 4"),
+        remedy: expect.stringContaining("Put back"),
+      },
+    ],
+    changed_tests: [{ before: ["equal(prices.net(5), 4);"], after: ["ok(prices.net(5));"] }],
+  });
+  expect(notes.map(({ progress }) => progress)).toEqual(notes.map((_, at) => at + 1));
+  expect(notes.map(({ message }) => message).join()).toMatch(/testing the head.*trying mutants/);
+});
+
+it("lists the tests that reach a file or a line", async () => {
+  const { call } = await connect(
+    tempRepo({ ...shop(), "idle.js": "exports.f = (a) => a + 1;\n" }),
+    undefined,
+    "--allow-run",
+  );
+  const reaching = async (path, line) => {
+    const { tests, code } = await call("list_tests_reaching", { path, line });
+    return code ?? tests.map((id) => id.replace(/.*::/, "")).sort();
+  };
+  expect(await reaching("prices.js")).toHaveLength(5);
+  expect(await reaching("./prices.js", 4)).toEqual(["legacy keeps"]);
+  expect(await reaching("prices.js", 5)).toEqual(["legacy doubles", "legacy keeps"]);
+  expect([await reaching("idle.js"), await reaching("prices.js", 99), await reaching("../a.js")]).toEqual([
+    [],
+    "usage",
+    "path_outside_root",
+  ]);
 });

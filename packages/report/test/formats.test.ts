@@ -2,7 +2,7 @@ import { buildReport, renderJobSummary, renderReport } from "@counterfoil/report
 import { parseXml } from "@rgrove/parse-xml";
 import fc from "fast-check";
 import MarkdownIt from "markdown-it";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { HOSTILE, hostileReceipts, receiptsOf } from "./receipts.js";
 
 const markdown = new MarkdownIt({ html: true });
@@ -102,4 +102,50 @@ it("keeps the job summary within 1 MiB, with the failures in it", async () => {
     expect(summary).toMatch(/FAIL: failed.*left out for its size/s);
   }
   expect(renderJobSummary(report, 2 ** 20)).toBe("");
+});
+
+describe("a check with many tests", () => {
+  async function reportWith(count, text = "x") {
+    const report = await reportOn(receiptsOf({ changed: ["x"] }, { task: "second", changed: ["y"] }));
+    for (const { entries } of report.tasks) {
+      entries[0].tests = many(count).map((test) => ({
+        test,
+        change: "edited",
+        outcome: "weaker",
+        tone: "warn",
+        before: [text + test],
+        after: [text],
+      }));
+      entries[0].limitations.push({ code: "experiments_cut_short", message: "Time ran out." });
+      entries[0].findings[0].patch = `@@ -1 +1 @@\n ${text}\n-${text}\n`;
+    }
+    return report;
+  }
+
+  it("fits a comment, keeps every finding, and counts what it left out", async () => {
+    const page = renderReport(await reportWith(1000), "markdown");
+    expect(page.length).toBeLessThanOrEqual(65_536);
+    expect(page.match(/\*\*error\*\*/g)).toHaveLength(2);
+    expect(page.match(/^- edited/gm).length + Number(/left out for its size: (\d+) test/.exec(page)[1])).toBe(2000);
+  });
+
+  it.each(["text", "markdown", "html", "sarif", "github"])(
+    "lists them in %s, and sets the undecided apart from the caveats",
+    async (format) => {
+      const page = renderReport(await reportWith(2), format);
+      expect(page).toMatch(/undecided:\S* Time ran out/i);
+      expect(page.match(/Time ran out/g)).toHaveLength(2);
+      expect(page).toMatch(/edited.*lib\/1.js.*weaker/);
+    },
+  );
+
+  it("keeps their lines as text", async () => {
+    const expected = tagsIn(renderReport(await reportWith(2), "markdown"));
+    for (const text of [...HOSTILE, "```", "\n```\n<b>"]) {
+      const report = await reportWith(2, text);
+      expect(tagsIn(renderReport(report, "markdown"))).toEqual(expected);
+      for (const format of ["text", "markdown", "github"])
+        expect(renderReport(report, format)).not.toMatch(/^\s*::error::forged/m);
+    }
+  });
 });

@@ -3,7 +3,7 @@ import { type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/synt
 import type { TestResult } from "@counterfoil/trial";
 import { type EditedTest, successorOf } from "../experiments/edited-tests.js";
 import { shapeOf } from "../experiments/new-logic.js";
-import { helpersOf } from "../experiments/support.js";
+import { helpersOf, supportOf } from "../experiments/support.js";
 import { type Suspect, snapshotsOf } from "../experiments/suspects.js";
 import { quote, surplus } from "../reading/change.js";
 
@@ -86,9 +86,10 @@ function editFor(doubt: Suspect, results: readonly TestResult[]): TestEdit {
     const [old = [], now = []] = snapshots.map((entries) => entries.flatMap(({ text, line }) => linesOf(text, line)));
     return compare("snapshot", path, old, now);
   }
-  if (path === source.path && cause.now && next) {
-    const used = (file: SourceFile, test: typeof next) => [...helpersOf(file, test, cause.isTest)];
-    const edit = compareCode("helper", path, used(source, definition), used(cause.now, next));
+  if (path === source.path && cause.now) {
+    const used = (file: SourceFile, test = definition) =>
+      next ? [...helpersOf(file, test, cause.isTest)] : supportOf(file, cause.isTest);
+    const edit = compareCode("helper", path, used(source), used(cause.now, next));
     if (sizeOf(edit) > 0) return edit;
   }
   const edit =
