@@ -10,14 +10,20 @@ import { failuresAmong, keyOf } from "./outcome.js";
 export const CONTROL = "0";
 const MAX_UNVOUCHED = 8;
 
+/**
+ * How soon tests count as hung. `hasty` is for a caller to whom any failure will do, and `patient` for one who must know
+ * whether they would have ended.
+ */
+export type Pace = "hasty" | "patient";
+const PATIENT_MS = 5000;
+
 export interface Order {
   /** All in one file. */
   tests: readonly TestResult[];
   /** Empty for a map, whose failures are taken as they come. */
   state: string;
   fresh: boolean;
-  /** Any failure will do, so there is no need to wait while a slow one is described. */
-  isHasty?: boolean;
+  pace?: Pace;
 }
 
 /** `unsteady` are tests that fail in such a worker with no mutant. Undefined means that the time is up. */
@@ -136,7 +142,7 @@ export class Crew {
         ...new Map(doubted.flatMap(({ witnesses }) => witnesses.map((test) => [keyOf(test), test]))).values(),
       ];
       const control = { tests, state: CONTROL, fresh: doubted[0]?.job.fresh === true };
-      const [wasAlive, limit] = [worker?.isAlive(), this.#limitOf({ ...control, isHasty: doubted[0]?.job.isHasty })];
+      const [wasAlive, limit] = [worker?.isAlive(), this.#limitOf({ ...control, pace: doubted[0]?.job.pace })];
       const observed = await run(control, 4);
       if (failuresAmong(tests, observed).length === 0) {
         const wasSlow = observed.ms > limit / 2;
@@ -194,11 +200,16 @@ export class Crew {
     }
   }
 
-  #limitOf({ tests, state, fresh, isHasty }: Order): number {
+  #limitOf({ tests, state, fresh, pace }: Order): number {
     if (state === "") return Math.min(this.#options.budget.msLeft, 2 ** 28);
-    const lately = isHasty && !fresh ? this.#lately.get(`${tests.map(keyOf)}`) : undefined;
+    const lately = pace === "hasty" && !fresh ? this.#lately.get(`${tests.map(keyOf)}`) : undefined;
     if (lately !== undefined) return this.#slack * (30 + 4 * lately);
-    return this.#slack * (100 + 3 * this.#options.usualMs(tests) + (fresh ? 500 + 2 * this.#startMs : 0));
+    return (
+      this.#slack *
+      ((pace === "patient" ? PATIENT_MS : 100) +
+        3 * this.#options.usualMs(tests) +
+        (fresh ? 500 + 2 * this.#startMs : 0))
+    );
   }
 }
 

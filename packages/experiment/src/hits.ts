@@ -1,10 +1,10 @@
 // Reads the switch's log, whose form protocol.ts in @counterfoil/runners gives.
-import type { Shape } from "@counterfoil/mutate";
+import type { Call, Shape } from "@counterfoil/mutate";
 import type { TestResult } from "@counterfoil/trial";
 
 export interface Hits {
   /** The places that each test reached, itself or in its hooks, and how long it took. */
-  tests: { sites: number[]; ms: number }[];
+  tests: { sites: number[]; ms: number; calls?: [site: number, call: Call][] }[];
   /** Those that were reached as the code loaded. */
   loading: number[];
   shapes: [site: number, shapes: Shape[]][];
@@ -12,7 +12,7 @@ export interface Hits {
 
 /** `tests` are those that were asked for, all of one file. */
 export function readHits(log: string, tests: readonly TestResult[]): Hits {
-  const own = tests.map(() => ({ sites: new Set<number>(), ms: 0 }));
+  const own = tests.map(() => ({ sites: new Set<number>(), ms: 0, calls: new Map<string, [number, Call]>() }));
   const [loading, hooks] = [new Set<number>(), new Set<number>()];
   const shapes = new Map<number, Map<string, Shape>>();
   const ownersOf = ownerFinder(tests);
@@ -27,12 +27,19 @@ export function readHits(log: string, tests: readonly TestResult[]): Hits {
       targets = owners.length > 0 ? owners.flatMap((at) => own[at]?.sites ?? []) : [hooks];
     } else if (described) {
       const known = shapes.get(Number(site)) ?? new Map<string, Shape>();
-      for (const shape of parsed<Shape[]>(described) ?? []) known.set(JSON.stringify(shape), shape);
+      const { shapes: seen = [], call = [] } = parsed<{ shapes: Shape[]; call: Call }>(described) ?? {};
+      for (const shape of seen) known.set(JSON.stringify(shape), shape);
+      for (const at of call.every(Array.isArray) ? [] : owners)
+        own[at]?.calls.set(`${site} ${call}`, [Number(site), call]);
       shapes.set(Number(site), known);
     } else if (site) for (const target of targets) target.add(Number(site));
   }
   return {
-    tests: own.map(({ sites, ms }) => ({ sites: [...new Set([...sites, ...hooks])], ms })),
+    tests: own.map(({ sites, ms, calls }) => ({
+      sites: [...new Set([...sites, ...hooks])],
+      ms,
+      calls: [...calls.values()],
+    })),
     loading: [...loading],
     shapes: Array.from(shapes, ([site, known]) => [site, [...known.values()]]),
   };

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { ensureUserFolder, readBounded, sha256Hex, userFolderPath } from "@counterfoil/core";
 
 /** Raise this when the same work would give another result. */
-const VERSION = 1;
+const VERSION = 2;
 /** `cache prune` tends this folder. */
 const FOLDER = "results";
 const MAX_BYTES = 24 * 2 ** 20;

@@ -1,8 +1,10 @@
 // Many mutants in one version of the code, each behind a switch: which tests reach each, and what they do with it.
 import { groupBy, sha256Hex } from "@counterfoil/core";
 import {
+  type Call,
   changeOf,
   type Mutant,
+  narrowMutant,
   orderMutants,
   type Shape,
   type Switch,
@@ -11,6 +13,7 @@ import {
 } from "@counterfoil/mutate";
 import type { TestResult } from "@counterfoil/trial";
 import { type ProductCode, type Texts, textsOf } from "./code.js";
+import type { Pace } from "./crew.js";
 import type { Notebook } from "./notebook.js";
 import { isCaught, joined, keyOf, only, type Result } from "./outcome.js";
 import { type Mapped, Rig, type Surroundings } from "./rig.js";
@@ -40,8 +43,7 @@ export interface TryOptions {
   all?: boolean;
   /** Goes on after a test that only crashes or hangs. */
   untilAsserted?: boolean;
-  /** Any way of catching it will do, so a slow failure may be taken for a hang. */
-  isHasty?: boolean;
+  pace?: Pace;
   /** For one of several forms of a mutant that count as one. */
   countsAs?: Mutant;
 }
@@ -54,6 +56,8 @@ interface Coverage {
   /** The key under which each test's work is kept. */
   digests: Map<string, string>;
   kills: Map<string, number>;
+  /** For each place that gives a result: the calls that each test was seen to make. */
+  calls: Map<number, { test: TestResult; call: Call }[]>;
 }
 
 export class Planting {
@@ -83,6 +87,8 @@ export class Planting {
       const maps = await Promise.all(first.map(([side, tests]) => this.#map(side, tests, true)));
       const own = maps.filter((_, at) => first[at]?.[0].tree === this.#workshop.code.tree);
       const refused = own.flat().flatMap((map) => this.#blamed(map?.buildErrors ?? ""));
+      const spoiler = refused.length === 0 && builds < MAX_BUILDS && first[0] && (await this.#spoiler(...first[0]));
+      if (spoiler) refused.push(spoiler);
       if (refused.length === 0 || builds === MAX_BUILDS) return !maps.flat().includes(undefined);
       for (const mutant of refused) this.unbuilt.add(mutant);
       await this.close();
@@ -118,6 +124,26 @@ export class Planting {
     const shapes = this.#shapes.get(own.site)?.toSorted((a, b) => isNamed(b) - isNamed(a) || a[0].length - b[0].length);
     const variants = valueMutants(file, mutant, shapes ?? []).slice(0, most);
     for (const variant of variants) this.#switches.set(variant, own);
+    return variants;
+  }
+
+  /** For a mutant that changes a result: one for each call that these tests make there, and that those of `others` do not. */
+  async narrowed(
+    mutant: Mutant,
+    own: readonly [Side, readonly TestResult[]],
+    others: readonly [Side, readonly TestResult[]],
+  ): Promise<Mutant[]> {
+    const [place, file] = [this.#switches.get(mutant), await this.#workshop.code.parse(mutant.path)];
+    if (!place || !file) return [];
+    const callsOf = ([side, tests]: typeof own) => {
+      const [seen = [], chosen] = [this.#sides.get(side)?.calls.get(place.site), new Set(tests)];
+      return new Map(seen.filter(({ test }) => chosen.has(test)).map(({ call }) => [JSON.stringify(call), call]));
+    };
+    const shared = callsOf(others);
+    const variants = [...callsOf(own)].flatMap(([key, call]) =>
+      shared.has(key) ? [] : (narrowMutant(file, mutant, call) ?? []),
+    );
+    for (const variant of variants) this.#switches.set(variant, place);
     return variants;
   }
 
@@ -158,7 +184,7 @@ export class Planting {
           return ms > REQUEST_MS;
         });
         const batch = waiting.splice(0, Math.max(size, quick < 0 ? waiting.length : quick));
-        result = joined(result, await this.#attempt(coverage, mutant, batch, options.isHasty));
+        result = joined(result, await this.#attempt(coverage, mutant, batch, options.pace));
         const isSettled = options.untilAsserted ? result.outcome === "asserted" : isCaught(result) && !options.all;
         if (isSettled || result.outcome === "unbuilt" || this.#workshop.budget.signal.aborted)
           return this.#noted(coverage, options.countsAs ?? mutant, result);
@@ -187,7 +213,7 @@ export class Planting {
     { rig, digests, tests: reach }: Coverage,
     mutant: Mutant,
     tests: TestResult[],
-    isHasty = false,
+    pace?: Pace,
   ): Promise<Result> {
     const own = this.#switches.get(mutant);
     const change = changeOf(mutant);
@@ -195,7 +221,7 @@ export class Planting {
       if (!own) return this.#workshop.plainly(rig.side, mutant, tests);
       const state = `${own.id}\n${JSON.stringify(change ? { [own.id]: change } : {})}`;
       const isSeen = tests.some((test) => reach.get(own.site)?.some((each) => keyOf(each) === keyOf(test)));
-      return rig.attempt(tests, { state, site: own.site, isHasty }, isSeen ? "warm" : "fresh");
+      return rig.attempt(tests, { state, site: own.site, pace }, isSeen ? "warm" : "fresh");
     };
     // Each test's part is kept by itself, since the next check may put the tests together in another way.
     const { notebook } = this.#workshop;
@@ -206,12 +232,15 @@ export class Planting {
       mutant.end,
       mutant.replacement,
       keyOf(test),
-      isHasty,
+      pace,
     ];
     const known = tests.map((test) => notebook.get<Result>(keyFor(test)));
+    const together = tests.length > 1 && notebook.get<Result>(tests.map(keyFor));
+    if (together) return Promise.resolve(together);
     if (known.every((each) => each !== undefined)) return Promise.resolve(known.reduce(joined));
     return attempt().then((result) => {
       const isWhole = result.outcome !== "untried" && !this.#workshop.budget.signal.aborted;
+      if (isWhole && tests.length > 1 && result.catchers.length > 0) notebook.set(tests.map(keyFor), result);
       for (const test of isWhole ? tests : []) {
         const catchers = result.catchers.filter((each) => keyOf(each) === keyOf(test));
         if (catchers.length > 0 || result.catchers.length === 0)
@@ -221,18 +250,38 @@ export class Planting {
     });
   }
 
-  async #weave(): Promise<void> {
+  /** A mutant whose mere presence, switched off, makes a test fail. It is found by halves. */
+  async #spoiler(side: Side, tests: readonly TestResult[]): Promise<Mutant | undefined> {
+    const test = tests.find((each) => this.failureOf(side, each) !== undefined && !this.#subject?.failureOf(each));
+    if (!test) return undefined;
+    const passesWith = async (mutants: Mutant[]) => {
+      const rig = new Rig(side, textsOf(await this.#woven(mutants)), this.#workshop);
+      const map = await rig.map([test], false).finally(() => rig.close());
+      return map?.states.every((state) => "way" in state) === true;
+    };
+    if (!(await passesWith([]))) return undefined;
+    let suspects = [...this.#switches.keys()];
+    while (suspects.length > 1) {
+      const half = suspects.slice(0, suspects.length / 2);
+      suspects = (await passesWith(half)) ? suspects.slice(half.length) : half;
+    }
+    return this.#workshop.budget.signal.aborted || (await passesWith(suspects)) ? undefined : suspects[0];
+  }
+
+  async #woven(mutants: Mutant[]) {
     const woven = new Map<string, ReturnType<typeof withSwitches>>();
     let nextId = 1;
-    for (const [path, own] of groupBy(
-      this.#mutants.filter((each) => !this.unbuilt.has(each)),
-      (each) => each.path,
-    )) {
+    for (const [path, own] of groupBy(mutants, (each) => each.path)) {
       const file = await this.#workshop.code.parse(path);
       const made = file && withSwitches(file, own, nextId);
       if (made?.switches.size) woven.set(path, made);
       nextId = made?.nextId ?? nextId;
     }
+    return woven;
+  }
+
+  async #weave(): Promise<void> {
+    const woven = await this.#woven(this.#mutants.filter((each) => !this.unbuilt.has(each)));
     this.#switches = new Map([...woven.values()].flatMap(({ switches }) => [...switches]));
     this.#blames = new Map(Array.from(woven, ([path, { blame }]) => [path, blame]));
     this.#texts = textsOf(woven);
@@ -257,7 +306,7 @@ export class Planting {
     const { notebook } = this.#workshop;
     const coverage: Coverage = this.#sides.get(side) ?? {
       rig: new Rig(side, this.#texts, this.#workshop),
-      ...{ tests: new Map(), failures: new Map(), digests: new Map(), kills: new Map() },
+      ...{ tests: new Map(), failures: new Map(), digests: new Map(), kills: new Map(), calls: new Map() },
     };
     this.#sides.set(side, coverage);
     const { rig } = coverage;
@@ -281,13 +330,17 @@ export class Planting {
     return Promise.all([...groupBy(unmapped, ({ file }) => file).values()].map(mapFile));
   }
 
-  #takeIn({ rig, tests, failures }: Coverage, own: TestResult[], map: Mapped): void {
+  #takeIn({ rig, tests, failures, calls }: Coverage, own: TestResult[], map: Mapped): void {
     rig.learn(own, map);
     for (const site of map.loading) this.#loading.add(site);
     for (const [site, shapes] of map.shapes) this.#shapes.set(site, [...(this.#shapes.get(site) ?? []), ...shapes]);
     for (const [at, test] of own.entries()) {
       const failure: string | undefined = map.buildErrors ?? Object(map.states[at]).failure;
       failures.set(keyOf(test), failure);
+      for (const [site, call] of map.tests[at]?.calls ?? []) {
+        if (!calls.has(site)) calls.set(site, []);
+        calls.get(site)?.push({ test, call });
+      }
       for (const site of failure === undefined ? (map.tests[at]?.sites ?? []) : []) {
         const list = tests.get(site);
         if (list) list.push(test);

@@ -3,7 +3,7 @@ import { groupBy } from "@counterfoil/core";
 import type { Observed, TestResult } from "@counterfoil/trial";
 import type { Budget } from "./budget.js";
 import type { Texts } from "./code.js";
-import { CONTROL, Crew, type Order, type Reply } from "./crew.js";
+import { CONTROL, Crew, type Order, type Pace, type Reply } from "./crew.js";
 import { type Hits, readHits } from "./hits.js";
 import { failuresAmong, joined, judge, keyOf, only, type Result } from "./outcome.js";
 import { launchFor, type Side, type Stage } from "./side.js";
@@ -32,7 +32,7 @@ export interface Surroundings {
 }
 
 /** A mutant that is on. Its `site` shows in the log if the tests ran it. */
-interface Switched extends Pick<Order, "state" | "isHasty"> {
+interface Switched extends Pick<Order, "state" | "pace"> {
   site: number;
 }
 
@@ -118,7 +118,7 @@ export class Rig {
   }
 
   async #attemptIn(way: Way, tests: readonly TestResult[], trial: Switched): Promise<Result> {
-    const reply = await this.#run(way, tests, trial.state, trial.isHasty);
+    const reply = await this.#run(way, tests, trial.state, trial.pace);
     if (!reply) return only("untried");
     if ("unsteady" in reply) {
       for (const test of reply.unsteady) this.#known.set(keyOf(test), { way: after(way), ms: this.msOf(test) });
@@ -130,10 +130,10 @@ export class Rig {
     return way === "warm" || way === "fresh" ? this.attempt(tests, trial, after(way)) : only("unreached");
   }
 
-  async #run(way: Way, tests: readonly TestResult[], state: string, isHasty = false): Promise<Reply> {
+  async #run(way: Way, tests: readonly TestResult[], state: string, pace?: Pace): Promise<Reply> {
     const [first] = tests;
     const crew = first && (way === "warm" || way === "fresh") ? await this.#crewFor(first, tests) : undefined;
-    if (crew) return crew.ask({ tests, state, isHasty, fresh: way === "fresh" });
+    if (crew) return crew.ask({ tests, state, pace, fresh: way === "fresh" });
     const observed = await this.#runOnce(way, tests, state);
     if (this.#surroundings.budget.signal.aborted) return undefined;
     const witnesses = state === "" ? [] : failuresAmong(tests, observed);

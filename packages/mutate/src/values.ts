@@ -1,5 +1,5 @@
 // Where a language has no declared types, the values that a function was seen to return decide its mutants.
-import { type Alteration, quoted, type SourceFile, type Step } from "@counterfoil/syntax";
+import { type Alteration, givenAt, quoted, type Simple, type SourceFile, type Step } from "@counterfoil/syntax";
 import { editOf, type Mutant } from "./mutant.js";
 import { mutantOf } from "./plan.js";
 
@@ -49,5 +49,35 @@ export function valueMutants(file: SourceFile, mutant: Mutant, shapes: readonly 
     const way = path.map(([kind, key]) => (kind === "attribute" ? `.${key}` : `[${JSON.stringify(key)}]`)).join("");
     const description = `${way && `${quoted(way)} of `}the result ${quoted(node.text)} ${EFFECTS[alteration]}`;
     return mutantOf(file, { node, kind: "return_value", replacement: altered(change, node), description, change });
+  });
+}
+
+/** The arguments of one call, and then its result. An empty list stands for a value that is not simple. */
+export type Call = (Simple | [])[];
+
+/** A mutant that changes a result, made to do so only in one call that was seen. */
+export function narrowMutant(file: SourceFile, mutant: Mutant, call: Call): Mutant | undefined {
+  const { node, change } = editOf.get(mutant) ?? {};
+  const { narrowed, altered } = file.mutation;
+  const known = call.flatMap((value, at) => (Array.isArray(value) ? [] : { value, at }));
+  if (!node || !change || !narrowed || !altered || known.length === 0) return undefined;
+  const names = givenAt(node);
+  const by = (nameOf: (at: number) => string | undefined) =>
+    narrowed(
+      change,
+      known.map(({ value, at }) => [names[at] && nameOf(at), value]),
+    );
+  const when = known.map(
+    ({ value, at }) => `${names[at] ? quoted(names[at]) : "it"} is ${quoted(JSON.stringify(value))}`,
+  );
+  return mutantOf(file, {
+    node,
+    kind: "return_value",
+    replacement: altered(
+      by((at) => names[at]),
+      node,
+    ),
+    description: `${mutant.description} where ${when.join(" and ")}`,
+    change: by((at) => `given[${at}]`),
   });
 }

@@ -132,3 +132,12 @@ test("the order depends on the seed alone, and starts with one mutant of each ki
   expect(new Set(ordered)).toEqual(new Set(mutants));
   expect(new Set(ordered.slice(0, 6).map(({ kind }) => kind)).size).toBe(6);
 });
+
+test.each(["a ?? b ?? c", "Math.max(...a)", "/[/]x/.test(a)", "a && b && c", "-a + b * c"])(
+  "each mutant of %s is JavaScript",
+  async (code) => {
+    const text = `(a, b, c) => ${code}`;
+    for (const mutant of planMutants(await parseSource("code.js", text)))
+      expect(() => new Function(applyMutant(text, mutant)), mutant.description).not.toThrow();
+  },
+);

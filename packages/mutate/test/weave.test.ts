@@ -81,7 +81,7 @@ test.skipIf(lacks("python3", "--version"))("in Python", async () => {
 given = json.load(sys.stdin)
 def answers(text, case):
     on = lambda first, count: case["id"] - first + 1 if first <= case["id"] < first + count else 0
-    names = {"__cf__": on, "__cfv__": lambda own, value: eval(case["change"])(value) if own == case["id"] else value}
+    names = {"__cf__": on, "__cfv__": lambda own, value, _: eval(case["change"])(value) if own == case["id"] else value}
     code, found = compile(text, "price", "exec"), []
     for each in given["inputs"]:
         try:

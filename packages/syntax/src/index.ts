@@ -6,10 +6,12 @@ export { type Literal, literalOf } from "./literals.js";
 export {
   type Alteration,
   type Edit,
+  givenAt,
   type Insertion,
   type MutantKind,
   type Pieces,
   quoted,
+  type Simple,
   type Site,
   type Step,
 } from "./mutation.js";

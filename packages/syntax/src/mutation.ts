@@ -53,6 +53,8 @@ export interface Insertion {
 /** The way from a value to one of its parts, by index, key or attribute. */
 export type Step = ["index", number] | ["key" | "attribute", string];
 
+export type Simple = string | number | boolean | null;
+
 export type Alteration =
   | "flip"
   | "add_one"
@@ -85,6 +87,8 @@ export interface Mutation {
   editsAt(node: SyntaxNode): Edit[];
   /** For a language whose values tell their own type: the text of a function that alters one part of a value. */
   alter?(path: Step[], alteration: Alteration): string;
+  /** Such a function, made to act only where each expression has its value. No expression stands for the value itself. */
+  narrowed?(change: string, conditions: [expression: string | undefined, value: Simple][]): string;
   /** An expression passed through such a function. */
   altered?(change: string, expression: SyntaxNode): string;
 
@@ -123,3 +127,19 @@ export function changedResult(node: SyntaxNode, replacement: string, how = "anot
 
 /** `first, count`, as `on` takes them. */
 export const rangeOf = (alternatives: Alternative[]) => `${alternatives[0]?.id}, ${alternatives.length}`;
+
+/** The parameters of the function around a node that are plain names. A switch that changes a value is given theirs. */
+export function givenAt(node: SyntaxNode): string[] {
+  const func = node.enclosing("function");
+  const declared = func?.child("parameters")?.parts ?? [func?.child("parameter") ?? []].flat();
+  return declared
+    .map(
+      (each) =>
+        each.child("pattern") ??
+        each.child("left") ??
+        each.child("name") ??
+        (each.child("type") && each.parts[0]) ??
+        each,
+    )
+    .flatMap(({ type, text }) => (type === "identifier" ? text : []));
+}

@@ -32,6 +32,7 @@ export interface NewTest {
 
 /** Fewer mutants than this say too little about a test. */
 const ENOUGH = 2;
+const MAX_WAITS = 2;
 /** The words of assertion libraries. A test that has no other word calls nothing. */
 const ASSERTING =
   /^(self|t|assert(_eq|_ne)?!?|assert(Equal|True|False)|expect|ok|pass|end|(strict|deep)?Equal|equal|to(Be|Equal|BeTruthy)|Log)$/;
@@ -212,10 +213,14 @@ async function whyHollow(
   const isChanged = (mutant: Mutant) => unitOf(mutant) !== undefined && reaching(mutant).length > 0;
   const runsChange = mutants.some(isChanged);
   const survivors: Mutant[] = [];
-  let crashes = false;
+  let [crashes, waits] = [false, 0];
   for (const mutant of [...mutants.filter(isChanged), ...mutants.filter((each) => !isChanged(each))]) {
     const [seen, unit] = [reaching(mutant), unitOf(mutant)];
-    const result = await planting.try(now, mutant, seen.length > 0 ? seen : own, { untilAsserted: true });
+    const attempt = (pace?: "patient") =>
+      planting.try(now, mutant, seen.length > 0 ? seen : own, { untilAsserted: true, pace });
+    let result = await attempt();
+    // The mutant may only have made the code wait, and an assertion would then have failed.
+    if (result.outcome === "hung" && waits++ < MAX_WAITS) result = await attempt("patient");
     // A crash counts as a catch for a smoke test of old code, and for a function that returns nothing.
     const crashCounts = seen.length > 0 && (!runsChange || (unit !== undefined && resultsOf(unit.node).length === 0));
     if (result.outcome === "asserted" || result.outcome === "untried" || (isCaught(result) && crashCounts))

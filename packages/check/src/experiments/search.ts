@@ -16,6 +16,7 @@ import { lostBug } from "./old-bugs.js";
 const WORTH_A_MAP = 6;
 /** A mutant that more tests reach is likely to be caught, and dear to try, so it waits for the others. */
 const WIDELY_REACHED = 30;
+const MAX_NARROWED = 6;
 
 interface Lost {
   mutant: Mutant;
@@ -37,6 +38,8 @@ export class Search {
   /** Tests for which a bug has been found, and awaits its confirmation. */
   readonly #accused = new Map<EditedTest, Lost>();
   readonly #refuted = new Set<Mutant>();
+  /** The mutants that act in one call only, each with the test that makes that call. */
+  readonly #narrow = new Map<Mutant, EditedTest>();
 
   constructor(
     context: Context,
@@ -77,11 +80,12 @@ export class Search {
       );
       const isDue = ({ mutant }: Lost) =>
         reach(mutant) <= WIDELY_REACHED || !queue[0] || reach(queue[0]) > WIDELY_REACHED;
-      while (lost[0] && this.#isNeeded && isDue(lost[0])) await this.#tryOnOthers(lost.shift() as Lost);
+      while (lost[0] && this.#isNeeded && isDue(lost[0]) && !this.#narrow.has(queue[0] as Mutant))
+        queue.unshift(...(await this.#tryOnOthers(lost.shift() as Lost)));
       if (this.#isNeeded && (queue.length > 0 || lost.length > 0)) continue;
       if (await this.#confirm()) break;
       // Mutants were passed over while a test stood accused. What was tried is not run again.
-      [queue, lost] = [mutants.filter((mutant) => !this.#refuted.has(mutant)), []];
+      [queue, lost] = [[...this.#narrow.keys(), ...mutants].filter((mutant) => !this.#refuted.has(mutant)), []];
     }
     if (!experiment.isOutOfTime) await this.#clear();
   }
@@ -113,7 +117,7 @@ export class Search {
     const isStatic = this.#planting.reaching(old, mutant).length === 0;
     if (isStatic && isMissed(await this.#planting.try(old, mutant, this.#suspectsOf(mutant), { all: true }))) return [];
     const onNew = await this.#planting.try(now, mutant, this.#reaching(now, mutant, this.#successors), {
-      isHasty: true,
+      pace: "hasty",
     });
     if (isCaught(onNew)) this.#caught.push({ mutant, catchers: onNew.catchers });
     if (isCaught(onNew) || onNew.outcome === "unbuilt") return [];
@@ -132,11 +136,12 @@ export class Search {
       : [];
   }
 
-  async #tryOnOthers(lost: Lost): Promise<void> {
+  /** Where they catch it, they may still miss it in the very call that the old test checked. Returns such mutants. */
+  async #tryOnOthers(lost: Lost): Promise<Mutant[]> {
     const { mutant, catchers } = lost;
-    const { now } = this.#context;
+    const { now, old } = this.#context;
     const tests = catchers.map((test) => this.#owners.get(test)).filter(this.#isOpen);
-    if (tests.length === 0) return;
+    if (tests.length === 0) return [];
     const isOther = (test: TestResult) => !this.#successors.includes(test);
     const near = now.tests.filter((test) => catchers.some(({ file }) => file === test.file));
     const seen = this.#planting.reaching(now, mutant).filter(isOther);
@@ -144,10 +149,22 @@ export class Search {
       now,
       mutant,
       seen.length > 0 ? seen : this.#reaching(now, mutant, near.filter(isOther)),
-      { isHasty: true },
+      { pace: "hasty" },
     );
-    if (isCaught(result)) this.#caught.push({ mutant, catchers: result.catchers });
-    else for (const test of tests) if (test) this.#accused.set(test, lost);
+    if (!isCaught(result)) {
+      for (const test of tests) if (test) this.#accused.set(test, lost);
+      return [];
+    }
+    this.#caught.push({ mutant, catchers: result.catchers });
+    const narrow = async (test: EditedTest | undefined) => {
+      if (!test || test.isRemoved || this.#narrow.has(mutant)) return [];
+      const own = catchers.filter((each) => this.#owners.get(each) === test);
+      const left = MAX_NARROWED - [...this.#narrow.values()].filter((each) => each === test).length;
+      const variants = (await this.#planting.narrowed(mutant, [old, own], [now, seen])).slice(0, Math.min(2, left));
+      for (const variant of variants) this.#narrow.set(variant, test);
+      return variants;
+    };
+    return (await Promise.all([...new Set(tests)].map(narrow))).flat();
   }
 
   /** Returns whether every accusation held. The whole suite runs once for all, unless it then fails. */
@@ -166,6 +183,7 @@ export class Search {
       if (!isCaught(onOld)) return;
       const onNew = first && (isMissed(first) || bugs.length === 1) ? first : await experiment.confirm(now, mutant);
       if (onNew.outcome === "untried") this.#untried.push(mutant);
+      if (isCaught(onNew)) this.#caught.push({ mutant, catchers: onNew.catchers });
       for (const catcher of isMissed(onNew) ? onOld.catchers : []) {
         const test = [...this.#tests].find(([, own]) => own.some(({ id }) => id === catcher.id))?.[0];
         if (test && !test.outcome)

@@ -30,7 +30,7 @@ export const calls: Planter = (node, { mutation }) => {
       replacement: twin,
     });
   }
-  if (kept && ADJUSTS.test(name) && node.parent?.kind !== "statement") {
+  if (kept && !/^(\.\.\.|\*)/.test(kept.text) && ADJUSTS.test(name) && node.parent?.kind !== "statement") {
     const replacement = kept === receiver ? kept.text : `(${kept.text})`;
     edits.push({ node, kind: "dropped_call", replacement, description: `the call of ${quoted(name)} is dropped` });
   }

@@ -93,7 +93,10 @@ function regexes(node: SyntaxNode): string[] {
   const [pattern = "", flags = ""] = [node.child("pattern")?.text, node.child("flags")?.text];
   const lessFlags = [..."gimsu"].filter((flag) => flags.includes(flag)).map((flag) => flags.replace(flag, ""));
   return [
-    ...withoutFeatures(pattern).map((each) => `/${each || "(?:)"}/${flags}`),
+    // A slash that has left its class would end the expression.
+    ...withoutFeatures(pattern)
+      .filter((each) => !each.includes("/") || (isPattern(each) && new RegExp(each).source === each))
+      .map((each) => `/${each || "(?:)"}/${flags}`),
     ...lessFlags.map((each) => `/${pattern}/${each}`),
   ];
 }

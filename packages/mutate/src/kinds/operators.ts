@@ -1,4 +1,4 @@
-import { type Edit, type MutantKind, operatorOf, quoted } from "@counterfoil/syntax";
+import { type Edit, type MutantKind, operatorOf, quoted, type SyntaxNode } from "@counterfoil/syntax";
 import type { Planter } from "../mutant.js";
 
 const bothWays = (pairs: string[][]) => pairs.flatMap(([a = "", b = ""]) => [[a, b] as const, [b, a] as const]);
@@ -48,9 +48,13 @@ export const operators: Planter = (node, { mutation }) => {
     if (onText && /^[-+*%]/.test(token.type)) return [];
     const swap = (kind: MutantKind, replacement: string | undefined): Edit[] => {
       if (!replacement) return [];
-      const whole =
-        node.text.slice(0, token.start - node.start) + replacement + node.text.slice(token.end - node.start);
-      return [{ node, kind, replacement: whole, description: `${quoted(node.text)} becomes ${quoted(whole)}` }];
+      const [left, right] = [node.text.slice(0, token.start - node.start), node.text.slice(token.end - node.start)];
+      const description = `${quoted(node.text)} becomes ${quoted(left + replacement + right)}`;
+      // The new operator may bind more or less tightly than the old.
+      const held = (text: string, other: SyntaxNode | undefined) =>
+        node.kind === "binary" && other?.kind === "binary" ? `(${text})` : text;
+      const whole = `${held(left, node.parts[0])}${replacement}${held(right, node.parts.at(-1))}`;
+      return [{ node, kind, replacement: held(whole, node.parent), description }];
     };
     const opposite = mutation.opposites?.[token.type] ?? OPPOSITES.get(token.type);
     return [...swap("operator", opposite), ...swap("boundary", BOUNDARIES.get(token.type))];

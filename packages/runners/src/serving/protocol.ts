@@ -2,7 +2,7 @@
 //
 //   state          The ids of the mutants that are on, and on a second line, as JSON, the changes of value that they make.
 //                  With no id, every place that is reached is logged. Each new process reads this file.
-//   hits           The log. A number is a place that was reached, and may be followed by the shapes of a value, as JSON.
+//   hits           The log. A number is a place that was reached, and may be followed by JSON: a result's shapes, and the call.
 //                  `# MS NAMES` says that a test begins or, with no names, that hooks run. Before any such line, code loads.
 //   request.json   The `Request`, until it is answered. Its tests are in selection.json, as for any run.
 //   spared.json    Test files that a runner need not load until it is asked for them.

@@ -1,6 +1,6 @@
 type Step = ["index", number] | ["key" | "attribute", string];
 
-const [MAX_DEPTH, MAX_PARTS, MAX_SHAPES] = [3, 12, 40];
+const [MAX_DEPTH, MAX_PARTS, MAX_SHAPES, MAX_TEXT] = [3, 12, 40, 200];
 
 function typeOf(value: unknown): string | undefined {
   if (value === null || value === undefined) return "null";
@@ -40,4 +40,10 @@ export function shapesOf(value: unknown): [Step[], string][] {
       waiting.push(...inner.map(([step, each]): [Step[], unknown] => [[...path, step], each]));
   }
   return shapes;
+}
+
+/** A value that code can be given as a literal, or else an empty list. */
+export function simply(value: unknown): unknown {
+  const isShort = typeof value === "string" && value.length <= MAX_TEXT;
+  return isShort || value === null || typeof value === "boolean" || Number.isFinite(value) ? value : [];
 }

@@ -1,7 +1,7 @@
 // What switched code calls, in each Node of a run. It hangs on `process`, which even Jest's contexts inherit.
 import fs from "node:fs";
 import { performance } from "node:perf_hooks";
-import { shapesOf } from "./shapes.js";
+import { shapesOf, simply } from "./shapes.js";
 
 // Tests replace these, so they are taken before any runs.
 const { openSync, readFileSync, writeSync } = fs;
@@ -14,9 +14,11 @@ const CALLS_BETWEEN_CLOCKS = 255;
 /** A place that returns values of many shapes would otherwise be described for ever. */
 const MAX_DESCRIBED = 4;
 
+type Change = (value: unknown, given: unknown[]) => unknown;
+
 export interface Switch {
   at(first: number, count: number): number;
-  pass(id: number, value: unknown): unknown;
+  pass(id: number, value: unknown, given: unknown[]): unknown;
   /** Takes the text of a `state` file. Past `ms`, switched code throws, which ends any loop in it. */
   set(state: string, ms?: number): void;
   /** Says that this test begins or, with no names, that hooks run. */
@@ -35,7 +37,7 @@ function create(folder: string): Switch {
   const hits = openSync(`${folder}/hits`, "a");
   const [seen, described] = [new Set<number>(), new Map<number, number>()];
   let on: number[] = [];
-  let changes: Record<number, string | ((value: unknown) => unknown)> = {};
+  let changes: Record<number, string | Change> = {};
   let [deadline, calls, isStuck, isMarked] = [Number.POSITIVE_INFINITY, 0, false, false];
 
   function reach(first: number): void {
@@ -58,19 +60,19 @@ function create(folder: string): Switch {
     return 0;
   }
 
-  function pass(id: number, value: unknown): unknown {
+  function pass(id: number, value: unknown, given: unknown[]): unknown {
     const times = on.length === 0 ? (described.get(id) ?? 0) : MAX_DESCRIBED;
     if (times < MAX_DESCRIBED) {
       described.set(id, times + 1);
       try {
-        writeSync(hits, `${id} ${toJson(shapesOf(value))}\n`);
+        writeSync(hits, `${id} ${toJson({ shapes: shapesOf(value), call: [...given, value].map(simply) })}\n`);
       } catch {
         // A proxy may refuse to be looked at.
       }
     }
     const change = at(id, 1) > 0 && changes[id];
-    if (typeof change === "string") changes[id] = evaluate(`(${change})`);
-    return change ? (changes[id] as (value: unknown) => unknown)(value) : value;
+    if (typeof change === "string") changes[id] = evaluate(`(value, given) => (${change})(value)`);
+    return change ? (changes[id] as Change)(value, given) : value;
   }
 
   function set(state: string, ms = Number.POSITIVE_INFINITY): void {

@@ -2,7 +2,7 @@ import { changedResult, droppedParts, type Edit, type Mutation, quoted } from ".
 import type { SyntaxNode } from "../node.js";
 import { bare, conditionOf, resultsOf } from "../shapes.js";
 import { switching } from "./switch.js";
-import { ALTER_ANY, alter } from "./values.js";
+import { ALTER_ANY, alter, narrowed } from "./values.js";
 
 const altered = (change: string, node: SyntaxNode) => ` (${change})((${node.text}))`;
 
@@ -64,5 +64,6 @@ export const mutation: Mutation = {
   editsAt,
   alter,
   altered,
+  narrowed,
   ...switching,
 };

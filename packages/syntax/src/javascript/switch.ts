@@ -2,6 +2,7 @@ import {
   type Alternative,
   type Edit,
   type Form,
+  givenAt,
   type Insertion,
   type Mutation,
   rangeOf,
@@ -12,7 +13,7 @@ import type { SyntaxNode } from "../node.js";
 /** Declared as functions, which exist before any line of the file has run, even in a circle of imports. */
 const SUPPORT = `
 ;function __cf(first, count) { var on = __cfs(); return on ? on.at(first, count) : 0; }
-function __cfv(id, value) { var on = __cfs(); return on ? on.pass(id, value) : value; }
+function __cfv(id, value, given) { var on = __cfs(); return on ? on.pass(id, value, given) : value; }
 function __cfs() { return __cfs.on || (__cfs.on = typeof process === "object" ? process.counterfoilSwitch : undefined); }
 function __cfi(value) { return value; }
 `;
@@ -27,7 +28,7 @@ function choice(alternatives: Alternative[]) {
 
 const expression: Form = (node, alternatives) => ({ before: [opening(node), ...choice(alternatives)], after: ["))"] });
 const attribute: Form = (_, alternatives) => ({ before: ["{", ...choice(alternatives)], after: [")}"] });
-const passing: Form = (_, [first]) => ({ before: [` __cfv(${first?.id}, (`], after: ["))"] });
+const passing: Form = (node, [first]) => ({ before: [` __cfv(${first?.id}, (`], after: [`), [${givenAt(node)}])`] });
 const statement: Form = (_, all) => ({ before: [`{ if (!__cf(${rangeOf(all)})) { `], after: [" } }"] });
 const element: Form = (_, all) => ({ before: [`...(__cf(${rangeOf(all)}) ? [] : [`], after: ["])"] });
 const property: Form = (_, all) => ({ before: [`...(__cf(${rangeOf(all)}) ? {} : {`], after: ["})"] });

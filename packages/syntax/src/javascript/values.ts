@@ -1,5 +1,5 @@
 // Functions, as text, that make a value wrong and keep its type. Each leaves a value of another type as it is.
-import type { Alteration, Step } from "../mutation.js";
+import type { Alteration, Mutation, Step } from "../mutation.js";
 
 const IS_LIST = "Array.isArray(v)";
 const otherLetter = (at: string) => `v.slice(0, ${at}) + (v[${at}] === "x" ? "y" : "x") + v.slice(${at} + 1)`;
@@ -30,3 +30,8 @@ export function alter([step, ...rest]: Step[], alteration: Alteration): string {
   const applies = step[0] === "index" ? IS_LIST : "Object(v) === v";
   return `(v) => ${applies} && ${key} in v ? Object.assign(${copy}, { ${key}: (${alter(rest, alteration)})(v[${key}]) }) : v`;
 }
+
+export const narrowed: Mutation["narrowed"] = (change, conditions) => {
+  const holds = conditions.map(([expression = "it_", value]) => `${expression} === ${JSON.stringify(value)}`);
+  return `(it_) => ${holds.join(" && ")} ? (${change})(it_) : it_`;
+};

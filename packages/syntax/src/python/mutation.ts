@@ -2,7 +2,7 @@ import { changedResult, droppedParts, type Edit, type Mutation } from "../mutati
 import type { SyntaxNode } from "../node.js";
 import { bare, conditionOf, nameOf, resultsOf } from "../shapes.js";
 import { switching } from "./switch.js";
-import { ALTER_ANY, alter } from "./values.js";
+import { ALTER_ANY, alter, narrowed } from "./values.js";
 
 const altered = (change: string, node: SyntaxNode) => ` (${change})((${node.text}))`;
 
@@ -70,5 +70,6 @@ export const mutation: Mutation = {
   editsAt,
   alter,
   altered,
+  narrowed,
   ...switching,
 };

@@ -3,6 +3,7 @@ import {
   type Alternative,
   type Edit,
   type Form,
+  givenAt,
   type Insertion,
   type Mutation,
   rangeOf,
@@ -25,7 +26,7 @@ const expression: Form = (_, all) => {
   const others = all.slice(0, -1).flatMap((each) => ["(", each, `) if ${on([each])} else `]);
   return { before: ["((", ...others, "(", all.at(-1) ?? "", `)) if ${on(all)} else (`], after: ["))"] };
 };
-const passing: Form = (_, [first]) => ({ before: [` __cfv__(${first?.id}, (`], after: ["))"] });
+const passing: Form = (node, [first]) => ({ before: [` __cfv__(${first?.id}, (`], after: [`), [${givenAt(node)}])`] });
 const statement: Form = (node, all) => {
   const indent = `\n${indentOf(node)}`;
   const cases = all.flatMap((each) => [`${indent}elif ${on([each])}: `, each]);

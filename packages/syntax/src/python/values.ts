@@ -1,5 +1,5 @@
 // Functions, as text, that make a value wrong and keep its type. Each leaves a value of another type as it is.
-import type { Alteration, Step } from "../mutation.js";
+import type { Alteration, Mutation, Step } from "../mutation.js";
 
 const [IS_NUMBER, IS_TEXT] = ['isinstance(v, __import__("numbers").Number)', "type(v) in (str, bytes)"];
 const IS_LIST = "type(v) in (list, tuple)";
@@ -39,3 +39,16 @@ export function alter([step, ...rest]: Step[], alteration: Alteration): string {
   const update = `lambda c: ${parts}.update({${key}: ${inner}(${parts}[${key}])}) or c`;
   return `lambda v: (${update})(__import__("copy").copy(v)) if ${has} else v`;
 }
+
+const WORDS: Record<string, string> = { true: "True", false: "False", null: "None" };
+
+export const narrowed: Mutation["narrowed"] = (change, conditions) => {
+  const holds = conditions.map(([expression = "it_", value]) => {
+    const json = JSON.stringify(value);
+    // The type comes first, since an array's `==` gives no truth value.
+    return WORDS[json]
+      ? `${expression} is ${WORDS[json]}`
+      : `type(${expression}) in (str, int, float) and ${expression} == ${json}`;
+  });
+  return `lambda it_: (${change})(it_) if ${holds.join(" and ")} else it_`;
+};

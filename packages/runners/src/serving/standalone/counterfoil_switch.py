@@ -9,7 +9,7 @@ import sys
 from time import monotonic
 
 FOLDER = os.environ["COUNTERFOIL_SWITCH"]
-MAX_DEPTH, MAX_PARTS, MAX_SHAPES, MAX_DESCRIBED = 3, 12, 40, 4
+MAX_DEPTH, MAX_PARTS, MAX_SHAPES, MAX_DESCRIBED, MAX_TEXT = 3, 12, 40, 4, 200
 # Tests replace these, so they are taken before any runs.
 write_bytes, to_json = os.write, json.dumps
 hits = os.open(FOLDER + "/hits", os.O_WRONLY | os.O_APPEND)
@@ -46,14 +46,21 @@ def switching(first, count):
     return 0
 
 
-def passing(first, value):
+def passing(first, value, given):
     if not on and described.setdefault(first, 0) < MAX_DESCRIBED:
         described[first] += 1
         try:
-            log("%d %s" % (first, to_json(shapes_of(value))))
+            log("%d %s" % (first, to_json({"shapes": shapes_of(value), "call": [simply(each) for each in given + [value]]})))
         except Exception:
             pass
-    return changes[first](value) if builtins.__cf__(first, 1) else value
+    return changes[first](value, given) if builtins.__cf__(first, 1) else value
+
+
+def simply(value):
+    """A value that code can be given as a literal, or else an empty list."""
+    kind = type(value)
+    is_small = (kind is str and len(value) <= MAX_TEXT) or (kind in (int, float) and abs(value) < 2**53)
+    return value if is_small or value is None or kind is bool else []
 
 
 def type_of(value):
@@ -99,7 +106,7 @@ def shapes_of(value):
 def set_state(text):
     ids, _, made = text.partition("\n")
     on[:] = [int(each) for each in ids.split()]
-    changes.update((int(key), eval(change, {})) for key, change in json.loads(made or "{}").items())
+    changes.update((int(key), eval("lambda value, given: (%s)(value)" % change, {})) for key, change in json.loads(made or "{}").items())
     seen.clear()
     builtins.__cf__ = switching if on else logging
 
