@@ -61,7 +61,9 @@ describe("with no flag", () => {
   });
 
   test("a gutted test is weaker, though other tests catch the same bugs for other inputs", async () => {
-    const tests = (last) => ({ "test/age.js": testsOf('test("two", () => equal(age.next(2), 3));', `test("nine", () => ${last});`) });
+    const tests = (last) => ({
+      "test/age.js": testsOf('test("two", () => equal(age.next(2), 3));', `test("nine", () => ${last});`),
+    });
     const base = { "age.js": "exports.next = (years) => years + 1;\n", ...tests("equal(age.next(9), 10)") };
     expect(found(await run(tests("ok(age.next(9))"), {}, base), "tests_weakened")).toMatchObject([
       { message: expect.stringContaining("is 1 more where `years` is `9`") },
@@ -70,7 +72,11 @@ describe("with no flag", () => {
 
   test("a mutant that spoils its file even when it is off costs no other", async () => {
     const guarded = `${SOURCE}if (String(exports.isAdult).includes("(19)")) throw new Error("edited");\n`;
-    const receipt = await run({ "test/age.js": testsOf(ADULT.replace("18", "40"), CHILD) }, {}, { ...BASE, "age.js": guarded });
+    const receipt = await run(
+      { "test/age.js": testsOf(ADULT.replace("18", "40"), CHILD) },
+      {},
+      { ...BASE, "age.js": guarded },
+    );
     expect([warnings(receipt), receipt.extensions.experiments.unbuilt]).toEqual([["tests_weakened"], 1]);
   });
 
