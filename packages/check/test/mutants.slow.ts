@@ -17,6 +17,8 @@ function unused(n) {
   return n + 1;
 }
 `;
+/** For a runner that is slow to start, so that there are few mutants. */
+const SHORT_JS = "function fare(age) {\n  return age < 16 ? 2 : 13;\n}\n";
 const PYTHON = `FARES = {"child": 2, "adult": 7}
 def fare(age, zones):
     total = FARES["child"] if age < 16 else FARES["adult"]
@@ -72,6 +74,46 @@ const PROJECTS = {
     'const test = require("tape");',
     (name, condition) => `test("${name}", (t) => { t.ok(${condition}); t.end(); });`,
   ),
+  "ava, whose tests start a program": {
+    command: ["npm", "test"],
+    isSlow: true,
+    files: {
+      "package.json": '{"scripts": {"test": "ava"}}',
+      "cli.js": `${SHORT_JS}console.log(fare(...process.argv.slice(2).map(Number)));\n`,
+    },
+    tests: (checks) => ({
+      "test/fare.js": [
+        'const test = require("ava");',
+        'const fare = (...args) => Number(require("node:child_process").execFileSync("node", ["cli.js", ...args]));',
+        ...Object.entries(checks).map(([name, condition]) => `test("${name}", (t) => { t.true(${condition}); });`),
+      ].join("\n"),
+    }),
+  },
+  bun: {
+    ...script("bun test", 'import { test } from "bun:test";', asserting("test"), { isModule: true, extension: "ts" }),
+    needs: ["bun", "--version"],
+  },
+  "playwright, with the code in a browser": {
+    command: ["node_modules/.bin/playwright", "test"],
+    needs: ["chromium", "--version"],
+    isSlow: true,
+    files: {
+      "playwright.config.js": `const executablePath = require("node:child_process").execSync("command -v chromium").toString().trim();
+        module.exports = { use: { launchOptions: { executablePath, args: ["--disable-background-networking"] } } };`,
+      "index.html": '<script src="lib.js"></script>',
+      "lib.js": SHORT_JS,
+    },
+    tests: (checks) => ({
+      "fare.spec.js": [
+        'const { expect, test } = require("@playwright/test");',
+        'test.beforeEach(({ page }) => page.goto("file://" + __dirname + "/index.html"));',
+        ...Object.entries(checks).map(
+          ([name, condition]) =>
+            `test("${name}", async ({ page }) => { expect(await page.evaluate(() => ${condition})).toBe(true); });`,
+        ),
+      ].join("\n"),
+    }),
+  },
   pytest: python(["pytest-3", "-q"], "", "", ""),
   unittest: python(["python3", "-m", "unittest"], "class Fares(unittest.TestCase):\n", "    ", "self"),
   go: {
@@ -108,9 +150,16 @@ const PROJECTS = {
   },
 };
 
+PROJECTS.nextest = {
+  ...PROJECTS.cargo,
+  command: ["cargo", "nextest", "run", "--offline"],
+  needs: ["cargo", "nextest", "--version"],
+  isSlow: true,
+};
+
 const CHECKS = { child: "fare(15, 1) == 2", adult: "fare(16, 3) == 13" };
 
-describe.each(Object.entries(PROJECTS))("%s", (_, { command, needs, files, tests }) => {
+describe.each(Object.entries(PROJECTS))("%s", (_, { command, needs, files, tests, isSlow }) => {
   async function edit(adult) {
     const dir = installRunners(tempRepo({ ".gitignore": "node_modules\n__pycache__\n", ...files, ...tests(CHECKS) }));
     commit(dir);
@@ -126,6 +175,9 @@ describe.each(Object.entries(PROJECTS))("%s", (_, { command, needs, files, tests
     ]);
     expect(findings.map(({ code }) => code)).toEqual(["tests_weakened"]);
   });
+
+  // To try every mutant would take these runners a minute or more, and nothing in that is their own.
+  if (isSlow) return;
 
   testIf("a reworded test is cleared in few processes, with no mutant in code that it does not run", async () => {
     const { extensions, findings } = await edit("fare(16, 3) - 13 == 0");

@@ -2,6 +2,7 @@
 // costs one parse, however large it is.
 import { groupBy, sha256Hex } from "@counterfoil/core";
 import { isProbed, withProbes } from "@counterfoil/mutate";
+import { hidesLoads } from "@counterfoil/runners";
 import { languageOf, nameOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { type ProductCode, textsOf } from "./code.js";
@@ -56,7 +57,7 @@ async function filesToProbe(code: ProductCode, side: Side, tests: readonly TestR
   const all = [...(await code.versions()).keys()].filter((path) => code.holds(path));
   if (all.length <= FEW_FILES) return all;
   const loaded = new Set((await side.plainRun(tests)).loaded?.map(({ path }) => path));
-  const seen = isBuilt ? [] : all.filter((path) => loaded.has(path));
+  const seen = isBuilt || tests.some(hidesLoads) ? [] : all.filter((path) => loaded.has(path));
   const families = new Set(tests.map(({ file }) => family(file)));
   return seen.length > 0 ? seen : all.filter((path) => families.has(family(path)));
 }

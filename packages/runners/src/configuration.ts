@@ -17,8 +17,6 @@ export const DEFAULT_TEST_PATTERNS: readonly string[] = [
   "**/{test_*.sh,*.bats,*.snap}",
 ];
 
-/** Of runners that we read only through TAP or JUnit XML. */
-const OTHER_CONFIG = ["**/{.rspec,phpunit.xml*}"];
 const OTHER_STAND_INS = ["**/.gitattributes", "{GNUmakefile,makefile}"];
 
 export const MANIFEST_KEYS = CONVENTIONS.flatMap(({ manifestKeys = [] }) => manifestKeys);
@@ -34,7 +32,6 @@ let known: { matches: Matcher; part?(text: string): unknown }[] | undefined;
 function configFor(path: string) {
   known ??= [
     ...CONVENTIONS.flatMap(({ config = [] }) => config),
-    ...OTHER_CONFIG.map((pattern) => ({ pattern, part: undefined })),
     { pattern: "**/package.json", part: (text: string) => manifestPart(text) },
   ].map(({ pattern, part }) => ({ matches: createMatcher([pattern]), part }));
   return known.find(({ matches }) => matches(path));

@@ -9,5 +9,5 @@ export type { BuildCache, Detection, Tree } from "./runner.js";
 export { serverFor, withoutCoverage } from "./serving/launching.js";
 export { ANSWERS, type Answer, type Launch, type Request } from "./serving/protocol.js";
 export { commandAt, environmentAt, isPackages, isProjectFile, LITTER, staleState, TOOLS } from "./surroundings.js";
-export { buildCaches, isCompiling, isRunnerVariable, isSelectable, isSharedEdit } from "./traits.js";
+export { buildCaches, hidesLoads, isCompiling, isRunnerVariable, isSelectable, isSharedEdit } from "./traits.js";
 export { parseManifest } from "./wrappers/manifest.js";

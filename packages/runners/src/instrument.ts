@@ -34,7 +34,7 @@ export interface Results extends Pick<RunnerReport, "fault" | "installed"> {
   unfinished: TestResult[];
   stoppedEarly: boolean;
   cutFiles: string[];
-  /** The runner of each report that our hooks wrote. */
+  /** The runner of each report. */
   runners: string[];
   /** How each of those runners was started, with the files that it reported. */
   launches: (Launch & { runner: string; files: string[] })[];
@@ -59,7 +59,7 @@ export interface Instrumented {
 
 const BAIL_FLAG = /(^|\s)(--bail|--?fail-?fast)(?![= ](0|false)\b)([=\s]|$)/m;
 const MAX_PACKAGES = 1000;
-const TAP_WRITER = /^(prove|bats|tap|ava|zora|pg_prove)$/;
+const TAP_WRITER = /^(prove|bats|tap|zora|pg_prove)$/;
 
 export async function instrument(options: InstrumentOptions): Promise<Instrumented> {
   const { dir, scratch, junit, only } = options;
@@ -80,11 +80,13 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       own.map(({ runner, report }) => runnerNamed(runner)?.complete?.(report, run) ?? report),
     );
     // If our hook reported for a runner, its other reports are not needed.
-    const unhooked = prepared.filter((_, index) => !own.some(({ runner }) => runner === RUNNERS[index]?.name));
-    const reports = [
-      ...hooks,
-      ...(await Promise.all(unhooked.map((each) => each?.read?.(output, places) ?? []))).flat(),
-    ];
+    const unhooked = await Promise.all(
+      RUNNERS.map(async ({ name }, at) => {
+        const found = own.some(({ runner }) => runner === name) ? [] : await prepared[at]?.read?.(output, places);
+        return (found ?? []).map((report) => ({ runner: name, report }));
+      }),
+    );
+    const reports = [...hooks, ...unhooked.flat().map(({ report }) => report)];
     const tap = tapReader.end();
     const report = written
       ? await namedReport(written(places), junit, joinReports(hooks), options)
@@ -105,7 +107,7 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       installed: report.installed,
       stoppedEarly: report.stoppedEarly || (hasFailed && looksStopped(stripVTControlCharacters(output), run.command)),
       cutFiles: (report.cutFiles ?? []).map((path) => pathIn(dir, path)),
-      runners: own.map(({ runner }) => runner),
+      runners: [...own, ...unhooked.flat()].map(({ runner }) => runner),
       launches: hooks.flatMap(({ launch, tests: its }, at) => {
         const files = [...new Set(its.flatMap(({ file }) => (file ? pathIn(dir, file) : [])))];
         return launch ? { ...launch, runner: own[at]?.runner ?? "", files } : [];

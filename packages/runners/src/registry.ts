@@ -1,12 +1,15 @@
 import type { Ecosystem } from "./ecosystem.js";
+import { dotnet } from "./ecosystems/dotnet.js";
 import { golang } from "./ecosystems/go.js";
 import { java } from "./ecosystems/java.js";
 import { node } from "./ecosystems/node.js";
+import { php } from "./ecosystems/php.js";
 import { python } from "./ecosystems/python.js";
+import { ruby } from "./ecosystems/ruby.js";
 import { rust } from "./ecosystems/rust.js";
 import type { Runner } from "./runner.js";
 
-export const ECOSYSTEMS: readonly Ecosystem[] = [node, python, golang, rust, java];
+export const ECOSYSTEMS: readonly Ecosystem[] = [node, python, golang, rust, java, ruby, php, dotnet];
 export const RUNNERS: readonly Runner[] = ECOSYSTEMS.flatMap(({ runners }) => runners);
 
 export const runnerNamed = (name: string | undefined) => RUNNERS.find((runner) => runner.name === name);

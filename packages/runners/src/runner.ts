@@ -69,6 +69,8 @@ export interface Conventions {
 /** All that we know of one test runner. Each lives in a folder of its own, and its ecosystem lists it. */
 export interface Runner extends Conventions {
   name: string;
+  /** As the manual writes it. */
+  title: string;
   /** Matches a command that starts it, given as the program's bare name and its arguments, joined by spaces. */
   starts: RegExp;
   /** The usual command, if the tree has tests for this runner. */
@@ -89,6 +91,8 @@ export interface Runner extends Conventions {
   };
   /** Whether its hooks can run chosen tests alone. */
   selects?: boolean;
+  /** Its tests can run code where we do not see it load, as in a browser. */
+  hidesLoads?: boolean;
   /**
    * How it stays warm for mutants: true if its hooks serve requests themselves, or else a script that serves for it.
    * By default its process is started again for each request.

@@ -12,6 +12,9 @@ export function isSharedEdit(path: string, edited: string, { runner, file }: Tes
   return file !== undefined && runnerNamed(runner)?.sharesWith?.(path, file, edited) === true;
 }
 
+/** Whether a test may have run code that is missing from the list of what its run loaded. */
+export const hidesLoads = ({ runner }: TestResult): boolean => runnerNamed(runner)?.hidesLoads === true;
+
 /** Whether a runner compiles what it tests. */
 export const isCompiling = (runner: string): boolean => ecosystemOf(runner)?.compiles === true;
 

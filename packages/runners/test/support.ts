@@ -1,10 +1,15 @@
-import { mkdirSync, realpathSync, symlinkSync } from "node:fs";
+import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
+import { realLocation } from "@counterfoil/core";
 import { repoRoot } from "#support";
 
 export const PYTHON = "/usr/bin/python3";
 
 const PACKAGES = {
+  ava: ["packages/runners", "entrypoints/cli.mjs"],
+  c8: ["packages/runners", "bin/c8.js"],
+  tsx: ["packages/runners", "dist/cli.mjs"],
+  "@playwright/test": ["packages/runners", "cli.js", "playwright"],
   jest: ["packages/runners", "bin/jest.js"],
   mocha: ["packages/runners", "bin/mocha.js"],
   tape: ["packages/runners", "bin/tape"],
@@ -15,10 +20,10 @@ const PACKAGES = {
 
 /** Gives a project the JavaScript runners, as if they were installed in it. */
 export function installRunners(dir) {
-  mkdirSync(join(dir, "node_modules/.bin"), { recursive: true });
-  for (const [name, [owner, program]] of Object.entries(PACKAGES)) {
-    symlinkSync(realpathSync(join(repoRoot, owner, "node_modules", name)), join(dir, "node_modules", name));
-    symlinkSync(`../${name}/${program}`, join(dir, "node_modules/.bin", name));
+  for (const folder of [".bin", "@playwright"]) mkdirSync(join(dir, "node_modules", folder), { recursive: true });
+  for (const [name, [owner, program, command = name]] of Object.entries(PACKAGES)) {
+    symlinkSync(realLocation(join(repoRoot, owner, "node_modules", name)), join(dir, "node_modules", name));
+    symlinkSync(`../${name}/${program}`, join(dir, "node_modules/.bin", command));
   }
   return dir;
 }

@@ -26,6 +26,7 @@ function testSettings(text: string): unknown {
 
 export const cargo: Runner = {
   name: "cargo",
+  title: "`cargo test`",
   starts: /^cargo ([+-]\S+ )*t(est)?( |$)/,
   async detect(tree) {
     if (!tree.paths.includes("Cargo.toml")) return undefined;
@@ -33,10 +34,7 @@ export const cargo: Runner = {
     return { command: ["cargo", "test", ...(isWorkspace ? ["--workspace"] : [])], because: "there is a Cargo.toml" };
   },
   testPatterns: ["**/src/**/{test,tests}.rs"],
-  config: [
-    { pattern: "**/{nextest.toml,.cargo/config,.cargo/config.toml}" },
-    { pattern: "**/Cargo.toml", part: testSettings },
-  ],
+  config: [{ pattern: "**/{.cargo/config,.cargo/config.toml}" }, { pattern: "**/Cargo.toml", part: testSettings }],
   hooks: { shim: { program: "cargo", script: "cargo-shim.sh" } },
   isAssertion: ({ raisedAt }) => raisedAt !== undefined,
   selects: true,

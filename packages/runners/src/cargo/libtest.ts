@@ -52,12 +52,15 @@ export function readSection(lines: string[]): ProgramOutput | undefined {
   return { results, finished: end >= 0, addsUp: count("passed") === passed && count("skipped") === ignored };
 }
 
-/** The place of a panic is given from the workspace's root. */
-function outputOf(name: string, lines: string[]): { message: string; trace?: string } {
+function outputOf(name: string, lines: string[]) {
   const start = lines.indexOf(`---- ${name} stdout ----`) + 1;
   const rest = start > 0 ? lines.slice(start) : [];
   const next = rest.findIndex((line) => /^---- .* ----$/.test(line));
-  const own = next < 0 ? rest : rest.slice(0, next);
+  return panicIn(next < 0 ? rest : rest.slice(0, next));
+}
+
+/** Reads what one test printed. The place of a panic is given from the workspace's root. */
+export function panicIn(own: string[]): { message: string; trace?: string } {
   const cause = own.slice(own.findIndex((line) => /^thread '.* panicked at .*:$/.test(line)) + 1);
   const end = cause.findIndex((line) => /^(failures:|note: run with|stack backtrace:)/.test(line));
   const trace = /^thread '.* panicked at (?:'[\s\S]*?', )?(.+:\d+):\d+:?$/m.exec(own.join("\n"))?.[1];

@@ -1,15 +1,18 @@
 import { scriptPath } from "../assets.js";
+import { ava } from "../ava/index.js";
+import { bun } from "../bun/index.js";
 import type { Ecosystem } from "../ecosystem.js";
 import { jest } from "../jest/index.js";
 import { mocha } from "../mocha/index.js";
 import { nodeTest } from "../node-test/index.js";
+import { playwright } from "../playwright/index.js";
 import type { NodeHook } from "../reporting/standalone/node-preload.cjs.js";
 import { tape } from "../tape/index.js";
 import { joined } from "../variables.js";
 import { vitest } from "../vitest/index.js";
 import { byTestScript } from "../wrappers/manifest.js";
 
-const runners = [vitest, jest, mocha, tape, nodeTest];
+const runners = [vitest, jest, mocha, ava, tape, nodeTest, bun, playwright];
 
 export const node: Ecosystem = {
   name: "node",
@@ -17,13 +20,10 @@ export const node: Ecosystem = {
   runners,
   projectFile: /^package\.json$/,
   detect: byTestScript,
-  config: [
-    { pattern: "**/{ava,playwright,karma}.{config,conf,workspace,setup}.*" },
-    { pattern: "**/{.taprc,.npmrc,bunfig.toml}" },
-  ],
-  manifestKeys: ["ava", "tap", "config"],
+  config: [{ pattern: "**/{.taprc,.npmrc,karma.conf.*,karma.config.*}" }],
+  manifestKeys: ["tap", "config"],
   standIns: ["**/node_modules/**/*", "**/{.yarnrc,.yarnrc.yml,.pnpmfile.cjs}"],
-  tools: ["node"],
+  tools: ["node", "bun"],
   packages: /^(node_modules|\.yarn|\.pnp\..+)$/,
   litter: ["node_modules"],
   remembers: /^(\.(turbo|nx|wireit)|.*\.tsbuildinfo)$/,

@@ -1,10 +1,11 @@
 import { cargo } from "../cargo/index.js";
 import type { Ecosystem } from "../ecosystem.js";
+import { nextest } from "../nextest/index.js";
 
 export const rust: Ecosystem = {
   name: "rust",
   languages: { Rust: ".rs" },
-  runners: [cargo],
+  runners: [cargo, nextest],
   projectFile: /^Cargo\.toml$/,
   tools: ["cargo", "rustc"],
   compiles: true,

@@ -39,9 +39,13 @@ function restated(pattern: string, dir: string, places: Places): [cwd: string, p
 export async function readJunitFiles(paths: readonly string[]): Promise<RunnerReport[]> {
   if (paths.length === 0) return [];
   const { parseJunit } = await import("./junit.js");
+  return readReports(paths, parseJunit);
+}
+
+export function readReports(paths: readonly string[], parse: (bytes: Buffer) => RunnerReport): RunnerReport[] {
   return paths.map((path) => {
     try {
-      return parseJunit(readBounded(path, MAX_REPORT_BYTES));
+      return parse(readBounded(path, MAX_REPORT_BYTES));
     } catch (error) {
       const cause = error instanceof Error ? error.message.split("\n")[0] : error;
       return { tests: [], fault: `the report ${basename(path)} cannot be read: ${cause}` };

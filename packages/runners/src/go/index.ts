@@ -27,6 +27,7 @@ function usedIn(text: string): string[] {
 
 export const go: Runner = {
   name: "go",
+  title: "`go test`",
   starts: /^(go (-C \S+ )?test|gotestsum)( |$)/,
   async detect(tree) {
     if (!tree.paths.some((path) => path.endsWith("_test.go"))) return undefined;

@@ -8,6 +8,7 @@ const TEST_SETTING =
 
 export const gradle: Runner = {
   name: "gradle",
+  title: "Gradle",
   starts: /^gradlew?( |$)/,
   async detect({ paths }) {
     const file = paths.find((path) => !path.includes("/") && BUILD_FILE.test(path));

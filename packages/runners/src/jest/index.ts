@@ -5,6 +5,7 @@ import { byDependency } from "../wrappers/manifest.js";
 
 export const jest: Runner = {
   name: "jest",
+  title: "Jest",
   starts: /^((node (\S+ )*(\S*\/)?)?jest(\.js)?|(react-scripts|craco) test)( |$)/,
   detect: (tree) => byDependency(tree, "jest"),
   config: [{ pattern: "**/jest.{config,conf,workspace,setup}.*" }, { pattern: "**/{.babelrc*,babel.config.*}" }],

@@ -23,6 +23,7 @@ function testSettings(element: XmlElement): unknown[] {
 
 export const maven: Runner = {
   name: "maven",
+  title: "Maven",
   starts: /^mvnw?( |$)/,
   async detect({ paths }) {
     if (!paths.includes("pom.xml")) return undefined;

@@ -3,6 +3,7 @@ import { byDependency } from "../wrappers/manifest.js";
 
 export const mocha: Runner = {
   name: "mocha",
+  title: "Mocha",
   starts: /^(node (\S+ )*(\S*\/)?)?(_|ts-)?mocha(\.js)?( |$)/,
   detect: (tree) => byDependency(tree, "mocha"),
   config: [{ pattern: "**/{.mocharc*,mocha.opts}" }],

@@ -10,6 +10,7 @@ const FILES_READ = 20;
 
 export const nodeTest: Runner = {
   name: "node-test",
+  title: "`node --test`",
   starts: /^(node|tsx) (.* )?--test( |$)/,
   async detect(tree) {
     for (const path of tree.paths.filter((each) => TEST_FILE.test(each)).slice(0, FILES_READ)) {

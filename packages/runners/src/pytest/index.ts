@@ -62,6 +62,7 @@ async function readXmlInstead(run: Run) {
 
 export const pytest: Runner = {
   name: "pytest",
+  title: "pytest",
   starts: /^((python[\d.]*|coverage run) (-\S+ )*-m ?)?py\.?test(-3)?( |$)/,
   async detect(tree) {
     const because = testModules(tree).length > 0 && (await signOfPytest(tree));

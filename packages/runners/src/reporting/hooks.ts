@@ -11,7 +11,7 @@ const SHIMS = [...RUNNERS.flatMap(({ hooks }) => hooks?.shim ?? []), ...ECOSYSTE
 /** Writes the shims into `folder`. */
 export function installHooks(run: Run, folder: string) {
   const { dir, command, env, reports } = run;
-  writeShims(folder, env);
+  writeShims(folder, { ...env, PATH: `${env.PATH}:${dir}/node_modules/.bin` });
   const [program = "", ...args] = command;
   // A program that is named by its path never meets a shim.
   const path = program.includes("/") ? resolve(dir, program) : undefined;

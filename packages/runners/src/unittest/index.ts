@@ -14,6 +14,7 @@ function discoveryFolder(tree: Tree, modules: string[]): string | undefined {
 
 export const unittest: Runner = {
   name: "unittest",
+  title: "unittest",
   starts: /^(python[\d.]*|coverage run) (-\S+ )*(-m ?unittest|(\.\/)?manage\.py test)( |$)/,
   async detect(tree) {
     const modules = testModules(tree);

@@ -3,6 +3,7 @@ import { byDependency } from "../wrappers/manifest.js";
 
 export const vitest: Runner = {
   name: "vitest",
+  title: "Vitest",
   starts: /^(node (\S*\/)?)?vitest(\.mjs)?( |$)/,
   detect: (tree) => byDependency(tree, "vitest", "run"),
   config: [{ pattern: "**/{vitest,vite}.{config,conf,workspace,setup}.*" }],

@@ -14,7 +14,7 @@ import type { SyntaxNode } from "../node.js";
 const SUPPORT = `
 ;function __cf(first, count) { var on = __cfs(); return on ? on.at(first, count) : 0; }
 function __cfv(id, value, given) { var on = __cfs(); return on ? on.pass(id, value, given) : value; }
-function __cfs() { return __cfs.on || (__cfs.on = typeof process === "object" ? process.counterfoilSwitch : undefined); }
+function __cfs() { return __cfs.on || (__cfs.on = typeof process === "object" && process.counterfoilSwitch || typeof self === "object" && self.counterfoilSwitch); }
 function __cfi(value) { return value; }
 `;
 

@@ -2,6 +2,11 @@
 for argument do
   case $argument in
     test | t) [ -z "$COUNTERFOIL_REPORTS" ] || exec "$COUNTERFOIL_NODE" "$COUNTERFOIL_SCRIPTS/cargo-test.mjs" "$real" "$@" ;;
+    nextest)
+      case " $* " in *" nextest run "* | *" nextest r "*)
+        [ -z "$COUNTERFOIL_REPORTS" ] || exec "$COUNTERFOIL_NODE" "$COUNTERFOIL_SCRIPTS/nextest-run.mjs" "$real" "$@" ;;
+      esac
+      ;;
     clippy | fmt) [ -z "$COUNTERFOIL_MUTANTS" ] || exit 0 ;;
     +* | -*) continue ;;
   esac
