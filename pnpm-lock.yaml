@@ -556,9 +556,6 @@ importers:
       tinyglobby:
         specifier: ^0.2
         version: 0.2.17
-      yaml:
-        specifier: ^2.9.1
-        version: 2.9.1
     devDependencies:
       '@playwright/test':
         specifier: 1.64.1
