@@ -40,9 +40,9 @@ function libraryListing(library) {
 
 function cliListing() {
   const help = (...words) => output(process.execPath, [cliScript, ...words, "--help"]);
-  // The commands under "Start here" are listed again in their own groups.
-  const groups = help().replace(/^Start here:\n( {2}.*\n)*/m, "");
-  return Array.from(groups.matchAll(/^ {2}(\S+(?: \S+)*) {2}/gm), ([, name]) => {
+  const namesIn = (page) => page.match(/(?<=^ {2})\S+(?: \S+)*(?= {2})/gm);
+  const [everyday, groups] = help().split("Groups of").map(namesIn);
+  return [...everyday, ...groups.flatMap((group) => namesIn(help(group)))].map((name) => {
     const page = help(...name.split(" "));
     const flags = Array.from(page.matchAll(/^ {2}(--\S+(?: <\S+>)?)/gm), ([, flag]) => `    ${flag}`);
     return [/\$ (counterfoil .*)/.exec(page)[1], ...flags].join("\n");

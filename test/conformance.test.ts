@@ -6,8 +6,9 @@ import { receiptDigest, schemaNames, schemaText, verifyReceipts } from "@counter
 import { createScope } from "@counterfoil/scope";
 import { treeDigest } from "@counterfoil/snapshot";
 import Ajv from "ajv/dist/2020.js";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { counterfoil, lacks, repoRoot, tempFolder, writeFiles } from "#support";
+import { counterfoil, lacks, repoRoot, tempFolder, tempRepo, writeFiles } from "#support";
 import { TEXT_KINDS, UPPER_KINDS } from "../packages/cli/src/commands/record/kinds.js";
 import { KINDS } from "../packages/receipts/src/kinds/index.js";
 import { COMMON_CODES } from "../packages/receipts/src/kinds/kind.js";
@@ -133,5 +134,44 @@ describe.skipIf(lacks("/usr/bin/python3", "-c", "import jsonschema"))("the Pytho
     });
     writeFiles(cwd, { [name]: text.replace("café", "tea") });
     expect(consumer(join(cwd, name)).status).toBe(1);
+  });
+
+  it("rejects a failed receipt that was changed to pass and hashed again", () => {
+    const cwd = tempRepo({ "a.test.js": 'require("node:test")("adds", () => {});' });
+    writeFiles(cwd, { "a.test.js": 'require("node:test")("adds", () => { throw 1; });' });
+    for (const args of [["check"], ["run", "--declare", "{a,b}/*.js", "--json", "--", "touch", "c.js"]]) {
+      const { json } = counterfoil(args.includes("--json") ? args : [...args, "--json"], { cwd });
+      const forged = { ...json, status: "pass", findings: [] };
+      const folder = tempFolder({
+        real: JSON.stringify(json),
+        forged: JSON.stringify({ ...forged, sha256: receiptDigest(forged) }),
+      });
+      expect(consumer(join(folder, "real"), join(folder, "forged"))).toMatchObject({
+        status: 1,
+        stdout: expect.stringMatching(/ ok\n.* status is pass, but the content gives fail\n$/),
+      });
+    }
+  });
+
+  it("reads any pattern as we do", () => {
+    const joined = (parts, glue, maxLength) =>
+      fc.array(fc.constantFrom(...parts), { minLength: 1, maxLength }).map((all) => all.join(glue));
+    const pattern = joined(["a", "b", "/", "/", "*", "**", "?", ".", "{a,b/}", "{a}", "{,*}", "\\*", " "], "", 6);
+    const path = joined(["a", "b", "ab", "*", "{a}", ".a"], "/", 3);
+    const cases = fc.sample(fc.tuple(pattern, path), 3000).flatMap(([declared, name]) => {
+      const scope = { declare: [declared], deny: [] };
+      try {
+        return [[scope, name, createScope(scope).judge(name)]];
+      } catch {
+        // No receipt holds a pattern that we refuse.
+        return [];
+      }
+    });
+    const script = "import json, sys, scope; print([c for c in json.load(sys.stdin) if scope.judge(*c[:2]) != c[2]])";
+    const cwd = join(repoRoot, "examples/python-consumer");
+    expect(cases.filter((each) => each[2] === "allowed").length).toBeGreaterThan(100);
+    expect(
+      spawnSync("/usr/bin/python3", ["-B", "-c", script], { cwd, input: JSON.stringify(cases), encoding: "utf8" }),
+    ).toMatchObject({ stdout: "[]\n" });
   });
 });

@@ -2,7 +2,7 @@
 """Reads Counterfoil's formats with no Counterfoil code; it needs only the jsonschema package.
 
     consumer.py             runs the conformance corpus
-    consumer.py RECEIPT...  checks each receipt's shape and recomputes its digest
+    consumer.py RECEIPT...  checks each receipt's shape, and recomputes its digest and status
 """
 import hashlib
 import json
@@ -12,6 +12,8 @@ from decimal import Decimal
 from pathlib import Path
 
 from jsonschema import Draft202012Validator
+from scope import judge
+from status import RULES
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -80,12 +82,17 @@ def corpus_results():
             if path.suffix in (".json", ".jsonl") and "pad_to" not in case:
                 expected = case.get("caught_by") if case.get("caught_by") != "rules" else None
                 yield path, caught_by(manifest["kind"], path) == expected
+                if manifest["kind"] in RULES and (case["valid"] or case["code"] == "status_mismatch"):
+                    receipt = strict_json(path.read_bytes())
+                    yield path, (RULES[manifest["kind"]](receipt) == receipt["status"]) == case["valid"]
 
     def vectors(name):
         return json.loads((ROOT / "conformance/vectors" / name).read_bytes())["cases"]
 
     for case in vectors("receipt-digest.json"):
         yield case["description"], receipt_digest(strict_json(case["receipt"])) == case["sha256"]
+    for case in vectors("scope.json"):
+        yield case["description"], all(judge(case, path) == wanted for path, wanted in case["paths"].items())
     for case in vectors("ledger.json"):
         head, listed, chained = "0" * 64, {}, True
         for line in filter(None, map(str.strip, case["files"]["ledger.jsonl"].split("\n"))):
@@ -100,6 +107,8 @@ def check_receipt(path):
     receipt = strict_json(Path(path).read_bytes())
     kind = receipt["schema_version"].removeprefix("counterfoil.")
     problems = [error.message for error in validator(kind).iter_errors(receipt)]
+    if not problems and kind in RULES and RULES[kind](receipt) != receipt["status"]:
+        problems.append(f"status is {receipt['status']}, but the content gives {RULES[kind](receipt)}")
     digest = receipt_digest(receipt)
     if digest != receipt.get("sha256"):
         problems.append("sha256 does not match the content")

@@ -37,15 +37,15 @@ export async function commandsPage({ groups }, usageOf) {
   const blocks = [
     "`counterfoil COMMAND --help` prints the same text. Every command also takes `--json`, and they share their [exit codes](compatibility.md#exit-codes).",
     table(
-      ["Question", "Commands"],
-      groups.map(({ question, commands }) => [
-        question,
+      ["To", "Commands"],
+      groups.map(({ summary, commands }) => [
+        summary.split(":")[0],
         commands.map(({ name }) => `[${code(name)}](#${name.replaceAll(" ", "-")})`).join(", "),
       ]),
     ),
   ];
-  for (const { question, commands } of groups) {
-    blocks.push(`## ${question}`);
+  for (const { summary, commands } of groups) {
+    blocks.push(`## ${summary.split(":")[0]}`);
     for (const entry of commands) blocks.push(...commandSection(entry, (await entry.load()).default, usageOf));
   }
   return page("Commands", "packages/cli/src/commands", blocks);

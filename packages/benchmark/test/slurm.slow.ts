@@ -49,8 +49,9 @@ it.skipIf(NEEDS.some(([program, flag]) => lacks("sh", "-c", `${program} ${flag} 
     expect(qualified.tasks.filter(({ recorded }) => existsSync(join(spread, recorded)))).toHaveLength(3);
 
     // Each attempt leaves a sign. One second attempt hangs, so that its shard is killed with its first already made.
+    // The last shard has the job id of the whole array, so a shard is named by its index.
     const agent = `echo >> ${signs}/$COUNTERFOIL_TASK-$COUNTERFOIL_ATTEMPT; echo 'echo $(($1 + $1))' > double.sh
-      if [ $COUNTERFOIL_ATTEMPT = 2 ] && rm ${signs}/hang; then echo $SLURM_JOB_ID > ${signs}/job; sleep 200; fi`;
+      if [ $COUNTERFOIL_ATTEMPT = 2 ] && rm ${signs}/hang; then echo "$SLURM_ARRAY_JOB_ID"_$SLURM_ARRAY_TASK_ID > ${signs}/job; sleep 200; fi`;
     const run = [
       ["task", "run", "--all", "--name", "a", "--attempts", "2", "--allow-write", signs, ...own],
       ["--", "sh", "-c", agent],

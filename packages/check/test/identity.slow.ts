@@ -190,7 +190,8 @@ describe("cached results", () => {
   /** Rewrites what the cache holds of the test "zero", as a change of the machine might have left it. */
   function corruptCache(outcome) {
     const folder = join(process.env.XDG_CACHE_HOME, "counterfoil/results");
-    for (const key of readdirSync(folder)) {
+    // The notes on mutants lie beside the results, under longer names.
+    for (const key of readdirSync(folder).filter((name) => /^\w{64}$/.test(name))) {
       const kept = JSON.parse(readFileSync(join(folder, key), "utf8").split("\n")[1]);
       for (const test of kept.run.tests) if (test.id.endsWith("zero")) test.outcome = outcome;
       writeFileSync(join(folder, key), `${sha256Hex(key + JSON.stringify(kept))}\n${JSON.stringify(kept)}`);

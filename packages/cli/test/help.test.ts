@@ -1,25 +1,37 @@
 import { codeTables, explainCode } from "@counterfoil/report";
 import { describe, expect, it } from "vitest";
 import { counterfoil, tempRepo, writeFiles } from "#support";
+import { COUNTERFOIL } from "../src/commands/index.js";
 
 describe("counterfoil --help", () => {
-  it("opens with the commands that a newcomer needs", () => {
+  const namesIn = (page) => page.match(/(?<=^ {2})\S+(?: \S+)*(?= {2})/gm);
+
+  it("fits one screen, and names nothing twice", () => {
     const { status, stdout } = counterfoil(["--help"]);
-    const start = /^Start here:\n((?: {2}.*\n)+)/m.exec(stdout.split("\n").slice(0, 12).join("\n"));
-    expect(status).toBe(0);
-    expect(start[1].match(/(?<=^ {2})\S+(?: \S+)?(?= {2})/gm)).toEqual([
-      "init",
-      "check",
-      "explain",
-      "report",
-      "hook install",
+    const lines = stdout.trimEnd().split("\n");
+    expect([status, lines.length < 24, lines.filter((line) => line.length > 80)]).toEqual([0, true, []]);
+    expect(namesIn(stdout).slice(0, 6)).toEqual(["init", "check", "replay", "accept", "explain", "report"]);
+  });
+
+  it("leads to every command, once", () => {
+    const [everyday, groups] = counterfoil(["--help"]).stdout.split("Groups of").map(namesIn);
+    const found = [...everyday, ...groups.flatMap((group) => namesIn(counterfoil([group, "--help"]).stdout))];
+    expect(found).toEqual(COUNTERFOIL.groups.flatMap(({ commands }) => commands.map(({ name }) => name)));
+    expect(new Set(found).size).toBe(found.length);
+  });
+
+  it("lists the commands that begin with a word", () => {
+    expect(namesIn(counterfoil(["spec", "session", "--help"]).stdout)).toEqual([
+      "spec session begin",
+      "spec session check",
     ]);
   });
 
-  it("leaves them out of the help for a family of commands", () => {
-    expect(counterfoil(["task", "--help"]).stdout).toMatch(
-      /^Usage: counterfoil task <command> \[flags\]\n\nIs this benchmark/,
-    );
+  it("says so when a group's name is typed before a command", () => {
+    expect(counterfoil(["watch", "undo"])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('"counterfoil undo"'),
+    });
   });
 });
 

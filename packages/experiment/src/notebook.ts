@@ -18,7 +18,7 @@ export class Notebook {
   #isChanged = false;
 
   constructor(project: string, isFresh: boolean) {
-    this.#name = sha256Hex(`experiments ${VERSION} ${project}`);
+    this.#name = `mutants-${sha256Hex(`${VERSION} ${project}`)}`;
     this.#entries = new Map(isFresh ? [] : this.#read());
   }
 

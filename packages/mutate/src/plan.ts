@@ -69,7 +69,7 @@ export function planMutants(file: SourceFile, { within, lines, words = new Set()
 
 export function mutantOf({ path }: SourceFile, edit: Edit): Mutant {
   const { node, kind, replacement, end = node.end } = edit;
-  const description = edit.description ?? `${quoted(node.text)} becomes ${quoted(replacement)}`;
+  const description = edit.description ?? `${quoted(node.text)} becomes ${quoted(replacement)}${contextOf(node)}`;
   const mutant = {
     path,
     line: node.line,
@@ -126,4 +126,12 @@ export function orderMutants(mutants: readonly Mutant[], seed = ""): Mutant[] {
     })
     .sort((a, b) => a.rank - b.rank)
     .map(({ mutant }) => mutant);
+}
+
+/** A bare number or `true` tells a reader nothing of what went wrong. */
+function contextOf({ text, parent }: SyntaxNode): string {
+  const around = parent?.text.includes(" ") ? parent : parent?.parent;
+  // Quoted text may be a secret.
+  const isPlain = around && /^[^\n"'`]{1,50}$/.test(around.text);
+  return /^[\w.]{1,5}$/.test(text) && isPlain ? ` in ${quoted(around.text)}` : "";
 }

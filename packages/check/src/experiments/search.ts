@@ -75,6 +75,8 @@ export class Search {
           .map((mutant) => ({ mutant, wide: Number(reach(mutant) > WIDELY_REACHED) }))
           .sort((a, b) => a.wide - b.wide)
           .map(({ mutant }) => mutant);
+      // Lanes end in any order, and a second check should tell of the same bug.
+      found.sort((a, b) => mutants.indexOf(a.mutant) - mutants.indexOf(b.mutant));
       lost = [...lost, ...found].sort(
         (a, b) => Number(a.hangs) - Number(b.hangs) || Math.sign(reach(a.mutant) - reach(b.mutant)) || 0,
       );

@@ -1,12 +1,13 @@
 #!/usr/bin/env node
 // The commands of "counterfoil spec", under the names that AssuranceSpec's first tool gave them.
+import { mcpCommand } from "../commands/agents/index.js";
 import { specCommands } from "../commands/spec/index.js";
 import type { CommandEntry } from "../frame/command.js";
 import { main } from "../frame/main.js";
 
 const ungrouped = (words: string) => words.replace(/^spec /, "");
 
-const commands = specCommands.map(
+const commands = [...specCommands, mcpCommand].map(
   ({ name, summary, load }): CommandEntry => ({
     name: ungrouped(name),
     summary,
@@ -17,5 +18,5 @@ const commands = specCommands.map(
   }),
 );
 
-const groups = [{ question: "Which promised criteria have evidence?", commands }];
+const groups = [{ name: "spec", summary: "Tie promised criteria to tests", commands }];
 void main({ name: "assurance-spec", groups }, process.argv.slice(2));

@@ -79,13 +79,15 @@ export interface CommandEntry {
 }
 
 export interface CommandGroup {
-  question: string;
+  /** `NAME --help` lists its commands. */
+  name: string;
+  summary: string;
   commands: CommandEntry[];
 }
 
 export interface Program {
   name: string;
-  /** What the help opens with: a line on the program's purpose, and the commands that a newcomer needs. */
-  start?: { purpose: string; commands: string[] };
+  purpose?: string;
+  /** The first holds the everyday commands. */
   groups: CommandGroup[];
 }

@@ -1,27 +1,43 @@
 import { cac } from "cac";
 import { JSON_FLAG } from "./arguments.js";
-import type { Command, CommandEntry, Program } from "./command.js";
+import type { Command, CommandEntry, CommandGroup, Program } from "./command.js";
 
-/** The commands whose names begin with `prefix`, under the question that each answers. */
-export function overview(program: Program, prefix: string): string[] {
-  const start = prefix === "" ? program.start : undefined;
-  const all = program.groups.flatMap(({ commands }) => commands);
-  const firstSteps = start?.commands.flatMap((wanted) => all.filter(({ name }) => name === wanted)) ?? [];
-  const groups = [{ question: "Start here:", commands: firstSteps }, ...program.groups]
-    .map((group) => ({ ...group, commands: group.commands.filter(({ name }) => name.startsWith(prefix)) }))
-    .filter(({ commands }) => commands.length > 0);
-  const width = Math.max(...groups.flatMap(({ commands }) => commands.map(({ name }) => name.length)));
+/** The first screen: the commands of the first group, and one line for each other group. */
+export function overview({ name, purpose, groups: [everyday, ...others] }: Program): string[] {
+  if (!everyday) return [];
+  if (others.length === 0) return groupHelp(name, everyday, "");
+  const rows = table([...everyday.commands, ...others].map((each) => [each.name, each.summary]));
   return [
-    ...(start ? [start.purpose, ""] : []),
-    `Usage: ${program.name} ${prefix}<command> [flags]`,
-    ...groups.flatMap(({ question, commands }) => [
-      "",
-      question,
-      ...commands.map(({ name, summary }) => `  ${name.padEnd(width)}  ${summary}`),
-    ]),
+    ...(purpose ? [purpose, ""] : []),
+    `Usage: ${name} <command> [flags]`,
     "",
-    `"${program.name} ${prefix}<command> --help" shows a command's flags and an example.`,
+    "Everyday commands:",
+    ...rows.slice(0, everyday.commands.length),
+    "",
+    "Groups of further commands:",
+    ...rows.slice(everyday.commands.length),
+    "",
+    `Add --help to a command or a group, as in "${name} ${others[0]?.name} --help".`,
   ];
+}
+
+/** Those commands of a group whose names begin with `prefix`. */
+export function groupHelp(program: string, group: CommandGroup, prefix: string): string[] {
+  const commands = group.commands.filter(({ name }) => name.startsWith(prefix));
+  return [
+    group.summary,
+    "",
+    `Usage: ${program} <command> [flags]`,
+    "",
+    ...table(commands.map(({ name, summary }) => [name, summary])),
+    "",
+    `"${program} <command> --help" shows a command's flags and an example.`,
+  ];
+}
+
+function table(rows: [string, string][]): string[] {
+  const width = Math.max(...rows.map(([name]) => name.length));
+  return rows.map(([name, summary]) => `  ${name.padEnd(width)}  ${summary}`);
 }
 
 /** What follows the program's name, as in `diff RECEIPT [PATH] [flags]`. */

@@ -53,12 +53,18 @@ async function withoutCommand(program: Program, words: string[], wantsHelp: bool
   let rest = words;
   for (; names.some((name) => name.startsWith(`${prefix}${rest[0]} `)); rest = rest.slice(1)) prefix += `${rest[0]} `;
 
-  const typed = rest[0];
+  const named = program.groups.slice(1).find(({ name }) => name === (prefix.trim() || rest[0]));
+  const typed = rest[named && !prefix ? 1 : 0];
+  if (named && !prefix && typed !== undefined && names.includes(typed))
+    throw new UsageError("usage", `"${named.name}" only names a group; run "${program.name} ${typed}"`);
   if (typed !== undefined && !typed.startsWith("-")) {
     const next = names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length).split(" ")[0]);
     throw new UsageError("usage", `unknown command "${prefix}${typed}"${didYouMean(typed, next.map(String), prefix)}`);
   }
-  const lines = (await import("./help.js")).overview(program, prefix);
+  const { groupHelp, overview } = await import("./help.js");
+  const group =
+    named ?? program.groups.find(({ commands }) => prefix && commands.some(({ name }) => name.startsWith(prefix)));
+  const lines = group ? groupHelp(program.name, group, named ? "" : prefix) : overview(program);
   if (wantsHelp) return { exit: EXIT.ok, json: { help: lines.join("\n") }, stdout: lines };
   return { exit: EXIT.usage, json: { ok: false, code: "usage", message: "name a command" }, stderr: lines };
 }

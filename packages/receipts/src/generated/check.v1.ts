@@ -13,7 +13,7 @@ export interface CheckReceipt {
    */
   schema_version: "counterfoil.check.v1";
   /**
-   * fail if a change breaches the scope, a finding is an error, or there is a command and the tests do not back the change. Otherwise unverified if a finding has the code nothing_changed, or there is neither a command nor a scope. Otherwise pass.
+   * fail if a change breaches the scope, a finding is an error, or there is a command and the tests do not back the change. Otherwise unverified if a finding has the code nothing_changed, or there is neither a command nor a scope. Otherwise pass. The manual's page on file formats gives each of these terms exactly.
    */
   status: "pass" | "fail" | "unverified";
   /**

@@ -1,5 +1,11 @@
 import type { CommandEntry } from "../../frame/command.js";
 
+export const mcpCommand: CommandEntry = {
+  name: "mcp",
+  summary: "Let an agent ask what the gate will say, and read receipts and specs, over MCP",
+  load: () => import("./mcp.js"),
+};
+
 export const agentCommands: CommandEntry[] = [
   {
     name: "begin",
@@ -24,4 +30,5 @@ export const agentCommands: CommandEntry[] = [
     summary: "Test the installed hooks, and look for optional programs",
     load: () => import("./doctor.js"),
   },
+  mcpCommand,
 ];

@@ -3,22 +3,22 @@ import type { CommandEntry } from "../../frame/command.js";
 export const gateCommands: CommandEntry[] = [
   {
     name: "init",
-    summary: "Set up a project: find its test command, and write counterfoil.json",
+    summary: "Find the project's test command, and write counterfoil.json",
     load: () => import("../setup/init.js"),
   },
   {
     name: "check",
-    summary: "Check a change for broken, skipped or weakened tests, and for edits out of scope",
+    summary: "Find broken, skipped or weakened tests, and edits out of scope",
     load: () => import("./check.js"),
   },
   {
     name: "replay",
-    summary: "Show a finding's proof again: its mutant, and what the old and the new test do",
+    summary: "Show a finding's proof: run the old and new test on its mutant",
     load: () => import("./replay.js"),
   },
   {
     name: "accept",
-    summary: "Accept findings of the last check, with a reason, until the lines behind them change",
+    summary: "Accept findings of the last check, with a reason",
     load: () => import("./accept.js"),
   },
   {
@@ -26,6 +26,14 @@ export const gateCommands: CommandEntry[] = [
     summary: "Say what a code in square brackets means, and what to do about it",
     load: () => import("./explain.js"),
   },
+  {
+    name: "report",
+    summary: "Show receipts as text, HTML, Markdown, JUnit, SARIF or annotations",
+    load: () => import("../record/report.js"),
+  },
+];
+
+export const proposalCommands: CommandEntry[] = [
   {
     name: "proposal init",
     summary: "Write an envelope: the task and the rules for a model's patch",
@@ -44,7 +52,7 @@ export const gateCommands: CommandEntry[] = [
   },
   {
     name: "proposal try",
-    summary: "Test a proposal in a temporary copy, and apply it if asked",
+    summary: "Test a proposal in the sandbox, and apply it if asked",
     load: () => import("./proposal-try.js"),
   },
 ];

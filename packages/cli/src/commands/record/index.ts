@@ -11,11 +11,6 @@ export const recordCommands: CommandEntry[] = [
     summary: "Check that receipts are unaltered, who signed them, and which files they are about",
     load: () => import("./verify.js"),
   },
-  {
-    name: "report",
-    summary: "Show receipts as text, Markdown, HTML, JUnit, SARIF or GitHub annotations",
-    load: () => import("./report.js"),
-  },
   { name: "keygen", summary: "Make a key pair for signing receipts", load: () => import("./keygen.js") },
   { name: "schema", summary: "Print a document's JSON Schema, or list them", load: () => import("./schema.js") },
 ];

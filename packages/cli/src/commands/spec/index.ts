@@ -65,5 +65,4 @@ export const specCommands: CommandEntry[] = [
     summary: "Set an agent's claims beside the observations",
     load: () => import("./reconcile.js"),
   },
-  { name: "mcp", summary: "Serve read-only spec, receipt and scope tools over MCP", load: () => import("./mcp.js") },
 ];
