@@ -1,4 +1,4 @@
-// Imports point down the layers, or sideways with no cycle, and a library depends on just what it imports.
+// Imports point down the layers, no package or file is in a cycle, and a library depends on just what it imports.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import ts from "typescript";
@@ -30,6 +30,7 @@ const siblingOf = (specifier) => /^@counterfoil\/(.+)/.exec(specifier)?.[1];
 
 const problems = [];
 const siblings = new Map();
+const neighbours = new Map();
 for (const { name, folder, manifest } of packages) {
   const files = readdirSync(join(folder, "src"), { recursive: true }).filter((file) => /\.c?ts$/.test(file));
   const imports = files.flatMap((file) =>
@@ -48,6 +49,8 @@ for (const { name, folder, manifest } of packages) {
     if (layerOf(other) > layerOf(name)) problems.push(`${name} imports ${other}, which is above it`);
   }
   for (const { file, fileName } of imports) {
+    const [from, to] = [join(name, "src", file), join(name, "src", file, "..", fileName).replace(/\.js$/, ".ts")];
+    if (fileName.startsWith(".")) neighbours.set(from, [...(neighbours.get(from) ?? []), to]);
     const leaves = fileName.startsWith(".") && !join(folder, "src", file, "..", fileName).startsWith(`${folder}/`);
     if (leaves) problems.push(`${name}/src/${file} reaches out of its package for ${fileName}`);
   }
@@ -64,13 +67,15 @@ for (const { name, folder, manifest } of packages) {
   }
 }
 
-function findCycles(trail) {
-  for (const next of siblings.get(trail.at(-1)) ?? []) {
-    if (next === trail[0]) problems.push(`a cycle: ${[...trail, next].join(" > ")}`);
-    else if (!trail.includes(next)) findCycles([...trail, next]);
-  }
+for (const graph of [siblings, neighbours]) {
+  const done = new Set();
+  const visit = (node, trail) => {
+    if (trail.includes(node)) problems.push(`a cycle: ${[...trail.slice(trail.indexOf(node)), node].join(" > ")}`);
+    else if (!done.has(node)) for (const next of graph.get(node) ?? []) visit(next, [...trail, node]);
+    done.add(node);
+  };
+  for (const node of graph.keys()) visit(node, []);
 }
-for (const name of siblings.keys()) findCycles([name]);
 
 if (/tarball:|https?:\/\//.test(readFileSync(join(root, "pnpm-lock.yaml"), "utf8").replace(/^ *deprecated:.*/gm, ""))) {
   problems.push("pnpm-lock.yaml holds a URL, so it would install from one registry only");

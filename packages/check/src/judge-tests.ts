@@ -1,12 +1,11 @@
-import type { Limitation } from "@counterfoil/core";
 import { type FilePatch, parsePatch } from "@counterfoil/patch";
-import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { withAccepted } from "./accepting/accepted.js";
 import type { ChangeEvidence, Evidence, Trial } from "./evidence/evidence.js";
 import { gatherChange, gatherTests } from "./evidence/gather.js";
 import { noTests } from "./evidence/lists.js";
 import { withExperiments } from "./experiments/with-experiments.js";
+import type { Judgement } from "./judgement.js";
 import { trialLimitations } from "./limitations.js";
 import { type Masks, masksFor } from "./masks.js";
 import { placeFindings } from "./places.js";
@@ -21,11 +20,6 @@ import { CHANGE_RULES, TEST_RULES } from "./rules/index.js";
 import type { Found, Rule } from "./rules/rule.js";
 import { redactSettings, type TrialSettings } from "./settings.js";
 import { Weigher } from "./weighing.js";
-
-/** The part that check and proposal receipts share, already redacted. */
-export type Judgement = Pick<CheckReceipt, "settings" | "runs" | "tests" | "waived" | "findings" | "extensions"> & {
-  limitations: Limitation[];
-};
 
 /** The judgement of a change on which no test was run. */
 export function untested(settings: TrialSettings, redactor: Redactor): Judgement {

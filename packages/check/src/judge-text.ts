@@ -2,12 +2,12 @@ import type { Finding } from "@counterfoil/core";
 import type { Config } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { createMatcher } from "@counterfoil/scope";
-import { settlePolicy } from "./policy.js";
 import { type ChangedText, type Head, parseSides } from "./reading/change.js";
 import { readChange } from "./reading/index.js";
 import { secretMasker } from "./reading/quoted-secrets.js";
 import { redactFinding } from "./records.js";
 import { settleTrial } from "./settings.js";
+import { settlePolicy } from "./settle-policy.js";
 import { Weigher } from "./weighing.js";
 
 /** These rules look at one line at a time, so they need no more of a file than a patch shows. */

@@ -10,8 +10,8 @@ import { both } from "./both.js";
 import { branchBase, type ChosenBase, pullRequestBase } from "./find-base.js";
 import { withCommit } from "./kept-trees.js";
 import type { CheckOptions } from "./options.js";
-import { settlePolicy } from "./policy.js";
 import { settleTrial } from "./settings.js";
+import { settlePolicy } from "./settle-policy.js";
 
 export async function planCheck(source: Source, options: CheckOptions) {
   if (options.staged && options.head !== undefined)

@@ -1,5 +1,5 @@
 import type { CheckReceipt } from "@counterfoil/receipts";
-import type { Judgement } from "./judge-tests.js";
+import type { Judgement } from "./judgement.js";
 
 const MAX_REASONS = 3;
 

@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { relativeInside, UsageError } from "@counterfoil/core";
-import type { Confinement } from "./confine.js";
+import type { Confinement } from "./confinement.js";
 import { requireHelper } from "./programs.js";
 
 /** bubblewrap writes here whether the command started, which its exit code does not tell. */

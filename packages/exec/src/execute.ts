@@ -1,7 +1,8 @@
 import { constants } from "node:os";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Launched, type LaunchOptions, launch } from "./launch.js";
+import { type Launched, launch } from "./launch.js";
+import type { LaunchOptions } from "./launch-options.js";
 import { type Relay, relay } from "./output.js";
 import { isOverCap, METER_MS } from "./sandbox/caps.js";
 import type { Writes } from "./sandbox/sandbox.js";

@@ -1,4 +1,5 @@
-export { type Confinement, type ConfineOptions, prepareConfinement, type SandboxOptions } from "./confine.js";
+export { prepareConfinement } from "./confine.js";
+export type { Confinement, ConfineOptions, SandboxOptions } from "./confinement.js";
 export { type ExecuteOptions, type Execution, execute } from "./execute.js";
 export { Git, type GitResult } from "./git.js";
 export { findProgram } from "./programs.js";

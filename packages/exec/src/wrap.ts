@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
 import { bubblewrapWrappers, STATUS_DESCRIPTOR } from "./bubblewrap.js";
-import type { LaunchOptions } from "./launch.js";
+import type { LaunchOptions } from "./launch-options.js";
 import { enterOverlay } from "./sandbox/overlay.js";
 import { type Entrance, LIFELINE, type Writes } from "./sandbox/sandbox.js";
 import { enterGuard } from "./sandbox/write-guards.js";

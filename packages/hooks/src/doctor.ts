@@ -2,6 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { couldNot, ensureUserFolder } from "@counterfoil/core";
 import { readConfig } from "@counterfoil/receipts";
 import { AGENTS } from "./agents.js";
+import type { Check, Diagnosis, DoctorOutcome } from "./doctor-check.js";
 import { hookState } from "./hook-state.js";
 import { onLastingPath } from "./programs.js";
 import { requireFolder } from "./save.js";
@@ -12,21 +13,6 @@ const OPTIONAL_PROGRAMS = [
   { program: "strace", from: "strace", needed: "--trace" },
   { program: "ssh-keygen", from: "openssh-client", needed: "verify --allowed-signers" },
 ];
-
-export interface Diagnosis {
-  /** False if something that is set up is broken. What is merely absent does not count. */
-  ok: boolean;
-  checks: {
-    name: string;
-    state: "ok" | "absent" | "broken";
-    message: string;
-    /** What may still keep it from working. */
-    warnings?: string[];
-  }[];
-}
-
-type Check = Diagnosis["checks"][number];
-export type DoctorOutcome = [state: Check["state"], message: string, warnings?: string[]];
 
 /**
  * Checks a project's hooks and configuration, our own folders, and which optional programs are present.

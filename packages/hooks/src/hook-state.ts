@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { commandLine, realLocation } from "@counterfoil/core";
 import { type Agent, type Moment, PROTOCOLS } from "./agents.js";
-import type { DoctorOutcome } from "./doctor.js";
+import type { DoctorOutcome } from "./doctor-check.js";
 import { NOT_INSTALLED } from "./launcher.js";
 import { lastingPath } from "./programs.js";
 import { Settings } from "./settings.js";

@@ -1,6 +1,7 @@
 export { AGENTS, type Agent } from "./agents.js";
 export { answerHook, type HookAnswer } from "./answer.js";
-export { type Diagnosis, diagnose } from "./doctor.js";
+export { diagnose } from "./doctor.js";
+export type { Diagnosis } from "./doctor-check.js";
 export { installHooks, uninstallHooks } from "./install.js";
 export type { SettingsEdit } from "./save.js";
 export { installGitHook, uninstallGitHook } from "./setup/git-hook.js";

@@ -3,7 +3,7 @@ import { type ExecuteOptions, type Execution, prepareConfinement, requireTracing
 import type { RunReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { fromHome, OutsideLog } from "./outside.js";
-import type { RunOptions } from "./run-command.js";
+import type { RunOptions } from "./run-options.js";
 
 /** What was enforced and observed beyond the watched folder. */
 export interface Beyond extends Pick<RunReceipt, "outside"> {

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { type Finding, realLocation } from "@counterfoil/core";
-import { type ConfineOptions, type ExecuteOptions, type Execution, execute } from "@counterfoil/exec";
+import { type Execution, execute } from "@counterfoil/exec";
 import {
   loadSigningKey,
   prepareReceiptsFolder,
@@ -13,21 +13,10 @@ import { prepareGuard } from "./guard.js";
 import { listRefs, lostRefFindings } from "./lost-refs.js";
 import { observeSince, snapshotUnder, type TreeObservation } from "./observe.js";
 import { type Account, draftReceipt, storeReceipt } from "./receipt.js";
-import { settleRules, type WatchOptions } from "./rules.js";
+import { settleRules } from "./rules.js";
+import type { RunOptions } from "./run-options.js";
 import { explainRedirects, ledgerBytes, ledgerFindings } from "./surroundings.js";
 import { keepFiles } from "./undo/keep.js";
-
-export interface RunOptions
-  extends WatchOptions,
-    ConfineOptions,
-    Pick<ExecuteOptions, "command" | "env" | "stdin" | "tty" | "echo" | "signal"> {
-  /** In seconds. */
-  timeout?: number;
-  /** The path of a private key with which to sign the receipt. It is read before the command starts. */
-  sign?: string;
-  /** Records what the command writes, contacts and starts beyond the folder. `allowWrite` then holds too. Needs strace. */
-  trace?: boolean;
-}
 
 /** Runs a command in `dir` between two snapshots. Whatever happens to the command, a receipt is written. */
 export async function runCommand(options: RunOptions): Promise<WrittenReceipt<RunReceipt>> {

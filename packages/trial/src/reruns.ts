@@ -3,12 +3,16 @@ import { groupBy } from "@counterfoil/core";
 import { isSelectable, type TestResult } from "@counterfoil/runners";
 import { alignTests } from "./align.js";
 import { ResultIndex } from "./result-index.js";
-import type { Suite } from "./suite.js";
 import type { TestRun } from "./test-run.js";
 
 /** Rerunning the whole suite is slow, but a single rerun could be luck. */
 const WHOLE_RERUNS = 2;
 const MAX_PROBES = 16;
+
+interface Suite {
+  run(tree: string, options: { fresh: true }): Promise<TestRun>;
+  rerun(tree: string, tests: readonly TestResult[]): Promise<TestRun>;
+}
 
 export interface Steadiness {
   /** The ids of the tests that both passed and failed. */

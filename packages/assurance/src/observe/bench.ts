@@ -24,8 +24,6 @@ import {
 import { folderWithin, isAgentRun, receiptsFolderOf } from "../evidence/record.js";
 import { digestOfFiles, listTrackedIgnored } from "../evidence/tracked-ignored.js";
 import { openProject, type Project } from "../project.js";
-import { isAtOrUnder } from "./falsifier.js";
-import type { ObservationFinding } from "./verdict.js";
 
 export interface BenchOptions extends SandboxOptions {
   /** The receipts folder. Default: `out` in `counterfoil.json`, else `receipts`. */
@@ -126,3 +124,5 @@ async function digestsOf(root: string, out: string, folder: string | null): Prom
   const tracked_ignored = { paths, digest: digestOfFiles(root, paths) };
   return { digest, without_agent_runs, ...(paths.length > 0 && { tracked_ignored }) };
 }
+export type ObservationFinding = ObservationReceipt["findings"][number];
+export const isAtOrUnder = (path: string, ref: string) => path === ref || path.startsWith(`${ref}/`);

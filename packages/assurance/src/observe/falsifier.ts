@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { parsePatch } from "@counterfoil/patch";
 import type { Obligation } from "../document/model.js";
-import type { Bench } from "./bench.js";
+import { type Bench, isAtOrUnder } from "./bench.js";
 
 /** The `kind` of a falsifier that nobody has to write. */
 export const PLANTED = "planted_mutant";
@@ -16,8 +16,6 @@ export interface Obstacle {
 export type Falsified = { tree: string; fixture?: string } | Obstacle;
 
 export const treePath = (ref: string) => posix.normalize(ref).replace(/\/$/, "");
-export const isAtOrUnder = (path: string, ref: string) => path === ref || path.startsWith(`${ref}/`);
-
 export async function falsify(
   bench: Bench,
   falsifier: NonNullable<Obligation["falsifier"]>,

@@ -4,9 +4,10 @@ import { ProductCode } from "../plant/product-code.js";
 import { plantMutants } from "../plant/search.js";
 import { findBaselines } from "./baselines.js";
 import type { Bench } from "./bench.js";
+import { isAtOrUnder } from "./bench.js";
 import { type Conclusion, conclude, type Design } from "./conclude.js";
 import { type Evaluator, evaluatorFinder, suiteEvaluator, testOptions } from "./evaluators.js";
-import { falsify, isAtOrUnder, type Obstacle, PLANTED, treePath } from "./falsifier.js";
+import { falsify, type Obstacle, PLANTED, treePath } from "./falsifier.js";
 import { baselineCause, type Oracle, type OracleRuns, selectionOf } from "./oracle.js";
 import { oracleAt, type Place, placeOf } from "./ownership.js";
 

@@ -2,7 +2,8 @@
 import { definitionsOf, type TestDefinition } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { once, type Project } from "../project.js";
-import { isAtOrUnder, treePath } from "./falsifier.js";
+import { isAtOrUnder } from "./bench.js";
+import { treePath } from "./falsifier.js";
 import type { Oracle } from "./oracle.js";
 
 /** An `evaluator_ref`, taken apart. */

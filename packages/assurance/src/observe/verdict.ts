@@ -1,12 +1,9 @@
 import { applying, type Limitation } from "@counterfoil/core";
-import type { ObservationReceipt } from "@counterfoil/receipts";
 import type { Obligation } from "../document/model.js";
 import { abridged } from "../wording.js";
-import type { Account } from "./bench.js";
+import type { Account, ObservationFinding } from "./bench.js";
 import type { Conclusion } from "./conclude.js";
 import type { Observation } from "./oracle.js";
-
-export type ObservationFinding = ObservationReceipt["findings"][number];
 
 /** The ways in which an oracle can be unable to tell a good tree from a bad one. */
 const WEAK_ORACLE = new Set([

@@ -3,7 +3,7 @@ import { isCopied, isOwnCode } from "@counterfoil/mutate";
 import { createMatcher } from "@counterfoil/scope";
 import { languageOf } from "@counterfoil/syntax";
 import { DEFAULT_TEST_PATTERNS, isRunnerConfig, type TestResult } from "@counterfoil/trial";
-import { isAtOrUnder } from "../observe/falsifier.js";
+import { isAtOrUnder } from "../observe/bench.js";
 import { once, type Project } from "../project.js";
 
 const HELPER_PATH =

@@ -1,17 +1,9 @@
 import { CounterfoilError, couldNot, type Finding } from "@counterfoil/core";
-import { type TaskSet, withTasks } from "@counterfoil/qualify";
+import { withTasks } from "@counterfoil/qualify";
 import { naming, ofOneTask } from "../failures.js";
 import { harborWriter } from "./harbor.js";
 import { sweBenchWriter } from "./swe-bench.js";
-
-export interface ImageOptions {
-  /** The image that each Dockerfile starts from. It needs git and glibc. Default: one with the task's tools. */
-  image?: string;
-  /** The CLI's `dist` folder, which the export then carries. Without it, the image must have `counterfoil` on PATH. */
-  grader?: string;
-  /** For Harbor: the name of one image that holds the grader for all tasks, in place of a link to it in each. */
-  graderImage?: string;
-}
+import type { ImageOptions, Writer } from "./writer.js";
 
 export interface ExportOptions extends ImageOptions {
   root: string;
@@ -32,14 +24,6 @@ export interface Exported {
   findings: Finding[];
   /** A script that builds the images which the export names, where it needs any. */
   build?: string;
-}
-
-export interface Writer {
-  /** Returns what the format loses of this task. */
-  add(tasks: TaskSet, id: string): Promise<Finding[]>;
-  /** Returns the script that builds its images, if there is one. */
-  finish(): string | undefined;
-  close?(): void;
 }
 
 /** Writes each repository task in another tool's format, but for those whose qualification failed. */

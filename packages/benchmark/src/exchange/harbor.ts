@@ -4,8 +4,8 @@ import { CounterfoilError, commandLine, removeFolder } from "@counterfoil/core";
 import type { Portable } from "@counterfoil/qualify";
 import type { RepositoryTask } from "@counterfoil/receipts";
 import { stringify } from "smol-toml";
-import type { ImageOptions, Writer } from "./export.js";
 import { LINK_GRADER, setupLines, toolLines } from "./image.js";
+import type { ImageOptions, Writer } from "./writer.js";
 
 const AGENT_SECONDS = 1800;
 /** An install, and up to four runs that are each set up first. Each step has the task's deadline. */

@@ -4,10 +4,10 @@ import { dirname, extname, join, posix } from "node:path";
 import { CounterfoilError, type Finding, sha256Hex } from "@counterfoil/core";
 import type { Portable } from "@counterfoil/qualify";
 import { asLine, evalScript } from "./eval-script.js";
-import type { ImageOptions, Writer } from "./export.js";
 import { LINK_GRADER, setupLines, toolLines } from "./image.js";
 import { listOf, settingsText, textsOf } from "./instance.js";
 import type { Row } from "./records.js";
+import type { ImageOptions, Writer } from "./writer.js";
 
 /** SWE-bench's loader cuts a file wherever Python sees the end of a line. */
 const LINE_ENDS = /[\u0085\u2028\u2029]/g;

@@ -1,5 +1,5 @@
 import type { Acceptance, Cause } from "@counterfoil/receipts";
-import type { Judgement } from "../judge-tests.js";
+import type { Judgement } from "../judgement.js";
 
 type Weighed = Pick<Judgement, "findings" | "waived" | "extensions">;
 

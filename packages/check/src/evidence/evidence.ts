@@ -3,13 +3,12 @@ import type { Confinement } from "@counterfoil/exec";
 import type { Acceptance, CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
-import type { EditedTest } from "../experiments/edited-tests.js";
+import type { EditedTest } from "../experiments/edited-test.js";
 import type { Policy } from "../policy.js";
 import type { ChangeText } from "../reading/change.js";
 import type { Found } from "../rules/rule.js";
 import type { Role, TrialSettings } from "../settings.js";
 import type { Definitions } from "./definitions.js";
-import type { StandIn } from "./stand-ins.js";
 
 /** A change, and how it is to be judged. */
 export interface Trial {
@@ -100,4 +99,10 @@ export interface Evidence extends Tested {
   edited?: EditedTest[];
   /** For each test that was removed together with the code that only it ran: that code, in words. */
   removedCode?: ReadonlyMap<string, string>;
+}
+/** A changed file that the tests did not run, and what they may have run in its place. */
+
+export interface StandIn {
+  path: string;
+  copy: string;
 }

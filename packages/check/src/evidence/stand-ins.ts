@@ -4,13 +4,7 @@ import { basename, dirname, extname, join } from "node:path";
 import { isCompiling } from "@counterfoil/runners";
 import { nameOf } from "@counterfoil/syntax";
 import { type ChangedFile, isProduct } from "../reading/change.js";
-import type { Tested } from "./evidence.js";
-
-/** A changed file that the tests did not run, and what they may have run in its place. */
-export interface StandIn {
-  path: string;
-  copy: string;
-}
+import type { StandIn, Tested } from "./evidence.js";
 
 const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte)$/;
 const COMPILED = /\.(c|cc|cpp|cxx|h|hpp|go|rs|java|kt|scala|pyx|zig|swift|cs)$/;

@@ -1,7 +1,8 @@
 // Did an edited test get weaker? It did if its old form catches a bug that the whole new suite misses.
 // The first bug to try is the one that the test was written for. After that, search.ts tries mutants.
 import { keyOf } from "@counterfoil/experiment";
-import { byKey, type EditedTest } from "./edited-tests.js";
+import type { EditedTest } from "./edited-test.js";
+import { byKey } from "./edited-tests.js";
 import type { Context } from "./experiment.js";
 import { restoreOldBugs } from "./old-bugs.js";
 import { pointersOf, rankMutants } from "./pointers.js";

@@ -1,37 +1,14 @@
 // The old tests that a change edits or removes, each with its outcome if that is known without a mutant.
 import { groupBy } from "@counterfoil/core";
 import { keyOf } from "@counterfoil/experiment";
-import type { Mutant } from "@counterfoil/mutate";
 import { type SourceFile, signatureOf, statementsOf } from "@counterfoil/syntax";
 import { ResultIndex, type TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { type ChangeText, newLines, parseSides } from "../reading/change.js";
-import { type Definition, originsOf } from "./experiment.js";
+import type { Definition, EditedTest, Suspect } from "./edited-test.js";
+import { originsOf } from "./experiment.js";
 import { contextOf } from "./support.js";
-import { isOf, type Suspect, suspectTests } from "./suspects.js";
-
-/** A bug that the tests caught before the change, and miss after it. */
-export interface LostBug extends Pick<Mutant, "path" | "line" | "description"> {
-  /** The old test that caught it. */
-  catcher: TestResult;
-  /** Git's patch, for the changed code. */
-  patch: string;
-}
-
-/** One old test, with each of the results that it gave: a table gives many. */
-export interface EditedTest extends Suspect {
-  results: TestResult[];
-  /** Every edit that bears on it. */
-  doubts: Suspect[];
-  isRemoved: boolean;
-  /** Undefined until mutants have been tried. */
-  outcome?: "no_weaker" | "weaker" | "expects_something_else" | "undecided";
-  /** Why it is undecided, or how it was cleared. */
-  reason?: string;
-  bug?: LostBug;
-  /** For a removed test: others now check what it did. */
-  isReplaced?: boolean;
-}
+import { isOf, suspectTests } from "./suspects.js";
 
 export async function editedTests(
   evidence: Evidence,

@@ -5,10 +5,9 @@ import { definitionsOf, type SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import type { Found } from "../rules/rule.js";
+import type { Definition } from "./edited-test.js";
 
 export type TestFinding = Finding & Pick<Found, "test" | "mutant" | "output">;
-export type Definition = SourceFile["tests"][number];
-
 /** What each policy works with. */
 export interface Context {
   evidence: Evidence;

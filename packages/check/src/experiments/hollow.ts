@@ -17,8 +17,9 @@ import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { type ChangeText, isProduct } from "../reading/change.js";
 import { coreOf } from "../reading/code.js";
-import { byKey, type EditedTest, successorOf } from "./edited-tests.js";
-import { type Context, comesFrom, type Definition, type TestFinding, wordsIn } from "./experiment.js";
+import type { Definition, EditedTest } from "./edited-test.js";
+import { byKey, successorOf } from "./edited-tests.js";
+import { type Context, comesFrom, type TestFinding, wordsIn } from "./experiment.js";
 import type { ChangedUnit } from "./new-logic.js";
 import { helpersOf } from "./support.js";
 

@@ -5,7 +5,8 @@ import { parsePatch, touchedPaths } from "@counterfoil/patch";
 import { languageOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { isProduct, newLines } from "../reading/change.js";
-import { type EditedTest, type LostBug, lostLines } from "./edited-tests.js";
+import type { EditedTest, LostBug } from "./edited-test.js";
+import { lostLines } from "./edited-tests.js";
 import type { Context } from "./experiment.js";
 
 /** A larger commit brought a feature, without which the test would not even load. */

@@ -2,7 +2,8 @@
 
 import { newLines } from "../reading/change.js";
 import type { ShownMutant } from "../rules/rule.js";
-import { type EditedTest, type LostBug, successorOf } from "./edited-tests.js";
+import type { EditedTest, LostBug } from "./edited-test.js";
+import { successorOf } from "./edited-tests.js";
 import type { TestFinding } from "./experiment.js";
 
 const MAX_PATCH = 20_000;

@@ -2,7 +2,8 @@
 import { MAX_STATIC, type Planting, type Side, type Subject } from "@counterfoil/experiment";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { newLines } from "../reading/change.js";
-import { type EditedTest, lostLines } from "./edited-tests.js";
+import type { EditedTest } from "./edited-test.js";
+import { lostLines } from "./edited-tests.js";
 import { wordsIn } from "./experiment.js";
 
 export interface Pointers {

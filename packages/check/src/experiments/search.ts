@@ -8,7 +8,8 @@ import { inParallel } from "@counterfoil/core";
 import { isCaught, isMissed, LANES, type Planting, type Subject } from "@counterfoil/experiment";
 import { type Mutant, overlap } from "@counterfoil/mutate";
 import type { TestResult } from "@counterfoil/trial";
-import { type EditedTest, isDuplicate } from "./edited-tests.js";
+import type { EditedTest } from "./edited-test.js";
+import { isDuplicate } from "./edited-tests.js";
 import type { Context } from "./experiment.js";
 import { lostBug } from "./old-bugs.js";
 

@@ -2,7 +2,7 @@
 import { groupBy } from "@counterfoil/core";
 import { languageAt, nameOf, namesIn, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import { type ChangedFile, surplus } from "../reading/change.js";
-import type { Definition } from "./experiment.js";
+import type { Definition } from "./edited-test.js";
 
 export const isImport = (node: SyntaxNode) =>
   node.kind === "import" || node.type === "package_clause" || languageAt(node).imports.isImport(node);

@@ -2,20 +2,10 @@
 import type { SourceFile } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { type ChangedFile, type ChangeText, surplus } from "../reading/change.js";
-import { type Definition, originsOf } from "./experiment.js";
+import type { Definition, Suspect } from "./edited-test.js";
+import { originsOf } from "./experiment.js";
 import { contextOf, editedSupport } from "./support.js";
 import { type Surroundings, usersOf } from "./users.js";
-
-/** An old test that the change may have weakened. */
-export interface Suspect {
-  /** The file that the test was in, as it was. */
-  source: SourceFile;
-  definition: Definition;
-  /** The test's own text was edited or removed, and not only something that it uses. */
-  direct: boolean;
-  /** The changed file that casts the doubt. */
-  cause: ChangedFile;
-}
 
 /** Whether a result is from this file, but from no test that the parser knows, as when a wrapper declares it. */
 const isUnplaced = (result: TestResult, source: SourceFile) =>

@@ -10,7 +10,8 @@ import {
   type SyntaxNode,
 } from "@counterfoil/syntax";
 import type { ChangedFile, ChangeText } from "../reading/change.js";
-import { type Definition, wordsIn } from "./experiment.js";
+import type { Definition } from "./edited-test.js";
+import { wordsIn } from "./experiment.js";
 import { editedSupport, freshName, helpersOf, isImport, supportOf } from "./support.js";
 
 export interface Surroundings {

@@ -1,7 +1,7 @@
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere, testFinder } from "../evidence/lists.js";
-import { bentTests } from "./bent.js";
+import { bentTests } from "../rules/bent-tests.js";
 import type { TestFinding } from "./experiment.js";
 import { bornHollow } from "./hollow.js";
 import { outcomeFindings } from "./outcomes.js";

@@ -1,10 +1,11 @@
 // What a change did to one old test: to its own text, or to a snapshot, helper or data file that it uses.
 import { type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
-import { type EditedTest, successorOf } from "../experiments/edited-tests.js";
+import type { EditedTest, Suspect } from "../experiments/edited-test.js";
+import { successorOf } from "../experiments/edited-tests.js";
 import { shapeOf } from "../experiments/new-logic.js";
 import { helpersOf, supportOf } from "../experiments/support.js";
-import { type Suspect, snapshotsOf } from "../experiments/suspects.js";
+import { snapshotsOf } from "../experiments/suspects.js";
 import { quote, surplus } from "../reading/change.js";
 
 /** A statement up to this long is shown whole, though only one of its lines changed. */

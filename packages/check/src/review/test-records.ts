@@ -2,7 +2,8 @@
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere } from "../evidence/lists.js";
-import { type EditedTest, touchedTests } from "../experiments/edited-tests.js";
+import type { EditedTest } from "../experiments/edited-test.js";
+import { touchedTests } from "../experiments/edited-tests.js";
 import { idOf, mutantOf } from "../experiments/outcomes.js";
 import type { Masks } from "../masks.js";
 import { editsOf, sizeOf } from "./test-edits.js";

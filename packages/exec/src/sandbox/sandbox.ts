@@ -1,4 +1,4 @@
-import type { Confinement } from "../confine.js";
+import type { Confinement } from "../confinement.js";
 
 /** `overlay` throws writes away. The others only refuse them, but for `none`. */
 export type SandboxKind = "overlay" | "bubblewrap" | "landlock" | "seatbelt" | "none";

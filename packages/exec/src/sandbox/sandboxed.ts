@@ -11,7 +11,8 @@ import {
   removeFolder,
 } from "@counterfoil/core";
 import { OTHER_WORK } from "../bubblewrap.js";
-import { type Confinement, NETWORK_OPEN, reachOf, type SandboxOptions } from "../confine.js";
+import { NETWORK_OPEN, reachOf } from "../confine.js";
+import type { Confinement, SandboxOptions } from "../confinement.js";
 import { type ExecuteOptions, type Execution, execute } from "../execute.js";
 import { entriesOf } from "./mount-table.js";
 import type { Sandbox, SandboxKind } from "./sandbox.js";

@@ -3,9 +3,10 @@ import { MAX_DOCUMENT_BYTES, validateAssuranceReviewAnnotation, validateAssuranc
 import { type Finding, readBounded } from "@counterfoil/core";
 import { readProductSpec } from "@counterfoil/product-spec";
 import type { Validation } from "@counterfoil/receipts";
-import type { FormatName } from "./kinds.js";
 
-const READERS: Record<FormatName, (bytes: Buffer) => { errors: Finding[]; warnings?: Finding[] }> = {
+type Reader = (bytes: Buffer) => { errors: Finding[]; warnings?: Finding[] };
+
+const READERS = {
   "assurance-spec.v1": validateAssuranceSpec,
   "assurance-review.v1": validateAssuranceReviewAnnotation,
   "agent-run.v1": validateAgentRun,
@@ -15,9 +16,9 @@ const READERS: Record<FormatName, (bytes: Buffer) => { errors: Finding[]; warnin
     const obstacles = executionErrors.map((each): Finding => ({ ...each, severity: "warning" }));
     return { errors, warnings: [...obstacles, ...warnings] };
   },
-};
+} satisfies Record<string, Reader>;
 
-export function validateFormat(kind: FormatName, path: string): Validation {
-  const { errors, warnings = [] } = READERS[kind](readBounded(path, MAX_DOCUMENT_BYTES));
+export function validateFormat(kind: keyof typeof READERS, path: string): Validation {
+  const { errors, warnings = [] } = (READERS[kind] as Reader)(readBounded(path, MAX_DOCUMENT_BYTES));
   return { valid: errors.length === 0, kind, findings: [...errors, ...warnings] };
 }

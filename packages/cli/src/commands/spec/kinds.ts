@@ -1,4 +1,4 @@
-import type { TextKind } from "../record/kinds.js";
+import type { TextKind } from "../record/text-kind.js";
 
 const FORMATS = [
   ["assurance-spec.v1", ".assurance-spec.md"],
@@ -6,8 +6,6 @@ const FORMATS = [
   ["assurance-review.v1", ".assurance-review.json"],
   ["agent-run.v1", ".agent-run.json"],
 ] as const;
-
-export type FormatName = (typeof FORMATS)[number][0];
 
 /** Every `validate` loads this file, so the readers stay behind `import()`. */
 export const SPEC_KINDS: TextKind[] = FORMATS.map(([name, suffix]) => ({

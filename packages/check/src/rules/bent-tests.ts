@@ -1,7 +1,7 @@
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere } from "../evidence/lists.js";
+import type { TestFinding } from "../experiments/experiment.js";
 import { editFinder, editInWords } from "../review/test-edits.js";
-import type { TestFinding } from "./experiment.js";
 
 /** Tests whose old form fails before and after the change, and whose new form passes even on the old code. */
 export function bentTests({ runs, originalFailures, edited }: Evidence): TestFinding[] {
