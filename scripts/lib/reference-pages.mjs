@@ -75,13 +75,22 @@ export function configurationPage({ properties }) {
 const isAboutDocuments = ({ source }) => source.startsWith("validate, in ");
 
 export function codesPage(tables) {
-  const section = ({ source, kind, entries }) => [
-    `## ${capitalised(kind)}s from ${source}`,
-    table(
-      ["Code", "Meaning", "What to do"],
-      entries.map((entry) => [code(entry.code), prose(entry.meaning), prose(entry.remedy)]),
-    ),
-  ];
+  const section = ({ source, kind, entries }) => {
+    const remedies = entries.map(({ remedy }) => remedy).filter((remedy) => !remedy.startsWith("No action"));
+    const usual = remedies.find((remedy) => remedies.filter((each) => each === remedy).length > 4);
+    return [
+      `## ${capitalised(kind)}s from ${source}`,
+      ...(usual ? [`Where no remedy is given: ${prose(usual)}`] : []),
+      table(
+        ["Code", "Meaning", "What to do"],
+        entries.map(({ remedy, ...entry }) => [
+          code(entry.code),
+          prose(entry.meaning),
+          remedy === usual ? "" : prose(remedy),
+        ]),
+      ),
+    ];
+  };
   const final = tables[0].entries.filter(({ acceptable, remedy }) => !acceptable && !remedy.startsWith("No action"));
   return page("Codes", "packages/report/src/codes", [
     "`counterfoil explain CODE` prints any row of this page. Codes are stable from one release to the next; messages are not.",

@@ -75,8 +75,10 @@ async function examine(source: Source, options: TryOptions) {
   const gate = examineProposal(options.envelope, options.proposal);
   const { judged, trees } = await testPatch(gate, { ...rules, confine });
   const changes = trees ? await listChanges(source, trees.base, trees.head) : [];
-  const envelope = bind(options.envelope, "envelope", trees && folder.out);
-  const proposal = bind(options.proposal, "proposal", trees && folder.out);
+  // A copy cannot be masked, and receipts get published.
+  const keptIn = trees && !judged.findings.some(({ code }) => code === "secret_added") ? folder.out : undefined;
+  const envelope = bind(options.envelope, "envelope", keptIn);
+  const proposal = bind(options.proposal, "proposal", keptIn);
   const tried = trees && (await folder.stateOf(source, trees.head));
 
   const isWanted = options.promote && proposalVerdict(judged).action === "promote";

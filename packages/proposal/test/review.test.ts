@@ -1,6 +1,7 @@
+import { spawnSync } from "node:child_process";
 import { expect, it } from "vitest";
 import { git, tempFolder, tempRepo, writeFiles } from "#support";
-import { createEnvelope, packProposal, reviewProposal } from "../src/index.js";
+import { createEnvelope, packProposal, reviewProposal, tryProposal } from "../src/index.js";
 
 const TOKEN = ["ghp_R7mK2xQ9vB4nT6yL1c", "W8zF3hJ5dS0aP7gE2u"].join("");
 const LOAD = `${"# note\n".repeat(20)}def load(path):\n    return open(path).read()\n`;
@@ -36,4 +37,11 @@ it("finds a secret with no project at hand, and says what it could not read", as
 it("weighs findings as counterfoil.json says", async () => {
   const review = await reviewProposal(proposed({ "counterfoil.json": '{"strict": true, "accept": ["stub_added"]}' }));
   expect([review.ok, found(review)]).toEqual([false, ["info stub_added 22", "error secret_added 23"]]);
+});
+
+it("leaves a patch's secret nowhere in the receipts folder", async () => {
+  const out = tempFolder();
+  const { receipt } = await tryProposal({ ...proposed(), out });
+  expect([found(receipt), receipt.proposal.kept]).toEqual([expect.arrayContaining(["warning secret_added 23"]), null]);
+  expect(spawnSync("grep", ["-r", TOKEN.slice(4, 12), out]).status).toBe(1);
 });

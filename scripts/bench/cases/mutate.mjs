@@ -4,11 +4,10 @@ import { existsSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { readJson } from "../../lib/workspace.mjs";
-import { cli, figure, medians, peakMiB, shell, time, writeFiles } from "../harness.mjs";
+import { cli, figure, peakMiB, shell, time, writeFiles } from "../harness.mjs";
 import { commitAll, MODULES, namesOf, writeModules } from "../tariffs.mjs";
 
 const [OLD, ADDED] = [namesOf("old", 150), namesOf("added", 20)];
-const RUNS = 3;
 /** The peers stay here between runs, since one takes minutes to build. */
 const TOOLS = join(tmpdir(), "counterfoil-bench-tools");
 const IGNORED = [
@@ -49,13 +48,15 @@ function checking(cwd, command, env) {
   };
 }
 
-/** Each task has a `count` of the mutants that its last run tried. */
+/** Each task has a `count` of the mutants that its last run tried. One run is long enough to time. */
 function comparePerMutant(runner, ours, peers, atMost) {
   const tasks = [ours, ...Object.values(peers)];
-  const [own, ...theirs] = medians(tasks, RUNS).map((ms, at) => ({
-    each: ms / tasks[at].count(),
-    count: tasks[at].count(),
-  }));
+  const [own, ...theirs] = tasks
+    .map((task) => time(task))
+    .map((ms, at) => ({
+      each: ms / tasks[at].count(),
+      count: tasks[at].count(),
+    }));
   const detail = [own, ...theirs]
     .map(({ each, count }) => `${each.toFixed(0)} ms for each of ${count}`)
     .join(", against ");

@@ -53,7 +53,7 @@ export interface ProposalReceipt {
      */
     sha256: string;
     /**
-     * Its copy, from the receipts folder. Null after a rejection.
+     * Its copy, from the receipts folder. Null after a rejection, or if the patch adds a secret.
      */
     kept: string | null;
   };

@@ -15,8 +15,8 @@ export const generalTables = (): CodeTable[] => [
       "Read each error, and fix what it names.",
     ],
     UNVERIFIED: [
-      "There was no change to judge, or no scope and no test command to judge it by. The exit code is 0.",
-      "Give a scope with --declare or --deny, or give check a test command.",
+      "There was no change to judge, or no scope and no test command to judge it by. From spec prove, no criterion has a test. The exit code is 0.",
+      "Give run a scope with --declare or --deny, or give check a change and a test command. For spec prove, cite or link each criterion's tests.",
     ],
     STALE: [
       "A receipt or spec is valid, but the files that it is about have changed since. The exit code is 3.",
