@@ -16,6 +16,7 @@ export default defineConfig({
   resolve: {
     alias: [
       { find: /^@counterfoil\/([\w-]+)$/, replacement: `${here}packages/$1/src/index.ts` },
+      { find: /^@counterfoil\/([\w-]+)\/internal$/, replacement: `${here}packages/$1/src/internal.ts` },
       { find: "#support", replacement: `${here}test/support/index.ts` },
     ],
   },

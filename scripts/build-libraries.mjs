@@ -16,7 +16,7 @@ for (const { name, folder } of libraries) {
   await build({
     config: false,
     silent: true,
-    entry: [join(folder, "src/index.ts")],
+    entry: ["index", "internal"].map((entry) => join(folder, `src/${entry}.ts`)).filter((path) => existsSync(path)),
     outDir,
     tsconfig: join(root, "tsconfig.base.json"),
     format: "esm",

@@ -64,7 +64,8 @@ const checks = {
     const consumer = folder("consumer");
     writeFileSync(join(consumer, "package.json"), '{ "private": true }');
     const packed = tarballs.filter((path) => path !== cliTarball);
-    output("npm", ["install", "--no-audit", "--no-fund", "--loglevel=error", ...packed], { cwd: consumer });
+    const types = `@types/node@${readJson(join(root, "package.json")).devDependencies["@types/node"]}`;
+    output("npm", ["install", "--no-audit", "--no-fund", "--loglevel=error", types, ...packed], { cwd: consumer });
     for (const library of libraries) {
       const example = /^```js\n(.*?)^```/ms.exec(readFileSync(join(library.folder, "README.md"), "utf8"))?.[1];
       assert.ok(example?.includes(library.manifest.name), `${library.name}'s README has no example that imports it`);
@@ -72,6 +73,11 @@ const checks = {
       mkdirSync(join(consumer, library.name));
       output(process.execPath, [`../${library.name}.mjs`], { cwd: join(consumer, library.name) });
     }
+    const imports = libraries.map(({ manifest }, at) => `export * as library${at} from "${manifest.name}";\n`);
+    writeFileSync(join(consumer, "all.mts"), imports.join(""));
+    // With no skipLibCheck, so that every declaration that we ship must compile.
+    const flags = ["--noEmit", "--strict", "--module", "nodenext", "--target", "es2022", "--types", "node"];
+    output(join(root, "node_modules/.bin/tsc"), [...flags, "all.mts"], { cwd: consumer, stdio: ["ignore", 2, 2] });
   },
 };
 
