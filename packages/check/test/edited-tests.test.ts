@@ -54,6 +54,11 @@ describe("of the tests in other files", () => {
       'import rows from "./data/rows.json";\ntest("imports", () => rows);\ntest("namesake", () => same(1));',
     "test/more.js": 'import { same } from "./helpers.js";\nexport const twice = (n) => same(n, n);',
   };
+  test("none is doubted for a table in a file of tests that they do not import", async () => {
+    const own = (rows) => `const TABLE = [${rows}];\ntest("own", () => TABLE.forEach(same));`;
+    for (const path of ["test/data/own.test.js", "test/setup.test.js", "test/preload.test.js"])
+      expect(await suspects({ [path]: [own("1, 2"), own("1")] }, others)).toEqual(["own"]);
+  });
   const ALL = ["uses", "spared", "renames", "through", "reads", "lists", "imports", "namesake"];
   test.each([
     ["test/helpers.js", HELPERS, HELPERS.replace("equal", "ok"), ["uses", "renames", "through"]],

@@ -56,6 +56,8 @@ export async function usersOf(
 
   // `terms` are the words by which a test shows that it uses what was edited. Undefined stands for any test.
   let [users, terms] = [languageOf(path) ? importersOf(path) : [], editedNames(cause)];
+  // A file with tests of its own is no data or setup, so only an import can bring it to another.
+  if (users.length === 0 && cause.old?.tests.length) return [];
   const stem = basename(path, extname(path));
   if (users.length === 0) [users, terms] = [where((_, user) => basename(user) === stem), undefined];
   // A file that is read as data goes by its name, or else by that of a folder that is listed.
@@ -65,7 +67,8 @@ export async function usersOf(
     if (users.length === 0)
       [users, terms] = [where((text, user) => !isOwnFolder(user) && inString.test(text)), new Set([term])];
   }
-  if (/setup/i.test(stem) || (users.length === 0 && isLoaded(path))) [users, terms] = [testFiles, undefined];
+  if ((/setup/i.test(stem) && !cause.old?.tests.length) || (users.length === 0 && isLoaded(path)))
+    [users, terms] = [testFiles, undefined];
 
   const sources = new Map<string, SourceFile>();
   const found = new Set(users);
