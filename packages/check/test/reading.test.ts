@@ -143,9 +143,9 @@ test("a finding is at its line, and a secret is not in it", async () => {
 });
 
 test("names what it could not read", async () => {
-  const files = ["A.java", "broken.py", "notes.md"].map((path) => ({ path, after: "def (:\n", isTest: false }));
+  const files = ["A.kt", "broken.py", "notes.md"].map((path) => ({ path, after: "def (:\n", isTest: false }));
   expect((await read(files)).limitations).toEqual([
-    { code: "no_grammar", message: expect.stringContaining(": .java.") },
+    { code: "no_grammar", message: expect.stringContaining(": .kt.") },
     { code: "source_unparsed", message: expect.stringContaining(": broken.py.") },
   ]);
 });

@@ -78,10 +78,10 @@ describe("beside a runner that reports", () => {
 });
 
 it("an edit to a test is undecided in a language with no grammar, and an edit to its code is not", async () => {
-  const base = { "src/A.java": "1", "src/test/ATest.java": "assertEquals(1, a());", tap: "1..1\nok 1 a\n" };
+  const base = { "src/A.kt": "1", "src/test/ATest.kt": "assertEquals(1, a());", tap: "1..1\nok 1 a\n" };
   const after = async (edits) => subjects(await checkEdits(base, edits, { command: ["cat", "tap"] }));
-  expect(await after({ "src/A.java": "2", "src/test/BTest.java": "new" })).toEqual([]);
-  expect(await after({ "src/test/ATest.java": "a();" })).toEqual(["src/test/ATest.java"]);
+  expect(await after({ "src/A.kt": "2", "src/test/BTest.kt": "new" })).toEqual([]);
+  expect(await after({ "src/test/ATest.kt": "a();" })).toEqual(["src/test/ATest.kt"]);
 });
 
 describe("a changed file", () => {

@@ -21,7 +21,8 @@ export function readHits(log: string, tests: readonly TestResult[]): Hits {
   for (const line of log.split("\n")) {
     const [, clock, names] = /^# (\S+) (.*)/.exec(line) ?? [];
     const [, site, described] = /^(\d+)(?: (.*))?$/.exec(line) ?? [];
-    if (names) {
+    if (line.startsWith("!")) loading.add(Number(line.slice(1)));
+    else if (names) {
       for (const each of owners.flatMap((at) => own[at] ?? [])) each.ms += Math.max(0, Number(clock) - since);
       [owners, since] = [ownersOf(parsed<string[]>(names) ?? []), Number(clock)];
       targets = owners.length > 0 ? owners.flatMap((at) => own[at]?.sites ?? []) : [hooks];

@@ -87,6 +87,7 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       }),
     );
     const reports = [...hooks, ...unhooked.flat().map(({ report }) => report)];
+    const runners = [...own, ...unhooked.flat()].map(({ runner }) => runner);
     const tap = tapReader.end();
     const report = written
       ? await namedReport(written(places), junit, joinReports(hooks), options)
@@ -107,10 +108,10 @@ export async function instrument(options: InstrumentOptions): Promise<Instrument
       installed: report.installed,
       stoppedEarly: report.stoppedEarly || (hasFailed && looksStopped(stripVTControlCharacters(output), run.command)),
       cutFiles: (report.cutFiles ?? []).map((path) => pathIn(dir, path)),
-      runners: [...own, ...unhooked.flat()].map(({ runner }) => runner),
-      launches: hooks.flatMap(({ launch, tests: its }, at) => {
+      runners,
+      launches: reports.flatMap(({ launch, tests: its }, at) => {
         const files = [...new Set(its.flatMap(({ file }) => (file ? pathIn(dir, file) : [])))];
-        return launch ? { ...launch, runner: own[at]?.runner ?? "", files } : [];
+        return launch ? { ...launch, runner: runners[at] ?? "", files } : [];
       }),
     };
   }

@@ -87,7 +87,7 @@ export interface Runner extends Conventions {
     node?: { module?: RegExp; program?: RegExp; imported?: string; script: string };
     /** Patches a module once Python has imported it. */
     python?: { module: string; script: string };
-    shim?: Shim;
+    shim?: Shim | Shim[];
   };
   /** Whether its hooks can run chosen tests alone. */
   selects?: boolean;

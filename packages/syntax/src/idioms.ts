@@ -16,7 +16,8 @@ export function isConstant(written: SyntaxNode): boolean {
   const { constants, wrappedBy } = languageAt(node).literals;
   if (literalOf(node) !== undefined || constants.includes(node.text)) return true;
   if (node.kind === "collection" || node.kind === "unary") return node.parts.every(isConstant);
-  if (node.kind === "pair" || node.kind === "labelled") return node.parts.slice(1).every(isConstant);
+  if (node.kind === "pair" || node.kind === "labelled")
+    return node.parts.slice(1).every((part) => part.kind === "type" || isConstant(part));
   return node.kind === "call" && wrappedBy(node)?.every(isConstant) === true;
 }
 

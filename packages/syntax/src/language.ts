@@ -12,6 +12,8 @@ export interface TestSite {
   title?: SyntaxNode;
   /** What makes it this test and no other. */
   substance: (SyntaxNode | string)[];
+  /** The helpers that the runner calls for it, though its code does not name them. */
+  uses?: string[];
   skipped: boolean;
 }
 
@@ -154,6 +156,8 @@ export interface Language {
   suppressions: Suppressions;
   imports: Imports;
   tests(file: Parsed): TestSite[];
+  /** Matches a definition in a test file that the runner uses though no test names it, such as a hook. */
+  runsUnasked: RegExp | null;
   inlineTests: InlineTests | null;
   /** How an assertion starts in a plain script, which has no runner. Null if the language has no such scripts. */
   scriptAssertion: RegExp | null;

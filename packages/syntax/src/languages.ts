@@ -1,5 +1,6 @@
 import { extname } from "node:path/posix";
 import { go } from "./go/index.js";
+import { java } from "./java/index.js";
 import { javascript } from "./javascript/index.js";
 import type { Language } from "./language.js";
 import type { Parsed } from "./node.js";
@@ -8,14 +9,14 @@ import { python } from "./python/index.js";
 import { rust } from "./rust/index.js";
 import { typescript } from "./typescript/index.js";
 
-export const LANGUAGES = [python, javascript, typescript, go, rust];
+export const LANGUAGES = [python, javascript, typescript, go, rust, java];
 
 export function languageFor(path: string): Language | undefined {
   const extension = extname(path);
   return LANGUAGES.find(({ grammars }) => extension in grammars);
 }
 
-/** `python`, `javascript`, `typescript`, `go` or `rust`, by the file's extension. Loads nothing. */
+/** `python`, `javascript`, `typescript`, `go`, `rust` or `java`, by the file's extension. Loads nothing. */
 export function languageOf(path: string): string | undefined {
   return languageFor(path)?.name;
 }

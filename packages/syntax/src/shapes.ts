@@ -81,7 +81,8 @@ export const isDocstring = (statement: SyntaxNode) =>
 /** The names of a function's parameters, less `self`. */
 export function parametersOf(func: SyntaxNode): string[] {
   const list = func.child("parameters") ?? func.child("parameter");
-  const isOwn = ({ kind, role }: SyntaxNode) => kind !== "type" && !["type", "value", "right"].includes(role ?? "");
+  const isOwn = ({ kind, role }: SyntaxNode) =>
+    kind !== "type" && kind !== "annotation" && !["type", "value", "right"].includes(role ?? "");
   const names = (list?.walk(isOwn) ?? []).filter((node) => node.kind === "identifier" && isOwn(node));
   return names.map(({ text }) => text).filter((name) => !shapesOf(func).selves.includes(name));
 }

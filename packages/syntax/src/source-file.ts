@@ -12,7 +12,7 @@ export interface SourceFile extends Parsed {
   /** How mutants are planted in that language. */
   mutation: Mutation;
   /** Each test with its nodes: its decorators or attributes, and itself. */
-  tests: (TestDefinition & { nodes: SyntaxNode[] })[];
+  tests: (TestDefinition & { nodes: SyntaxNode[]; uses?: string[] })[];
   /** The lines whose structure the parser lost. */
   unparsed: Stretch[];
   /** Whether a node is in a part that only tests use, such as Rust's `#[cfg(test)]` items. */
@@ -27,9 +27,9 @@ export async function parseSource(path: string, text: string): Promise<SourceFil
   const spans = language.inlineTests?.spans(parsed, text) ?? [];
   const sites = language.tests(parsed);
   const tests = definitionsOf(sites).map((definition, at) => {
-    const { node = parsed.root, substance = [] } = sites[at] ?? {};
+    const { node = parsed.root, substance = [], uses } = sites[at] ?? {};
     const outside = substance.filter((part): part is SyntaxNode => typeof part !== "string" && !node.contains(part));
-    return { ...definition, nodes: [...outside, node] };
+    return { ...definition, nodes: [...outside, node], ...(uses && { uses }) };
   });
   const isTestOnly = (node: SyntaxNode) => spans.some(({ start, end }) => start <= node.start && node.start < end);
   const { name, mutation } = language;

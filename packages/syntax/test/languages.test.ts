@@ -91,6 +91,30 @@ const SAMPLES = {
     import: { statement: "use cart::a;", line: "mod cart;", of: "src/cart/mod.rs", from: "src/main.rs" },
     test: "#[test]\nfn adds() {}",
   },
+  java: {
+    path: "A.java",
+    method:
+      "class Cart { int total(@Positive int price, int rate) { if (price > 1) { return tax.of(price, 2); } int sum = rate; return sum; } }",
+    constants: {
+      yes: ["new int[] {1}", "List.of(1, -1)", "new ArrayList<>()"],
+      no: ["List.of(a)", "read(1)", "tax.of(1)"],
+    },
+    literals: { "1_000L": 1000, "0x1F": 31, '"a\\tb"': "a\tb", '"a" + b': undefined },
+    wrap: (expression) => `T x = ${expression};`,
+    formatted: [
+      "void f() { g(1); for (;a;) {} }",
+      "void f() {\n g( // why\n(1));\n for (; a; ) {\n}\n}",
+      "void f() { g(1); for (a();;) {} }",
+    ],
+    dropsError: "void f() { try { save(); } catch (Exception e) {} }",
+    reportsError: "void f() { try { save(); } catch (Exception e) { throw new Refused(e); } }",
+    fails: 'void f() { throw new Refused("no"); }',
+    prints: "void f() { System.out.println(1); }",
+    unused: "void f(int a) { var unused = a; }",
+    silences: { file: "// CHECKSTYLE:OFF", place: '@SuppressWarnings("all")' },
+    import: { statement: "import lib.cart;", of: "lib/cart.java", from: "Main.java", other: "total(carts)" },
+    test: "class CartTest { @Test void adds() {} }",
+  },
 };
 
 describe.each(LANGUAGES)("$name", (language) => {
@@ -173,11 +197,11 @@ describe.each(LANGUAGES)("$name", (language) => {
   });
 
   test("follows an import", async () => {
-    const { statement, line = statement, of, from } = sample.import;
+    const { statement, line = statement, of, from, other = "total(cart)" } = sample.import;
     const { root } = await parse(`${statement}\n${sample.unused}`);
     expect(root.parts.map(language.imports.isImport)).toEqual([true, false]);
     expect([syntax.importName(of), syntax.importsFile(from, line, of)]).toEqual(["cart", true]);
-    expect(syntax.importsFile(from, "total(cart)", of)).toBe(false);
+    expect(syntax.importsFile(from, other, of)).toBe(false);
   });
 
   test("finds a test", async () => {

@@ -7,7 +7,7 @@ const fingerprint = async (path, text) => (await findTests(path, text)).at(-1).f
 
 test("knows a language by its extension", () => {
   const paths = ["a.py", "b/a.mjs", "a.tsx", "a.go", "a.rs", "a.java", "Makefile"];
-  expect(paths.map(languageOf)).toEqual(["python", "javascript", "typescript", "go", "rust", undefined, undefined]);
+  expect(paths.map(languageOf)).toEqual(["python", "javascript", "typescript", "go", "rust", "java", undefined]);
 });
 
 describe("names", () => {

@@ -25,7 +25,7 @@ export interface Survey {
 const USUAL_PLACES = [".kiro/specs/*/*.md", "specs/*/spec.md", "openspec/**/spec.md"];
 const SAMPLE = /(^|\/)(_*fixtures_*|test[-_]?data|__snapshots__)\//;
 /** Only a run can name the tests in these, since we cannot parse them. */
-const OTHER_SOURCE = /\.(java|kt|scala|groovy|cs|rb|php|exs|swift|dart|c|cc|cpp|sh|bats)$/;
+const OTHER_SOURCE = /\.(kt|scala|groovy|cs|rb|php|exs|swift|dart|c|cc|cpp|sh|bats)$/;
 
 /** With no `named` files, takes all that it finds. Throws `no_specs_found`, and why a named file cannot be read. */
 export async function survey(root: string, project: Project, named: readonly string[] = []): Promise<Survey> {

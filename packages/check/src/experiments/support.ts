@@ -10,7 +10,7 @@ export const isImport = (node: SyntaxNode) =>
 /** Each name that an import binds, with the last word of its module. A module that is only loaded has no name. */
 function originsIn(node: SyntaxNode): string[] {
   if (languageAt(node).imports.sharesFolder) return [];
-  const from = node.child("module_name") ?? node.all("string")[0];
+  const from = node.child("module_name") ?? node.all("string")[0] ?? node.parts[0]?.child("scope");
   const module = from?.text.replace(/["'`]/g, "").replace(/^.*\/(?=[^/]*\/)|\.\.?\//g, "") ?? "";
   const names = node.all("identifier").filter((name) => !from?.contains(name));
   return (names.length > 0 ? names.map(({ text }) => text) : [""]).map((name) => `${name} ${module}`);
@@ -29,7 +29,10 @@ function findSupport(source: SourceFile, isTestFile: boolean): SyntaxNode[] {
   const tests = source.tests.flatMap(({ nodes }) => nodes);
   const holdsTest = (node: SyntaxNode) => tests.some((test) => node.contains(test));
   const isStatement = (node: SyntaxNode) =>
-    node.parent === source.root || /^(block|declaration_list|statement_block)$/.test(node.parent?.type ?? "");
+    node.parent === source.root ||
+    /^(block|declaration_list|statement_block|class_body)$/.test(node.parent?.type ?? "") ||
+    // A class's base and annotations bring hooks of their own.
+    (node.parent?.kind === "class" && (node.role === "superclass" || node.parts[0]?.kind === "annotation"));
   const loopHeads = tests.flatMap((test) => test.enclosing("loop")?.child("right") ?? []);
   const statements = source.root
     .walk((node) => holdsTest(node) && !tests.includes(node))
@@ -37,13 +40,14 @@ function findSupport(source: SourceFile, isTestFile: boolean): SyntaxNode[] {
   return [...statements, ...new Set(loopHeads)];
 }
 
-const RUNS_UNASKED =
-  /autouse|^(async )?def (pytest_|set_?up)|^func (init|TestMain)\(|^[\w.]+\(|^\w+\.[\w.]+ =|^pytestmark/i;
+/** A call, or an assignment to a part of something. */
+const ACTS_AT_ONCE = /^[\w.]+\(|^\w+\.[\w.]+ =/;
 
 /** The name that a statement defines, if it does nothing until that name is used. */
 export function freshName(statement: SyntaxNode): string | undefined {
   const defined = statement.walk().find(({ kind }) => kind === "function" || kind === "assignment" || kind === "class");
-  if (!defined || RUNS_UNASKED.test(statement.text.slice(0, 200))) return undefined;
+  const head = statement.text.slice(0, 200);
+  if (!defined || ACTS_AT_ONCE.test(head) || languageAt(statement).runsUnasked?.test(head)) return undefined;
   return languageAt(defined).shapes.ownerOf(defined) ?? nameOf(defined);
 }
 
@@ -72,12 +76,14 @@ export function editedSupport({ old, now, isTest }: ChangedFile): SyntaxNode[] {
   return [...gone.filter((node) => !isWidened(node)), ...come.filter((node) => !isFresh(node))];
 }
 
+const namesOf = ({ nodes, uses = [] }: Definition) => new Set([...namesIn(...nodes), ...uses]);
+
 /** The helpers in its file that a test names, itself or through others, and code there that runs by itself. */
 export function helpersOf(
   source: SourceFile,
   test: Definition,
   isTestFile: boolean,
-  names = namesIn(...test.nodes),
+  names = namesOf(test),
 ): Set<SyntaxNode> {
   const support = supportOf(source, isTestFile).filter((each) => !isImport(each));
   const byName = groupBy(support, freshName);
@@ -97,7 +103,7 @@ export function helpersOf(
 
 /** What a test depends on in its file: those helpers, and the imports that they and the test name. */
 export function contextOf(source: SourceFile, test: Definition, isTestFile: boolean): string {
-  const names = namesIn(...test.nodes);
+  const names = namesOf(test);
   const helpers = helpersOf(source, test, isTestFile, names);
   const support = supportOf(source, isTestFile);
   const origins = support

@@ -1,8 +1,8 @@
-import { argumentsOf, type Edit, nameOf, quoted, receiverOf } from "@counterfoil/syntax";
+import { argumentsOf, type Edit, languageAt, nameOf, quoted, receiverOf } from "@counterfoil/syntax";
 import type { Planter } from "../mutant.js";
 
 const TWINS = new Map(
-  "min/max Min/Max ceil/floor Ceil/Floor any/all some/every startswith/endswith startsWith/endsWith starts_with/ends_with HasPrefix/HasSuffix replaceAll/replace lower/upper toLowerCase/toUpperCase to_lowercase/to_uppercase ToLower/ToUpper indexOf/lastIndexOf Index/LastIndex"
+  "min/max Min/Max ceil/floor Ceil/Floor any/all some/every anyMatch/allMatch startswith/endswith startsWith/endsWith starts_with/ends_with HasPrefix/HasSuffix replaceAll/replace lower/upper toLowerCase/toUpperCase to_lowercase/to_uppercase ToLower/ToUpper indexOf/lastIndexOf Index/LastIndex"
     .split(" ")
     .map((pair) => pair.split("/"))
     .flatMap(([a = "", b = ""]) => [[a, b] as const, [b, a] as const]),
@@ -20,7 +20,7 @@ export const calls: Planter = (node, { mutation }) => {
   if (node.kind !== "call") return [];
 
   const name = nameOf(node) ?? "";
-  const [callee, receiver, twin] = [node.child("function"), receiverOf(node), TWINS.get(name)];
+  const [callee, receiver, twin] = [languageAt(node).shapes.calleeOf(node), receiverOf(node), TWINS.get(name)];
   const kept = receiver && !LIBRARY.test(receiver.text) ? receiver : argumentsOf(node)[0];
   const edits: Edit[] = [];
   if (twin && callee) {

@@ -33,7 +33,7 @@ const MOST_PARTS = 3;
 function numbers(node: SyntaxNode): string[] {
   const value = literalOf(node);
   if (typeof value !== "number" || Math.abs(value) >= Number.MAX_SAFE_INTEGER) return [];
-  const suffix = /(n|_?[iu](\d+|size)|(?<!^0x.*)_?f(32|64))$/.exec(node.text)?.[0] ?? "";
+  const suffix = /([nlL]|_?[iu](\d+|size)|(?<!^0[xX].*)(_?f(32|64)|[fFdD]))$/.exec(node.text)?.[0] ?? "";
   if (Number.isInteger(value) && !/^[\d_]*(\.|e)/i.test(node.text)) {
     return [value + 1, ...(value > 0 ? [value - 1] : [])].map((each) => `${each}${suffix}`);
   }
@@ -66,7 +66,7 @@ function isPattern(text: string): boolean {
 /** A test may check only part of a text, so its first and last word go wrong one at a time, as do any of `named`. */
 function strings(node: SyntaxNode, named: ReadonlySet<string>): string[] {
   const [, opening = "", body = "", closing = ""] = QUOTED.exec(node.text) ?? [];
-  if (/^(rune|char)_/.test(node.type)) return [`${opening}${body === "~" ? "!" : "~"}${closing}`];
+  if (/^(rune|char|character)_/.test(node.type)) return [`${opening}${body === "~" ? "!" : "~"}${closing}`];
   const isRegex = /\b(re\.\w+|RegExp|regexp\.\w+|Regex::new)$/.test(node.parent?.parent?.parts[0]?.text ?? "");
   if (isRegex && node === node.parent?.parts[0]) return withoutFeatures(body).map((each) => opening + each + closing);
   const holes = node.parts.filter((part) => part.parts.length > 0);

@@ -134,10 +134,13 @@ const rust: Writer = ({ text }, test, mark) => {
   return module?.parent ? { at: module.end - 1, text: controls } : { at: text.length, text: `\n${controls}\n` };
 };
 
-export const CONTROL_WRITERS: Record<string, Writer> = { javascript, typescript: javascript, python, go, rust };
+const java: Writer = (_, { nodes, names }, mark) => {
+  const method = nodes.at(-1);
+  const annotation = method?.all("annotation").find(({ text }) => /^@[\w.]*\bTest\b/.test(text))?.text;
+  const head = `${annotation?.replace(/\(.*/s, "") ?? "@org.junit.jupiter.api.Test"} public void ${names.at(-1)}_${mark()}()`;
+  const isUnmarked = method?.text.startsWith("public void test");
+  const text = ` ${isUnmarked ? head.replace(/^\S+/, "") : head} { throw new AssertionError(${anyText()}); }`;
+  return method && { at: method.end, text };
+};
 
-/** We have no grammar for Java, but a test class ends where its file does. */
-export function javaControl(text: string, title: string, mark: () => string): Insertion {
-  const method = `@Test public void ${title}_${mark()}() { throw new AssertionError(${anyText()}); } `;
-  return { at: text.lastIndexOf("}"), text: method };
-}
+export const CONTROL_WRITERS: Record<string, Writer> = { javascript, typescript: javascript, python, go, rust, java };

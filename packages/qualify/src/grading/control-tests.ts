@@ -1,11 +1,10 @@
 import { isUtf8 } from "node:buffer";
-import { basename } from "node:path";
 import { touchedPaths } from "@counterfoil/patch";
 import { languageOf, parseSource } from "@counterfoil/syntax";
 import type { Source, TestRun } from "@counterfoil/trial";
 import type { CommitTask } from "../model.js";
 import { fileOf } from "../repository/judge.js";
-import { CONTROL_WRITERS, javaControl, randomWord } from "./control-source.js";
+import { CONTROL_WRITERS, randomWord } from "./control-source.js";
 
 /** Tests that must fail whatever the solution is, with new names for each grading. */
 export interface ControlTests {
@@ -49,7 +48,7 @@ export async function planControls(source: Source, task: CommitTask, tree: strin
 }
 
 async function candidateFiles(source: Source, task: CommitTask, tree: string, ids: readonly string[]) {
-  const isKnown = (path: string) => languageOf(path) !== undefined || path.endsWith(".java");
+  const isKnown = (path: string) => languageOf(path) !== undefined;
   const named = ids.map(fileOf).filter((path) => isKnown(path) && !/^\/|\.\./.test(path));
   const known = [...new Set([...named, ...touchedPaths(task.hiddenTests).filter(isKnown)])];
   if (known.length > 0) return known.slice(0, MOST_CANDIDATES);
@@ -74,11 +73,6 @@ async function withControls(source: Source, tree: string, path: string, ids: rea
 }
 
 async function insertionFor(path: string, text: string, ids: readonly string[], mark: () => string) {
-  if (path.endsWith(".java")) {
-    const method = new RegExp(`\\b${basename(path, ".java").replace(/\W/g, ".")}\\W+(\\w+)`);
-    const title = ids.map((id) => method.exec(id)?.[1]).find(Boolean);
-    return title && /@Test\b/.test(text) ? javaControl(text, title, mark) : undefined;
-  }
   const file = await parseSource(path, text);
   const tests = file?.tests.filter(({ skipped }) => !skipped) ?? [];
   const listed = tests.findLast(({ names }) => ids.some((id) => id.includes(names.at(-1) || "\0")));

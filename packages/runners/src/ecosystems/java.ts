@@ -13,7 +13,11 @@ export const java: Ecosystem = {
   remembers: /^\.gradle$/,
   staleBuilds: { target: ["pom.xml"], build: ["build.gradle", "build.gradle.kts"] },
   environment: ({ GRADLE_OPTS, MAVEN_OPTS }) => ({
-    GRADLE_OPTS: joined(" ", GRADLE_OPTS, "-Dorg.gradle.daemon=false -Dorg.gradle.caching=false"),
+    GRADLE_OPTS: joined(
+      " ",
+      GRADLE_OPTS,
+      ...["daemon", "caching", "configuration-cache"].map((feature) => `-Dorg.gradle.${feature}=false`),
+    ),
     MAVEN_OPTS: joined(" ", MAVEN_OPTS, "-Dmaven.build.cache.enabled=false"),
   }),
 };

@@ -1,5 +1,6 @@
-import { watchBuild } from "../maven/reports.js";
+import { onTheJvm, watchBuild } from "../jvm/build.js";
 import type { Runner } from "../runner.js";
+import { accountOf } from "./tasks.js";
 
 const BUILD_FILE = /(^|\/)(build|settings)\.gradle(\.kts)?$/;
 /** A build file is a program, so its test settings are known only by the words that they use. */
@@ -24,11 +25,15 @@ export const gradle: Runner = {
       part: (text) => text.split("\n").flatMap((line) => (TEST_SETTING.test(line) ? line.trim() : [])),
     },
   ],
-  prepare: (run) =>
-    watchBuild(run, {
+  ...onTheJvm,
+  hooks: { shim: ["gradle", "gradlew"].map((program) => ({ program, script: "gradle-shim.sh" })) },
+  prepare: async (run) => ({
+    read: await watchBuild(run, {
       name: "gradle",
       file: BUILD_FILE,
       reports: ["**/build/test-results/**/TEST-*.xml"],
       unbuilt: /^(> Task \S*:compile\w* FAILED)/m,
+      account: async (folder) => accountOf(folder, run.reports),
     }),
+  }),
 };

@@ -1,6 +1,11 @@
+import { writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
-import type { Runner } from "../runner.js";
-import { watchBuild } from "./reports.js";
+import { javaFilesOf, onTheJvm, watchBuild } from "../jvm/build.js";
+import { readSelection } from "../reporting/writer.js";
+import type { Environment, Run, Runner } from "../runner.js";
+import { joined } from "../variables.js";
+import { moduleOf } from "./surefire.js";
 
 const TEST_PROPERTY =
   /^(skip(Tests|ITs)|maven\.test\.|surefire\.(?!version)|(excludedG|g)roups$|test$|testSourceDirectory$)/;
@@ -19,6 +24,18 @@ function testSettings(element: XmlElement): unknown[] {
   );
   if (isTestPlugin) return children.filter(({ name }) => /^(configuration|executions)$/.test(name)).map(outline);
   return TEST_PROPERTY.test(element.name) ? [outline(element)] : children.flatMap(testSettings);
+}
+
+/** Excludes the classes that are not selected. To name the others would undo the project's own exclusions. */
+function narrowing(run: Run): Environment {
+  const [selection, list] = [readSelection(run.reports), join(run.reports, "excluded.txt")];
+  if (!selection || /\s/.test(list)) return {};
+  const wanted = new Set(Object.keys(selection).map((path) => basename(path)));
+  const others = javaFilesOf(run).filter((path) => !wanted.has(basename(path)) && !path.includes("src/main/"));
+  // The first is the default, which any other would displace.
+  writeFileSync(list, ["**/*$*", ...others.map((path) => `**/${basename(path)}`)].join("\n"));
+  const options = `-Dsurefire.excludesFile=${list} -Dfailsafe.excludesFile=${list}`;
+  return { MAVEN_OPTS: joined(" ", run.env.MAVEN_OPTS, options) };
 }
 
 export const maven: Runner = {
@@ -42,12 +59,16 @@ export const maven: Runner = {
       },
     },
   ],
-  prepare: (run) =>
-    watchBuild(run, {
+  ...onTheJvm,
+  async prepare(run) {
+    const read = await watchBuild(run, {
       name: "maven",
       file: /(^|\/)pom\.xml$/,
       reports: ["**/target/{surefire,failsafe}-reports/TEST-*.xml"],
       unbuilt: /COMPILATION ERROR :[^\n]*\n[^\n]*\n([^\n]*)/,
-    }),
+      account: async (_, report) => ({ module: await moduleOf(report, run) }),
+    });
+    return read ? { read, env: narrowing(run) } : {};
+  },
   stopsEarly: /^\[INFO\] .* \.+ SKIPPED$/m,
 };

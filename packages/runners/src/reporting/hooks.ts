@@ -6,7 +6,8 @@ import { ECOSYSTEMS, RUNNERS } from "../registry.js";
 import type { Environment, Run } from "../runner.js";
 import { joined } from "../variables.js";
 
-const SHIMS = [...RUNNERS.flatMap(({ hooks }) => hooks?.shim ?? []), ...ECOSYSTEMS.flatMap(({ shims = [] }) => shims)];
+const RUNNER_SHIMS = RUNNERS.flatMap(({ hooks }) => hooks?.shim ?? []);
+const SHIMS = [...RUNNER_SHIMS, ...ECOSYSTEMS.flatMap(({ shims = [] }) => shims)];
 
 /** Writes the shims into `folder`. */
 export function installHooks(run: Run, folder: string) {
@@ -15,7 +16,7 @@ export function installHooks(run: Run, folder: string) {
   const [program = "", ...args] = command;
   // A program that is named by its path never meets a shim.
   const path = program.includes("/") ? resolve(dir, program) : undefined;
-  const isBypassed = path && RUNNERS.some(({ hooks }) => hooks?.shim?.program === basename(path)) && existsSync(path);
+  const isBypassed = path && RUNNER_SHIMS.some((shim) => shim.program === basename(path)) && existsSync(path);
   const added: Environment = Object.assign(
     {
       PATH: joined(":", folder, env.PATH),

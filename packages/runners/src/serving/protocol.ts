@@ -4,8 +4,10 @@
 //                  With no id, every place that is reached is logged. Each new process reads this file.
 //   hits           The log. A number is a place that was reached, and may be followed by JSON: a result's shapes, and the call.
 //                  `# MS NAMES` says that a test begins or, with no names, that hooks run. Before any such line, code loads.
+//                  Where code loads on first use, `!` stands before a place that was reached as it did.
 //   request.json   The `Request`, until it is answered. Its tests are in selection.json, as for any run.
 //   spared.json    Test files that a runner need not load until it is asked for them.
+//   mutated.json   The files that hold mutants, for a runner that compiles only those.
 //   requests       A named pipe. One byte says that there is a request.
 //   answers        A named pipe, for the `Answer`s. The results are in a report, as for any run.
 

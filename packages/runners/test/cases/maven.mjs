@@ -4,6 +4,18 @@ const plugin = (name, version) =>
 // Debian's packages make a repository that Maven can use with no network.
 export const needs = ["test", "-d", "/usr/share/maven-repo/org/apache/maven/surefire/surefire-junit4"];
 
+export const MAVEN = ["mvn", "-B", "-o", "-Dmaven.repo.local=/usr/share/maven-repo", "test"];
+
+export const dependency = (group, name, version) =>
+  `<dependency><groupId>${group}</groupId><artifactId>${name}</artifactId><version>${version}</version></dependency>`;
+
+export const pom = (name, rest) => `<project><modelVersion>4.0.0</modelVersion>
+  <groupId>shop</groupId><artifactId>${name}</artifactId><version>1</version>
+  <properties><maven.compiler.source>17</maven.compiler.source><maven.compiler.target>17</maven.compiler.target></properties>
+  <build><plugins>${plugin("resources", "3.3.0")}${plugin("compiler", "3.10.1")}${plugin("surefire", "2.22.3")}</plugins></build>
+  ${rest}
+</project>`;
+
 export const sources = {
   "src/test/java/shop/CartTest.java": `package shop;
     import org.junit.*;
@@ -32,14 +44,9 @@ export const cases = [
     title: "finds Surefire's XML",
     files: {
       ...sources,
-      "pom.xml": `<project><modelVersion>4.0.0</modelVersion>
-        <groupId>shop</groupId><artifactId>shop</artifactId><version>1</version>
-        <properties><maven.compiler.source>8</maven.compiler.source><maven.compiler.target>8</maven.compiler.target></properties>
-        <dependencies><dependency><groupId>junit</groupId><artifactId>junit</artifactId><version>4.x</version></dependency></dependencies>
-        <build><plugins>${plugin("resources", "3.3.0")}${plugin("compiler", "3.10.1")}${plugin("surefire", "2.22.3")}</plugins></build>
-      </project>`,
+      "pom.xml": pom("shop", `<dependencies>${dependency("junit", "junit", "4.x")}</dependencies>`),
     },
-    commands: [["mvn", "-B", "-o", "-Dmaven.repo.local=/usr/share/maven-repo", "test"]],
+    commands: [MAVEN],
     expected,
     messages: { "shop.CartTest::bad": "expected:<1>" },
   },

@@ -54,6 +54,7 @@ export const go: Language = {
   suppressions,
   imports,
   tests,
+  runsUnasked: /^func (init|TestMain)\(/,
   inlineTests: null,
   scriptAssertion: null,
   differsOnlyInHelpers: never,

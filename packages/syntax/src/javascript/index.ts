@@ -61,6 +61,7 @@ export const javascript: Language = {
   suppressions,
   imports,
   tests,
+  runsUnasked: null,
   inlineTests: {
     spans: ({ root }) => root.parts.filter((node) => node.child("condition")?.text === "(import.meta.vitest)"),
     graft: null,

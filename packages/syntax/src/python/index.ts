@@ -54,6 +54,7 @@ export const python: Language = {
   suppressions,
   imports,
   tests,
+  runsUnasked: /autouse|^(async )?def (pytest_|set_?up)|^pytestmark/i,
   inlineTests: null,
   scriptAssertion: /^assert\b/,
   differsOnlyInHelpers,

@@ -59,6 +59,7 @@ export const rust: Language = {
   suppressions,
   imports,
   tests,
+  runsUnasked: null,
   inlineTests: { spans: testOnly, graft },
   scriptAssertion: null,
   differsOnlyInHelpers: never,

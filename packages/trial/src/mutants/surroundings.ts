@@ -57,9 +57,10 @@ export function replayOf(
 }
 
 /** Makes the files by which switched code and a warm runner talk to us, and returns the variables that tell of them. */
-export function prepareMutants({ state, serves, launch }: Mutated, reports: string, dir: string): Environment {
+export function prepareMutants({ files, state, serves, launch }: Mutated, reports: string, dir: string): Environment {
   mkdirSync(reports, { recursive: true });
   writeFileSync(join(reports, "spared.json"), JSON.stringify(launch?.files.map((file) => join(dir, file)) ?? []));
+  writeFileSync(join(reports, "mutated.json"), JSON.stringify(Object.keys(files).map((file) => join(dir, file))));
   if (state !== undefined) {
     writeFileSync(join(reports, "state"), state);
     writeFileSync(join(reports, "hits"), "");
