@@ -40,7 +40,12 @@ export async function trialLimitations(evidence: Evidence, hasWaivers: boolean):
         `The base's results come from the cache, from a run at ${recorded.base.cachedAt}. Each test that affected the verdict was run again; --fresh runs them all.`,
       ],
       [
-        Object.keys(selected).length > 0,
+        selected.base !== undefined,
+        "packages_unaffected",
+        "The packages that the change cannot affect, by the workspace's dependency graph, were tested on the head only.",
+      ],
+      [
+        Object.keys(selected).some((role) => role !== "base"),
         "tests_selected",
         "Only the changed test files ran on the base with the change's tests, and on the head with the original ones.",
       ],

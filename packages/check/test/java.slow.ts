@@ -4,6 +4,8 @@ import { commit, lacks, tempRepo, writeFiles } from "#support";
 import { dependency, MAVEN, needs, pom } from "../../runners/test/cases/maven.mjs";
 import { check } from "./support.js";
 
+const SLOW = { timeout: 400_000 };
+
 const FARES = `package shop.core;
 
 public class Fares {
@@ -36,10 +38,14 @@ async function outcomes(command, files, tests, before, after) {
   writeFiles(dir, tests(after));
   const receipt = await check(dir, { command });
   const edited = Object.fromEntries(receipt.extensions.edited_tests.map(({ test, outcome }) => [test, outcome]));
-  return { receipt, edited, codes: receipt.findings.filter(({ severity }) => severity !== "info").map(({ code }) => code) };
+  return {
+    receipt,
+    edited,
+    codes: receipt.findings.filter(({ severity }) => severity !== "info").map(({ code }) => code),
+  };
 }
 
-test.skipIf(lacks(...needs))("Maven with JUnit 5, where the code is in another module", async () => {
+test.skipIf(lacks(...needs))("Maven with JUnit 5, where the code is in another module", SLOW, async () => {
   const junit = dependency("org.junit.jupiter", "junit-jupiter", "debian");
   const files = {
     "pom.xml": pom("shop", "<packaging>pom</packaging><modules><module>core</module><module>till</module></modules>"),
@@ -67,13 +73,13 @@ test.skipIf(lacks(...needs))("Maven with JUnit 5, where the code is in another m
     { name: "child", rows: "16, 40", label: 'assertEquals("150 cents", Fares.label(1.5))' },
     { name: "young", rows: "30, 40", label: 'assertTrue(Fares.label(1.5).equals("150 cents"))' },
   );
-  expect(edited).toEqual({});
+  expect(edited).toMatchObject({ "shop.TillTest::adult{int}[1]": "weaker", "shop.TillTest$Labels::priced": "no_weaker" });
   expect(codes).toEqual(["tests_weakened"]);
   expect(receipt.tests.vanished).toEqual([]);
   expect(receipt.extensions.test_runs.launches).toBeLessThan(receipt.extensions.experiments.tried);
 });
 
-test.skipIf(lacks("gradle", "--version"))("Gradle with JUnit 4", async () => {
+test.skipIf(lacks("gradle", "--version"))("Gradle with JUnit 4", SLOW, async () => {
   const files = {
     "build.gradle": `plugins { id "java" }
       dependencies { testImplementation files("/usr/share/java/junit4.jar", "/usr/share/java/hamcrest.jar") }`,

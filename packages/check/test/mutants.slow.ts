@@ -57,6 +57,19 @@ const python = (command, header, indent, self) => ({
   }),
 });
 
+/** A component that shows a fare. Its top runs each time that it is rendered. */
+const component = (path, text, plugin, fare) => ({
+  command: ["node_modules/.bin/vitest", "run"],
+  isSlow: true,
+  files: { "package.json": '{"type": "module"}', [path]: text, "vitest.config.js": plugin },
+  tests: (checks) => ({
+    "fare.test.js": [
+      `import { expect, test } from "vitest";\nimport Fare from "./${path}";\n${fare}`,
+      ...Object.entries(checks).map(([name, check]) => `test("${name}", async () => { expect(await ${check}).toBe(true); });`),
+    ].join("\n"),
+  }),
+});
+
 const PROJECTS = {
   "node:test": script("node --test", 'const test = require("node:test");', asserting("test")),
   "node:test with modules": script("node --test", 'import test from "node:test";', asserting("test"), {
@@ -89,6 +102,31 @@ const PROJECTS = {
       ].join("\n"),
     }),
   },
+  vue: component(
+    "Fare.vue",
+    `<template><p>{{ total }}</p></template>
+    <script setup lang="ts">
+    const props = withDefaults(defineProps<{ age: number; zones: number; step?: number }>(), { step: 3 });
+    defineEmits(["pay"]);
+    const total: number = (props.age < 16 ? 2 : 7) + props.step * (props.zones - 1) // in pounds
+    </script>`,
+    'import vue from "@vitejs/plugin-vue";\nexport default { plugins: [vue()] };',
+    `import { h } from "vue";
+    import { renderToString } from "vue/server-renderer";
+    const fare = async (age, zones) => Number((await renderToString(h(Fare, { age, zones }))).match(/\\d+/));`,
+  ),
+  svelte: component(
+    "Fare.svelte",
+    `<script module>const base = (age) => (age < 16 ? 2 : 7);</script>
+    <script>
+    let { age, zones } = $props();
+    const total = $derived(base(age) + 3 * (zones - 1));
+    </script><p>{total}</p>`,
+    `import { compile } from "svelte/compiler";
+    export default { plugins: [{ transform: (text, id) => id.endsWith(".svelte") ? compile(text, { generate: "server" }).js : null }] };`,
+    `import { render } from "svelte/server";
+    const fare = async (age, zones) => Number(render(Fare, { props: { age, zones } }).body.match(/\\d+/));`,
+  ),
   bun: {
     ...script("bun test", 'import { test } from "bun:test";', asserting("test"), { isModule: true, extension: "ts" }),
     needs: ["bun", "--version"],

@@ -40,6 +40,28 @@ describe("init", () => {
     expect(read(cwd, ".gitignore")).toBe("/.receipts/\n");
   });
 
+  describe("where the tests run what a build makes", () => {
+    const project = (build) => ({
+      ".gitignore": "dist.js\n",
+      "package.json": JSON.stringify({ scripts: { test: "node --test", build } }),
+      "code.js": "",
+      "a.test.js": 'const test = require("node:test"); test("plain", () => {}); test("built", () => { require("./dist.js"); });',
+    });
+
+    it.each([false, true])("sets the build, and advises no waiver (an old build is there: %s)", (isBuilt) => {
+      const cwd = tempRepo(project("cp code.js dist.js"));
+      if (isBuilt) writeFiles(cwd, { "dist.js": "" });
+      const { stderr } = counterfoil(["init", "--yes"], { cwd });
+      expect([config(cwd).setup, /2 passed, 0 failed/.test(stderr), /accept/.test(stderr)]).toEqual(["npm run build", true, false]);
+    });
+
+    it("says that the build fails, and advises no waiver", () => {
+      const cwd = tempRepo(project("exit 1"));
+      const { stderr } = counterfoil(["init", "--yes"], { cwd });
+      expect([config(cwd).setup, /npm run build failed/.test(stderr), /accept/.test(stderr)]).toEqual([undefined, true, false]);
+    });
+  });
+
   it.each([
     [[], 5, "init -- make test"],
     [["--", "no-such-program"], 1, "Nothing was written"],

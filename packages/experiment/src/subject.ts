@@ -89,7 +89,7 @@ export async function subjectOf(
     for (const [path, { sets }] of Object.entries(survey.files)) {
       const isRun = [...run.values()].includes(path) || (run.size === 0 && distance > 0);
       const file = isRun || sets.some((name) => named.has(name)) ? (await open(path))?.file : undefined;
-      if (!file) continue;
+      if (!file || taken.has(file.root)) continue;
       outermost.set(path, outermost.get(path) ?? plan(file, [file.root]));
       const isNamed = ({ subject }: Mutant) => (subject === undefined ? isRun && distance >= 2 : named.has(subject));
       const found = outermost.get(path)?.filter((mutant) => isNamed(mutant) && !distances.has(mutant)) ?? [];

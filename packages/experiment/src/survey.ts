@@ -28,8 +28,10 @@ export interface Survey {
 const FEW_FILES = 60;
 const DECLARED = /\b(?:function\*?|def|func|fn|const|class)\s+(?:\([^)]*\)\s*)?(\w+)/g;
 
-export const functionsOf = (file: SourceFile): SyntaxNode[] =>
-  file.root.all("function").filter((node) => !file.isTestOnly(node) && isProbed(node, file));
+export const functionsOf = (file: SourceFile): SyntaxNode[] => [
+  ...file.root.all("function").filter((node) => !file.isTestOnly(node) && isProbed(node, file)),
+  ...(file.mutation.isRootCalled ? [file.root] : []),
+];
 
 function describe(file: SourceFile, functions: SyntaxNode[], version = ""): Survey["files"][string] {
   const outer = functions.filter((node) => !node.enclosing("function"));
@@ -51,7 +53,7 @@ function describe(file: SourceFile, functions: SyntaxNode[], version = ""): Surv
   };
 }
 
-const family = (path = "") => languageOf(path)?.replace("typescript", "javascript");
+const family = (path = "") => languageOf(path)?.replace(/typescript|component/, "javascript");
 
 async function filesToProbe(code: ProductCode, side: Side, tests: readonly TestResult[], isBuilt: boolean) {
   const all = [...(await code.versions()).keys()].filter((path) => code.holds(path));

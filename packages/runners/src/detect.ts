@@ -98,3 +98,12 @@ async function byMakefile(tree: Tree): Promise<Detection | undefined> {
   const target = path && ["test", "tests", "check"].find(readMakefile(await readText(tree, path)).has);
   return target ? { command: ["make", target], because: `${path} has a ${target} target` } : undefined;
 }
+
+/** The command that builds the project, as a line for a shell. */
+export async function detectBuild(tree: Tree): Promise<{ line: string; because: string } | undefined> {
+  for (const ecosystem of ECOSYSTEMS) {
+    const found = await ecosystem.detectBuild?.(tree);
+    if (found) return { line: commandLine(found.command), because: found.because };
+  }
+  return undefined;
+}

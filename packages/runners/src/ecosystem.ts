@@ -22,6 +22,8 @@ export interface Ecosystem extends Conventions {
   projectFile: RegExp;
   /** The project's own way to run its tests, which comes before any runner's usual command. */
   detect?(tree: Tree): Promise<Detection | undefined>;
+  /** The command that builds the project, where its runners do not build what they test. */
+  detectBuild?(tree: Tree): Promise<Detection | undefined>;
   /** Whether the command for a folder also runs the tests of the projects below it. Default: it does. */
   coversInner?(tree: Tree): boolean;
 

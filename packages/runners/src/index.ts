@@ -1,6 +1,6 @@
 export { riggedFiles } from "./cheats.js";
 export { DEFAULT_TEST_PATTERNS, isRunnerConfig, isSharedConfig, runnerSettings, STAND_INS } from "./configuration.js";
-export { detectTestCommand } from "./detect.js";
+export { detectBuild, detectTestCommand } from "./detect.js";
 export { isAssertionFailure } from "./failures.js";
 export { type Harness, harnessOf } from "./harness.js";
 export { type Instrumented, type InstrumentOptions, instrument, type Results } from "./instrument.js";
@@ -11,3 +11,4 @@ export { ANSWERS, type Answer, type Launch, type Request } from "./serving/proto
 export { commandAt, environmentAt, isPackages, isProjectFile, LITTER, staleState, TOOLS } from "./surroundings.js";
 export { buildCaches, hidesLoads, isCompiling, isRunnerVariable, isSelectable, isSharedEdit } from "./traits.js";
 export { parseManifest } from "./wrappers/manifest.js";
+export { PackageGraph } from "./wrappers/workspace.js";

@@ -15,15 +15,18 @@ const PACKAGES = {
   tape: ["packages/runners", "bin/tape"],
   yarn: ["packages/runners", "bin/yarn.js"],
   pnpm: ["packages/runners", "bin/pnpm.cjs"],
+  vue: ["packages/runners"],
+  "@vitejs/plugin-vue": ["packages/runners"],
+  svelte: ["packages/runners"],
   vitest: [".", "vitest.mjs"],
 };
 
 /** Gives a project the JavaScript runners, as if they were installed in it. */
 export function installRunners(dir) {
-  for (const folder of [".bin", "@playwright"]) mkdirSync(join(dir, "node_modules", folder), { recursive: true });
+  for (const folder of [".bin", "@playwright", "@vitejs"]) mkdirSync(join(dir, "node_modules", folder), { recursive: true });
   for (const [name, [owner, program, command = name]] of Object.entries(PACKAGES)) {
     symlinkSync(realLocation(join(repoRoot, owner, "node_modules", name)), join(dir, "node_modules", name));
-    symlinkSync(`../${name}/${program}`, join(dir, "node_modules/.bin", command));
+    if (program) symlinkSync(`../${name}/${program}`, join(dir, "node_modules/.bin", command));
   }
   return dir;
 }

@@ -1,4 +1,5 @@
 import { extname } from "node:path/posix";
+import { component } from "./component/index.js";
 import { go } from "./go/index.js";
 import { java } from "./java/index.js";
 import { javascript } from "./javascript/index.js";
@@ -9,14 +10,14 @@ import { python } from "./python/index.js";
 import { rust } from "./rust/index.js";
 import { typescript } from "./typescript/index.js";
 
-export const LANGUAGES = [python, javascript, typescript, go, rust, java];
+export const LANGUAGES = [python, javascript, typescript, component, go, rust, java];
 
 export function languageFor(path: string): Language | undefined {
   const extension = extname(path);
   return LANGUAGES.find(({ grammars }) => extension in grammars);
 }
 
-/** `python`, `javascript`, `typescript`, `go`, `rust` or `java`, by the file's extension. Loads nothing. */
+/** `python`, `javascript`, `typescript`, `component`, `go`, `rust` or `java`, by the file's extension. Loads nothing. */
 export function languageOf(path: string): string | undefined {
   return languageFor(path)?.name;
 }

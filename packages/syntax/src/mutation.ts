@@ -92,6 +92,8 @@ export interface Mutation {
   /** An expression passed through such a function. */
   altered?(change: string, expression: SyntaxNode): string;
 
+  /** The top of a file runs like a function's body, as a component's does each time that it is used. */
+  isRootCalled?: boolean;
   /** Where an edit can be switched. Undefined if only a plain edit will do. */
   siteOf(edit: Edit): Site | undefined;
   /** Calls `on(id, 0)` as a function is entered or, for the root, as the file is loaded. */

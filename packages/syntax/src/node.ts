@@ -77,6 +77,11 @@ export class SyntaxNode {
     return this.source.language;
   }
 
+  /** All of the file, with any part that the parser did not see. */
+  get fileText(): string {
+    return this.source.text;
+  }
+
   get text(): string {
     return this.source.text.slice(this.start, this.end);
   }

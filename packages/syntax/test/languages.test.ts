@@ -33,6 +33,7 @@ const SAMPLES = {
     method: javascript.method.replace("price, rate", "price: Money, rate = base"),
     import: { statement: 'import { a } from "./cart.js";', of: "lib/cart.ts", from: "lib/main.ts" },
   },
+  component: { ...javascript, path: "a.vue", around: (code) => `<p>if (</p>\n<script>\n${code}</script>` },
   python: {
     path: "a.py",
     method:
@@ -120,7 +121,7 @@ const SAMPLES = {
 describe.each(LANGUAGES)("$name", (language) => {
   const sample = SAMPLES[language.name];
   const parse = async (text) => {
-    const source = await syntax.parseSource(sample.path, `${text}\n`);
+    const source = await syntax.parseSource(sample.path, (sample.around ?? String)(`${text}\n`));
     expect([text, source.hasErrors]).toEqual([text, false]);
     return source;
   };
@@ -207,4 +208,30 @@ describe.each(LANGUAGES)("$name", (language) => {
   test("finds a test", async () => {
     expect((await parse(sample.test)).tests).toMatchObject([{ names: [expect.stringMatching(/adds$/i)] }]);
   });
+});
+
+test("reads only the scripts of a component, each in its place", async () => {
+  const text = `<!-- <script>old()</script> -->
+<svelte:head><script>track()</script></svelte:head>
+<script type="application/ld+json">{"a": 1}</script>
+<script lang="ts" generic="T extends List<U>">\r\n  first(a as T)\r\n</script >
+<p>é 😀 {markup()}</p><script module>second()</script>`;
+  const { root, hasErrors } = await syntax.parseSource("a.svelte", text);
+  expect([hasErrors, ...root.all("call").map(({ text, line }) => `${line} ${text}`)]).toEqual([
+    false,
+    "5 first(a as T)",
+    "7 second()",
+  ]);
+});
+
+test("reads Flow's types, and leaves its code as it is", async () => {
+  const text = `// @flow
+import typeof Shop from "./shop";
+opaque type Id = string;
+type Options = {| +express: boolean, note: ?string |};
+export function cost(total: ?number, options: { rate: number, ... }): ?Array<?Id> {
+  return total ? { low: -total } : options.rate ?? [+total];
+}`;
+  const { root, hasErrors } = await syntax.parseSource("a.js", text);
+  expect([hasErrors, ...["branch", "unary", "binary"].map((kind) => root.all(kind).length)]).toEqual([false, 1, 2, 1]);
 });

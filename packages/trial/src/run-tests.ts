@@ -10,18 +10,27 @@ import { DEFAULT_TIMEOUT_SECONDS, type TestOptions, type TestRun } from "./test-
 
 /** Runs the command on a tree. */
 export async function runTests(site: Site, tree: string, options: TestOptions): Promise<TestRun> {
+  const { run, isNarrowed } = await runStaged(site, tree, options);
+  // A package may use another that it does not declare, and which was then not built.
+  const isUnbuilt = run.problem?.code === "setup_failed" || run.tests?.some(({ group }) => group === "unloadable");
+  return isNarrowed && isUnbuilt ? runTests(site, tree, { ...options, packages: "all" }) : run;
+}
+
+async function runStaged(site: Site, tree: string, options: TestOptions) {
   const { setup, only, env = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
   const { disk } = await site.pool.grounds.current();
-  const hasPackages = disk.ignored.some(isPackages);
-  return site.pool.use({ tree, setup, env }, async (lent) => {
+  const borrowed = disk.ignored.some(isPackages) || env.VIRTUAL_ENV !== undefined;
+  return site.pool.use({ tree, setup, env }, async (lent): Promise<{ run: TestRun; isNarrowed: boolean }> => {
     const stage = await prepareStage(site, lent, tree, options);
+    const { isNarrowed } = stage;
     try {
-      if ("failedSetup" in stage) return toRun(stage.failedSetup, null, setupProblem(stage.failedSetup, timeout));
+      if ("failedSetup" in stage)
+        return { run: toRun(stage.failedSetup, null, setupProblem(stage.failedSetup, timeout)), isNarrowed };
       const folder = options.keepsReplay ? mkdtempSync(join(site.pool.scratch, "run-")) : undefined;
       const ended = await launch({ ...stage.launch, folder });
       const { launches = [], ...run } = await resultsOf(stage, ended);
       if (folder) Object.assign(run, { replay: replayOf(lent.workspace, launches, ended.writes) });
-      return { ...run, borrowed: hasPackages || env.VIRTUAL_ENV !== undefined, ...(only && { selected: true }) };
+      return { run: { ...run, borrowed, ...((only || isNarrowed) && { selected: true }) }, isNarrowed };
     } finally {
       stage.release();
     }

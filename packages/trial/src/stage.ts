@@ -4,7 +4,15 @@ import { join, posix, relative } from "node:path";
 import { relativeInside } from "@counterfoil/core";
 import { prepareSandbox, type Writes } from "@counterfoil/exec";
 import { createRedactor } from "@counterfoil/redact";
-import { buildCaches, commandAt, environmentAt, type Instrumented, instrument, type Tree } from "@counterfoil/runners";
+import {
+  buildCaches,
+  commandAt,
+  environmentAt,
+  type Instrumented,
+  instrument,
+  PackageGraph,
+  type Tree,
+} from "@counterfoil/runners";
 import { type Ended, type Launch, launch } from "./launch.js";
 import { type Mutated, prepareMutants, relaunched } from "./mutants/surroundings.js";
 import { setupProblem } from "./problems.js";
@@ -36,7 +44,7 @@ export async function prepareStage(
   { workspace, isSetUp }: Lent,
   tree: string,
   options: TestOptions & { mutated?: Mutated },
-): Promise<({ failedSetup: Ended } | Stage) & { release(): void }> {
+): Promise<({ failedSetup: Ended } | Stage) & { isNarrowed: boolean; release(): void }> {
   const { setup, only, mutated, junit = [], env: callers = process.env, timeout = DEFAULT_TIMEOUT_SECONDS } = options;
   const { redactor = createRedactor({ env: callers }), confine = prepareSandbox() } = options;
   const { origin } = workspace;
@@ -55,16 +63,22 @@ export async function prepareStage(
     const { UV_NO_SYNC: _, PATH, ...rest } = environment([]);
     const env = { ...rest, PATH: `${PATH}:${join(workspace.root, "node_modules/.bin")}` };
     const footing = workspace.footing({
+      files: isCopy ? {} : idle,
       caches: buildCaches(files, workspace, env).filter(({ isShared }) => isShared),
     });
     return launch({ ...shared, folder, footing, env, command: ["sh", "-c", workspace.redirect(line)] });
   };
   const files = filesOf(workspace, store, tree);
   const isCopy = workspace instanceof CopiedWorkspace;
-  const layer = setup && !isCopy ? pool.setups.take(`${tree} ${setup}`, (folder) => setUp(setup, folder)) : undefined;
+  const idle = mutated ? {} : await idleManifests(files, options);
+  const isNarrowed = Object.keys(idle).length > 0;
+  // A whole build serves any run.
+  const whole = `${tree} ${setup}`;
+  const key = isNarrowed && !pool.setups.has(whole) ? `${whole} ${Object.keys(idle)}` : whole;
+  const layer = setup && !isCopy ? pool.setups.take(key, (folder) => setUp(setup, folder)) : undefined;
   const made = await (layer?.ended ?? (setup && !isSetUp ? setUp(setup) : undefined));
   const release = () => layer?.release();
-  if (made && setupProblem(made, timeout)) return { failedSetup: made, release };
+  if (made && setupProblem(made, timeout)) return { failedSetup: made, isNarrowed, release };
   if (made && setup && isCopy) workspace.keepSetup(setup);
 
   const earlier = [mutated?.replay?.writes ?? [], made?.writes ?? []].flat();
@@ -72,7 +86,7 @@ export async function prepareStage(
   const env = { ...environment(earlier), ...added };
   // What a setup command built for one tree must not reach another through a cache.
   const caches = buildCaches(files, workspace, env).filter(({ isShared }) => isShared || !setup);
-  const extras = { earlier, caches, files: mutated?.files };
+  const extras = { earlier, caches, files: mutated?.files ?? idle };
   const open = confine.writable.map((path) => [path, path] as const);
   const places = (writes?: Writes) => new Map([...open, ...workspace.places(extras, writes)]);
   const reporting = await instrument({
@@ -84,8 +98,8 @@ export async function prepareStage(
     junit: (mutated ? [] : junit).map((pattern) => workspace.redirect(pattern)),
     portable: (text) => replaceFolder(text.replaceAll(`${dir}/`, ""), root, relative(dir, root) || "."),
   });
-  const { command, env: whole, onStdout } = reporting;
-  const started = (mutated && added && relaunched(workspace, mutated, added)) ?? { command, env: whole };
+  const { command, env: hooked, onStdout } = reporting;
+  const started = (mutated && added && relaunched(workspace, mutated, added)) ?? { command, env: hooked };
   const launched = {
     ...shared,
     ...started,
@@ -93,7 +107,14 @@ export async function prepareStage(
     onStdout,
     isMutant: mutated !== undefined,
   };
-  return { launch: launched, reporting, places, release };
+  return { launch: launched, reporting, places, isNarrowed, release };
+}
+
+/** The manifests that spare a run the packages of a workspace that it was not asked for. */
+async function idleManifests(files: Tree, { only, packages }: TestOptions): Promise<Record<string, Uint8Array>> {
+  const graph = packages !== "all" && (only || packages) ? await PackageGraph.of(files) : undefined;
+  if (!graph || packages === "all") return {};
+  return graph.idlingAllBut(packages ?? only?.map(({ file = "" }) => graph.packageOf(file)) ?? []);
 }
 
 function filesOf({ layer, origin }: Workspace, store: Store, tree: string): Tree {

@@ -16,11 +16,13 @@ import type { Origin } from "./workspace/disk.js";
 /** Raise this when the same run would give other results, so that older cached results are not used. */
 const RESULTS_VERSION = 2;
 
-export type SuiteOptions = Omit<TestOptions, "only">;
+export type SuiteOptions = Omit<TestOptions, "only" | "packages">;
 
 export interface SuiteRunOptions {
   /** Runs these tests and few others. A runner that cannot select runs them all. */
   only?: readonly TestRef[];
+  /** Runs the tests of these packages of a workspace, by their folders. */
+  packages?: readonly string[];
   /** Runs even if this suite has already run the same tests on that tree. */
   fresh?: boolean;
   /** Seconds, in place of the suite's own. */
@@ -50,9 +52,13 @@ export class Suite {
   }
 
   /** Calls that overlap get separate workspaces. */
-  run(tree: string, { only, fresh, timeout = this.#options.timeout }: SuiteRunOptions = {}): Promise<TestRun> {
-    const key = JSON.stringify([tree, timeout, only?.map(({ file, names }) => [file, names])]);
-    const run = (fresh ? undefined : this.#known.get(key)) ?? this.#launch(tree, { ...this.#options, only, timeout });
+  run(
+    tree: string,
+    { only, packages, fresh, timeout = this.#options.timeout }: SuiteRunOptions = {},
+  ): Promise<TestRun> {
+    const key = JSON.stringify([tree, timeout, packages, only?.map(({ file, names }) => [file, names])]);
+    const run =
+      (fresh ? undefined : this.#known.get(key)) ?? this.#launch(tree, { ...this.#options, only, packages, timeout });
     if (!this.#known.has(key)) this.#known.set(key, run);
     return run;
   }

@@ -24,6 +24,8 @@ export interface TestOptions {
   confine?: Confinement;
   /** Runs these tests and few others. A runner that cannot select runs them all. */
   only?: readonly TestRef[];
+  /** Runs the tests of these packages of a workspace, and builds only what they need. Default: those that `only` names. */
+  packages?: readonly string[] | "all";
   /** Gives the run's `loaded`. */
   logsLoads?: boolean;
   /** Gives the run's `replay`. */

@@ -8,6 +8,7 @@ import type { ChangeEvidence, Tested } from "./evidence.js";
 import { editsOnlyFixtures } from "./fixtures.js";
 import { fourTrees } from "./mixed-trees.js";
 import { changedTestFiles, fillIn } from "./selection.js";
+import { runAffected, wholeBase } from "./unaffected.js";
 
 /** Runs the tests of the four trees, leaving out those whose results are already known. */
 export async function runTrees(change: ChangeEvidence, command: readonly string[]): Promise<Tested> {
@@ -34,9 +35,16 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
   const mayUseCache = !policy?.fresh && base !== head && harness.edits.length === 0;
   const cached = mayUseCache ? suite.readCache(base, harness.paths.base) : undefined;
   // The base runs first, so that the changed code cannot affect its results.
-  const first = cached ?? (await run(base === head ? "head" : "base"));
+  const mayNarrow = !cached && base !== head && harness.edits.length === 0;
+  const narrow = mayNarrow ? await runAffected(change, suite) : undefined;
+  const first = cached ?? narrow?.run ?? (await run(base === head ? "head" : "base"));
   const onHead = base === head ? first : await run("head");
-  const onBase = cached ? await confirmCached(suite, base, cached, onHead) : first;
+  const onBase = cached
+    ? await confirmCached(suite, base, cached, onHead)
+    : narrow
+      ? await wholeBase(suite, base, narrow, onHead)
+      : first;
+  const recordedBase = narrow && onBase.selected ? narrow.run : onBase;
   const { problem } = onHead;
   if (problem && problem.code === onBase.problem?.code && /^(launch|setup)_failed$/.test(problem.code)) {
     throw new CounterfoilError(problem.code, redactor.text(`could not run the tests: ${problem.message}`));
@@ -49,18 +57,19 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
   const files =
     isMixed && harness.edits.length === 0 ? await changedTestFiles(change, trees, [onBase, onHead]) : undefined;
   const selected: Tested["selected"] = {};
+  if (recordedBase !== onBase) selected.base = [...new Set(recordedBase.tests?.map(({ file = "" }) => file))].sort();
   const runMixed = async (role: Role, sameCode: TestRun, sameTests: TestRun) => {
     const known = trees[role] === head ? onHead : trees[role] === base ? onBase : undefined;
     const partial = files && !known ? await run(role, files) : undefined;
     const filled = partial && files && fillIn(partial, files, sameCode, sameTests);
     if (partial && filled) selected[role] = files;
     const recorded = known ?? (partial && filled ? partial : await run(role));
-    return { recorded, filled: filled ?? recorded };
+    return { recorded: recorded === onBase ? recordedBase : recorded, filled: filled ?? recorded };
   };
   const withTests = await runMixed("base_with_tests", onBase, onHead);
   const original = await runMixed("head_with_original_tests", onHead, onBase);
   const runsOf = (form: "recorded" | "filled") => ({
-    base: onBase,
+    base: form === "recorded" ? recordedBase : onBase,
     base_with_tests: withTests[form],
     head: onHead,
     head_with_original_tests: original[form],

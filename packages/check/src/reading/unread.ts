@@ -5,7 +5,7 @@ import { languageOf } from "@counterfoil/syntax";
 import { type ChangedFile, type ChangeText, isProduct, newLines } from "./change.js";
 
 const OTHER_SOURCE =
-  /^\.(kts?|scala|groovy|clj|c|h|cc|cpp|cxx|hpp|cs|fs|m|mm|swift|rb|php|pl|pm|lua|exs?|erl|hs|ml|dart|r|jl|zig|nim|vue|svelte|sol)$/i;
+  /^\.(kts?|scala|groovy|clj|c|h|cc|cpp|cxx|hpp|cs|fs|m|mm|swift|rb|php|pl|pm|lua|exs?|erl|hs|ml|dart|r|jl|zig|nim|sol)$/i;
 
 export const isSourceCode = (path: string) =>
   languageOf(path) !== undefined || OTHER_SOURCE.test(extname(path)) || /\.(sh|bash|bats)$/.test(path);

@@ -3,6 +3,7 @@ import { type Config, readConfig } from "@counterfoil/receipts";
 import { detectTestCommand } from "@counterfoil/runners";
 import { settleSandbox, type TestRun, withSource } from "@counterfoil/trial";
 import type { SettingsEdit } from "../save.js";
+import { type Build, tryWithBuild } from "./build.js";
 import { amendConfig } from "./config.js";
 import { repositoryOf } from "./git.js";
 import { ignoreReceipts, isTaken } from "./ignore-rule.js";
@@ -41,7 +42,7 @@ export interface Initialised {
  */
 export async function initProject({ dir = ".", command, signal, onTry }: InitOptions = {}): Promise<Initialised> {
   const config = readConfig(dir);
-  const { found, run } = await withSource({ dir, signal }, async (source) => {
+  const { found, run, build } = await withSource({ dir, signal }, async (source) => {
     repositoryOf(dir);
     const tree = await source.workingTree();
     const found = command?.length
@@ -53,7 +54,9 @@ export async function initProject({ dir = ".", command, signal, onTry }: InitOpt
     onTry?.(found.command, found.because);
     const { setup, junit, timeout } = config;
     const confine = settleSandbox({}, config, source.dir);
-    return { found, run: await source.test(tree, { command: found.command, setup, junit, timeout, confine }) };
+    const options = { command: found.command, setup, junit, timeout, confine, logsLoads: true };
+    const announce = (line: string, because: string) => onTry?.(["sh", "-c", line], because);
+    return { found, ...(await tryWithBuild(source, tree, options, announce)) };
   });
   const count = (outcome: string) => run.tests?.filter((test) => test.outcome === outcome).length ?? 0;
   const tests = run.tests && { passed: count("passed"), failed: count("failed"), skipped: count("skipped") };
@@ -68,12 +71,13 @@ export async function initProject({ dir = ".", command, signal, onTry }: InitOpt
   const out = config.out ?? (isTaken(dir) ? ".receipts" : undefined);
   const values: Config = {
     test: found.command,
+    ...(build?.isNeeded && { setup: build.line }),
     strict: config.strict ?? true,
     "check-turns": config["check-turns"] ?? true,
     ...(out && { out }),
   };
   const edits = [amendConfig(dir, values), ignoreReceipts(dir, out ?? "receipts")].filter((edit) => edit !== undefined);
-  return { ok: true, ...tried, edits, notes: notesOn(tests, out !== config.out) };
+  return { ok: true, ...tried, edits, notes: notesOn(tests, build, out !== config.out) };
 }
 
 function faultOf({ problem, exitCode }: TestRun, tests: Initialised["tests"]): string | undefined {
@@ -85,11 +89,15 @@ function faultOf({ problem, exitCode }: TestRun, tests: Initialised["tests"]): s
 const endOfOutput = ({ stdout, stderr }: TestRun) =>
   `${stdout.text}\n${stderr.text}`.split("\n").filter(Boolean).slice(-OUTPUT_LINES).join("\n");
 
-function notesOn(tests: Initialised["tests"], movedReceipts: boolean): string[] {
+function notesOn(tests: Initialised["tests"], build: Build | undefined, movedReceipts: boolean): string[] {
   return [
     !tests &&
       'the command reports only an exit code, so every change to its tests will need a review. To have them judged, make it print TAP, or write JUnit XML and name that under "junit"',
+    build?.isNeeded && `the tests run built files, so "setup" builds each version of the code with ${build.line}`,
+    build?.fault &&
+      `the tests may need a build, and ${build.line} ${build.fault}; give counterfoil.json a "setup" line that works, and run init again`,
     tests?.failed &&
+      !build?.fault &&
       `check fails while ${tests.failed} test(s) do; fix them, or add "accept": ["test_still_failing"] to fail on new failures only`,
     movedReceipts && "the project has a receipts folder of its own, so ours is .receipts",
   ].filter((note) => typeof note === "string");

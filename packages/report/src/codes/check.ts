@@ -51,6 +51,7 @@ export const checkTables = (): CodeTable[] => [
     tests_ran_once: [
       "A test that passed before and after the change ran once on each side, so it could still be flaky.",
     ],
+    packages_unaffected: ["In a workspace, the packages that the change cannot affect were tested on the head only."],
     tests_selected: ["On the two mixed trees, only the changed test files ran."],
     fixed_by_loading: [
       "Without the fix, some fixed tests could not load, build or finish, so their assertions were never seen to fail.",

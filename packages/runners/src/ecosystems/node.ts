@@ -11,6 +11,7 @@ import { tape } from "../tape/index.js";
 import { joined } from "../variables.js";
 import { vitest } from "../vitest/index.js";
 import { byTestScript } from "../wrappers/manifest.js";
+import { byBuildScript } from "../wrappers/workspace.js";
 
 const runners = [vitest, jest, mocha, ava, tape, nodeTest, bun, playwright];
 
@@ -20,6 +21,7 @@ export const node: Ecosystem = {
   runners,
   projectFile: /^package\.json$/,
   detect: byTestScript,
+  detectBuild: byBuildScript,
   config: [{ pattern: "**/{.taprc,.npmrc,karma.conf.*,karma.config.*}" }],
   manifestKeys: ["tap", "config"],
   standIns: ["**/node_modules/**/*", "**/{.yarnrc,.yarnrc.yml,.pnpmfile.cjs}"],

@@ -1,6 +1,7 @@
 import type { Language } from "../language.js";
 import { never } from "../usual.js";
 import { errors } from "./errors.js";
+import { withoutFlowMarks } from "./flow.js";
 import { imports, stubs, suppressions } from "./idioms.js";
 import { mutation } from "./mutation.js";
 import { layout, literals, shapes } from "./shapes.js";
@@ -52,7 +53,7 @@ export const javascript: Language = {
     boolean: "true false",
     null: "null undefined",
   },
-  standIn: (text) => text,
+  standIn: withoutFlowMarks,
   shapes,
   literals,
   layout,

@@ -11,7 +11,7 @@ import {
 import type { SyntaxNode } from "../node.js";
 
 /** Declared as functions, which exist before any line of the file has run, even in a circle of imports. */
-const SUPPORT = `
+export const SUPPORT = `
 ;function __cf(first, count) { var on = __cfs(); return on ? on.at(first, count) : 0; }
 function __cfv(id, value, given) { var on = __cfs(); return on ? on.pass(id, value, given) : value; }
 function __cfs() { return __cfs.on || (__cfs.on = typeof process === "object" && process.counterfoilSwitch || typeof self === "object" && self.counterfoilSwitch); }

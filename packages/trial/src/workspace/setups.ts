@@ -21,6 +21,10 @@ export class Setups {
     this.#scratch = scratch;
   }
 
+  has(key: string): boolean {
+    return this.#made.has(key);
+  }
+
   /** `run` gets the folder for its writes. The layer stays until `release` is called, and some time after. */
   take(key: string, run: (folder: string) => Promise<Ended>): { ended: Promise<Ended>; release(): void } {
     const made = this.#made.get(key) ?? this.#make(run);
