@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-import { codesPage, commandsPage, configurationPage, documentCodesPage } from "./lib/reference-pages.mjs";
+import { codesPage, commandsPage, configurationPage, documentCodesPage, supportPage } from "./lib/reference-pages.mjs";
 import { cliScript, holds, readJson, report, root, writeIfChanged } from "./lib/workspace.mjs";
 
 /** Reads the source and not the built CLI, so that the pages need no build and cannot follow a stale one. */
@@ -12,6 +12,8 @@ async function loadSource() {
   const contents = `
     export { COUNTERFOIL } from "./commands/index.js";
     export { usageOf } from "./frame/help.js";
+    export { ECOSYSTEMS } from "../../runners/src/registry.js";
+    export { languageOf } from "@counterfoil/syntax";
     export { codeTables } from "@counterfoil/report";`;
   await build({
     stdin: { contents, resolveDir: join(root, "packages/cli/src") },
@@ -27,12 +29,13 @@ async function loadSource() {
   return createRequire(import.meta.url)(outfile);
 }
 
-const { COUNTERFOIL, usageOf, codeTables } = await loadSource();
+const { COUNTERFOIL, usageOf, codeTables, ECOSYSTEMS, languageOf } = await loadSource();
 const pages = {
   commands: await commandsPage(COUNTERFOIL, usageOf),
   configuration: configurationPage(readJson(join(root, "schemas/config.v1.schema.json"))),
   codes: codesPage(codeTables()),
   "document-codes": documentCodesPage(codeTables()),
+  support: supportPage(ECOSYSTEMS, languageOf),
 };
 
 const outdated = [];

@@ -48,6 +48,25 @@ pub fn label(zone: &str, parcels: &[i64]) -> String {
 }
 `;
 
+const java = (name, at) => `package shop;
+
+class ${name} {
+  static int price(int grams, boolean express) {
+    if (grams <= 0) throw new IllegalArgumentException("no weight");
+    int base = grams < 500 ? ${300 + at} : ${300 + at} + (grams - 251) / 250 * 50;
+    return express && grams < 2000 ? base * 2 : base;
+  }
+
+  static String label(String zone, int... parcels) {
+    int total = 0;
+    for (int grams : parcels) {
+      if (grams > 0) total += price(grams, zone.equals("far"));
+    }
+    return "${name} " + zone.toUpperCase() + ": " + total;
+  }
+}
+`;
+
 /** Each test's name, its call and the right result, in a language's words for truth. */
 const cases = (name, at, [yes, no], list) => [
   ["light", `price(499, ${no})`, 300 + at],
@@ -86,6 +105,17 @@ export const MODULES = {
         ([title, call, right]) => `def test_${title}():\n    assert ${call} == ${right}\n`,
       ),
     ].join("\n\n"),
+  }),
+  maven: (name, at) => ({
+    [`src/main/java/shop/${name}.java`]: java(name, at),
+    [`src/test/java/shop/${name}Test.java`]: [
+      `package shop;\n\nimport org.junit.jupiter.api.*;\n\nclass ${name}Test {`,
+      ...cases(name, at, [true, false], "").map(
+        ([title, call, right]) =>
+          `  @Test void ${title}() { Assertions.assertEquals(${right}, ${name}.${call.replace(/[[\]]/g, "")}); }`,
+      ),
+      "}\n",
+    ].join("\n"),
   }),
   cargo: (name, at) => ({
     [`src/${name}.rs`]: rust(name, at),

@@ -113,3 +113,27 @@ export function documentCodesPage(tables) {
     ]),
   ]);
 }
+
+export function supportPage(ecosystems, languageOf) {
+  const said = (isSo) => (isSo ? "Yes" : "No");
+  const rows = ecosystems.flatMap(({ runners, languages }) => {
+    const isParsed = Object.values(languages).every((extension) => languageOf(`file${extension}`));
+    return runners.map(({ title, selects, serves }) => [
+      title,
+      Object.keys(languages).join(", "),
+      said(selects),
+      said(isParsed),
+      !selects || !isParsed ? "No" : serves ? "Yes" : "Yes, with a new process for each",
+    ]);
+  });
+  return page("Supported runners and languages", "packages/runners/src/ecosystems", [
+    "Each runner here gives a result for each test, with no flag or plugin. So a test that breaks, vanishes or is skipped is found.",
+    table(["Runner", "Languages", "Runs chosen tests", "Reads the code", "Tries mutants"], rows),
+    [
+      "- **Runs chosen tests.** A test is run again without the rest of its suite, which makes a check quicker.",
+      "- **Reads the code.** Renamed tests are recognised, and [cut corners](cut-corners.md) are looked for.",
+      "- **Tries mutants.** An edited test is [shown to be weaker, or cleared](../explanation/mutants.md).",
+    ].join("\n"),
+    "[Test runners](runners.md) has each runner's test ids and limits, and says how to use any other runner.",
+  ]);
+}

@@ -28,7 +28,7 @@ function install(name, script) {
   return folder;
 }
 
-function checking(cwd, command, env) {
+export function checking(cwd, command, env) {
   const out = join(cwd, "../receipts");
   return {
     argv: cli("check", "--base", "main", "--mutate", "900", "--fresh", "--out", out, "--", ...command),
@@ -49,7 +49,7 @@ function checking(cwd, command, env) {
 }
 
 /** Each task has a `count` of the mutants that its last run tried. One run is long enough to time. */
-function comparePerMutant(runner, ours, peers, atMost) {
+export function comparePerMutant(runner, ours, peers, atMost) {
   const tasks = [ours, ...Object.values(peers)];
   const [own, ...theirs] = tasks
     .map((task) => time(task))
@@ -67,7 +67,7 @@ function comparePerMutant(runner, ours, peers, atMost) {
   });
 }
 
-function layOut(cwd, runner, filesFor) {
+export function layOut(cwd, runner, filesFor) {
   writeFiles(cwd, { ".gitignore": IGNORED.join("\n"), ...filesFor(OLD) });
   writeModules(cwd, runner, OLD);
   commitAll(cwd);

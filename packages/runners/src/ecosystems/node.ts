@@ -17,7 +17,7 @@ const runners = [vitest, jest, mocha, ava, tape, nodeTest, bun, playwright];
 
 export const node: Ecosystem = {
   name: "node",
-  languages: { JavaScript: ".js", TypeScript: ".ts" },
+  languages: { JavaScript: ".js", TypeScript: ".ts", Vue: ".vue", Svelte: ".svelte" },
   runners,
   projectFile: /^package\.json$/,
   detect: byTestScript,
