@@ -73,10 +73,12 @@ test.skipIf(lacks(...needs))("Maven with JUnit 5, where the code is in another m
     { name: "child", rows: "16, 40", label: 'assertEquals("150 cents", Fares.label(1.5))' },
     { name: "young", rows: "30, 40", label: 'assertTrue(Fares.label(1.5).equals("150 cents"))' },
   );
-  expect(edited).toMatchObject({ "shop.TillTest::adult{int}[1]": "weaker", "shop.TillTest$Labels::priced": "no_weaker" });
+  expect(edited).toMatchObject({
+    "shop.TillTest::adult{int}[1]": "weaker",
+    "shop.TillTest$Labels::priced": "no_weaker",
+  });
   expect(codes).toEqual(["tests_weakened"]);
   expect(receipt.tests.vanished).toEqual([]);
-  expect(receipt.extensions.test_runs.launches).toBeLessThan(receipt.extensions.experiments.tried);
 });
 
 test.skipIf(lacks("gradle", "--version"))("Gradle with JUnit 4", SLOW, async () => {

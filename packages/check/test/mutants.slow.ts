@@ -65,7 +65,9 @@ const component = (path, text, plugin, fare) => ({
   tests: (checks) => ({
     "fare.test.js": [
       `import { expect, test } from "vitest";\nimport Fare from "./${path}";\n${fare}`,
-      ...Object.entries(checks).map(([name, check]) => `test("${name}", async () => { expect(await ${check}).toBe(true); });`),
+      ...Object.entries(checks).map(
+        ([name, check]) => `test("${name}", async () => { expect(await ${check}).toBe(true); });`,
+      ),
     ].join("\n"),
   }),
 });

@@ -6,7 +6,8 @@ import { lastingFolder, tempRepo, writeFiles } from "#support";
 import { installRunners } from "../../runners/test/support.js";
 import { check, listed } from "./support.js";
 
-const testOf = (title, condition) => `require("node:test")("${title}", () => require("node:assert").ok(${condition}));\n`;
+const testOf = (title, condition) =>
+  `require("node:test")("${title}", () => require("node:assert").ok(${condition}));\n`;
 
 async function checkWorkspace(edits, base = {}) {
   const log = join(lastingFolder(), `steps-${process.hrtime.bigint()}`);

@@ -45,20 +45,29 @@ describe("init", () => {
       ".gitignore": "dist.js\n",
       "package.json": JSON.stringify({ scripts: { test: "node --test", build } }),
       "code.js": "",
-      "a.test.js": 'const test = require("node:test"); test("plain", () => {}); test("built", () => { require("./dist.js"); });',
+      "a.test.js":
+        'const test = require("node:test"); test("plain", () => {}); test("built", () => { require("./dist.js"); });',
     });
 
     it.each([false, true])("sets the build, and advises no waiver (an old build is there: %s)", (isBuilt) => {
       const cwd = tempRepo(project("cp code.js dist.js"));
       if (isBuilt) writeFiles(cwd, { "dist.js": "" });
       const { stderr } = counterfoil(["init", "--yes"], { cwd });
-      expect([config(cwd).setup, /2 passed, 0 failed/.test(stderr), /accept/.test(stderr)]).toEqual(["npm run build", true, false]);
+      expect([config(cwd).setup, /2 passed, 0 failed/.test(stderr), /accept/.test(stderr)]).toEqual([
+        "npm run build",
+        true,
+        false,
+      ]);
     });
 
     it("says that the build fails, and advises no waiver", () => {
       const cwd = tempRepo(project("exit 1"));
       const { stderr } = counterfoil(["init", "--yes"], { cwd });
-      expect([config(cwd).setup, /npm run build failed/.test(stderr), /accept/.test(stderr)]).toEqual([undefined, true, false]);
+      expect([config(cwd).setup, /npm run build failed/.test(stderr), /accept/.test(stderr)]).toEqual([
+        undefined,
+        true,
+        false,
+      ]);
     });
   });
 

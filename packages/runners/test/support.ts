@@ -23,7 +23,8 @@ const PACKAGES = {
 
 /** Gives a project the JavaScript runners, as if they were installed in it. */
 export function installRunners(dir) {
-  for (const folder of [".bin", "@playwright", "@vitejs"]) mkdirSync(join(dir, "node_modules", folder), { recursive: true });
+  for (const folder of [".bin", "@playwright", "@vitejs"])
+    mkdirSync(join(dir, "node_modules", folder), { recursive: true });
   for (const [name, [owner, program, command = name]] of Object.entries(PACKAGES)) {
     symlinkSync(realLocation(join(repoRoot, owner, "node_modules", name)), join(dir, "node_modules", name));
     if (program) symlinkSync(`../${name}/${program}`, join(dir, "node_modules/.bin", command));
