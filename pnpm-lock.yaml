@@ -160,6 +160,9 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/criteria':
+        specifier: workspace:^
+        version: link:../criteria
       '@counterfoil/exec':
         specifier: workspace:^
         version: link:../exec
@@ -248,9 +251,15 @@ importers:
       '@counterfoil/core':
         specifier: workspace:^
         version: link:../core
+      '@counterfoil/mutate':
+        specifier: workspace:^
+        version: link:../mutate
       '@counterfoil/product-spec':
         specifier: workspace:^
         version: link:../product-spec
+      '@counterfoil/receipts':
+        specifier: workspace:^
+        version: link:../receipts
       '@counterfoil/syntax':
         specifier: workspace:^
         version: link:../syntax
@@ -260,6 +269,12 @@ importers:
       markdown-it:
         specifier: ^14.3.4
         version: 14.3.4
+      minisearch:
+        specifier: ^7.2.0
+        version: 7.2.0
+      stemmer:
+        specifier: ^2.0.1
+        version: 2.0.1
     devDependencies:
       '@types/markdown-it':
         specifier: ^14.2.0
@@ -3672,6 +3687,9 @@ packages:
     resolution: {integrity: sha512-tEBHqDnIoM/1rXME1zgka9g6Q2lcoCkxHLuc7ODJ5BxbP5d4c2Z5cGgtXAku59200Cx7diuHTOYfSBD8n6mm8A==}
     engines: {node: '>=16 || 14 >=14.17'}
 
+  minisearch@7.2.0:
+    resolution: {integrity: sha512-dqT2XBYUOZOiC5t2HRnwADjhNS2cecp9u+TJRiJ1Qp/f5qjkeT5APcGPjHw+bz89Ms8Jp+cG4AlE+QZ/QnDglg==}
+
   minizlib@3.1.0:
     resolution: {integrity: sha512-KZxYo1BUkWD2TVFLr0MQoM8vUUigWD3LlD83a/75BqC+4qE0Hb1Vo5v1FgcfaNXvfXzr+5EhQ6ing/CaBijTlw==}
     engines: {node: '>= 18'}
@@ -4215,6 +4233,10 @@ packages:
 
   std-env@4.3.0:
     resolution: {integrity: sha512-OtU/EgQ1kIm5KwqQpBC6ZEMXrZRui11w8zgfTWp8cdO9B8OaPsbA8bTHO2P+HNo1VlUTGMVBwPhydu6poeXiag==}
+
+  stemmer@2.0.1:
+    resolution: {integrity: sha512-bkWvSX2JR4nSZFfs113kd4C6X13bBBrg4fBKv2pVdzpdQI2LA5pZcWzTFNdkYsiUNl13E4EzymSRjZ0D55jBYg==}
+    hasBin: true
 
   stop-iteration-iterator@1.1.0:
     resolution: {integrity: sha512-eLoXW/DHyl62zxY4SCaIgnRhuMr6ri4juEYARS8E6sCEqzKpOiE521Ucofdx+KnDZl5xmvGYaaKCk5FEOxJCoQ==}
@@ -7916,6 +7938,8 @@ snapshots:
 
   minipass@7.1.3: {}
 
+  minisearch@7.2.0: {}
+
   minizlib@3.1.0:
     dependencies:
       minipass: 7.1.3
@@ -8481,6 +8505,8 @@ snapshots:
   stackback@0.0.2: {}
 
   std-env@4.3.0: {}
+
+  stemmer@2.0.1: {}
 
   stop-iteration-iterator@1.1.0:
     dependencies:

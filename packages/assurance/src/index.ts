@@ -20,6 +20,7 @@ export type { Standing } from "./evidence/standing.js";
 export { AssuranceError, type Failure, type Fault, invalidDocument, isFailure, toFailure } from "./failure.js";
 export { differsOnlyInLineEndings, MAX_DOCUMENT_BYTES, type RootOption, readInside } from "./files.js";
 export { type GateOptions, type GateResult, gateAssuranceSpecs } from "./gate.js";
+export { type LinkProposals, type OpenCriterion, proposeLinks } from "./link/propose.js";
 export { type ObserveOptions, observeAssuranceSpec } from "./observe/observe.js";
 export {
   type FileValidation,

@@ -55,7 +55,7 @@ it("gives each criterion its own verdict, in a receipt that verifies", async () 
     expect(renderReport(report, format)).toMatch(
       /FR-006: f.*CONFIRMED.*shop.test.mjs::labels.*When the result.*shop.mjs:4/,
     );
-    expect(renderReport(report, format)).toMatch(/FR-005: e.*not_run.*no test cites it/);
+    expect(renderReport(report, format)).toMatch(/FR-005: e.*not_run.*no test is linked to it/);
   }
   const unproven = async () => getUnprovenCriteria(await readObservations(join(root, "receipts"), { root }), { root });
   expect((await unproven()).criteria.map(({ id }) => id.at(-1)).join("")).toBe("234578");

@@ -1,5 +1,5 @@
+import { privateMasker } from "@counterfoil/redact";
 import type { ChangeEvidence } from "./evidence/evidence.js";
-import { privateMasker } from "./reading/private-text.js";
 import { secretMasker } from "./reading/quoted-secrets.js";
 import type { ShownMutant } from "./rules/rule.js";
 
@@ -7,7 +7,8 @@ export type Masks = ReturnType<typeof masksFor>;
 
 /** Keeps secrets, and the text of files that git will not commit, out of each kind of text in a receipt. */
 export function masksFor({ text: { files }, redactor }: ChangeEvidence) {
-  const [secrets, output] = [secretMasker(files), privateMasker(files)];
+  const privateTexts = files.flatMap(({ isPrivate, before = "", after = "" }) => (isPrivate ? [before, after] : []));
+  const [secrets, output] = [secretMasker(files), privateMasker(privateTexts)];
   const message = (text: string) => redactor.text(output(secrets(text)));
   const code = (text: string) => redactor.text(output(secrets(text, true)));
   return {

@@ -1,8 +1,8 @@
 import MarkdownIt, { type Token } from "markdown-it";
 
-/** A heading, a paragraph or a list item. Code blocks and HTML comments are left out. */
+/** A heading, a paragraph, a list item or a row of a table. Code blocks and HTML comments are left out. */
 export interface Block {
-  kind: "heading" | "paragraph" | "item";
+  kind: "heading" | "paragraph" | "item" | "row";
   /** From 1. */
   line: number;
   /** A heading's level, and otherwise 0. */
@@ -11,7 +11,7 @@ export interface Block {
   text: string;
   /** The bold words that it opens with. */
   bold?: string;
-  /** A numbered item's number, as written. */
+  /** A numbered item's or row's number, as written. */
   number?: number;
   ticked?: boolean;
   /** What an item holds below its first paragraph. */
@@ -20,6 +20,9 @@ export interface Block {
 
 const FRONTMATTER = /^\s*---[ \t]*\n(?=[\w-]+:)[\s\S]*?\n---[ \t]*(?=\n|$)/;
 const BOX = /^\[([ xX])\]\s+/;
+/** Columns that track the work on a criterion, and are no part of what it says. */
+const BOOKKEEPING = /^(status|state|done|priority|owner|tests?|source)$/i;
+const LONE_ID = /^(?:[A-Z][A-Z\d]*(?:-[A-Z]+)*-?\d+(?:\.\d+)*[A-Za-z]?|\d+\.\d+[a-z]?)$/;
 
 export function readBlocks(text: string): Block[] {
   const body = text.replace(FRONTMATTER, (frontmatter) => frontmatter.replace(/[^\n]/g, ""));
@@ -37,11 +40,36 @@ export function readBlocks(text: string): Block[] {
     } else if (token.type === "list_item_close") openItems.pop();
     else if (token.type === "heading_open")
       siblings.push({ ...empty, kind: "heading", level: Number(token.tag.slice(1)), ...words() });
+    else if (token.type === "table_open") siblings.push(...rowsOf(tokens, at));
     else if (token.type !== "paragraph_open") continue;
     else if (tokens[at - 1]?.type === "list_item_open") Object.assign(openItems.at(-1) ?? {}, words());
     else siblings.push({ ...empty, kind: "paragraph", ...words() });
   }
   return top;
+}
+
+/** A row reads as a list item would: its id, if a cell holds one, and then its other cells. */
+function rowsOf(tokens: Token[], start: number): Block[] {
+  const rows: { line: number; cells: string[] }[] = [];
+  for (let at = start, token = tokens[at]; token && token.type !== "table_close"; token = tokens[++at]) {
+    if (token.type === "tr_open") rows.push({ line: (token.map?.[0] ?? 0) + 1, cells: [] });
+    if (token.type === "inline") rows.at(-1)?.cells.push(wordsOf(token.children ?? []).text);
+  }
+  const headings = rows.shift()?.cells ?? [];
+  return rows.map(({ line, cells }) => {
+    const said = cells.filter((cell, at) => cell !== "" && !BOOKKEEPING.test(headings[at] ?? ""));
+    const number = /^\d+\.?$/.test(said[0] ?? "") ? Number(said.shift()) : undefined;
+    const id = LONE_ID.test(said[0] ?? "") ? said.shift() : undefined;
+    return {
+      kind: "row",
+      line,
+      level: 0,
+      text: `${id ? `${id}: ` : ""}${said.join("; ")}`,
+      bold: id,
+      number,
+      inner: [],
+    };
+  });
 }
 
 function wordsOf(tokens: Token[]): Pick<Block, "text" | "bold" | "ticked"> {
@@ -69,6 +97,12 @@ export const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 /** The words of some blocks and of all that they hold, on one line. */
 export function wholeText(...blocks: Block[]): string {
   return oneLine(blocks.map(({ text, inner }) => `${text} ${wholeText(...inner)}`).join(" "));
+}
+
+/** The entries of a list. A table beside list items only illustrates them, unless its rows have ids. */
+export function entriesOf(list: Block[]): Block[] {
+  const hasItems = list.some(({ kind }) => kind === "item");
+  return list.filter(({ kind, bold }) => kind === "item" || (kind === "row" && (!hasItems || bold !== undefined)));
 }
 
 /** What stands under the heading at this index, up to the next heading that is no deeper. */

@@ -16,12 +16,23 @@ export interface Criterion {
   ticked?: boolean;
 }
 
+/** Something that looks like a criterion, and that was not read as one. */
+export type Skipped = Pick<Criterion, "text" | "line">;
+
 /** One file of criteria. */
 export interface Spec {
   path: string;
   /** Such as `kiro`. */
   format: string;
   criteria: Criterion[];
+  skipped: Skipped[];
+  /** For a proposed change: the requirements that it removes from what has shipped. */
+  removes: string[];
+}
+
+export interface Target {
+  spec: Spec;
+  criterion: Criterion;
 }
 
 export interface Document {
@@ -42,4 +53,7 @@ export interface Format {
   aside?: RegExp;
   /** None if the document is not of this format. */
   read(document: Document): Criterion[] | Promise<Criterion[]>;
+  /** What `read` passed over. Default: the look-alikes that `skippedIn` finds in Markdown. */
+  skipped?(document: Document, criteria: Criterion[]): Skipped[];
+  removes?(document: Document): string[];
 }

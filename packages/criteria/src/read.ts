@@ -1,7 +1,8 @@
 import { CounterfoilError, plainText } from "@counterfoil/core";
 import { FORMATS } from "./formats/index.js";
 import { type Block, readBlocks } from "./markdown.js";
-import type { Spec } from "./model.js";
+import type { Criterion, Format, Spec } from "./model.js";
+import { skippedIn } from "./skipped.js";
 import { ACCEPTANCE_CRITERIA } from "./vocabulary.js";
 
 /** Some 10,000 criteria. */
@@ -22,7 +23,7 @@ export function maybeSpec(path: string): boolean {
 }
 
 /**
- * The criteria in a file of any known format, or undefined if it has none. Throws `spec_unreadable` and `too_large`.
+ * The criteria in a file of any known format, or undefined if it has nothing of the kind. Throws `spec_unreadable` and `too_large`.
  * With `found`, the file turned up in a search, so away from a format's home it must announce acceptance criteria.
  */
 export async function readSpec(
@@ -43,9 +44,15 @@ export async function readSpec(
     // A file that the user names may be in a language that we do not know.
     ...(found ? [] : FORMATS.map((format) => ({ format, isAtHome: true }))),
   ];
+  const specOf = (format: Format, criteria: Criterion[]): Spec => {
+    const document = { path, text, blocks, isAtHome: format === atHome };
+    const skipped = format.skipped?.(document, criteria) ?? skippedIn(blocks(), criteria);
+    return { path, format: format.name, criteria, skipped, removes: format.removes?.(document) ?? [] };
+  };
   for (const { format, isAtHome } of attempts) {
     const criteria = await format.read({ path, text, blocks, isAtHome });
-    if (criteria.length > 0) return { path, format: format.name, criteria };
+    if (criteria.length > 0) return specOf(format, criteria);
   }
-  return undefined;
+  const empty = atHome && specOf(atHome, []);
+  return empty && empty.skipped.length + empty.removes.length > 0 ? empty : undefined;
 }

@@ -28,7 +28,7 @@ const LONGEST_REST = 40;
 /** Whether a heading, or a line that serves as one, announces acceptance criteria. */
 export function announcesCriteria({ kind, text, bold }: Block): boolean {
   const label = text.split("\n").at(-1) ?? "";
-  const found = kind === "item" ? null : ACCEPTANCE_CRITERIA.exec(label);
+  const found = kind === "item" || kind === "row" ? null : ACCEPTANCE_CRITERIA.exec(label);
   if (!found || label.length - found[0].length > LONGEST_REST) return false;
   const [before, after] = [label.slice(0, found.index), label.slice(found.index + found[0].length)];
   if (kind === "heading") return (before.match(/[a-z]{2,}/gi) ?? []).length < 2 || /[(（/]\s*$/.test(before);
@@ -50,6 +50,6 @@ export function criteriaLists(blocks: Block[]): Block[][] {
 
 function itemsAfter(blocks: Block[], at: number): Block[] {
   let end = at + 1;
-  while (blocks[end]?.kind === "item") end++;
+  while (blocks[end]?.kind === "item" || blocks[end]?.kind === "row") end++;
   return blocks.slice(at + 1, end);
 }

@@ -37,6 +37,31 @@ const FILES = [
     `## ADDED Requirements\n### Requirement: Sum\n${scenario("Two prices")}\`\`\`\n${scenario("Sample")}\`\`\`\n## REMOVED Requirements\n### Requirement: Old\n${scenario("Gone")}`,
     ["Two prices 3"],
   ],
+  [
+    "OpenSpec with bare headings",
+    OPENSPEC,
+    "### Requirement: Sum\n#### Empty cart\n- When a\n- Then b\n",
+    ["Empty cart 2"],
+  ],
+  [
+    "Spec Kit, with a table that states ids and one that only traces them",
+    "specs/003-x/spec.md",
+    "- **FR-1**: Adds.\n\n| ID | Rule |\n|-|-|\n| NFR-1 | Fast. |\n\n| ID | Task |\n|-|-|\n| FR-1 | T1 |\n",
+    ["FR-1 1", "NFR-1 5"],
+  ],
+  [
+    "Spec Kit, with a story's scenarios",
+    "specs/004-x/spec.md",
+    "### User Story 2 - Pay\n1. **Given** a, **When** b, **Then** c\n### Requirements\n- **FR-1**: Pays.\n",
+    ["Story 2 scenario 1 2", "FR-1 4"],
+  ],
+  [
+    "Kiro with a table",
+    KIRO,
+    "### Requirement 2\n#### Acceptance Criteria\n| # | Rule |\n|-|-|\n| 1 | WHEN a THEN b |\n",
+    ["2.1 5"],
+  ],
+  ["a table", "a.md", "## Acceptance criteria\n| ID | Rule |\n|-|-|\n| AC-7 | Adds |\n", ["AC-7 4"]],
   ["OpenSpec in Chinese", OPENSPEC, "### 需求：合计\n#### 场景：两个价格\n- **当** a\n", ["两个价格 2"]],
   [
     "Gherkin",
@@ -63,6 +88,25 @@ it.each(FILES)("reads %s, however it was saved", async (_, path, text, expected)
   const saved = `\ufeff${text.replaceAll("\n", " \r\n")}`;
   for (const encoding of ["utf8", "utf16le"])
     expect(await readSpec(path, Buffer.from(saved, encoding))).toEqual(await readSpec(path, text));
+});
+
+it.each([
+  [
+    "an id in a paragraph",
+    "specs/001-a/spec.md",
+    "- **FR-1**: Adds.\n\nFR-2: Pays.\n\nFR-9 of another spec holds.\n",
+    [3],
+  ],
+  [
+    "a requirement with no scenario",
+    OPENSPEC,
+    `### Requirement: A\nIt SHALL a.\n### Requirement: B\n${scenario("b")}`,
+    [1],
+  ],
+  ["a rule outside its list", KIRO, "### Requirement 1\n#### Acceptance Criteria\n1. a\n## More\nWHEN b THEN c\n", [5]],
+  ["a scenario with no colon", "a.feature", "Feature: A\n  Scenario Empty\n  Scenario: Full\n    Then b\n", [2]],
+])("lists %s as skipped", async (_, path, text, lines) => {
+  expect((await readSpec(path, text)).skipped.map(({ line }) => line)).toEqual(lines);
 });
 
 it("finds no criteria in a page that only speaks of them", async () => {

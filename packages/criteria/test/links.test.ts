@@ -92,6 +92,8 @@ it.each([
     ["citation_unknown"],
   ],
   ["no talk of scenarios", SCENARIOS, "a.test.js", "// A scenario's steps, as in this scenario: one\nit('a', f);", []],
+  ["no name in prose", SCENARIOS, "a.test.js", "// It works for all: empty cart with a coupon, too\nit('a', f);", []],
+  ["a name that is announced", SCENARIOS, "a.test.js", "// Covers: Empty cart\nit('a', f);", ["Empty cart a"]],
   ["a scenario's tag", SCENARIOS, "a.test.js", 'it("AC-7", f);', ["Empty cart AC-7"]],
 ])("links %s", async (_, files, path, text, expected) => {
   expect((await link(files, path, text)).found).toEqual(expected);

@@ -3,7 +3,7 @@
 //   2. plant    all of their mutants, each behind a switch, and map which tests reach each
 //   3. try      each mutant on just those tests, in runners that stay warm
 //   4. confirm  whatever is to be reported, with a plain edit in a new process
-import { CounterfoilError } from "@counterfoil/core";
+import { CounterfoilError, sha256Hex } from "@counterfoil/core";
 import { applyMutant, type Mutant, planMutants } from "@counterfoil/mutate";
 import type { SourceFile } from "@counterfoil/syntax";
 import type { Source, Suite, TestResult } from "@counterfoil/trial";
@@ -57,6 +57,13 @@ export async function withExperiment<T>(
   }
 }
 
+const conclusionKey = async (side: Side, tests: readonly TestResult[], key: unknown) => [
+  "conclusion",
+  await side.digestOf(tests),
+  tests.map(keyOf),
+  key,
+];
+
 export class Experiment {
   readonly #options: ExperimentOptions;
   readonly #budget: Budget;
@@ -88,9 +95,9 @@ export class Experiment {
     return { planned: this.#planned.size, tried: this.#tried.size, caught, unbuilt: unbuilt.size };
   }
 
-  /** The tests of a tree that has the same product code. `results` are those of a run with no mutant. */
-  side(tree: string, results: readonly TestResult[]): Side {
-    return new Side(this.#options.suite, this.#code, tree, results);
+  /** The tests of a tree that has the same product code. `results` are those of a run with no mutant, and `testFiles` hold further tests. */
+  side(tree: string, results: readonly TestResult[], testFiles: readonly string[] = []): Side {
+    return new Side(this.#options.suite, this.#code, tree, results, testFiles);
   }
 
   /** The code that these tests run, and its mutants. Undefined if the time ran out. */
@@ -105,6 +112,38 @@ export class Experiment {
     const files = [...new Set(tests.map(({ file = "" }) => file))];
     const testTexts = await Promise.all(files.map((file) => this.#code.text(file, side.tree)));
     return subjectOf(this.#code, survey, tests, { testTexts, words });
+  }
+
+  /**
+   * Keeps what was concluded from some of a subject's tests, until they or the code that they run change.
+   * `paths` are files that it points into.
+   */
+  async keep(
+    side: Side,
+    subject: Subject,
+    tests: readonly TestResult[],
+    key: unknown,
+    value: unknown,
+    paths: string[],
+  ) {
+    const survey = subject.surveyOf(tests);
+    const versions = await this.#code.versions();
+    const pins = paths.map((path) => [path, versions.get(path)]);
+    // Every test of a large subject has the same long list of files, so it is kept once.
+    const files = sha256Hex(JSON.stringify([survey.files, survey.loading]));
+    this.#notebook.set(files, { ...survey, tests: [] });
+    const run = [...filesRun(survey)];
+    if (tests.some(subject.runsCode))
+      this.#notebook.set(await conclusionKey(side, tests, key), { value, files, run, pins });
+  }
+
+  /** What `keep` was given in an earlier experiment, if it still holds. */
+  async kept<T>(side: Side, tests: readonly TestResult[], key: unknown): Promise<T | undefined> {
+    type Entry = { value: T; files: string; run: string[]; pins: [string, string][] };
+    const entry = this.#notebook.get<Entry>(await conclusionKey(side, tests, key));
+    const versions = await this.#code.versions();
+    if (!entry?.pins.every(([path, version]) => versions.get(path) === version)) return undefined;
+    return (await keptSurvey(this.#code, this.#notebook, entry.files, new Set(entry.run))) && entry.value;
   }
 
   /** The mutants on these lines of a file, or none if it is not the product's own code. */

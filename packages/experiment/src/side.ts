@@ -8,7 +8,8 @@ import type { ProductCode, Texts } from "./code.js";
 import { keyOf } from "./outcome.js";
 
 /** No test is taken to read these, unless they lie among the tests. */
-const PROSE = /\.(md|mdx|rst|adoc)$|(^|\/)(LICEN[CS]E|AUTHORS|CHANGELOG|CHANGES|NOTICE)[^/]*$/i;
+const PROSE =
+  /\.(md|mdx|rst|adoc)$|(^|\/)(LICEN[CS]E|AUTHORS|CHANGELOG|CHANGES|NOTICE)[^/]*$|^counterfoil-links\.json$/i;
 
 /** Whether the engine can run a test by itself. An example in a doc comment takes a build of its own. */
 export const canRun = (test: TestResult) =>
@@ -27,14 +28,24 @@ export class Side {
   readonly passing: readonly TestResult[];
   readonly suite: Suite;
   readonly #code: ProductCode;
+  /** The files of tests. One counts for the tests of another only if that uses it. */
+  readonly #holders: ReadonlySet<string>;
+  readonly #texts = new Map<string, string>();
   #run: Promise<TestRun> | undefined;
   #digests: Promise<{ support: string; all: string; versions: Map<string, string> }> | undefined;
 
-  constructor(suite: Suite, code: ProductCode, tree: string, results: readonly TestResult[]) {
+  constructor(
+    suite: Suite,
+    code: ProductCode,
+    tree: string,
+    results: readonly TestResult[],
+    testFiles: readonly string[],
+  ) {
     this.suite = suite;
     this.#code = code;
     this.tree = tree;
     this.passing = results.filter(({ outcome, runner }) => outcome === "passed" && runner);
+    this.#holders = new Set([...this.passing.map(({ file = "" }) => file), ...testFiles]);
     // Tests of one name can only run together, so one stands for them all.
     const namesakes = [...groupBy(results, keyOf).values()];
     this.tests = namesakes.flatMap((same) => (same.every(canRun) ? same.slice(0, 1) : []));
@@ -64,11 +75,11 @@ export class Side {
   /** A digest of all that can decide what the tests of these files do, but for the product's code. */
   async digestOf(tests: readonly TestResult[]): Promise<string> {
     const { support, versions } = await this.#digested();
-    const holders = groupBy(this.passing, ({ file = "" }) => file);
     const used = new Set<string>();
     for (const [file, [test]] of groupBy(tests, ({ file = "" }) => file)) {
-      const text = await this.#code.text(file, this.tree);
-      for (const other of holders.keys()) {
+      const text = this.#texts.get(file) ?? (await this.#code.text(file, this.tree));
+      this.#texts.set(file, text);
+      for (const other of this.#holders) {
         if (
           other === file ||
           text.includes(basename(other, extname(other))) ||
@@ -87,7 +98,7 @@ export class Side {
 
   #digested() {
     this.#digests ??= this.#code.source.versions(this.tree).then((versions) => {
-      const holders = new Set(this.passing.map(({ file }) => file));
+      const holders = this.#holders;
       const read = [...versions].filter(([path]) => !PROSE.test(path) || this.#code.isTest(path) || holders.has(path));
       const surroundings = this.suite.surroundings([...versions.keys()]);
       const support = read.filter(([path]) => !holders.has(path) && !this.#code.holds(path));

@@ -23,6 +23,8 @@ export interface Subject {
    * Undefined for a mutant inside a function that a test runs.
    */
   distanceOf(mutant: Mutant): number | undefined;
+  /** @internal What was seen of just these tests. */
+  surveyOf(tests: readonly TestResult[]): Survey;
   /** Changes with any code that the tests may depend on. */
   digest: string;
   tests: readonly TestResult[];
@@ -120,6 +122,7 @@ export async function subjectOf(
     unparsed: Object.entries(survey.files).find(([, { unparsed }]) => unparsed.some((name) => named.has(name)))?.[0],
     mutants: [...mutants, ...distances.keys()],
     distanceOf: (mutant) => distances.get(mutant),
+    surveyOf: (some) => ({ ...survey, tests: some.map((test) => ({ units: unitsOf(test) })) }),
     digest: digestOfCode(survey),
   };
 }

@@ -115,13 +115,18 @@ export async function takeSurvey(
   }
 }
 
-/** A survey from an earlier check, if the code that those tests ran is as it was. */
-export async function keptSurvey(code: ProductCode, notebook: Notebook, key: unknown): Promise<Survey | undefined> {
+/** A survey from an earlier check, if the code that those tests ran is as it was. `filesOfTests` narrows that to what some of them ran. */
+export async function keptSurvey(
+  code: ProductCode,
+  notebook: Notebook,
+  key: unknown,
+  filesOfTests?: ReadonlySet<string>,
+): Promise<Survey | undefined> {
   const survey = notebook.get<Survey>(key);
-  const [versions, run] = [await code.versions(), survey ? filesRun(survey) : new Set()];
+  const [versions, run] = [await code.versions(), filesOfTests ?? (survey ? filesRun(survey) : new Set())];
   for (const [path, { version, outline }] of Object.entries(survey?.files ?? {})) {
     if (versions.get(path) === version) continue;
-    const file = run.has(path) || !versions.has(path) ? undefined : await code.parse(path, { isKept: false });
+    const file = run.has(path) || !versions.has(path) ? undefined : await code.parse(path, { isKept: !!filesOfTests });
     if (!file || describe(file, functionsOf(file)).outline !== outline) return undefined;
   }
   return survey;

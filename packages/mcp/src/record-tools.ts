@@ -93,7 +93,7 @@ export const RECORD_TOOLS: Tool[] = [
   ),
   defineTool(
     "get_unproven_criteria",
-    'List the acceptance criteria that still lack proof, each with the tests that cite it. It runs no test: "counterfoil spec prove" does.',
+    'List the acceptance criteria that still lack proof, each with its linked tests. It runs no test: "counterfoil spec prove" does.',
     {
       path: { description: "One file of criteria, relative to the root. Default: all that can be found." },
       receipts: { description: "A receipts folder, relative to the root. Default: the project's." },

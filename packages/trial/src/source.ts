@@ -11,7 +11,7 @@ import type { TestOptions, TestRun } from "./test-run.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { excludedNames } from "./trees/excluded.js";
 import { fromBytes, toBytes } from "./trees/git.js";
-import { branchNames, firstParentLine, lastChanges } from "./trees/history.js";
+import { branchNames, changedTogether, firstParentLine, lastChanges } from "./trees/history.js";
 import { storeIndex } from "./trees/index-tree.js";
 import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
 import { ABSENT, type EntryChange, Store, type TreeEntry } from "./trees/store.js";
@@ -267,6 +267,12 @@ export class Source {
   async commitsBetween(from: string, to: string): Promise<{ commit: string; parent: string; subject: string }[]> {
     const [start, end] = [await this.commit(from), await this.commit(to)];
     return firstParentLine(this.#requireRepository(), start.commit, end.commit);
+  }
+
+  /** The paths that each of the latest commits changed. */
+  async history(most: number): Promise<string[][]> {
+    const commits = this.#repository ? await changedTogether(this.#repository, most) : [];
+    return commits.map((names) => names.map((name) => this.#pathOf(name)));
   }
 
   /** Those of these paths that the user's own git leaves out of a commit, by any of its lists of excludes. */

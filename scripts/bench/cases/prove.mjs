@@ -41,6 +41,8 @@ function project(cwd, count) {
 export default function (scratch) {
   const [few, many] = [50, 500].map((count) => project(join(scratch, String(count)), count));
   const suite = { argv: [process.execPath, "--test"], cwd: few.cwd };
-  compare("spec prove, 50 criteria / their suite", few, suite, { atMost: 10, runs: 7 });
-  compare("spec prove, 500 criteria / 50", many, few, { atMost: 10, runs: 3 });
+  const fresh = (task) => ({ ...task, argv: task.argv.toSpliced(4, 0, "--fresh") });
+  compare("spec prove, 50 criteria / their suite", few, suite, { atMost: 3, runs: 7 });
+  compare("spec prove --fresh, 50 criteria / their suite", fresh(few), suite, { runs: 5 });
+  compare("spec prove --fresh, 500 criteria / 50", fresh(many), fresh(few), { atMost: 10, runs: 3 });
 }

@@ -4,7 +4,7 @@ import { type Standing, settle } from "./standing.js";
 interface Spec {
   path: string;
   digest: string;
-  criteria: readonly { id: string }[];
+  criteria: readonly { id: string; line: number }[];
 }
 
 /** Ids may repeat within a file, so each is counted. */
@@ -16,13 +16,16 @@ function keysOf(criteria: Spec["criteria"]): string[] {
 /** What the receipts of `spec prove` say of each criterion of one file, in the same order. */
 export function weighProofs({ path, digest, criteria }: Spec, record: ObservationRecord): Standing[] {
   const keys = keysOf(criteria);
+  const byLine = new Map(criteria.map(({ line }, at): [unknown, string | undefined] => [line, keys[at]]));
   const histories = new Map(keys.map((key): [string, Standing[]] => [key, []]));
   for (const { path: file, receipt, sameTree } of record.receipts) {
     const proved = receipt.extensions?.specs?.find((spec) => spec.path === path);
     if (!proved) continue;
     const freshness = sameTree && proved.document_digest === digest ? "current" : "stale";
     const observations = new Map(receipt.observations.map((each) => [each.obligation_id, each]));
-    for (const [at, key] of keysOf(proved.criteria).entries()) {
+    for (const [at, counted] of keysOf(proved.criteria).entries()) {
+      // A receipt may list more or fewer of a file's criteria, so the count of an id can differ.
+      const key = proved.document_digest === digest ? (byLine.get(proved.criteria[at]?.line) ?? "") : counted;
       const { observation, cause = null } = observations.get(proved.criteria[at]?.obligation_id ?? "") ?? {};
       if (observation) histories.get(key)?.push({ observation, freshness, stability: "unknown", cause, receipt: file });
     }

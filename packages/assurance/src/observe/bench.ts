@@ -24,6 +24,7 @@ import {
 import { folderWithin, isAgentRun, receiptsFolderOf } from "../evidence/record.js";
 import { digestOfFiles, listTrackedIgnored } from "../evidence/tracked-ignored.js";
 import { openProject, type Project } from "../project.js";
+import { accountMasker } from "./private-files.js";
 
 export interface BenchOptions extends SandboxOptions {
   /** The receipts folder. Default: `out` in `counterfoil.json`, else `receipts`. */
@@ -34,8 +35,15 @@ export interface BenchOptions extends SandboxOptions {
   timeout?: number | undefined;
   /** The most mutants to try on one criterion or obligation. Default: 40. */
   mutants?: number | undefined;
+  /** Seconds for all the mutants together. Default: as `timeout`. */
+  mutate?: number | undefined;
+  /** Uses nothing that an earlier run kept. */
+  fresh?: boolean | undefined;
   signal?: AbortSignal;
-  onProgress?(done: number, total: number): void;
+  /** Called as a long step starts, with a few words on it. */
+  onStep?(step: string): void;
+  /** `secondsLeft` is what remains of the time for mutants. */
+  onProgress?(done: number, total: number, secondsLeft?: number): void;
 }
 
 export interface Bench {
@@ -45,6 +53,8 @@ export interface Bench {
   config: Config;
   timeout: number;
   mostMutants: number;
+  mutateSeconds: number;
+  fresh: boolean;
   redactor: Redactor;
   confine: Confinement | undefined;
   /** Tree digests leave the receipts folder out, so this throws if it holds one of these paths. */
@@ -83,17 +93,20 @@ export async function withBench<T>(
   const sign = options.sign === undefined ? undefined : loadSigningKey(options.sign);
   prepareReceiptsFolder(out, { create: false });
   const confine = settleSandbox(options, config, root, options.sign);
-  const settings = { config, timeout, mostMutants: options.mutants ?? MOST_MUTANTS, redactor, confine };
+  const { mutants: mostMutants = MOST_MUTANTS, mutate: mutateSeconds = timeout, fresh = false } = options;
+  const settings = { config, timeout, mostMutants, mutateSeconds, fresh, redactor, confine };
 
   const started_at = new Date().toISOString();
   const digests = await digestsOf(root, out, folder);
-  const { result, gaps } = await withSource({ dir: root, signal: options.signal }, async (source) => {
+  const { result, mask, gaps } = await withSource({ dir: root, signal: options.signal }, async (source) => {
     const tree = await source.workingTree();
     const project = await openProject(source, tree, options.tests ?? config.tests);
-    return { result: await work({ source, tree, project, ...settings, requireOutsideReceipts }), gaps: source.gaps };
+    const bench = { source, tree, project, ...settings, requireOutsideReceipts };
+    return { mask: await accountMasker(source, project), result: await work(bench), gaps: source.gaps };
   });
 
-  async function write({ runs, ...account }: Account) {
+  async function write(whole: Account) {
+    const { runs, ...account } = mask(whole);
     const findings = [...account.findings];
     for (const { path } of gaps.filter(({ reason }) => reason === "unreadable")) {
       const message = `${path} could not be read, so the tests did not run on the source as it is; make it readable`;

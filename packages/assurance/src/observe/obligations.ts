@@ -1,7 +1,7 @@
 import { groupBy } from "@counterfoil/core";
 import type { Obligation } from "../document/model.js";
+import { plantMutants } from "../plant/plant-mutants.js";
 import { ProductCode } from "../plant/product-code.js";
-import { plantMutants } from "../plant/search.js";
 import { findBaselines } from "./baselines.js";
 import type { Bench } from "./bench.js";
 import { isAtOrUnder } from "./bench.js";

@@ -1,9 +1,17 @@
 // Can an oracle fail? It can if one of its own assertions catches a mutant in the code that it runs.
-import { groupBy, inParallel } from "@counterfoil/core";
-import { type Experiment, keyOf, LANES, type Planting, type Side, withExperiment } from "@counterfoil/experiment";
+import { inParallel } from "@counterfoil/core";
+import {
+  type Experiment,
+  keyOf,
+  LANES,
+  type Planting,
+  type Proof,
+  type Side,
+  type Subject,
+} from "@counterfoil/experiment";
 import { type Mutant, overlap } from "@counterfoil/mutate";
 import { isAssertionFailure } from "@counterfoil/runners";
-import type { Suite, TestResult, TestRun } from "@counterfoil/trial";
+import type { TestResult, TestRun } from "@counterfoil/trial";
 import type { Bench } from "../observe/bench.js";
 import { isAtOrUnder } from "../observe/bench.js";
 import type { Obstacle } from "../observe/falsifier.js";
@@ -20,9 +28,11 @@ export interface Claim {
 }
 
 /** The claims that share their tests. */
-interface Search {
+export interface Search {
   tests: TestResult[];
   claims: Claim[];
+  /** What its verdict rests on, besides the tests and the code. */
+  key: unknown;
   waiting: Mutant[];
   tried: { mutant: Mutant; isCrash: boolean }[];
 }
@@ -32,72 +42,60 @@ interface Means {
   code: ProductCode;
   experiment: Experiment;
   side: Side;
+  subject: Subject;
   planting: Planting;
+}
+
+/** What a search came to, as it is kept for the next run. */
+export interface Verdict extends Pick<OracleRuns, "caught" | "obstacle"> {
+  proof?: Proof;
 }
 
 const PLANTABLE =
   "mutants go in Python, JavaScript, TypeScript, Go and Rust files, not in components such as .vue or .svelte, or in data";
+/** Most tests catch one of their first mutants, and their proof should not wait for a test that catches none. */
+const QUICK_TRIES = 8;
 
-/** Gives each claim a mutant that its assertions catch, or the reason why it has none. */
-export async function plantMutants(
-  bench: Bench,
-  code: ProductCode,
-  suite: Suite,
-  claims: readonly Claim[],
-  onDone: (count: number) => void,
-): Promise<void> {
-  const { source, tree, timeout } = bench;
-  if (claims.length === 0) return;
-  if (!(await suite.mayMutate()))
-    return settle(claims, {
-      cause: "no_mutants",
-      message: "this machine has no sandbox for mutants; --unconfined runs them without one",
-    });
-  const passing = ({ oracle, runs: { baseline } }: Claim) =>
-    baseline ? oracle.testsIn(baseline).filter(({ outcome, group }) => outcome === "passed" && !group) : [];
-
-  await withExperiment(
-    { source, suite, tree, isTest: await code.notProduct(), seconds: timeout },
-    async (experiment) => {
-      for (const { runs } of claims)
-        Object.assign(runs, { caught: undefined, obstacle: undefined, falsified: undefined });
-      const side = experiment.side(tree, [...new Map(claims.flatMap(passing).map((test) => [test.id, test])).values()]);
-      const runnable = new Map(side.tests.map((test) => [keyOf(test), test]));
-      const subject = await experiment.survey(side, side.tests);
-      const planting = subject && (await experiment.plant(subject.mutants, [[side, side.tests]], subject));
-      const alike = groupBy(claims, (claim) => JSON.stringify([claim.within, passing(claim).map(keyOf)]));
-      const means = planting && { bench, code, experiment, side, planting };
-      let open: Search[] = [];
-      for (const own of alike.values()) {
-        const tests = [
-          ...new Set(
-            own
-              .slice(0, 1)
-              .flatMap(passing)
-              .flatMap((test) => runnable.get(keyOf(test)) ?? []),
-          ),
-        ];
-        const isWithin = ({ path }: Mutant) => own[0]?.within === "." || isAtOrUnder(path, own[0]?.within ?? "");
-        const waiting = (await planting?.likeliest(side, tests))?.filter(isWithin) ?? [];
-        open.push({ tests, claims: own, tried: [], waiting });
-      }
-      while (means && open.length > 0 && !experiment.isOutOfTime) {
-        const found = await inParallel(open, LANES, (search) => nextCatch(means, search));
-        const caught = open.flatMap((search, at) => (found[at] ? { search, mutant: found[at] } : []));
-        await Promise.all(rounds(means, caught).map((round) => confirm(means, round)));
-        const failed = open.filter((_, at) => !found[at] && !experiment.isOutOfTime);
-        await inParallel(failed, LANES, (search) => giveUp(means, search));
-        const left = open.filter(({ claims: [first] }) => !first?.runs.caught && !first?.runs.obstacle);
-        onDone(open.filter((search) => !left.includes(search)).flatMap((search) => search.claims).length);
-        open = left;
-      }
-      const late = claims.filter(({ runs }) => !runs.caught && !runs.obstacle);
-      settle(late, { cause: "mutant_limit_reached", message: "the time ran out; run it again to go on from there" });
-    },
-  );
+export async function judge(means: Means, searches: Search[], onDone: (count: number) => void): Promise<void> {
+  const { experiment, side, planting, bench } = means;
+  for (const search of searches) {
+    const within = search.claims[0]?.within ?? ".";
+    const likeliest = await planting.likeliest(side, search.tests);
+    search.waiting = likeliest.filter(({ path }) => within === "." || isAtOrUnder(path, within));
+  }
+  const isOpen = ({ claims: [first] }: Search) => !first?.runs.caught && !first?.runs.obstacle;
+  const isSpent = ({ tried, waiting }: Search) => tried.length >= bench.mostMutants || waiting.length === 0;
+  for (let open = searches, most = QUICK_TRIES; open.length > 0 && !experiment.isOutOfTime; most = Infinity) {
+    const found = await inParallel(open, LANES, (search) =>
+      nextCatch(means, search, Math.min(most, bench.mostMutants)),
+    );
+    const caught = open.flatMap((search, at) => (found[at] ? { search, mutant: found[at] } : []));
+    await Promise.all(rounds(means, caught).map((round) => confirm(means, round)));
+    const failed = open.filter((search, at) => !found[at] && isSpent(search) && !experiment.isOutOfTime);
+    await inParallel(failed, LANES, (search) => giveUp(means, search));
+    onDone(open.filter((search) => !isOpen(search)).flatMap((search) => search.claims).length);
+    open = open.filter(isOpen);
+  }
 }
 
-function settle(claims: readonly Claim[], obstacle: Obstacle): void {
+export function apply(bench: Bench, { claims, tests }: Search, { proof, ...verdict }: Verdict): void {
+  for (const { runs } of claims)
+    Object.assign(runs, verdict, { falsified: proof && runWith(bench, runs, tests, proof) });
+}
+
+async function conclude(means: Means, search: Search, verdict: Verdict, mutant?: Mutant): Promise<void> {
+  const { bench, experiment, side, subject } = means;
+  const { tests, key } = search;
+  const own = new Set(tests.map(keyOf));
+  const proof = verdict.proof && {
+    ...verdict.proof,
+    catchers: verdict.proof.catchers.filter((each) => own.has(keyOf(each))),
+  };
+  apply(bench, search, { ...verdict, proof });
+  await experiment.keep(side, subject, tests, key, { ...verdict, proof }, mutant ? [mutant.path] : []);
+}
+
+export function settle(claims: readonly Claim[], obstacle: Obstacle): void {
   for (const { runs } of claims) runs.obstacle = obstacle;
 }
 
@@ -111,9 +109,9 @@ async function asserting({ code }: Means, catchers: TestResult[]): Promise<TestR
   return undefined;
 }
 
-async function nextCatch(means: Means, { tests, waiting, tried }: Search): Promise<Mutant | undefined> {
-  const { planting, side, bench, experiment } = means;
-  while (tried.length < bench.mostMutants && !experiment.isOutOfTime) {
+async function nextCatch(means: Means, { tests, waiting, tried }: Search, most: number): Promise<Mutant | undefined> {
+  const { planting, side, experiment } = means;
+  while (tried.length < most && !experiment.isOutOfTime) {
     const mutant = waiting.shift();
     if (!mutant) break;
     const { outcome, catchers } = await planting.try(side, mutant, reaching(means, mutant, tests), {
@@ -172,8 +170,7 @@ async function confirm(means: Means, round: Catch[]): Promise<void> {
       message,
       planted_with: mutants.length - 1,
     };
-    for (const { runs } of search.claims)
-      Object.assign(runs, { caught, falsified: runWith(bench, runs, search.tests, proof) });
+    await conclude(means, search, { caught, proof }, mutant);
   }
 }
 
@@ -182,7 +179,7 @@ function runWith(
   { redactor }: Bench,
   { baseline }: OracleRuns,
   tests: TestResult[],
-  proof: Awaited<ReturnType<Experiment["confirm"]>>,
+  proof: Proof,
 ): TestRun | undefined {
   const failures = new Map(proof.catchers.map((test) => [keyOf(test), test]));
   const results = tests.map((test) => ({ ...test, ...failures.get(keyOf(test)) }));
@@ -201,10 +198,9 @@ function runWith(
   );
 }
 
-async function giveUp(
-  { experiment, side, planting, bench }: Means,
-  { tests, claims, tried, waiting }: Search,
-): Promise<void> {
+async function giveUp(means: Means, search: Search): Promise<void> {
+  const { experiment, side, planting } = means;
+  const { tests, claims, tried, waiting } = search;
   const [first] = claims.flatMap(({ oracle, runs }) => (runs.baseline ? oracle.testsIn(runs.baseline) : []));
   const named = `${(tests[0] ?? first)?.id}${tests.length > 1 ? ` (and ${tests.length - 1} more)` : ""}`;
   const failure = tests.map((test) => planting.failureOf(side, test)).find(Boolean);
@@ -223,7 +219,7 @@ async function giveUp(
   const survivor = tried.find(({ isCrash }) => !isCrash)?.mutant;
   const proof = survivor && (await experiment.confirm(side, survivor, tests));
   const survives = survivor && proof?.outcome === "survived";
-  for (const { runs } of survives ? claims : []) runs.falsified = proof && runWith(bench, runs, tests, proof);
+  if (experiment.isOutOfTime) return;
   const crashes = tried.filter(({ isCrash }) => isCrash).length;
   const message = [
     `${named} passes, but its assertions caught none of ${tried.length} mutant(s)`,
@@ -232,5 +228,6 @@ async function giveUp(
     waiting.length > 0 && "--mutants lets more be tried",
   ];
   const cause = waiting.length > 0 ? "mutant_limit_reached" : survives ? "oracle_survived" : "mutants_crashed";
-  settle(claims, { cause, message: message.filter(Boolean).join("; ") });
+  const obstacle = { cause, message: message.filter(Boolean).join("; ") };
+  await conclude(means, search, { obstacle, ...(survives && { proof }) }, survivor);
 }

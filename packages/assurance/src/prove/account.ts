@@ -1,5 +1,6 @@
 // A proof in the terms of an observation receipt. What those cannot hold goes in `extensions.specs`.
 import { applying, type Finding, groupBy } from "@counterfoil/core";
+import { isPending } from "@counterfoil/criteria";
 import { digestOf } from "../files.js";
 import type { Account } from "../observe/bench.js";
 import type { Conclusion } from "../observe/conclude.js";
@@ -11,7 +12,7 @@ export const ENVIRONMENT = "local";
 
 export interface Entry {
   criterion: ProvedCriterion;
-  /** Absent if no test cites it. */
+  /** Absent if it has no test. */
   conclusion?: Conclusion;
   idle: string[];
 }
@@ -23,13 +24,15 @@ export function accountOf(specs: PinnedSpec[], entries: Entry[], findings: Findi
   const { limitations, extensions, ...evidence } = evidenceOf(entries.flatMap(({ conclusion }) => conclusion ?? []));
   const untested = entries.length - evidence.observations.length;
   const bySpec = groupBy(entries, ({ criterion }) => criterion.spec);
+  const privates = new Set(specs.filter(({ isPrivate }) => isPrivate).map(({ path }) => path));
+  const textOf = ({ spec, text }: ProvedCriterion) => (privates.has(spec) ? "[REDACTED]" : text);
   return {
     detail,
     assurance_spec: { ...subject, id: "spec-prove" },
     subject,
-    criteria: entries.map(({ criterion: { text }, conclusion }, at) => ({
+    criteria: entries.map(({ criterion, conclusion }, at) => ({
       id: `C-${at + 1}`,
-      text,
+      text: textOf(criterion),
       obligations: conclusion ? [{ id: conclusion.observation.obligation_id, environment_refs: [ENVIRONMENT] }] : [],
     })),
     ...evidence,
@@ -44,7 +47,7 @@ export function accountOf(specs: PinnedSpec[], entries: Entry[], findings: Findi
         [
           untested > 0,
           "criteria_untested",
-          `${untested} criteria have no test that cites them, so nothing is known of them`,
+          `${untested} criteria have no test linked to them, so nothing is known of them`,
         ],
         [
           true,
@@ -61,11 +64,16 @@ export function accountOf(specs: PinnedSpec[], entries: Entry[], findings: Findi
         path,
         format,
         document_digest: digest,
-        criteria: (bySpec.get(path) ?? []).map(({ criterion: { id, text, line, ticked, tests }, conclusion }) => ({
-          ...{ id, text, line, tests },
-          ...(ticked !== undefined && { ticked }),
-          ...(conclusion && { obligation_id: conclusion.observation.obligation_id }),
-        })),
+        ...(isPending(path) && { pending: true }),
+        criteria: (bySpec.get(path) ?? []).map(({ criterion, conclusion }) => {
+          const { id, line, ticked, tests, proposed } = criterion;
+          return {
+            ...{ id, text: textOf(criterion), line, tests },
+            ...(ticked !== undefined && { ticked }),
+            ...(proposed && { proposed }),
+            ...(conclusion && { obligation_id: conclusion.observation.obligation_id }),
+          };
+        }),
       })),
     },
   };

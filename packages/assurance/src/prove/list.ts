@@ -6,28 +6,38 @@ import { withSource } from "@counterfoil/trial";
 import { weighProofs } from "../evidence/proofs.js";
 import type { ObservationRecord } from "../evidence/record.js";
 import { isFreshly, type Standing } from "../evidence/standing.js";
+import type { Bench } from "../observe/bench.js";
 import { openProject } from "../project.js";
-import { type CriteriaOptions, linkFindings, listed, type Proof, type ProvedCriterion } from "./model.js";
-import { survey } from "./specs.js";
+import { linkFindings } from "./findings.js";
+import { type CriteriaOptions, listed, type Proof, type ProvedCriterion, summaryOf } from "./model.js";
+import { type Survey, survey } from "./specs.js";
 
-async function read(options: CriteriaOptions) {
+/** Lends `work` what can be known of the criteria with no run. */
+export function withSurvey<T>(
+  options: CriteriaOptions,
+  work: (found: Survey, means: Pick<Bench, "source" | "project" | "redactor">) => Promise<T>,
+): Promise<T> {
   const { root = ".", signal } = options;
-  const config = readConfig(root);
-  const redactor = createRedactor({ patterns: config.redact });
-  const found = await withSource({ dir: root, signal }, async (source) =>
-    survey(root, await openProject(source, await source.workingTree(), options.tests ?? config.tests), options.files),
-  );
-  const criteria = found.specs.flatMap((spec) =>
-    spec.criteria.map((each) => listed(spec, each, found.links, redactor)),
-  );
-  return { specs: found.specs, criteria, findings: linkFindings(found, criteria, redactor, options.requireAll) };
+  return withSource({ dir: root, signal }, async (source) => {
+    const config = readConfig(root);
+    const redactor = createRedactor({ patterns: config.redact });
+    const project = await openProject(source, await source.workingTree(), options.tests ?? config.tests);
+    return work(await survey(root, source, project, options.files), { source, project, redactor });
+  });
 }
 
-/** The criteria, each with the tests whose source cites it. */
+const read = (options: CriteriaOptions) =>
+  withSurvey(options, async (found, { redactor }) => {
+    const criteria = found.targets.map((target) => listed(target, found, redactor));
+    return { found, criteria, findings: linkFindings(found, criteria, redactor, options.requireAll) };
+  });
+
+/** The criteria, each with the tests that are linked to it in the source. */
 export async function listCriteria(options: CriteriaOptions = {}): Promise<Proof> {
-  const { criteria, findings } = await read(options);
-  const cited = criteria.filter(({ tests }) => tests.length > 0).length;
-  const detail = `of ${criteria.length} criteria, tests cite ${cited}; nothing was run`;
+  const { found, criteria, findings } = await read(options);
+  const linked = (some: ProvedCriterion[]) =>
+    `: ${some.filter(({ tests }) => tests.length > 0).length} linked to a test`;
+  const detail = `${summaryOf(criteria, found, linked)}; nothing was run`;
   return { ok: !hasErrors(findings), detail, criteria, findings, receipt: null };
 }
 
@@ -44,9 +54,9 @@ export async function getUnprovenCriteria(
   record: ObservationRecord,
   options: CriteriaOptions = {},
 ): Promise<UnprovenCriteria> {
-  const { specs, criteria: all, findings } = await read(options);
+  const { found, criteria: all, findings } = await read(options);
   const bySpec = groupBy(all, ({ spec }) => spec);
-  const criteria = specs.flatMap(({ path, digest }) => {
+  const criteria = found.specs.flatMap(({ path, digest }) => {
     const own = bySpec.get(path) ?? [];
     const standings = weighProofs({ path, digest, criteria: own }, record);
     return own.flatMap((criterion, at) => {

@@ -1,11 +1,9 @@
-import { type Finding, groupBy } from "@counterfoil/core";
-import type { Criterion, Links, Spec } from "@counterfoil/criteria";
+import type { Finding } from "@counterfoil/core";
+import { idOf, isPending, type Target } from "@counterfoil/criteria";
 import type { Redactor } from "@counterfoil/redact";
 import type { Standing } from "../evidence/standing.js";
 import type { RootOption } from "../files.js";
 import type { CaughtMutant } from "../observe/oracle.js";
-import { abridged } from "../wording.js";
-import { idOf } from "./results.js";
 import type { Survey } from "./specs.js";
 
 export interface CriteriaOptions extends RootOption {
@@ -13,7 +11,7 @@ export interface CriteriaOptions extends RootOption {
   files?: readonly string[] | undefined;
   /** Patterns for the tests. Default: `tests` in `counterfoil.json`, else the usual names and folders. */
   tests?: readonly string[] | undefined;
-  /** Makes it an error that a criterion has no test, or that a file of criteria cannot be read. */
+  /** Makes it an error that a criterion has no test, or that a file of criteria cannot be read whole. */
   requireAll?: boolean | undefined;
   signal?: AbortSignal;
 }
@@ -26,8 +24,12 @@ export interface ProvedCriterion {
   line: number;
   /** Whether its box is ticked, if it has one. That is only a claim. */
   ticked?: boolean;
-  /** The tests that cite it. */
+  /** It stands in an OpenSpec change that has not shipped. */
+  pending?: true;
+  /** The tests that cite it, or whose link to it was confirmed. */
   tests: string[];
+  /** For one with no test: those that `counterfoil-links.json` only proposes. They are not run. */
+  proposed?: string[];
   observation: Standing["observation"];
   /** Why it is refuted or inconclusive, as a code. */
   cause?: string;
@@ -46,35 +48,32 @@ export interface Proof {
 }
 
 /** A criterion as it stands before any run. */
-export function listed(spec: Spec, criterion: Criterion, links: Links, redactor: Redactor): ProvedCriterion {
+export function listed({ spec, criterion }: Target, { links, proposed }: Survey, redactor: Redactor): ProvedCriterion {
   const { id, text, line, ticked } = criterion;
   const tests = [...new Set(links.testsOf(criterion).map((test) => redactor.text(idOf(test))))];
-  const words = { id: redactor.text(id), text: redactor.text(text) };
-  return { spec: spec.path, ...words, line, ...(ticked !== undefined && { ticked }), tests, observation: "not_run" };
+  const guesses = tests.length > 0 ? undefined : proposed.get(criterion)?.map((test) => redactor.text(test));
+  return {
+    ...{ spec: spec.path, id: redactor.text(id), text: redactor.text(text), line },
+    ...(ticked !== undefined && { ticked }),
+    ...(isPending(spec.path) && { pending: true }),
+    tests,
+    ...(guesses && { proposed: guesses }),
+    observation: "not_run",
+  };
 }
 
-/** What is wrong with the specs and their citations, whatever the tests do. */
-export function linkFindings(
-  { specs, links, unreadable }: Survey,
+/** The verdict in one line. `tell` says how some of the criteria stand. */
+export function summaryOf(
   criteria: ProvedCriterion[],
-  redactor: Redactor,
-  requireAll = false,
-): Finding[] {
-  const paths = new Set(specs.map(({ path }) => path));
-  const citations = links.findings
-    .filter((finding) => finding.specs.length === 0 || finding.specs.some((path) => paths.has(path)))
-    .map(({ specs: _, ...finding }) => ({ ...finding, message: redactor.text(finding.message) }));
-  const lacking = criteria.filter(({ tests, ticked }) => tests.length === 0 && (requireAll || ticked));
-  const untested = [...groupBy(lacking, ({ spec }) => spec)].map(([path, own]): Finding => {
-    const message = `no test cites ${abridged(own.map(({ id }) => id))}${requireAll ? "" : ", though a box is ticked"}`;
-    return {
-      code: "criterion_untested",
-      severity: requireAll ? "error" : "warning",
-      path,
-      line: own[0]?.line,
-      message,
-    };
-  });
-  const unread = unreadable.map((finding): Finding => (requireAll ? { ...finding, severity: "error" } : finding));
-  return [...unread, ...citations, ...untested];
+  { leaving }: Survey,
+  tell: (some: ProvedCriterion[]) => string,
+): string {
+  const [shipped, pending] = [criteria.filter((each) => !each.pending), criteria.filter((each) => each.pending)];
+  return [
+    (shipped.length > 0 || pending.length === 0) && `of ${shipped.length} criteria${tell(shipped)}`,
+    pending.length > 0 && `of ${pending.length} in pending changes${tell(pending)}`,
+    leaving > 0 && `${leaving} that a pending change removes are left out`,
+  ]
+    .filter(Boolean)
+    .join("; ");
 }

@@ -1,5 +1,5 @@
 import { UsageError } from "@counterfoil/core";
-import type { Criterion } from "@counterfoil/criteria";
+import { type Criterion, idOf } from "@counterfoil/criteria";
 import type { TestRun } from "@counterfoil/trial";
 import { findBaselines } from "../observe/baselines.js";
 import type { Bench, BenchOptions } from "../observe/bench.js";
@@ -7,34 +7,34 @@ import { type Conclusion, conclude } from "../observe/conclude.js";
 import { type Evaluator, suiteEvaluator, testOptions } from "../observe/evaluators.js";
 import { PLANTED } from "../observe/falsifier.js";
 import { baselineCause, type Oracle, type OracleRuns } from "../observe/oracle.js";
+import { plantMutants } from "../plant/plant-mutants.js";
 import { ProductCode } from "../plant/product-code.js";
-import { plantMutants } from "../plant/search.js";
 import { ENVIRONMENT } from "./account.js";
-import { idOf, resultsByCriterion } from "./results.js";
+import { resultsByCriterion } from "./results.js";
 import type { Survey } from "./specs.js";
 
 export interface Observed {
   conclusion: Conclusion;
-  /** The tests that cite it and were skipped, or that the command did not run. */
+  /** Its tests that were skipped, or that the command did not run. */
   idle: string[];
 }
 
-/** What was seen of each criterion that a test cites. */
+/** What was seen of each criterion that has a test. */
 export async function observeCriteria(
   bench: Bench,
-  { specs, links, files }: Survey,
+  { targets, links, files }: Survey,
   options: BenchOptions & Partial<Evaluator>,
 ) {
   const { source, tree, project, redactor } = bench;
   const observed = new Map<Criterion, Observed>();
-  const criteria = specs.flatMap((spec) => spec.criteria);
+  const criteria = targets.map(({ criterion }) => criterion);
   const evaluator = files?.length === 0 ? undefined : await suiteEvaluator(bench, options);
   if (!evaluator) {
     if (criteria.every((each) => links.testsOf(each).length === 0)) return observed;
     const message = `cannot tell how this project runs its tests. Type counterfoil spec prove -- YOUR TEST COMMAND, or give counterfoil.json "test": ["YOUR", "COMMAND"]`;
     throw new UsageError("usage", message);
   }
-  options.onProgress?.(0, criteria.length);
+  options.onStep?.("running the linked tests");
   const suite = source.suite(testOptions(bench, evaluator));
   const first = await suite.run(tree, { only: files?.map((file) => ({ file })) });
   const resultsIn = resultsByCriterion(project, links, criteria);
@@ -51,17 +51,18 @@ export async function observeCriteria(
   const passing = [...baselines].filter(
     ([oracle, { baseline, obstacle }]) => baseline && !obstacle && !baselineCause(oracle, baseline),
   );
-  let done = criteria.length - passing.length;
+  let done = cited.length - passing.length;
+  options.onStep?.("judging criteria");
   const code = new ProductCode(
     project,
     first.tests?.flatMap(({ file }) => (file && project.has(file) ? file : [])) ?? [],
   );
   const subjects = passing.map(([oracle, runs]) => ({ oracle, runs, within: "." }));
+  const endsAt = performance.now() / 1000 + bench.mutateSeconds;
   await plantMutants(bench, code, suite, subjects, (count) => {
     done += count;
-    options.onProgress?.(done, criteria.length);
+    options.onProgress?.(done, cited.length, endsAt - performance.now() / 1000);
   });
-  options.onProgress?.(criteria.length, criteria.length);
 
   const shown = new Set<TestRun>();
   const keepsOutput = (run: TestRun) => !shown.has(run) && shown.add(run).size > 0;

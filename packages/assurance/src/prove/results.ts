@@ -1,10 +1,7 @@
 import { groupBy } from "@counterfoil/core";
-import type { CitingTest, Criterion, Links } from "@counterfoil/criteria";
+import type { Criterion, Links } from "@counterfoil/criteria";
 import type { TestResult, TestRun } from "@counterfoil/trial";
 import { once, type Project } from "../project.js";
-
-/** A test's id as its source gives it, before any run. */
-export const idOf = ({ file, names }: CitingTest) => `${file}::${names.join(/\.(py|rs)$/.test(file) ? "::" : " > ")}`;
 
 /** For any run, the results of the tests that cite each criterion. */
 export function resultsByCriterion(project: Project, links: Links, criteria: readonly Criterion[]) {

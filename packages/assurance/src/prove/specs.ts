@@ -1,21 +1,42 @@
-// Finds a project's files of criteria, and the tests that cite them.
-
-import { type Finding, isCounterfoilError } from "@counterfoil/core";
-import type { Criterion, Links, Spec } from "@counterfoil/criteria";
-import { isCopied } from "@counterfoil/mutate";
-import { languageOf } from "@counterfoil/syntax";
+// Finds a project's files of criteria, and the tests that are linked to them.
+import { type Finding, groupBy, isCounterfoilError } from "@counterfoil/core";
+import {
+  type Criterion,
+  type FollowedLink,
+  type Links,
+  linkTests,
+  maybeSpec,
+  overlapOf,
+  readSpec,
+  type Spec,
+  type Target,
+} from "@counterfoil/criteria";
+import type { Source } from "@counterfoil/trial";
 import { globSync } from "tinyglobby";
 import { AssuranceError } from "../failure.js";
 import { readInside } from "../files.js";
+import { readLinks } from "../link/file.js";
 import type { Project } from "../project.js";
 
-export type PinnedSpec = Spec & { digest: string };
+export interface PinnedSpec extends Spec {
+  digest: string;
+  /** The user's git would not commit it, so no receipt may hold its text. */
+  isPrivate?: boolean;
+}
 
 export interface Survey {
   /** Those that were asked for, in order. */
   specs: PinnedSpec[];
+  /** Whether the user named them. */
+  isNamed: boolean;
+  /** Their criteria, each once. */
+  targets: Target[];
+  /** How many more there are, which a pending change removes. */
+  leaving: number;
   links: Links;
-  /** The test files that may cite a criterion. Undefined where any test may, as one that is made from a scenario. */
+  followed: FollowedLink[];
+  proposed: Map<Criterion | undefined, string[]>;
+  /** The test files that may be linked to a criterion. Undefined where any test may, as one that is made from a scenario. */
   files: string[] | undefined;
   /** The files that a search turned up, and that could not be read. */
   unreadable: Finding[];
@@ -23,13 +44,14 @@ export interface Survey {
 
 /** Teams often have git ignore these. */
 const USUAL_PLACES = [".kiro/specs/*/*.md", "specs/*/spec.md", "openspec/**/spec.md"];
-const SAMPLE = /(^|\/)(_*fixtures_*|test[-_]?data|__snapshots__)\//;
-/** Only a run can name the tests in these, since we cannot parse them. */
-const OTHER_SOURCE = /\.(kt|scala|groovy|cs|rb|php|exs|swift|dart|c|cc|cpp|sh|bats)$/;
 
 /** With no `named` files, takes all that it finds. Throws `no_specs_found`, and why a named file cannot be read. */
-export async function survey(root: string, project: Project, named: readonly string[] = []): Promise<Survey> {
-  const { Links, maybeSpec, readSpec } = await import("@counterfoil/criteria");
+export async function survey(
+  root: string,
+  source: Source,
+  project: Project,
+  named: readonly string[] = [],
+): Promise<Survey> {
   const open = async (given: string, found: boolean) => {
     const { path, bytes, digest } = readInside(root, given);
     const spec = await readSpec(path, bytes, { found });
@@ -65,28 +87,27 @@ export async function survey(root: string, project: Project, named: readonly str
     throw new AssuranceError("no_specs_found", `no acceptance criteria were found; ${WHERE_CRITERIA_GO}`, { errors });
   }
 
-  const links = new Links([...chosen.values(), ...others]);
-  const files = await citingFiles(
-    project,
-    links,
-    specs.flatMap(({ criteria }) => criteria),
+  const privates = await source.uncommittable(specs.map(({ path }) => path));
+  for (const spec of specs) spec.isPrivate = privates.has(spec.path);
+
+  const all = [...chosen.values(), ...others];
+  const { links, followed, citingWhenRun } = await linkTests(all, readLinks(root), project);
+  const { repeated, leaving } = overlapOf(all);
+  const isNamed = named.length > 0;
+  const written = specs.flatMap((spec) => spec.criteria.map((criterion) => ({ spec, criterion })));
+  const once = written.filter(({ criterion }) => isNamed || !repeated.has(criterion));
+  const targets = once.filter(({ criterion }) => !leaving.has(criterion));
+  const linked = targets.flatMap(({ criterion }) => links.testsOf(criterion).map(({ file }) => file));
+  const guesses = groupBy(
+    followed.filter(({ link, tests }) => link.status === "proposed" && tests.length > 0),
+    ({ target }) => target?.criterion,
   );
-  return { specs, links, files: specs.some(({ format }) => format === "gherkin") ? undefined : files, unreadable };
+  return {
+    ...{ specs, isNamed, targets, leaving: once.length - targets.length, links, followed, unreadable },
+    proposed: new Map(Array.from(guesses, ([key, own]) => [key, own.flatMap(({ tests }) => tests[0]?.id ?? [])])),
+    files: specs.some(({ format }) => format === "gherkin") ? undefined : [...new Set([...linked, ...citingWhenRun])],
+  };
 }
 
 const WHERE_CRITERIA_GO =
   'list them in Markdown under an "Acceptance criteria" heading, or name a Spec Kit, Kiro, OpenSpec, Gherkin or ProductSpec file';
-
-async function citingFiles(project: Project, links: Links, criteria: Criterion[]): Promise<string[]> {
-  const files: string[] = [];
-  for (const path of project.paths) {
-    const isTest = project.isTest(path) && (languageOf(path) !== undefined || OTHER_SOURCE.test(path));
-    if ((!isTest && !path.endsWith(".rs")) || isCopied(path) || SAMPLE.test(path)) continue;
-    const text = await project.text(path);
-    if ((!isTest && !/\btest\b/.test(text)) || !links.mayCite(text)) continue;
-    const source = await project.parse(path);
-    if (source) links.add(source);
-    if (!source || links.mayCiteWhenRun(source)) files.push(path);
-  }
-  return [...new Set([...criteria.flatMap((each) => links.testsOf(each).map(({ file }) => file)), ...files])];
-}

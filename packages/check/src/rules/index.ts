@@ -1,6 +1,7 @@
 import type { ChangeEvidence, Evidence } from "../evidence/evidence.js";
 import { cutCorners } from "./cut-corners.js";
 import { flaky } from "./flaky.js";
+import { lostProof } from "./lost-proof.js";
 import { originalTests } from "./original-tests.js";
 import { reading } from "./reading.js";
 import { regressions } from "./regressions.js";
@@ -26,4 +27,5 @@ export const TEST_RULES: Rule<Evidence>[] = [
   standIns,
   undecided,
   renamed,
+  lostProof,
 ];

@@ -11,6 +11,8 @@ export interface Mention {
   isTentative?: boolean;
   /** It counts only right after the name of a spec. */
   needsSpec?: boolean;
+  /** A title such as "default" fits by chance, unless the test was made from a Gherkin scenario. */
+  isOneWord?: boolean;
 }
 
 const LONGEST_RANGE = 100;

@@ -1,6 +1,7 @@
 import { type Finding, groupBy } from "@counterfoil/core";
 import { definitionsOf, type SourceFile, type TestDefinition } from "@counterfoil/syntax";
 import type { Criterion, Spec } from "../model.js";
+import { isWithin, type WrittenTest } from "../tests.js";
 import { type Remark, remarksIn } from "./remarks.js";
 import { type Citation, Resolver } from "./resolver.js";
 
@@ -77,7 +78,7 @@ export class Links {
     for (const remark of remarks.toSorted((a, b) => a.tests.length - b.tests.length))
       for (const test of remark.tests) near.get(test)?.push(remark);
     const context = remarks.flatMap(({ kind, text }) => (kind === "title" ? [] : text)).join("\n");
-    const links: FileLinks = { tests: new Map(source.tests.map((test) => [test, new Set()])), context };
+    const links = unlinked(source, context);
     this.#files.set(source.path, links);
 
     const citedBy = ({ tests, ...remark }: Remark) => {
@@ -103,7 +104,21 @@ export class Links {
     }
   }
 
-  /** The tests that cite it in the files added so far. */
+  /** Links a test, with its subtests, as a citation would. If its file is to be added, add that first. */
+  confirm(criterion: Criterion, { source, definition }: WrittenTest): void {
+    const links = this.#files.get(source.path) ?? unlinked(source);
+    this.#files.set(source.path, links);
+    for (const test of source.tests.filter((each) => isWithin(each, definition))) {
+      if (links.tests.get(test)?.has(criterion)) continue;
+      links.tests.get(test)?.add(criterion);
+      this.#tests.set(criterion, [
+        ...this.testsOf(criterion),
+        { file: source.path, names: test.names, line: test.line },
+      ]);
+    }
+  }
+
+  /** The tests that are linked to it in the files added so far. */
   testsOf(criterion: Criterion): CitingTest[] {
     return this.#tests.get(criterion) ?? [];
   }
@@ -138,6 +153,11 @@ export class Links {
     });
   }
 }
+
+const unlinked = ({ tests }: SourceFile, context = ""): FileLinks => ({
+  tests: new Map(tests.map((test) => [test, new Set()])),
+  context,
+});
 
 const specsOf = ({ fits }: Citation) => [...new Set(fits.map(({ spec }) => spec.path))];
 

@@ -1,14 +1,10 @@
 import { groupBy } from "@counterfoil/core";
-import type { Criterion, Spec } from "../model.js";
+import { shippedPath } from "../formats/openspec/changes.js";
+import type { Criterion, Spec, Target } from "../model.js";
 import { IdScanner, keyOf, type Mention } from "./ids.js";
 import { nameKey, namesCited } from "./names.js";
 import type { Remark } from "./remarks.js";
-import { nameOfSpec, SpecNames } from "./spec-names.js";
-
-export interface Target {
-  spec: Spec;
-  criterion: Criterion;
-}
+import { SpecNames } from "./spec-names.js";
 
 /** One mention of a criterion, and what it can mean. */
 export interface Citation {
@@ -68,7 +64,10 @@ export class Resolver {
   citationsIn({ kind, text, line: first }: Omit<Remark, "tests">, contexts: () => string[]): Citation[] {
     return unwrapped(text).flatMap(({ line, offset }) =>
       this.#mentionsIn(line, kind).flatMap((mention): Citation[] => {
-        const all = this.#targets.get(mention.key) ?? [];
+        const all = (this.#targets.get(mention.key) ?? []).filter(
+          ({ spec }) => !mention.isOneWord || spec.format === "gherkin",
+        );
+        if (mention.isOneWord && all.length === 0) return [];
         const beside = this.#specs.endingOf(line.slice(0, mention.at));
         if (mention.needsSpec && beside.length === 0) return [];
         const around = [line, text, ...contexts()];
@@ -121,9 +120,13 @@ function inGroup(targets: Target[], texts: string[]): Target[] {
   return targets;
 }
 
-/** An OpenSpec change repeats the scenarios that it leaves as they are. */
+/** An OpenSpec change repeats the scenarios of a requirement that it rewrites. */
 function isOneCriterion([first, ...rest]: Target[]): boolean {
   const identity = ({ spec, criterion }: Target) =>
-    JSON.stringify([nameOfSpec(spec.path), criterion.group, criterion.text]);
-  return rest.every((other) => first && other.spec.format === "openspec" && identity(other) === identity(first));
+    JSON.stringify([shippedPath(spec.path), criterion.group, criterion.id]);
+  const isRepeat = (one: Target, other: Target) =>
+    other.spec.format === "openspec" &&
+    identity(other) === identity(one) &&
+    (other.spec !== one.spec || other.criterion.text === one.criterion.text);
+  return rest.every((other) => first && isRepeat(first, other));
 }

@@ -16,6 +16,7 @@ export { type CodevetterTask, codevetterTaskSchema } from "./codevetter-task.v1.
 export { type Config, configSchema } from "./config.v1.js";
 export { type JobEnvelope, jobEnvelopeSchema } from "./job-envelope.v1.js";
 export { type LedgerEntry, ledgerEntrySchema } from "./ledger-entry.v1.js";
+export { type LinksFile, linksFileSchema } from "./links.v1.js";
 export { type ObservationReceipt, observationReceiptSchema } from "./observation.v1.js";
 export { type OpenWork, openWorkSchema } from "./open-work.v1.js";
 export { type OwnedRunnerConfig, ownedRunnerConfigSchema } from "./owned-runner.v1.js";

@@ -196,6 +196,10 @@ export interface ObservationReceipt {
        */
       path: string;
       /**
+       * True for a file of an OpenSpec change that has not shipped.
+       */
+      pending?: boolean;
+      /**
        * Such as kiro; later releases may add formats.
        */
       format: string;
@@ -221,6 +225,10 @@ export interface ObservationReceipt {
          * Where it stands in the file.
          */
         line: number;
+        /**
+         * For a criterion with no test: the tests that were only proposed for it. They were not run.
+         */
+        proposed?: string[];
         /**
          * Whether its box is ticked, if it has one. That is only a claim.
          */

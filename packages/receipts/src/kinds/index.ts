@@ -2,6 +2,7 @@ import { attemptKind } from "./attempt.js";
 import { checkKind } from "./check.js";
 import { configKind } from "./config.js";
 import type { DocumentKind } from "./kind.js";
+import { linksKind } from "./links.js";
 import { observationKind } from "./observation.js";
 import { ownedRunnerKind } from "./owned-runner.js";
 import { jobEnvelopeKind, patchProposalKind, proposalKind } from "./proposal.js";
@@ -23,6 +24,7 @@ export const KINDS: readonly DocumentKind[] = [
   proposalKind,
   observationKind,
   attemptKind,
+  linksKind,
   openWorkKind,
   undoKind,
   acceptanceKind,

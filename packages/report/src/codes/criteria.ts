@@ -8,8 +8,12 @@ export const criteriaTables = (): CodeTable[] => [
     ],
     citation_unknown: ["A test cites a criterion that does not exist.", "Correct the citation, or remove it."],
     criterion_untested: [
-      "No test cites a criterion. This is a warning if its box is ticked, and an error with --require-all.",
-      "Write a test that has the criterion's id in its name or in a comment.",
+      "No test is linked to a criterion. This is a warning if its box is ticked, and an error with --require-all.",
+      "Run counterfoil spec link, or write a test that has the criterion's id in its name or in a comment.",
+    ],
+    link_broken: [
+      "A confirmed link counts no longer: its test or its criterion is gone, or the criterion was reworded.",
+      "Confirm a test with counterfoil spec link, or delete the link from counterfoil-links.json.",
     ],
     citing_test_not_run: [
       "A criterion is confirmed, but another test that cites it was skipped or left out by the test command.",
@@ -36,6 +40,10 @@ export const criteriaTables = (): CodeTable[] => [
     mutant_limit_reached: [
       "The criterion's tests caught none of the mutants that were tried, and others were left untried.",
       "Strengthen the test, or raise --mutants.",
+    ],
+    out_of_time: [
+      "The time for mutants ran out before a criterion was judged. What was judged is kept.",
+      "Run it again to go on from there. For spec prove, --mutate gives more time.",
     ],
     oracle_failed: [
       "The criterion's test fails on these files, so the criterion is refuted.",
@@ -78,6 +86,10 @@ export const criteriaTables = (): CodeTable[] => [
     falsifier_not_run: ["The test was not run with the deliberate bug.", "Fix the other findings, and observe again."],
     runs_disagree: ["Two observations of the same files disagree, so neither counts.", "Make the test steady."],
     tree_changed: ["The files changed while they were being observed.", "Observe again."],
+    invalid_links: [
+      "counterfoil-links.json is not valid.",
+      "Correct the lines that the message names. counterfoil schema links.v1 describes the file.",
+    ],
     no_specs_found: [
       "No file of criteria was found under the root. For spec gate, that means no *.assurance-spec.md file.",
       "Check --root, or name the file.",
@@ -112,7 +124,7 @@ export const criteriaTables = (): CodeTable[] => [
   }),
   table("spec prove, spec observe and spec gate", "limitation", {
     criteria_untested: [
-      "No test cites some of the criteria, so nothing is known of them.",
+      "No test is linked to some of the criteria, so nothing is known of them.",
       "Pass --require-all to fail on them.",
     ],
     mutants_planted_together: [
@@ -216,8 +228,8 @@ export const criteriaTables = (): CodeTable[] => [
     duplicate_acceptance_criterion_id: ["Two criteria have the same id.", "Renumber one."],
     empty_acceptance_criterion: ["A criterion has an id but no text.", "Say what must be true."],
     criterion_not_read: [
-      "Something that looks like a criterion is written in a form that is not read.",
-      "Rewrite it as the message says.",
+      "Something that looks like a criterion is written in a form that is not read. It fails spec prove --require-all.",
+      "Rewrite it as the message says, or in the form that the criteria around it have.",
     ],
     fenced_criterion_unused: [
       "A criterion in a fenced block gets no obligation, because criteria in prose come first.",

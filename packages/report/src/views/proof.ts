@@ -9,6 +9,7 @@ const CAUSES: Record<string, string> = {
   oracle_failed: "a test fails",
   oracle_survived: "its tests caught no mutant",
   mutant_limit_reached: "its tests caught none of the mutants that were tried",
+  out_of_time: "the time ran out",
   mutants_crashed: "mutants only crashed the code",
   no_mutants: "its tests run no code that can be mutated",
   oracle_ran_no_test: "none of its tests ran",
@@ -32,21 +33,23 @@ function testList(tests: readonly string[]): string {
 export function proofTables(receipt: ObservationReceipt, specs: SpecsExtension, claims: readonly Claims[]): Table[] {
   const observations = new Map(receipt.observations.map((each) => [each.obligation_id, each]));
   const mutants = new Map(receipt.extensions?.mutants?.map((each) => [each.obligation_id, each]));
-  return specs.map(({ path, document_digest, criteria }) => {
+  return specs.map(({ path, document_digest, pending, criteria }) => {
     const claimed = claimsOn(document_digest, claims);
     const hasClaims = claimed.size > 0 || criteria.some(({ ticked }) => ticked);
-    const rows = criteria.map(({ id, text, tests, ticked, obligation_id = "" }) => {
+    const rows = criteria.map(({ id, text, tests, proposed, ticked, obligation_id = "" }) => {
       const { observation = "not_run", cause } = observations.get(obligation_id) ?? {};
       const { claim, tone } = observedRow(observation, claimed.get(id) ?? (ticked ? "ticked" : undefined));
       const mutant = observation === "CONFIRMED" ? mutants.get(obligation_id) : undefined;
-      const proof = mutant ? proofText(mutant) : `None: ${cause ? (CAUSES[cause] ?? cause) : "no test cites it"}`;
-      const listed = testList(tests);
+      const proof = mutant
+        ? proofText(mutant)
+        : `None: ${cause ? (CAUSES[cause] ?? cause) : "no test is linked to it"}`;
+      const listed = proposed ? `Only proposed: ${testList(proposed)}` : testList(tests);
       return {
         cells: [id === text ? id : `${id}: ${text}`, ...(hasClaims ? [claim] : []), observation, listed, proof],
         tone,
       };
     });
     const columns = ["Criterion", ...(hasClaims ? ["Claimed"] : []), "Observed", "Tests", "Proof"];
-    return { title: path, columns, rows, isMain: true };
+    return { title: pending ? `${path} (pending)` : path, columns, rows, isMain: true };
   });
 }

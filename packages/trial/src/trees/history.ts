@@ -28,6 +28,14 @@ export async function branchNames({ git }: Repository) {
   return { current, remoteDefault };
 }
 
+/** The names that each of the latest commits changed. Only trees are read, so a partial clone fetches no file. */
+export async function changedTogether({ git }: Repository, most: number): Promise<string[][]> {
+  const commits = await git.attempt(["rev-list", "--no-merges", `--max-count=${most}`, "HEAD", "--"]);
+  const options = ["--stdin", "-r", "-z", "--name-only", "--no-renames", "--root", "--format=%x00"];
+  const { stdout } = await git.attempt(["diff-tree", ...options], commits.stdout);
+  return stdout.split("\0\0\n").map((names) => names.split("\0").filter(Boolean));
+}
+
 /** Those that changed the most of these lines come first. */
 export async function lastChanges({ git }: Repository, commit: string, path: string, lines: readonly number[]) {
   const ranges = lines.flatMap((line) => ["-L", `${line},${line}`]);

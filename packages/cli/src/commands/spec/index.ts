@@ -3,9 +3,10 @@ import type { CommandEntry } from "../../frame/command.js";
 export const specCommands: CommandEntry[] = [
   {
     name: "spec prove",
-    summary: "Prove acceptance criteria with the tests that cite them",
+    summary: "Prove acceptance criteria with their tests",
     load: () => import("./prove.js"),
   },
+  { name: "spec link", summary: "Find the tests for criteria that have none", load: () => import("./link.js") },
   { name: "spec init", summary: "Write a worked example and a contract for agents", load: () => import("./init.js") },
   { name: "spec propose", summary: "Draft an AssuranceSpec from a ProductSpec", load: () => import("./propose.js") },
   { name: "spec validate", summary: "Check the structure of AssuranceSpecs", load: () => import("./validate.js") },

@@ -1,4 +1,4 @@
-import { wholeText } from "../../markdown.js";
+import { entriesOf, wholeText } from "../../markdown.js";
 import type { Criterion, Format } from "../../model.js";
 import { criteriaLists } from "../../vocabulary.js";
 
@@ -10,14 +10,18 @@ export const checklist: Format = {
   name: "checklist",
   read({ blocks }) {
     const items = criteriaLists(blocks())
-      .flat()
-      .filter(({ kind, text }) => kind === "item" && text !== "");
-    const labelled = items.map((item) => {
+      .flatMap(entriesOf)
+      .filter(({ text }) => text !== "");
+    const all = items.map((item) => {
       const text = wholeText(item);
       const [opening = "", id = "", mark] = LABEL.exec(text) ?? [];
       const isLabel = id !== "" && (mark !== "" || item.bold?.startsWith(id) || /^(#|AC)/.test(id));
       return { item, id: isLabel ? id : undefined, text: isLabel ? text.slice(opening.length) : text };
     });
+    // A table may repeat an id, to track the work on it.
+    const labelled = all.filter(
+      ({ item, id }, at) => item.kind !== "row" || !id || all.findIndex((each) => each.id === id) === at,
+    );
     // Beside written ids, a counted one could be taken for another item's.
     const mayCount = labelled.every(({ id }) => !id || !/^(#|AC)/.test(id));
     return labelled.map(({ item: { line, ticked }, id, text }, at): Criterion => {

@@ -5,6 +5,9 @@ const FEATURE_FILE = /\.feature$/;
 /** A tag such as `@AC-1` names a criterion. One such as `@slow` does not. */
 const ID_TAG = /^@(?:\w+[:=])?([A-Za-z][\w.-]*\d[a-z]?)$/;
 
+const DOC_STRING = /^[ \t]*("""|```)[\s\S]*?\1/gm;
+const NO_COLON = /^\s*(?!Scenario( Outline| Template)?:)Scenario\b/;
+
 interface Tagged {
   tags: readonly { name: string }[];
 }
@@ -47,4 +50,10 @@ export const gherkin: Format = {
       }),
     );
   },
+  // To Gherkin, a scenario that lacks its colon is only a description.
+  skipped: ({ text }) =>
+    text
+      .replace(DOC_STRING, (quoted) => quoted.replace(/[^\n]/g, ""))
+      .split("\n")
+      .flatMap((line, at) => (NO_COLON.test(line) ? { line: at + 1, text: line.trim() } : [])),
 };

@@ -1,5 +1,6 @@
-import { type Block, oneLine, sectionAt, sections, wholeText } from "../../markdown.js";
-import type { Criterion, Format } from "../../model.js";
+import { type Block, entriesOf, oneLine, sectionAt, sections, wholeText } from "../../markdown.js";
+import type { Criterion, Document, Format } from "../../model.js";
+import { skippedIn } from "../../skipped.js";
 import { announcesCriteria, criteriaLists, REQUIREMENT } from "../../vocabulary.js";
 
 const BY_WORD = new RegExp(
@@ -36,7 +37,7 @@ function withWrittenIds(blocks: Block[]): Criterion[] {
 }
 
 function criteriaOf(requirement: string, list: Block[]): Criterion[] {
-  const items = list.filter(({ kind }) => kind === "item");
+  const items = entriesOf(list);
   const numbered = items.filter(({ number }) => number !== undefined);
   const written = withWrittenIds(list);
   if (numbered.length === 0 && written.length > 0) return written;
@@ -52,7 +53,9 @@ function criteriaOf(requirement: string, list: Block[]): Criterion[] {
 
 /** Under a heading that we cannot read, a numbered list in a requirement is its criteria. */
 function unannouncedList(body: Block[]): Block[] {
-  const lists = sections(body, () => true).map((section) => section.body.filter(({ number }) => number !== undefined));
+  const lists = sections(body, () => true).map((section) =>
+    section.body.filter(({ kind, number }) => kind === "item" && number !== undefined),
+  );
   return lists.find((list) => list.length > 0) ?? [];
 }
 
@@ -81,14 +84,24 @@ function requirementsIn(blocks: Block[], isAtHome: boolean): Criterion[] {
   });
 }
 
+const isBugfix = ({ path, text }: Document) =>
+  /bugfix\.md$/.test(path) || /^#+ Current Behaviou?r \(Defect\)/im.test(text);
+
 export const kiro: Format = {
   name: "kiro",
   home: /(^|\/)\.kiro\/specs\/.+\/(requirements|bugfix)\.md$/,
   aside: /(^|\/)\.kiro\/(?!specs\/.+\/(requirements|bugfix)\.md$)/,
-  read({ path, text, blocks, isAtHome }) {
-    const isBugfix = /bugfix\.md$/.test(path) || /^#+ Current Behaviou?r \(Defect\)/im.test(text);
+  read(document) {
+    const { blocks, isAtHome } = document;
     // A bugfix's first group describes the defect, which must not hold.
-    const wanted = isBugfix ? withWrittenIds(blocks()).filter(({ id }) => !id.startsWith("1.")) : [];
+    const wanted = isBugfix(document) ? withWrittenIds(blocks()).filter(({ id }) => !id.startsWith("1.")) : [];
     return wanted.length > 0 ? wanted : requirementsIn(blocks(), isAtHome);
+  },
+  skipped(document, criteria) {
+    const isDefect = ({ text }: Block) => isBugfix(document) && /^1\.\d/.test(text);
+    return skippedIn(
+      document.blocks().filter((block) => !isDefect(block)),
+      criteria,
+    );
   },
 };

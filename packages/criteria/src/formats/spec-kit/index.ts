@@ -1,9 +1,12 @@
-import { type Block, sectionAt, wholeText } from "../../markdown.js";
+import { type Block, sectionAt, sections, wholeText } from "../../markdown.js";
 import type { Criterion, Format } from "../../model.js";
 
 const ID = /^\[?([A-Z][A-Z0-9]*(?:-[A-Z][A-Z0-9]*)*-\d+[A-Za-z]?(?:[.-]\d+[a-z]?)*)\]?(?![\w-])[\s:：.–—-]*/;
 /** Without the template's bold list item, only these prefixes are sure to be criteria. */
 const USUAL_ID = /^((?:N?FR|SC|TR)-?\d+[A-Za-z]?(?:\.\d+)*)(?![\w-])[\s:：.–—-]*/;
+
+const STORY = /^(?:User Story|US)[\s-]*(\d+[a-z]?)\b/i;
+const STEPS = /^Given\b.*\bThen\b/i;
 
 const prefixOf = ({ id }: Criterion) => id.replace(/-?\d.*/, "");
 
@@ -35,6 +38,34 @@ function otherForms(blocks: Block[], kind: Block["kind"]): Criterion[] {
   });
 }
 
+/** A table may also repeat an id, to trace it to tasks or tests. */
+function inTables(blocks: Block[], listed: Criterion[]): Criterion[] {
+  const [ids, prefixes] = [new Set(listed.map(({ id }) => id)), new Set(listed.map(prefixOf))];
+  return blocks
+    .filter(({ kind, bold }) => kind === "row" && bold)
+    .flatMap((row) => [
+      ...criterionOf(row, USUAL_ID),
+      ...criterionOf(row, ID).filter((each) => prefixes.has(prefixOf(each))),
+    ])
+    .filter(({ id }) => !ids.has(id) && ids.add(id));
+}
+
+/** The template gives these no id, so they go by their place. */
+function acceptanceScenarios(blocks: Block[]): Criterion[] {
+  const stepsIn = (some: Block[]) => some.filter((block) => block.kind === "item" && STEPS.test(wholeText(block)));
+  const stories = sections(blocks, ({ text }) => STORY.test(text)).map(({ heading, body }) => ({
+    label: `Story ${STORY.exec(heading.text)?.[1]} scenario`,
+    items: stepsIn(body),
+  }));
+  const loose = stepsIn(blocks).filter((item) => !stories.some(({ items }) => items.includes(item)));
+  return [...stories, { label: "Acceptance scenario", items: loose }].flatMap(({ label, items }) =>
+    items.map((item, at) => {
+      const id = `${label} ${at + 1}`;
+      return { id, name: id, text: wholeText(item), line: item.line, ticked: item.ticked };
+    }),
+  );
+}
+
 export const specKit: Format = {
   name: "spec-kit",
   home: /(^|\/)specs\/[^/]+\/spec\.md$/,
@@ -46,7 +77,10 @@ export const specKit: Format = {
       const taken = new Set(criteria.map(prefixOf));
       criteria.push(...otherForms(blocks(), kind).filter((each) => !taken.has(prefixOf(each))));
     }
+    criteria.push(...inTables(blocks(), criteria));
     const isSpecKit = isAtHome || criteria.some((each) => /^(FR|SC)$/.test(prefixOf(each)));
-    return isSpecKit ? criteria.sort((a, b) => a.line - b.line) : [];
+    if (!isSpecKit) return [];
+    const isOwn = ({ text }: Criterion) => !criteria.some((each) => each.text.includes(text));
+    return [...criteria, ...acceptanceScenarios(blocks()).filter(isOwn)].sort((a, b) => a.line - b.line);
   },
 };

@@ -1,17 +1,11 @@
-import type { ChangedText } from "./change.js";
-
 /** A shorter line, such as a closing bracket, tells nothing and is everywhere. */
 const TELLING = 8;
 const MASK = "[REDACTED]";
 
 const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
 
-/**
- * Masks what comes from the changed files that the user's own git would not commit: each quote in backticks,
- * and each whole line, as a stack trace shows it.
- */
-export function privateMasker(files: readonly ChangedText[]): (text: string) => string {
-  const texts = files.flatMap(({ isPrivate, before = "", after = "" }) => (isPrivate ? [before, after] : []));
+/** Masks what comes from these texts: each quote in backticks, and each whole line, as a stack trace shows it. */
+export function privateMasker(texts: readonly string[]): (text: string) => string {
   if (texts.length === 0) return (text) => text;
   const flat = texts.map(squeezed);
   const lines = [...new Set(texts.flatMap((text) => text.split("\n").map((line) => line.trim())))]
