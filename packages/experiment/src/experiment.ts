@@ -76,7 +76,6 @@ export class Experiment {
   /** The tests run what the command or its setup builds, so mutants must go in before that. */
   #isBuilt = false;
 
-  /** @internal */
   constructor(options: ExperimentOptions) {
     const { source, tree, isTest, parsed = [], seconds, fresh = false } = options;
     this.#options = options;
@@ -209,7 +208,6 @@ export class Experiment {
     return this.#options.source.overlay(tree, await this.#code.bytesOf(texts));
   }
 
-  /** @internal */
   async close(): Promise<void> {
     this.#budget.end();
     await Promise.all(this.#plantings.map((planting) => planting.close()));

@@ -6,15 +6,12 @@ export interface Snapshot {
   readonly digest: string;
   /** Whether every file was read, rather than only those whose metadata had moved. */
   readonly rehashed: boolean;
-  /** @internal */
   readonly takenAtMs: number;
-  /** @internal By path, which is "" for the root. */
+  /** By path, which is "" for the root. */
   readonly folders: Map<string, Folder>;
-  /** @internal */
   readonly skipped: Unseen[];
-  /** @internal The files that also have a name out of sight. The first release's baselines lack this. */
+  /** The files that also have a name out of sight. The first release's baselines lack this. */
   readonly linkedOut?: string[];
-  /** @internal */
   readonly table: Table;
 }
 

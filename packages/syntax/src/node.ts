@@ -54,7 +54,6 @@ export interface Parsed {
 export class SyntaxNode {
   readonly children: SyntaxNode[] = [];
 
-  /** @internal */
   constructor(
     private readonly source: { text: string; language?: object },
     /** The grammar's name for the node, or the token itself where it has none. */
@@ -72,7 +71,7 @@ export class SyntaxNode {
     readonly parent: SyntaxNode | undefined,
   ) {}
 
-  /** @internal For `languageAt`, which knows its type. */
+  /** For `languageAt`, which knows its type. */
   get language(): object | undefined {
     return this.source.language;
   }

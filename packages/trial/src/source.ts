@@ -327,7 +327,6 @@ export class Source {
     (await this.#workspaces.borrow({ tree, env: process.env })).giveBack();
   }
 
-  /** @internal */
   async close(): Promise<void> {
     await this.#store.close();
     this.#workspaces.close();

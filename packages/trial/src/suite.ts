@@ -40,7 +40,6 @@ export class Suite {
   /** How many times the command has been run, and how many results those runs gave. */
   readonly cost = { runs: 0, tests: 0 };
 
-  /** @internal */
   constructor(site: Site, origin: Origin, options: SuiteOptions) {
     this.#site = site;
     this.#origin = origin;
