@@ -107,6 +107,7 @@ function judgeFor(written: ChangeEvidence, earlier: Found[]): (evidence?: Eviden
       extensions: {
         ...policyRecord(policy, weigher.accepted, redactor),
         ...extensions,
+        ...(evidence?.behaviour && { behaviour: evidence.behaviour }),
         ...causeRecords(causes, masks, redactor),
         ...(evidence && changedTestRecords(evidence, masks)),
         ...(await diffRecord(change, findings, patches)),

@@ -7,6 +7,7 @@ import { CounterfoilError, sha256Hex } from "@counterfoil/core";
 import { applyMutant, type Mutant, planMutants } from "@counterfoil/mutate";
 import type { SourceFile } from "@counterfoil/syntax";
 import type { Source, Suite, TestResult } from "@counterfoil/trial";
+import { type Behaviour, compareBehaviour, type Versions } from "./behaviour/compare.js";
 import { Budget } from "./budget.js";
 import { ProductCode, type Texts } from "./code.js";
 import { CONTROL } from "./crew.js";
@@ -167,6 +168,11 @@ export class Experiment {
     const planting = new Planting(this.#workshop(), mutants, subject);
     this.#plantings.push(planting);
     return (await planting.start(first)) ? planting : undefined;
+  }
+
+  /** Calls the functions that differ from another tree's, in both versions, with inputs made from those of these tests. */
+  compare(side: Side, versions: Versions): Promise<Behaviour> {
+    return compareBehaviour(this.#workshop(), side, versions);
   }
 
   /** Counts mutants as work to be done. */

@@ -47,7 +47,7 @@ export function readHits(log: string, tests: readonly TestResult[]): Hits {
 }
 
 /** A process that was killed may leave half a line. */
-function parsed<T>(json: string): T | undefined {
+export function parsed<T>(json: string): T | undefined {
   try {
     return JSON.parse(json);
   } catch {
@@ -56,7 +56,7 @@ function parsed<T>(json: string): T | undefined {
 }
 
 /** Some runners give a test's whole path, and some only its title or that of its parent. */
-function ownerFinder(tests: readonly TestResult[]): (names: string[]) => number[] {
+export function ownerFinder(tests: readonly TestResult[]): (names: string[]) => number[] {
   const [byPath, byTitle] = [new Map<string, number[]>(), new Map<string, number[]>()];
   const add = (index: Map<string, number[]>, key: string, at: number) =>
     index.set(key, [...(index.get(key) ?? []), at]);

@@ -4,6 +4,7 @@ export * from "./generated/index.js";
 export { loadPublicKey, loadSigningKey, type PublicKey, type SigningKey, writeKeyPair } from "./keys.js";
 export { attemptStatus } from "./kinds/attempt.js";
 export {
+  type BehaviourExtension,
   type Cause,
   checkBreaches,
   checkStatus,

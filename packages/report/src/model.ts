@@ -32,6 +32,8 @@ export interface ShownFinding extends Finding {
   replayable?: boolean;
   /** Puts in the bug that the tests miss. */
   patch?: string;
+  /** A test file that pins what the old code did. */
+  paste?: { path: string; text: string };
   /** How the first of its tests failed. */
   output?: string;
 }

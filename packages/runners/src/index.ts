@@ -6,6 +6,7 @@ export { type Harness, harnessOf } from "./harness.js";
 export { type Instrumented, type InstrumentOptions, instrument, type Results } from "./instrument.js";
 export type { Outcome, TestRef, TestResult } from "./results.js";
 export type { BuildCache, Detection, Tree } from "./runner.js";
+export type { Anchor, CallLine, CallResult, Compound, Key, Orders, Value } from "./serving/call-protocol.js";
 export { serverFor, withoutCoverage } from "./serving/launching.js";
 export { ANSWERS, type Answer, type Launch, type Request } from "./serving/protocol.js";
 export { commandAt, environmentAt, isPackages, isProjectFile, LITTER, staleState, TOOLS } from "./surroundings.js";

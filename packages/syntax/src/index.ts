@@ -1,3 +1,4 @@
+export type { Calls } from "./calls.js";
 export { isConstant, isLogging } from "./idioms.js";
 export { importName, importsFile } from "./imports.js";
 export { type ErrorSink, type Language, languageAt } from "./language.js";
@@ -37,5 +38,6 @@ export {
   valuesOf,
 } from "./shapes.js";
 export { parseShell, parseSource, type SourceFile } from "./source-file.js";
+export { stringPieces } from "./strings.js";
 export { findTests, graftInlineTests, type TestDefinition } from "./tests.js";
 export { signatureOf } from "./tokens.js";

@@ -1,5 +1,6 @@
 // All that differs between languages. Each folder beside this file fills in every member, so a new language costs one
 // folder and one line in languages.ts, and the compiler names whatever it lacks.
+import type { Calls } from "./calls.js";
 import type { Mutation } from "./mutation.js";
 import type { Kinds, Parsed, SyntaxNode } from "./node.js";
 
@@ -167,6 +168,8 @@ export interface Language {
    */
   differsOnlyInHelpers(path: string, old: Parsed | undefined, now: Parsed | undefined): boolean;
   mutation: Mutation;
+  /** Only a language whose values can be copied and made while it runs has this. */
+  calls?: Calls;
 }
 
 /** The language of a node that `parseSource` gave. */

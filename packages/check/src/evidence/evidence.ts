@@ -1,6 +1,6 @@
 import type { Finding, Limitation } from "@counterfoil/core";
 import type { Confinement } from "@counterfoil/exec";
-import type { Acceptance, CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
+import type { Acceptance, BehaviourExtension, CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
 import type { EditedTest } from "../experiments/edited-test.js";
@@ -96,6 +96,7 @@ export interface Evidence extends Tested {
   /** What the experiments showed, and their counts. */
   shown?: Found[];
   experiments?: ExperimentsExtension;
+  behaviour?: BehaviourExtension;
   edited?: EditedTest[];
   /** For each test that was removed together with the code that only it ran: that code, in words. */
   removedCode?: ReadonlyMap<string, string>;

@@ -23,5 +23,10 @@ export const EXPERIMENT_CODES: Codes = {
     meaning: "The tests catch none of the mutants planted in a function's new logic.",
     remedy: "Add a test that fails with the mutant that the finding names.",
   },
+  behaviour_changed: {
+    meaning:
+      "The old and the new code give different results for one input. It is info if a fixed or rewritten test reaches the same lines.",
+    remedy: "If that is not meant, restore the old result. If it is, add a test that expects the new one.",
+  },
   mutant_survived: { meaning: "No test catches one mutant on a changed line. It may be harmless.", remedy: "" },
 };

@@ -5,6 +5,7 @@ import { type Experiment, withExperiment } from "@counterfoil/experiment";
 import type { ExperimentsExtension } from "@counterfoil/receipts";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
+import { type Compared, compareBehaviour, hasCallableCode } from "./behaviour.js";
 import { compareTests } from "./comparison.js";
 import type { EditedTest } from "./edited-test.js";
 import { editedTests, touchedTests } from "./edited-tests.js";
@@ -19,6 +20,7 @@ export interface Experiments {
   findings: TestFinding[];
   limitations: Limitation[];
   record?: ExperimentsExtension;
+  behaviour?: Compared["record"];
 }
 
 /** Default budgets, as a number of whole test runs within some bounds in seconds. */
@@ -37,7 +39,9 @@ export async function runExperiments(
   const open = edited.filter(({ outcome }) => outcome === undefined);
   const changed = all ? changedUnits(text) : [];
   const doubtful = doubtfulTests(evidence, edited, all);
-  if (open.length + changed.length + doubtful.length === 0) return { edited, findings: [], limitations: [] };
+  const compares = all && hasCallableCode(text);
+  if (open.length + changed.length + doubtful.length === 0 && !compares)
+    return { edited, findings: [], limitations: [] };
 
   const obstacle = await obstacleTo(evidence);
   if (obstacle) {
@@ -76,18 +80,21 @@ export async function runExperiments(
     onProgress,
   };
 
-  const { findings, counts, isOutOfTime } = await withExperiment(options, async (experiment: Experiment) => {
+  const { findings, compared, counts, isOutOfTime } = await withExperiment(options, async (experiment: Experiment) => {
     const now = experiment.side(trees.head, runs.head.tests ?? []);
     const old = experiment.side(trees.head_with_original_tests, runs.head_with_original_tests.tests ?? []);
     const context: Context = { evidence, experiment, now, old, touched: touchedTests(text, now.tests) };
     await compareTests(context, open);
     await tell();
+    const hollow = await hollowTests(context, doubtful, changed);
+    const compared = compares ? await compareBehaviour(context, edited, hollow) : undefined;
     const found = [
-      ...(await hollowTests(context, doubtful, changed)),
+      ...hollow,
+      ...(compared?.findings ?? []),
       ...(await untestedLogic(context, changed)),
       ...(all ? await specialCases(context) : []),
     ];
-    return { findings: found, counts: experiment.counts, isOutOfTime: experiment.isOutOfTime };
+    return { findings: found, compared, counts: experiment.counts, isOutOfTime: experiment.isOutOfTime };
   });
 
   const took = Math.round(performance.now() - started) / 1000;
@@ -96,7 +103,11 @@ export async function runExperiments(
   return {
     edited,
     findings,
-    limitations: isOutOfTime ? [{ code: "experiments_cut_short", message }] : [],
+    limitations: [
+      ...(isOutOfTime ? [{ code: "experiments_cut_short", message }] : []),
+      ...(compared?.limitations ?? []),
+    ],
+    behaviour: compared?.record,
     record: { budget_seconds: seconds, seconds: took, complete, seed: sha256Hex(`${base} ${head}`), ...counts },
   };
 }

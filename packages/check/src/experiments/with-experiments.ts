@@ -80,6 +80,7 @@ export async function withExperiments(
     removedCode: await removedWithCode(evidence, unexcused, tried.record?.seconds),
     shown: withSubjects(found),
     experiments: tried.record,
+    behaviour: tried.behaviour,
     edited: tried.edited,
     reading: {
       findings: reading.findings.map(

@@ -253,6 +253,65 @@ export interface CheckReceipt {
      */
     sandbox?: string;
     /**
+     * What came of calling the changed functions in both versions. Finding no difference proves nothing.
+     */
+    behaviour?: {
+      /**
+       * The time that it took.
+       */
+      seconds: number;
+      /**
+       * How many inputs both versions answered.
+       */
+      inputs: number;
+      /**
+       * The changed functions, at most 200.
+       */
+      functions: {
+        name: string;
+        path: string;
+        line: number;
+        /**
+         * How many of the inputs reached it.
+         */
+        inputs: number;
+        /**
+         * Why none did.
+         */
+        reason?: string;
+      }[];
+      /**
+       * One example for each cause, redacted. Each has a behaviour_changed finding.
+       */
+      differences: {
+        path: string;
+        line: number;
+        /**
+         * The call, as source.
+         */
+        input: string;
+        /**
+         * What the old code does with it, in words.
+         */
+        before: string;
+        /**
+         * What the new code does.
+         */
+        after: string;
+        /**
+         * A fixed, rewritten or failing test that reaches the same lines.
+         */
+        tested_by?: string;
+        /**
+         * A test file that passes on the old code, and fails on the new.
+         */
+        test?: {
+          path: string;
+          text: string;
+        };
+      }[];
+    };
+    /**
      * How many mutants were planted in the code, and what came of them. What they showed is in the receipt's findings.
      */
     experiments?: {

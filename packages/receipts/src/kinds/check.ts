@@ -70,6 +70,7 @@ export function needsReview({ severity, code }: { severity: string; code: string
 
 type Extensions = NonNullable<CheckReceipt["extensions"]>;
 export type Cause = NonNullable<Extensions["causes"]>[number];
+export type BehaviourExtension = NonNullable<Extensions["behaviour"]>;
 export type DiffExtension = NonNullable<Extensions["diff"]>;
 export type EditedTestsExtension = NonNullable<Extensions["edited_tests"]>;
 export type ExperimentsExtension = NonNullable<Extensions["experiments"]>;

@@ -69,6 +69,14 @@ export const checkTables = (): CodeTable[] => [
       "The time for mutants ran out. An edited test that was not decided by then is test_undecided.",
       "Run the check again, which goes on from there, or give more time with --mutate SECONDS.",
     ],
+    behaviour_sampled: [
+      "The old and the new code were compared on some inputs, and may differ on others. The message names the changed functions that no input reached.",
+      "Add a test that calls those functions.",
+    ],
+    behaviour_not_compared: [
+      "The old and the new code were not called with other inputs, since that would not have been safe. The message says why.",
+      "Check without --allow-write and --allow-services, on a machine that allows user namespaces.",
+    ],
     no_grammar: [
       "Some changed files are in a language that Counterfoil cannot parse, so it did not look for cut corners in them.",
       "Review those files yourself.",

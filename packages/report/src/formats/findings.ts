@@ -15,13 +15,28 @@ export const alikeFindings = (findings: readonly ShownFinding[]): ShownFinding[]
 export const findingLine = (finding: ShownFinding) =>
   `  ${finding.severity}: ${findingText(finding)} [${finding.code}]`;
 
+export const pasteTitle = (path: string) => `a test that pins the old result, for ${path}`;
+
+/** A line that began with two colons would be a workflow command in a CI log. */
+export const pastedLines = (text: string) =>
+  text
+    .trimEnd()
+    .split("\n", MOST.patchLines)
+    .map((line) => line.replace(/^(?=\s*::)/, "│"));
+
+const pasteLines = ({ paste }: ShownFinding) =>
+  paste ? [`${pasteTitle(paste.path)}:`, ...pastedLines(paste.text).map((line) => `    ${line}`)] : [];
+
 /** `below` gives the lines that go under one finding. */
 export function findingLines(findings: readonly ShownFinding[], below: (finding: ShownFinding) => string[]): string[] {
   return alikeFindings(findings).flatMap((run) => {
     const most = MOST_ALIKE[run[0]?.severity ?? "info"];
     const lines = run
       .slice(0, most)
-      .map((finding) => [findingLine(finding), ...below(finding).map((line) => `    ${line}`)]);
+      .map((finding) => [
+        findingLine(finding),
+        ...[...pasteLines(finding), ...below(finding)].map((line) => `    ${line}`),
+      ]);
     if (run[0]?.remedy) lines[0]?.splice(1, 0, `    next: ${run[0].remedy}`);
     return [...lines.flat(), ...(run.length > most ? [`  and ${run.length - most} more`] : [])];
   });

@@ -1,5 +1,5 @@
 import type { Entry, ShownFinding, Table, Task, TestLine } from "../model.js";
-import { editLines, patchLines, withEditsOnce } from "./findings.js";
+import { editLines, pasteTitle, patchLines, withEditsOnce } from "./findings.js";
 import { changeTree } from "./html-changes.js";
 import { diffView, editView } from "./html-diff.js";
 import { type Markup, markup, preformatted } from "./markup.js";
@@ -23,9 +23,12 @@ export function taskCard(task: Task): Markup {
 
 export function findingList(findings: ShownFinding[]): Markup {
   const items = findings.slice(0, MOST_FINDINGS).map((finding, at) => {
-    const { severity, code, id, remedy, patch } = finding;
+    const { severity, code, id, remedy, patch, paste } = finding;
+    const test =
+      paste &&
+      markup`<details class="output"><summary>Show ${pasteTitle(paste.path)}</summary><pre>${preformatted(inertOutput(paste.text))}</pre></details>`;
     const next = remedy !== findings[at + 1]?.remedy && remedy && markup`<span class="detail">Next: ${remedy}</span>`;
-    return markup`<li class="${severity}"><b>${severity}</b> <div>${findingText(finding)} <code class="muted">${code}</code> ${id && markup`<code class="tag">${id}</code>`}${patch && editView(patchLines(patch))}${next}</div></li>`;
+    return markup`<li class="${severity}"><b>${severity}</b> <div>${findingText(finding)} <code class="muted">${code}</code> ${id && markup`<code class="tag">${id}</code>`}${patch && editView(patchLines(patch))}${test}${next}</div></li>`;
   });
   return markup`<ul class="findings">${items}</ul>${leftOut(findings.length - MOST_FINDINGS)}`;
 }

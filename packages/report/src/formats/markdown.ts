@@ -1,6 +1,6 @@
 import { groupBy } from "@counterfoil/core";
 import type { Entry, Report, ShownFinding, Table, Task, TestLine } from "../model.js";
-import { alikeFindings, editLines, patchLines, withEditsOnce } from "./findings.js";
+import { alikeFindings, editLines, pastedLines, pasteTitle, patchLines, withEditsOnce } from "./findings.js";
 import {
   attemptNote,
   breachedPaths,
@@ -118,9 +118,9 @@ function list<T>(items: T[], render: (item: T) => string): string {
 function findingBlocks(findings: ShownFinding[], isUrgent = true): Block[] {
   return alikeFindings(findings).flatMap((run) => {
     const item = (finding: ShownFinding) => {
-      const { severity, code, id, remedy, patch } = finding;
+      const { severity, code, id, remedy, patch, paste } = finding;
       const line = `- **${severity}** ${escaped(findingText(finding))} (${escaped(code)}${id ? `, id ${escaped(id)}` : ""})`;
-      const proof = patch ? [diffBlock(patchLines(patch))] : [];
+      const proof = patch ? [diffBlock(patchLines(patch))] : paste ? [pasteBlock(paste)] : [];
       return [line, ...proof, ...(remedy && finding === run[0] ? [`  - Next: ${escaped(remedy)}`] : [])].join("\n");
     };
     const kind = isUrgent && run[0]?.severity !== "info" ? "finding(s)" : "note(s)";
@@ -143,6 +143,16 @@ const fenceFor = (text: string) =>
 function diffBlock(lines: string[]): string {
   const text = lines.map((line) => inert(line.replace(/^(?![-+])\s?/, "│").replaceAll("\t", "    "), 300)).join("\n");
   return `${fenceFor(text)}diff\n${text}\n${fenceFor(text)}`.replace(/^/gm, "  ");
+}
+
+function pasteBlock({ path, text }: { path: string; text: string }): string {
+  const code = pastedLines(text)
+    .map((line) => inert(line, 2000))
+    .join("\n");
+  return `- Here is ${escaped(pasteTitle(path))}:\n${`${fenceFor(code)}\n${code}\n${fenceFor(code)}`.replace(/^/gm, "  ")}`.replace(
+    /^/gm,
+    "  ",
+  );
 }
 
 function changeTable(entry: Entry): Table {

@@ -22,8 +22,13 @@ export function shownFindings({ findings, extensions }: Judged): ShownFinding[] 
     const { code, message, path, line } = finding;
     const { severity } = members.toSorted(byUrgency)[0] ?? finding;
     const known = Object.hasOwn(codes, code) ? codes[code] : undefined;
+    const paste = extensions?.behaviour?.differences.find(
+      (each) =>
+        code === "behaviour_changed" && each.path === path && each.line === line && message.startsWith(each.input),
+    )?.test;
     return {
       ...{ code, severity, message, path },
+      ...(paste && severity !== "info" && { paste }),
       // The line of any other finding is one in the envelope or the proposal, and not in the file that `path` names.
       ...(known && line && { line }),
       ...(severity !== "info" && known?.remedy && { remedy: known.remedy }),

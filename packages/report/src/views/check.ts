@@ -71,9 +71,17 @@ function trialView(receipt: Tried): Omit<View, "title"> {
     limitations: receipt.limitations,
     changes: receipt.changes.map(({ path, kind }) => ({ path, kind: spaced(kind) })),
     ...(receipt.extensions?.diff && { diff: receipt.extensions.diff }),
-    tables: [runsTable(receipt)],
+    tables: [behaviourTable(receipt), runsTable(receipt)],
     outputs: (["stdout", "stderr"] as const).map((name) => ({ name, text: head?.[name].text ?? "" })),
   };
+}
+
+function behaviourTable({ extensions }: Tried): Table {
+  const rows = (extensions?.behaviour?.differences ?? []).map(({ input, before, after, tested_by }) => ({
+    cells: [input, before, after],
+    tone: tested_by ? ("good" as const) : ("warn" as const),
+  }));
+  return { title: "Changed behaviour", columns: ["Input", "Before", "After"], rows };
 }
 
 function runsTable({ runs }: Tried): Table {

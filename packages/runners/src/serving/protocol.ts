@@ -2,6 +2,7 @@
 //
 //   state          The ids of the mutants that are on, and on a second line, as JSON, the changes of value that they make.
 //                  With no id, every place that is reached is logged. Each new process reads this file.
+//                  A third line may hold the `Orders` of call-protocol.ts.
 //   hits           The log. A number is a place that was reached, and may be followed by JSON: a result's shapes, and the call.
 //                  `# MS NAMES` says that a test begins or, with no names, that hooks run. Before any such line, code loads.
 //                  Where code loads on first use, `!` stands before a place that was reached as it did.

@@ -1,5 +1,6 @@
 import type { Language } from "../language.js";
 import { never } from "../usual.js";
+import { calls } from "./calls.js";
 import { errors } from "./errors.js";
 import { withoutFlowMarks } from "./flow.js";
 import { imports, stubs, suppressions } from "./idioms.js";
@@ -70,4 +71,5 @@ export const javascript: Language = {
   scriptAssertion: /^(await )?(assert\b|expect\(|require\(["'](node:)?assert\b[^)]*\)\.)/,
   differsOnlyInHelpers: never,
   mutation,
+  calls,
 };

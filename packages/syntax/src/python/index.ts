@@ -1,4 +1,5 @@
 import type { Language } from "../language.js";
+import { calls } from "./calls.js";
 import { differsOnlyInHelpers } from "./conftest.js";
 import { errors } from "./errors.js";
 import { imports, stubs, suppressions } from "./idioms.js";
@@ -59,4 +60,5 @@ export const python: Language = {
   scriptAssertion: /^assert\b/,
   differsOnlyInHelpers,
   mutation,
+  calls,
 };

@@ -15,7 +15,7 @@ import { statementsOf } from "../shapes.js";
 const on = (alternatives: Alternative[]) => `__cf__(${rangeOf(alternatives)})`;
 
 /** The space before a statement, if that is all that its line holds before it. */
-function indentOf(statement: SyntaxNode): string | undefined {
+export function indentOf(statement: SyntaxNode): string | undefined {
   const root = statement.ancestors().at(-1) ?? statement;
   const offset = statement.start - root.start;
   const lead = root.text.slice(root.text.lastIndexOf("\n", offset - 1) + 1, offset);

@@ -103,8 +103,14 @@ def shapes_of(value):
     return shapes
 
 
+def calls():
+    return sys.modules["counterfoil_python"].beside("counterfoil_calls")
+
+
 def set_state(text):
-    ids, _, made = text.partition("\n")
+    ids, made, orders = (text.split("\n") + ["", ""])[:3]
+    if orders:
+        calls().order(json.loads(orders))
     on[:] = [int(each) for each in ids.split()]
     changes.update((int(key), eval("lambda value, given: (%s)(value)" % change, {})) for key, change in json.loads(made or "{}").items())
     seen.clear()
@@ -115,6 +121,8 @@ def mark(names):
     """Says that this test begins or, with no names, that fixtures for several tests run."""
     global forget_at
     forget_at = None
+    if "counterfoil_calls" in sys.modules:
+        calls().mark(names)
     if not on:
         seen.clear()
         described.clear()
@@ -204,4 +212,6 @@ def write_state(text):
 with open(FOLDER + "/state") as state:
     set_state(state.read())
 builtins.__cfv__ = passing
+builtins.__cfw__ = lambda number: calls().watching(number)
+builtins.__cfp__ = lambda number: calls().passing(number)
 pass_switch_on()

@@ -1,0 +1,104 @@
+// What does the change do that no test shows?
+import type { Limitation } from "@counterfoil/core";
+import type { Behaviour, Difference } from "@counterfoil/experiment";
+import type { BehaviourExtension } from "@counterfoil/receipts";
+import { languageFor } from "@counterfoil/syntax";
+import type { TestResult } from "@counterfoil/trial";
+import type { Evidence } from "../evidence/evidence.js";
+import { masksFor } from "../masks.js";
+import { type ChangeText, isProduct } from "../reading/change.js";
+import type { EditedTest } from "./edited-test.js";
+import { successorOf } from "./edited-tests.js";
+import { type Context, comesFrom, type TestFinding } from "./experiment.js";
+
+export interface Compared {
+  findings: TestFinding[];
+  limitations: Limitation[];
+  record?: BehaviourExtension;
+}
+
+export const hasCallableCode = ({ files }: ChangeText) =>
+  files.some((file) => isProduct(file) && file.old && languageFor(file.path)?.calls);
+
+/** A made-up argument may be any path, process id or row, so nothing real may be within its reach. */
+export function obstacleToCalls({ confine, recorded }: Pick<Evidence, "confine" | "recorded">): string | undefined {
+  if (!/^(overlay|bubblewrap)$/.test(recorded.head.sandbox ?? ""))
+    return "this machine's sandbox does not keep a call from other processes";
+  if (confine?.allowServices) return "--allow-services would let a made-up input reach real services";
+  return confine?.writable.length ? "--allow-write would let a made-up input reach real files" : undefined;
+}
+
+/** The tests that show a reader that these lines now do something else. */
+function tellingTests({ evidence, now }: Context, edited: readonly EditedTest[], hollow: TestFinding[]): TestResult[] {
+  const { lists, runs, text, originalFailures } = evidence;
+  const ids = new Set([...lists.fixed, ...lists.broken, ...originalFailures.map(({ id }) => id)]);
+  const isRewritten = (test: TestResult) =>
+    edited.some((each) => {
+      const [successor, source] = [successorOf(each), text.files.find(({ path }) => path === each.source.path)?.now];
+      return each.direct && successor && source && comesFrom(test, source, successor);
+    });
+  const broken = (runs.head.tests ?? []).filter(
+    ({ id, group, runner }) => lists.broken.includes(id) && !group && runner,
+  );
+  const passing = now.tests.filter((test) => ids.has(test.id) || isRewritten(test));
+  return [...passing.filter(({ id }) => !hollow.some(({ test }) => test === id)), ...broken];
+}
+
+export function sentenceOf({ input, before, after, builtBy }: Difference): string {
+  const objects = builtBy ? `, with the objects that ${builtBy.id} builds,` : "";
+  return `${input}${objects} ${before.past}, and now ${after.present}`;
+}
+
+export async function compareBehaviour(
+  context: Context,
+  edited: readonly EditedTest[],
+  hollow: TestFinding[],
+): Promise<Compared> {
+  const { evidence, experiment, now, old } = context;
+  const { base, changes, isTest, harnessEdits, runs, text } = evidence;
+  const isPrivate = text.files.some((file) => file.isPrivate && isProduct(file));
+  const obstacle = isPrivate ? "the change holds code that git will not commit" : obstacleToCalls(evidence);
+  if (obstacle) {
+    const message = `The old and the new code were not compared on other inputs, because ${obstacle}.`;
+    return { findings: [], limitations: [{ code: "behaviour_not_compared", message }] };
+  }
+  const [began, masks] = [performance.now(), masksFor(evidence)];
+  const telling = tellingTests(context, edited, hollow);
+  // Both versions must run the same tests, and a new test may import what the old code lacks.
+  const needsNewCode = runs.base_with_tests.tests?.some(({ group }) => group === "unloadable") ?? true;
+  const behaviour = await experiment.compare(needsNewCode ? old : now, {
+    before: base,
+    paths: changes.flatMap(({ path }) =>
+      isTest(path) || harnessEdits.includes(path) || path.startsWith("../") ? [] : path,
+    ),
+    isSecret: (value) => masks.code(value) !== value,
+    witnesses: [now, telling],
+  });
+  const testFor = ({ reachedBy }: Difference) => reachedBy.find((test) => telling.includes(test))?.id;
+  const findings = behaviour.differences.map((difference): TestFinding => {
+    const [{ path, line }, test] = [difference, testFor(difference)];
+    const message = `${sentenceOf(difference)}. ${test ? `${test} reaches the same lines` : "No test shows this"}`;
+    return { code: "behaviour_changed", severity: test ? "info" : "warning", path, line, message };
+  });
+  const differences = behaviour.differences.map((difference) => {
+    const [{ path, line, input, before, after, paste }, test] = [difference, testFor(difference)];
+    return {
+      ...{ path, line, input: masks.code(input), before: masks.code(before.present), after: masks.code(after.present) },
+      ...(test && { tested_by: masks.message(test) }),
+      ...(paste && { test: { path: paste.path, text: masks.code(paste.text) } }),
+    };
+  });
+  const seconds = Math.round(performance.now() - began) / 1000;
+  const { inputs, functions } = behaviour;
+  if (functions.length === 0) return { findings, limitations: [] };
+  return { findings, limitations: [limitationOf(behaviour)], record: { seconds, inputs, functions, differences } };
+}
+
+function limitationOf({ inputs, functions }: Behaviour): Limitation {
+  const missed = functions.filter(({ reason }) => reason);
+  const named = missed.slice(0, 5).map(({ name, reason }) => `${name} (${reason})`);
+  const more = missed.length > named.length ? `, and ${missed.length - named.length} more` : "";
+  const left = missed.length > 0 ? ` None reached ${named.join(", ")}${more}.` : "";
+  const message = `The old and the new code were compared on ${inputs} input(s), and may differ on others.${left}`;
+  return { code: "behaviour_sampled", message };
+}
