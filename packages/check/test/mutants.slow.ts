@@ -228,3 +228,25 @@ describe.each(Object.entries(PROJECTS))("%s", (_, { command, needs, files, tests
     expect(extensions.test_runs.launches).toBeLessThan(tried);
   });
 });
+
+test("a test that stops checking a component's markup is not cleared", async () => {
+  const tests = (rest) => ({
+    "cost.test.js": `const [code, markup] = [0, 1].map((at) => (text) => text.split("</script>")[at].replace("<script>", ""));
+      require.extensions[".vue"] = (module, path) => {
+        const text = require("node:fs").readFileSync(path, "utf8");
+        module._compile(code(text), path);
+        module.exports.markup = markup(text);
+      };
+      const { cost, markup: shown } = require("./Cost.vue");
+      require("node:test")("free", () => {
+        require("node:assert").match(shown, new RegExp(${rest}));
+        require("node:assert").equal(cost(), 0);
+      });`,
+  });
+  const dir = tempRepo({ "Cost.vue": "<script>exports.cost = () => 0;</script><p>Gratis</p>", ...tests('"Gratis"') });
+  writeFiles(dir, tests('"."'));
+  const { extensions } = await check(dir, { command: ["node", "--test"] });
+  expect(extensions.edited_tests).toMatchObject([
+    { outcome: "undecided", reason: expect.stringContaining('"Gratis"') },
+  ]);
+});

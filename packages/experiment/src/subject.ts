@@ -17,6 +17,8 @@ export interface Subject {
   definesValue(name: string): boolean;
   /** A file that the tests use, and whose grammar failed on the part that they use. */
   unparsed?: string;
+  /** A component that the tests run, and whose markup holds this word. No mutant is planted there. */
+  markupWith(word: string): string | undefined;
   mutants: Mutant[];
   /**
    * For code that runs as it loads, which no test can be seen to reach: through how many names the tests lead to it.
@@ -120,6 +122,10 @@ export async function subjectOf(
     ],
     definesValue: (name) => Object.values(survey.files).some(({ sets }) => sets.includes(name)),
     unparsed: Object.entries(survey.files).find(([, { unparsed }]) => unparsed.some((name) => named.has(name)))?.[0],
+    markupWith: (word) =>
+      [...parsed.values()].find(({ file }) =>
+        file.root.children.some(({ type, text }) => type === "markup" && wordsIn(text).includes(word)),
+      )?.file.path,
     mutants: [...mutants, ...distances.keys()],
     distanceOf: (mutant) => distances.get(mutant),
     surveyOf: (some) => ({ ...survey, tests: some.map((test) => ({ units: unitsOf(test) })) }),

@@ -149,6 +149,8 @@ export interface Language {
   kinds: Kinds;
   /** Text of the same length in which the parser can see more. */
   standIn(text: string): string;
+  /** The stretches of a file that are no code, and yet decide what it does. Each becomes a token of the type `markup`. */
+  markup?(text: string): { start: number; end: number }[];
   shapes: Shapes;
   literals: Literals;
   layout: Layout;

@@ -69,7 +69,14 @@ function copyOut(tree: Tree, text: string, language: Language | undefined): Pars
   };
   try {
     const root = current();
-    return copyChildren(root, 0) ? { root, comments, hasErrors: tree.rootNode.hasError } : undefined;
+    if (!copyChildren(root, 0)) return undefined;
+    for (const { start, end } of language?.markup?.(text) ?? []) {
+      const [line, endLine] = [lines[start] ?? 1, lines[end] ?? 1];
+      root.children.push(
+        new SyntaxNode(source, "markup", false, undefined, undefined, start, end, line, endLine, root),
+      );
+    }
+    return { root, comments, hasErrors: tree.rootNode.hasError };
   } finally {
     cursor.delete();
   }

@@ -224,6 +224,12 @@ test("reads only the scripts of a component, each in its place", async () => {
   ]);
 });
 
+test("tells two components apart by their markup", async () => {
+  const signatureWith = async (word) =>
+    syntax.signatureOf((await syntax.parseSource("a.vue", `<template>${word}</template><script>f()</script>`)).root);
+  expect(await signatureWith("Free")).not.toBe(await signatureWith("Paid"));
+});
+
 test("reads Flow's types, and leaves its code as it is", async () => {
   const text = `// @flow
 import typeof Shop from "./shop";

@@ -14,7 +14,7 @@ import type { TestOptions, TestRun } from "./test-run.js";
 import type { Origin } from "./workspace/disk.js";
 
 /** Raise this when the same run would give other results, so that older cached results are not used. */
-const RESULTS_VERSION = 2;
+const RESULTS_VERSION = 3;
 
 export type SuiteOptions = Omit<TestOptions, "only" | "packages">;
 

@@ -1,14 +1,22 @@
 // Did an edited test get weaker? It did if its old form catches a bug that the whole new suite misses.
 // The first bug to try is the one that the test was written for. After that, search.ts tries mutants.
-import { keyOf } from "@counterfoil/experiment";
+import { keyOf, type Subject } from "@counterfoil/experiment";
 import type { EditedTest } from "./edited-test.js";
 import { byKey } from "./edited-tests.js";
-import type { Context } from "./experiment.js";
+import { type Context, wordsIn } from "./experiment.js";
 import { restoreOldBugs } from "./old-bugs.js";
 import { pointersOf, rankMutants } from "./pointers.js";
 import { Search } from "./search.js";
 
 const NEEDS_SERVICE = "If it needs a service that wrong code cannot harm, pass --allow-services";
+
+/** A word that the test expected and no longer does, with the component whose markup holds it. */
+function lostMarkup(test: EditedTest, subject: Subject): [word: string, path?: string] | undefined {
+  const { words } = pointersOf([test]);
+  const texts = test.definition.nodes.flatMap((node) => node.all("string")).flatMap(({ text }) => wordsIn(text));
+  const word = texts.find((each) => words.has(each) && subject.markupWith(each));
+  return word === undefined ? undefined : [word, subject.markupWith(word)];
+}
 
 /** Gives each of these tests its outcome. */
 export async function compareTests(context: Context, edited: EditedTest[]): Promise<void> {
@@ -59,6 +67,7 @@ export async function compareTests(context: Context, edited: EditedTest[]): Prom
       giveUp([test], `it fails in a mutant's sandbox even with no mutant (${failure}). ${NEEDS_SERVICE}`);
   }
   if (subject && planting) {
+    const searched = open();
     const search = new Search(
       context,
       subject,
@@ -68,6 +77,11 @@ export async function compareTests(context: Context, edited: EditedTest[]): Prom
     );
     await search.run(await rankMutants(planting, subject, pointers, old));
     await planting.close();
+    for (const test of searched.filter(({ outcome }) => outcome === "no_weaker")) {
+      const [word, path] = lostMarkup(test, subject) ?? [];
+      if (path)
+        giveUp([test], `it no longer names "${word}", which is in the markup of ${path}, where no mutant is planted`);
+    }
   }
   const { tried, planned } = experiment.counts;
   giveUp(

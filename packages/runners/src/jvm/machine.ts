@@ -1,6 +1,6 @@
 // A JVM that runs tests on request. CounterfoilTests.java is its other end.
 import { type ChildProcessByStdio, spawn } from "node:child_process";
-import { createInterface } from "node:readline";
+import { createInterface, type Interface } from "node:readline";
 import type { Readable, Writable } from "node:stream";
 import type { Outcome, ReportedTest } from "../results.js";
 import type { Answer } from "../serving/protocol.js";
@@ -8,6 +8,7 @@ import { classOf } from "./compile.js";
 
 export class Machine {
   readonly #child: ChildProcessByStdio<Writable, Readable, null>;
+  readonly #reader: Interface;
   readonly #lines: AsyncIterator<string>;
   readonly #classes = new Map<string, string>();
   /** Once it has run a test, classes are loaded that no later mutant can alter. */
@@ -15,9 +16,10 @@ export class Machine {
   isAlive = true;
 
   constructor([java = "", ...args]: string[]) {
-    this.#child = spawn(java, args, { stdio: ["pipe", "pipe", "inherit"], detached: true });
+    this.#child = spawn(java, args, { stdio: ["pipe", "pipe", "inherit"] });
     this.#child.stdin.on("error", () => {});
-    this.#lines = createInterface({ input: this.#child.stdout })[Symbol.asyncIterator]();
+    this.#reader = createInterface({ input: this.#child.stdout });
+    this.#lines = this.#reader[Symbol.asyncIterator]();
   }
 
   async ready(): Promise<void> {
@@ -56,11 +58,9 @@ export class Machine {
 
   end(): void {
     this.isAlive = false;
-    try {
-      if (this.#child.pid) process.kill(-this.#child.pid, "SIGKILL");
-    } catch {
-      // Nothing is left of it.
-    }
+    this.#child.kill("SIGKILL");
+    // A process that a test has started may hold the pipe open.
+    this.#reader.close();
   }
 
   /** Undefined once the JVM has ended. */

@@ -3,7 +3,7 @@ import { SUPPORT } from "../javascript/switch.js";
 import type { Language } from "../language.js";
 import type { Mutation } from "../mutation.js";
 import type { SyntaxNode } from "../node.js";
-import { onlyScripts, type Script, scriptsIn } from "./scripts.js";
+import { aroundScripts, onlyScripts, type Script, scriptsIn } from "./scripts.js";
 
 const GRAMMARS = ["typescript", "tsx"];
 /** Calls that the compiler reads, and that only declare. */
@@ -51,6 +51,7 @@ export const component: Language = {
   name: "component",
   grammars: { ".vue": GRAMMARS, ".svelte": GRAMMARS },
   standIn: onlyScripts,
+  markup: aroundScripts,
   inlineTests: null,
   mutation,
 };

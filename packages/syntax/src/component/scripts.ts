@@ -17,6 +17,14 @@ export function scriptsIn(text: string): Script[] {
   });
 }
 
+export function aroundScripts(text: string): { start: number; end: number }[] {
+  const scripts = scriptsIn(text);
+  return [...scripts, undefined].map((next, at) => ({
+    start: scripts[at - 1]?.end ?? 0,
+    end: next?.start ?? text.length,
+  }));
+}
+
 /** The text with all but its scripts blanked out. */
 export function onlyScripts(text: string): string {
   const blank = (markup: string) => markup.replace(/[^\n]/g, " ");

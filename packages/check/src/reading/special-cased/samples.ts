@@ -37,7 +37,7 @@ function samplesIn(source: SourceFile, wasThere: (fingerprint: string) => boolea
   });
 }
 
-const family = (path: string) => languageOf(path)?.replace("typescript", "javascript");
+const family = (path: string) => languageOf(path)?.replace(/typescript|component/, "javascript");
 
 /** The tests of the head that name a source file, or something that it defines. */
 export async function samplesFor(file: ChangedFile, { files, head }: ChangeText): Promise<Sample[]> {

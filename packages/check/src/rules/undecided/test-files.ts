@@ -14,9 +14,7 @@ export const isNamedAsTest = (path: string) => TEST_NAME.test(basename(path));
 /** Whether more than layout and comments changed. */
 export function isEdited({ before, after, old, now }: ChangedFile): boolean {
   const words = (text?: string) => text?.split(/\s+/).join(" ").trim();
-  return old && now && old.language !== "component"
-    ? signatureOf(old.root) !== signatureOf(now.root)
-    : words(before) !== words(after);
+  return old && now ? signatureOf(old.root) !== signatureOf(now.root) : words(before) !== words(after);
 }
 
 /** A function of the product may be named like a test, so there only the parts that are for tests count. */
