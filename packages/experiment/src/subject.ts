@@ -34,7 +34,7 @@ export interface Subject {
 
 const MAX_DISTANCE = 3;
 
-const wordsIn = (text: string) => text.match(/[\p{L}_$][\p{L}\d_$]*/gu) ?? [];
+const wordsIn = (text: string): string[] => text.match(/[\p{L}_$][\p{L}\d_$]*/gu) ?? [];
 
 /** `testTexts` are the tests' own files. `words` get mutants of their own where they stand in a text. */
 export async function subjectOf(
