@@ -53,5 +53,6 @@ export const component: Language = {
   standIn: onlyScripts,
   markup: aroundScripts,
   inlineTests: null,
+  calls: null,
   mutation,
 };
