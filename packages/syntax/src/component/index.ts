@@ -53,6 +53,6 @@ export const component: Language = {
   standIn: onlyScripts,
   markup: aroundScripts,
   inlineTests: null,
-  calls: null,
+  calls: undefined,
   mutation,
 };
