@@ -141,3 +141,11 @@ test.each(["a ?? b ?? c", "Math.max(...a)", "/[/]x/.test(a)", "a && b && c", "-a
       expect(() => new Function(applyMutant(text, mutant)), mutant.description).not.toThrow();
   },
 );
+
+test("a result that denies something is forced both ways", async () => {
+  const mutants = planMutants(await parseSource("a.js", "const isFree = (seat) => !seat.taken;"));
+  expect(mutants.filter(({ kind }) => kind === "condition").map(({ replacement }) => replacement)).toEqual([
+    "false",
+    "true",
+  ]);
+});

@@ -2,7 +2,7 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../lib/workspace.mjs";
-import { cli, compare, shell, writeFiles } from "../harness.mjs";
+import { cli, figure, shell, time, writeFiles } from "../harness.mjs";
 import { commitAll, MODULES, namesOf } from "../tariffs.mjs";
 
 const [PACKAGES, MODULES_EACH] = [namesOf("part", 20), namesOf("tariff", 8)];
@@ -34,10 +34,11 @@ it("prices an empty parcel", () => assert.strictEqual(price(0, false), 300));`,
   const programs = ["node_modules/.bin", "packages/runners/node_modules/.bin"].map((path) => join(root, path));
   const env = { PATH: `${programs.join(":")}:${process.env.PATH}` };
   const options = ["--base", "main", "--fresh", "--out", join(scratch, "receipts"), "--setup", "pnpm -r build"];
-  compare(
-    "check of a fix in one package of 20 / building and testing them all",
-    { argv: cli("check", ...options, "--", "pnpm", "-r", "test"), cwd, env },
-    { argv: shell("pnpm -r build && pnpm -r test"), cwd, env },
-    { atMost: 1.3, runs: 3 },
-  );
+  // One run of each is long enough to time.
+  const suite = time({ argv: shell("pnpm -r build && pnpm -r test"), cwd, env });
+  const check = time({ argv: cli("check", ...options, "--", "pnpm", "-r", "test"), cwd, env });
+  figure("check of a fix in one package of 20 / building and testing them all", check / suite, "×", {
+    atMost: 1.3,
+    detail: `${check.toFixed(0)} ms against ${suite.toFixed(0)} ms`,
+  });
 }

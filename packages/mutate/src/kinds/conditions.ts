@@ -1,14 +1,14 @@
 import { bare, type Edit, operatorOf, quoted, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
 import type { Planter } from "../mutant.js";
 
-const COMPARES = /^([<>]=?|[=!]==?|in|not in|is|is not|instanceof)$/;
+const COMPARES = /^([<>]=?|[=!]==?|in|not in|is|is not|instanceof|!|not)$/;
 
-/** A function's results that are comparisons. Negating one is caught by a test of either answer, so each is forced. */
+/** A function's results that are comparisons or denials. Negating one is caught by a test of either answer, so each is forced. */
 function verdictsOf(func: SyntaxNode): SyntaxNode[] {
   return resultsOf(func)
     .flatMap((node) => (node.kind === "collection" ? node.parts : node))
     .map(bare)
-    .filter((node) => node.kind === "binary" && COMPARES.test(operatorOf(node)?.type ?? ""));
+    .filter((node) => /^(bi|u)nary$/.test(node.kind ?? "") && COMPARES.test(operatorOf(node)?.type ?? ""));
 }
 
 /** Whether only the truth of an expression counts, and not its value. */
