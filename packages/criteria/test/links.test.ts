@@ -99,6 +99,14 @@ it.each([
   expect((await link(files, path, text)).found).toEqual(expected);
 });
 
+it("has a file run for the data in its tables only if that names a criterion", async () => {
+  const mayCite = async (name) => {
+    const source = await parseSource("a.test.js", `it.each(["Scenario: ${name}"])("%s", f);`);
+    return (await link(SCENARIOS, "b.test.js", "")).links.mayCiteWhenRun(source);
+  };
+  expect([await mayCite("Empty cart"), await mayCite("A sample")]).toEqual([true, false]);
+});
+
 it("links the names that only a run gives", async () => {
   const idsOf = ({ links }, file, ...names) => links.criteriaOf({ file, names }).map(({ id }) => id);
   const table = await link(

@@ -65,7 +65,8 @@ export class Links {
   mayCiteWhenRun({ tests, root }: SourceFile): boolean {
     const titles = new Set(tests.flatMap(({ names }) => names));
     const isCiting = (text: string) =>
-      !titles.has(text) && this.#resolver.citationsIn({ kind: "title", text, line: 0 }, () => []).length > 0;
+      !titles.has(text) &&
+      this.#resolver.citationsIn({ kind: "title", text, line: 0 }, () => []).some(({ fits }) => fits.length > 0);
     const isComputed = tests.some(({ titlePattern, nodes }) => titlePattern || nodes.length > 1);
     const data = isComputed ? root.all("string").filter(({ parent }) => parent?.kind !== "statement") : [];
     return data.some(({ text }) => isCiting(text.slice(1, -1)));
