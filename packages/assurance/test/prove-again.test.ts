@@ -70,3 +70,14 @@ it("quotes no file that git would not commit in the receipt", async () => {
   expect(JSON.stringify(proof)).toMatch(/Bluebird.*hunter/);
   expect(readFileSync(proof.receipt, "utf8")).not.toMatch(/Bluebird|hunter/);
 });
+
+it("judges more test files than it takes at once", async () => {
+  const numbers = Array.from({ length: 11 }, (_, at) => at + 1);
+  const files = numbers.map((n) => [
+    `test/${n}.test.mjs`,
+    nodeTests(`test("FR-${n}", () => assert.equal(shop.plus${n}(0), ${n}));`),
+  ]);
+  const code = numbers.map((n) => `export const plus${n} = (a) => a + ${n};`).join("\n");
+  const root = shopOf(code, "", { [SHOP_SPEC]: specKit(...numbers), ...Object.fromEntries(files) });
+  expect((await prove(root)).criteria.map(({ mutant }) => mutant?.line)).toEqual(numbers);
+});
