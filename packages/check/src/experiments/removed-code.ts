@@ -13,6 +13,8 @@ import { obstacleTo, secondsFor } from "./run-experiments.js";
 
 const MOST_NAMED = 3;
 
+const functionOf = ({ path, subject }: Mutant) => `${path} ${subject}`;
+
 /** For each file of the product, the numbers of its old lines that nothing took the place of. */
 async function deletedLines({ source, base, head, text }: Evidence): Promise<Map<string, Set<number>>> {
   const product = text.files.filter(isProduct);
@@ -101,9 +103,15 @@ async function measure(
     if (!onlyTheirs().some(isDeleted) || !(await planting.map(side, others))) return found;
   }
   const exclusive = onlyTheirs();
+  const functions = groupBy(subject.mutants, functionOf);
+  // What is left of a function that no remaining test enters has lost its test, even where no test ran it.
+  const isLeftUntested = (mutant: Mutant) => {
+    const all = functions.get(functionOf(mutant)) ?? [];
+    return !all.every(isDeleted) && !all.some((each) => planting.reaching(side, each).some(stays));
+  };
   for (const test of removed) {
     const own = exclusive.filter((mutant) => planting.reaching(side, mutant).includes(test));
-    if (own.length === 0 || !own.every(isDeleted)) continue;
+    if (own.length === 0 || !own.every(isDeleted) || own.some(isLeftUntested)) continue;
     const paths = [...new Set(own.map(({ path }) => path))].sort();
     const words = `code in ${paths.slice(0, MOST_NAMED).join(", ")}${paths.length > MOST_NAMED ? " and more" : ""}`;
     for (const { id } of candidates.filter((each) => keyOf(each) === keyOf(test))) found.set(id, words);
