@@ -31,6 +31,9 @@ export interface Tried extends Input {
 /** The facet of a call that ends with an error. */
 export const ERROR = "error";
 
+/** For the inputs of one host, however many others there are. */
+const LEAST_MS = 40;
+
 /** These tell of an input that the code was not written for, so it is no matter which error takes their place. */
 const ACCIDENTS =
   /^(Type|Attribute|Index|Key|ZeroDivision|UnboundLocal|Recursion|Overflow|Memory|Reference|Range|Assertion)Error$/;
@@ -73,12 +76,13 @@ export class Trials {
           groupBy(own, ({ host }) => host),
           ([{ anchor }, all]) => ({
             ...anchor,
+            ms: Math.max(LEAST_MS, (ms * all.length) / hosted.length),
             inputs: all.map(({ number, call }): [number, Value] => [number, call]),
           }),
         );
         const tests = [...new Map(own.flatMap(({ host }) => host.tests.map((test) => [keyOf(test), test]))).values()];
-        const share = Math.max(300, (ms * own.length) / hosted.length);
-        heard.push(await caller.ask(tests, { orders: { anchors, ms: share }, ms: this.#testMs + share, seed }));
+        const share = anchors.reduce((sum, each) => sum + each.ms, 0);
+        heard.push(await caller.ask(tests, { orders: { anchors }, ms: this.#testMs + share, seed }));
       }
       return heard;
     };

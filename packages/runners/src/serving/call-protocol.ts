@@ -44,10 +44,8 @@ export interface Anchor {
 }
 
 export interface Orders {
-  /** Without these, calls are recorded. With them, each anchor's function is first called with copies of other arguments. */
-  anchors?: (Anchor & { inputs: [number: number, call: Value][] })[];
-  /** How long all of those calls may take. */
-  ms?: number;
+  /** Without these, calls are recorded. With them, each anchor's function is first called with other arguments, for at most `ms`. */
+  anchors?: (Anchor & { inputs: [number: number, call: Value][]; ms: number })[];
 }
 
 export interface CallResult {

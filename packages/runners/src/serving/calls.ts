@@ -77,7 +77,7 @@ export function watchCalls(write: (line: string) => void): Calls {
   const log = (line: CallLine) => write(`@ ${toJson(line)}\n`);
   const [counts, recorded, passed] = [new Map<number, number>(), new Map<number, number>(), new Set<number>()];
   let orders: Orders | undefined;
-  let [test, isBusy, msLeft] = ["[]", false, 0];
+  let [test, isBusy] = ["[]", false];
 
   function tryInput(number: number, once: () => ReturnType<typeof attempt>, drawsRandom: () => boolean): void {
     passed.clear();
@@ -89,8 +89,8 @@ export function watchCalls(write: (line: string) => void): Calls {
     else report(results as CallResult[]);
   }
 
-  function tryInputs(inputs: [number, Value][], live: [Key, unknown][], call: Call, realm: Realm): void {
-    const { random } = realm.Math;
+  function tryInputs(inputs: [number, Value][], ms: number, live: [Key, unknown][], call: Call, realm: Realm): void {
+    const [{ random }, endsAt] = [realm.Math, now() + ms];
     let [at, hangs, draws] = [0, 0, 0];
     realm.Math.random = () => {
       draws++;
@@ -107,10 +107,9 @@ export function watchCalls(write: (line: string) => void): Calls {
         );
       }
     };
-    while (at < inputs.length && msLeft > 0 && hangs < MAX_HANGS) {
+    while (at < inputs.length && now() < endsAt && hangs < MAX_HANGS) {
       const began = now();
       if (!endsInTime(() => some(began))) [at, hangs] = [at + 1, hangs + 1];
-      msLeft -= now() - began;
     }
     realm.Math.random = random;
   }
@@ -128,7 +127,7 @@ export function watchCalls(write: (line: string) => void): Calls {
     isBusy = true;
     try {
       log({ call: { test, id, nth }, given: describeCall(live, false) });
-      if (anchor) tryInputs(anchor.inputs.splice(0), live, call, realm);
+      if (anchor) tryInputs(anchor.inputs.splice(0), anchor.ms, live, call, realm);
     } finally {
       isBusy = false;
       passed.clear();
@@ -139,7 +138,6 @@ export function watchCalls(write: (line: string) => void): Calls {
     enter,
     order(json) {
       orders = json ? fromJson(json) : undefined;
-      msLeft = orders?.ms ?? 0;
       recorded.clear();
       counts.clear();
     },

@@ -91,15 +91,15 @@ def enter(number, func, given, named):
     try:
         log(call=call, given=describe_call(live, False), module=func.__module__)
         for anchor in anchors:
-            in_fork(lambda: try_inputs(anchor["inputs"], func, [value for _, value in live]))
+            seconds = anchor["ms"] / 1000
+            in_fork(lambda: try_inputs(anchor["inputs"], seconds, func, [value for _, value in live]), seconds)
             anchor["inputs"] = []
     finally:
         is_busy = False
         passed.clear()
 
 
-def in_fork(work):
-    began = monotonic()
+def in_fork(work, seconds):
     alive, lifeline = os.pipe()
     child = fork()
     if child == 0:
@@ -108,14 +108,13 @@ def in_fork(work):
         finally:
             leave(0)
     os.close(lifeline)
-    select.select([alive], [], [], max(0, orders["ms"] / 1000) + 2 * CALL_SECONDS)
+    select.select([alive], [], [], seconds + 1)
     os.close(alive)
     os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
-    orders["ms"] -= (monotonic() - began) * 1000
 
 
-def try_inputs(inputs, func, live):
+def try_inputs(inputs, seconds, func, live):
     def stop(*_):
         raise Late()
 
@@ -123,7 +122,7 @@ def try_inputs(inputs, func, live):
     quiet = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(quiet, stream)
-    ends_at, hangs = monotonic() + orders["ms"] / 1000, 0
+    ends_at, hangs = monotonic() + seconds, 0
     for number, call in inputs:
         if monotonic() > ends_at or hangs == MAX_HANGS:
             return
