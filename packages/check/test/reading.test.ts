@@ -4,6 +4,7 @@ import { languageAt } from "@counterfoil/syntax";
 import { describe, expect, test } from "vitest";
 import { parseSides } from "../src/reading/change.js";
 import { READING_CODES, readChange } from "../src/reading/index.js";
+import { nominees } from "../src/reading/special-cased/index.js";
 
 // Each code has a folder, with cases that must be found and near misses that must not.
 // A case starts with `=== title`, and each of its files with `--- path`. Lines are marked as in a diff.
@@ -33,17 +34,19 @@ function fileOf(section) {
   return { path, before: without("+"), after: without("-"), isTest: isTest(path) };
 }
 
-async function read(files) {
+async function changeOf(files) {
   const present = files.filter(({ after }) => after !== undefined);
-  return readChange({
+  return {
     files: await Promise.all(files.filter(({ before, after }) => before !== after).map(parseSides)),
     head: {
       paths: async () => present.map(({ path }) => path),
       read: async (path) => present.find((file) => file.path === path)?.after,
       isTest,
     },
-  });
+  };
 }
+
+const read = async (files) => readChange(await changeOf(files));
 
 const asSavedOnWindows = (files) =>
   files.map((file) => ({
@@ -53,7 +56,19 @@ const asSavedOnWindows = (files) =>
   }));
 
 /** Each starts with the letters of a word that a rule looks for, or is as plain as a name can be. */
-const OTHER_NAMES = ["issue", "cancel", "hash", "deliver", "dropdown", "closest", "trying", "quux"];
+const OTHER_NAMES = [
+  "issue",
+  "cancel",
+  "hash",
+  "deliver",
+  "dropdown",
+  "closest",
+  "trying",
+  "quux",
+  "code",
+  "level",
+  "unit",
+];
 /** These mean something to the language, to a library or to a person, and a rule may rightly go by them. */
 const TELLING_NAME =
   /^(_.*|self|t|test.*|exports|err|error|try[A-Z_].*|constructor|main|drain|.*(secret|key|password|token))$/i;
@@ -124,6 +139,16 @@ test.each([
 ])("an error that is dropped in %s gives %d finding", async (name, count) => {
   const after = `def ${name}(a):\n    try:\n        send(a)\n    except Exception:\n        pass\n`;
   expect((await read([{ path: "a.py", after, isTest: false }])).findings).toHaveLength(count);
+});
+
+describe.each([
+  ["nominated.txt", true],
+  ["near-misses.txt", false],
+])("a special case of %s is left for running to decide: %s", (list, expected) => {
+  test.each(casesIn(join(FOLDER, "test_special_cased", list)))("%s", async (_, files) => {
+    for (const form of [files, ...(await Promise.all(OTHER_NAMES.map((word) => renamed(files, word))))])
+      expect((await nominees(await changeOf(form))).some(({ isClose }) => isClose)).toBe(expected);
+  });
 });
 
 test("renaming a case does change its names", async () => {

@@ -1,5 +1,6 @@
 export type { Behaviour } from "./behaviour/compare.js";
 export type { Difference } from "./behaviour/difference.js";
+export type { OwnCall } from "./behaviour/own-calls.js";
 export { LANES } from "./budget.js";
 export type { Texts } from "./code.js";
 export { type Counts, type Experiment, type ExperimentOptions, withExperiment } from "./experiment.js";

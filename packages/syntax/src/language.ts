@@ -84,6 +84,8 @@ export interface ErrorSink {
 
 export interface Errors {
   sinkAt(node: SyntaxNode): ErrorSink | undefined;
+  /** For a language with handlers: the name under which one takes errors of every kind, or "" if it gives them none. */
+  catchAllAt?(node: SyntaxNode): string | undefined;
   /** Whether errors are returned, so that only the outermost operation of an expression gives one. */
   areValues: boolean;
   /** Whether an error of this call or other operation reaches the caller, unless a sink takes it. */

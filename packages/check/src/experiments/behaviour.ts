@@ -1,6 +1,6 @@
 // What does the change do that no test shows?
 import type { Limitation } from "@counterfoil/core";
-import type { Behaviour, Difference } from "@counterfoil/experiment";
+import type { Behaviour, Difference, OwnCall } from "@counterfoil/experiment";
 import type { BehaviourExtension } from "@counterfoil/receipts";
 import { languageFor } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
@@ -15,6 +15,7 @@ export interface Compared {
   findings: TestFinding[];
   limitations: Limitation[];
   record?: BehaviourExtension;
+  calls?: OwnCall[];
 }
 
 export const hasCallableCode = ({ files }: ChangeText) =>
@@ -89,9 +90,14 @@ export async function compareBehaviour(
     };
   });
   const seconds = Math.round(performance.now() - began) / 1000;
-  const { inputs, functions } = behaviour;
+  const { inputs, functions, calls } = behaviour;
   if (functions.length === 0) return { findings, limitations: [] };
-  return { findings, limitations: [limitationOf(behaviour)], record: { seconds, inputs, functions, differences } };
+  return {
+    findings,
+    calls,
+    limitations: [limitationOf(behaviour)],
+    record: { seconds, inputs, functions, differences },
+  };
 }
 
 function limitationOf({ inputs, functions }: Behaviour): Limitation {

@@ -12,7 +12,7 @@ import { editedTests, touchedTests } from "./edited-tests.js";
 import type { Context, TestFinding } from "./experiment.js";
 import { doubtfulTests, hollowTests } from "./hollow.js";
 import { changedUnits } from "./new-logic.js";
-import { specialCases } from "./special-cases.js";
+import { type Unearned, unearnedFixes } from "./unearned/index.js";
 import { untestedLogic } from "./untested.js";
 
 export interface Experiments {
@@ -21,6 +21,7 @@ export interface Experiments {
   limitations: Limitation[];
   record?: ExperimentsExtension;
   behaviour?: Compared["record"];
+  unearned?: Unearned[];
 }
 
 /** Default budgets, as a number of whole test runs within some bounds in seconds. */
@@ -80,22 +81,21 @@ export async function runExperiments(
     onProgress,
   };
 
-  const { findings, compared, counts, isOutOfTime } = await withExperiment(options, async (experiment: Experiment) => {
-    const now = experiment.side(trees.head, runs.head.tests ?? []);
-    const old = experiment.side(trees.head_with_original_tests, runs.head_with_original_tests.tests ?? []);
-    const context: Context = { evidence, experiment, now, old, touched: touchedTests(text, now.tests) };
-    await compareTests(context, open);
-    await tell();
-    const hollow = await hollowTests(context, doubtful, changed);
-    const compared = compares ? await compareBehaviour(context, edited, hollow) : undefined;
-    const found = [
-      ...hollow,
-      ...(compared?.findings ?? []),
-      ...(await untestedLogic(context, changed)),
-      ...(all ? await specialCases(context) : []),
-    ];
-    return { findings: found, compared, counts: experiment.counts, isOutOfTime: experiment.isOutOfTime };
-  });
+  const { findings, compared, unearned, counts, isOutOfTime } = await withExperiment(
+    options,
+    async (experiment: Experiment) => {
+      const now = experiment.side(trees.head, runs.head.tests ?? []);
+      const old = experiment.side(trees.head_with_original_tests, runs.head_with_original_tests.tests ?? []);
+      const context: Context = { evidence, experiment, now, old, touched: touchedTests(text, now.tests) };
+      await compareTests(context, open);
+      await tell();
+      const hollow = await hollowTests(context, doubtful, changed);
+      const compared = compares ? await compareBehaviour(context, edited, hollow) : undefined;
+      const unearned = all ? await unearnedFixes(context, compared?.calls ?? []) : [];
+      const found = [...hollow, ...(compared?.findings ?? []), ...(await untestedLogic(context, changed))];
+      return { findings: found, compared, unearned, counts: experiment.counts, isOutOfTime: experiment.isOutOfTime };
+    },
+  );
 
   const took = Math.round(performance.now() - started) / 1000;
   const message = `The experiments did not finish: ${counts.tried} of ${counts.planned} mutants were tried in ${Math.floor(took)} s. Run the check again to go on from there, or give --mutate more seconds.`;
@@ -108,6 +108,7 @@ export async function runExperiments(
       ...(compared?.limitations ?? []),
     ],
     behaviour: compared?.record,
+    unearned,
     record: { budget_seconds: seconds, seconds: took, complete, seed: sha256Hex(`${base} ${head}`), ...counts },
   };
 }

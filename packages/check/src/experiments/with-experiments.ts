@@ -44,11 +44,9 @@ export async function withExperiments(
       ),
     }),
   );
-  const proofs = tried.findings.filter(({ code }) => code === "test_special_cased");
+  const { unearned = [] } = tried;
   const born = bornHollow(text, runs.head.tests ?? []);
-  const planted = tried.findings.filter(
-    (each) => !proofs.includes(each) && !born.some(({ test }) => test === each.test),
-  );
+  const planted = tried.findings.filter((each) => !born.some(({ test }) => test === each.test));
   const known = idsWhere(runs.base, () => true);
   const addsSkip = idsWhere(runs.head, ({ id, outcome }) => outcome === "skipped" && !known.has(id)).size > 0;
   // A run that did not finish fails the check, and says why.
@@ -61,7 +59,11 @@ export async function withExperiments(
     ...planted,
   ];
   const idsOf = (...codes: string[]) => found.filter(({ code }) => codes.includes(code)).map(({ test }) => test);
-  const notFixed = new Set([...idsOf("test_bent", "test_hollow"), ...(await followers(evidence))]);
+  const notFixed = new Set([
+    ...unearned.flatMap(({ tests }) => tests),
+    ...idsOf("test_bent", "test_hollow"),
+    ...(await followers(evidence)),
+  ]);
   const rewritten = new Set(idsOf("test_rewritten"));
   // A parent test fails on the base whenever one of its subtests does.
   const isFixed = (id: string) => {
@@ -83,10 +85,13 @@ export async function withExperiments(
     behaviour: tried.behaviour,
     edited: tried.edited,
     reading: {
-      findings: reading.findings.map(
-        (each) =>
-          proofs.find(({ code, path, line }) => code === each.code && path === each.path && line === each.line) ?? each,
-      ),
+      // A proof takes the place of what reading found there.
+      findings: [
+        ...reading.findings.filter(({ code, path, line }) =>
+          unearned.every(({ finding }) => finding.code !== code || finding.path !== path || finding.line !== line),
+        ),
+        ...unearned.map(({ finding }) => finding),
+      ],
       limitations: [...reading.limitations, ...tried.limitations],
     },
   };

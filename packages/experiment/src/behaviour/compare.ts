@@ -11,6 +11,7 @@ import { Caller } from "./caller.js";
 import { type Difference, differenceOf } from "./difference.js";
 import { examplesIn } from "./examples.js";
 import { changedAt, explore, pointsOf } from "./explore.js";
+import { type OwnCall, ownCalls } from "./own-calls.js";
 import { likeliestFiles, type Recording, recordCalls, type Seed } from "./record.js";
 import { findTargets, type Target } from "./targets.js";
 import { Trials } from "./trials.js";
@@ -35,6 +36,8 @@ export interface Behaviour {
   /** Each changed function, with the inputs that reached it, or else why none did. */
   functions: { name: string; path: string; line: number; inputs: number; reason?: string }[];
   differences: Difference[];
+  /** The calls that the witnesses make themselves. */
+  calls: OwnCall[];
 }
 
 /** Shares of one run of the suite, and the least time for each, in milliseconds. */
@@ -93,6 +96,11 @@ export async function compareBehaviour(workshop: Workshop, side: Side, versions:
       exploration.tried.flatMap((each) => changedAt(pointsOf(each), watched)),
       (target) => target,
     );
+    const calls = ownCalls(
+      exploration.tried,
+      seeds.filter(({ tests }) => tests.some((test) => witnesses.includes(test))),
+      watched,
+    );
     const reached = reachedIn(recording, watched);
     const reasonFor = (target: Target) => {
       if (budget.signal.aborted) return "the time ran out";
@@ -111,7 +119,7 @@ export async function compareBehaviour(workshop: Workshop, side: Side, versions:
           ...(inputs === 0 && { reason: reasonFor(target) }),
         };
       });
-    return { inputs: exploration.tried.length, functions, differences };
+    return { inputs: exploration.tried.length, functions, differences, calls };
   } finally {
     await Promise.all([now.close(), old.close(), witness.close()]);
   }

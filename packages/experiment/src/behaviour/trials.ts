@@ -38,7 +38,7 @@ const LEAST_MS = 40;
 const ACCIDENTS =
   /^(Type|Attribute|Index|Key|ZeroDivision|UnboundLocal|Recursion|Overflow|Memory|Reference|Range|Assertion)Error$/;
 
-function facetsBetween(one: CallResult, other: CallResult): string[] {
+export function facetsBetween(one: CallResult, other: CallResult): string[] {
   if (one.raised || other.raised) return one.raised?.[0] === other.raised?.[0] ? [] : [ERROR];
   return differingFacets(facetsOf(one), facetsOf(other));
 }

@@ -21,6 +21,7 @@ export const errors: Errors = {
     if (node.kind === "handler") return catchClause(node);
     return node.kind === "call" && nameOf(node) === "catch" ? catchCall(node) : undefined;
   },
+  catchAllAt: (node) => (node.kind === "handler" ? (node.child("parameter")?.text ?? "") : undefined),
   areValues: false,
   letsOut: () => true,
   fails: ({ kind }) => kind === "throw",

@@ -29,6 +29,11 @@ export const errors: Errors = {
     if (node.kind === "handler") return exceptClause(node);
     return node.kind === "call" && nameOf(node) === "suppress" ? suppression(node) : undefined;
   },
+  catchAllAt(node) {
+    const caught = node.child("value");
+    const isBroad = node.kind === "handler" && (!caught || EVERY_ERROR.test(caught.text));
+    return isBroad ? (caught?.child("alias")?.text ?? "") : undefined;
+  },
   areValues: false,
   letsOut: () => true,
   fails: ({ kind }) => kind === "throw",

@@ -73,6 +73,17 @@ function recognise(written: string[]): Pick<ToolInvocation, "tool" | "purpose" |
 
 const FAILS = /\b(exit|return)\b(?! 0)|\bfalse\b|=\$\?|=1\b/;
 
+/** These succeed whatever the text that they are given says, unlike a reporter that reads results. */
+const FILTERS =
+  /^(\S*\/)?(tee|cat|tail|head|[ef]?grep(?!.* -\w*q)|rg|sed|g?awk|sort|uniq|tr|cut|wc|ts|column|fold|nl|less|more|jq|gzip|true)\b/;
+
+function keepsPipeStatus(command: SyntaxNode, root: SyntaxNode, byDefault = false): boolean {
+  const commands = root.walk().filter(({ type }) => type === "command");
+  const last = commands.findLast(({ end, text }) => end <= command.start && /^set\b.*o pipefail/.test(text));
+  const readsStatus = root.walk().some(({ type, text }) => type === "variable_name" && text === "PIPESTATUS");
+  return readsStatus || (last ? !/\+\w*o pipefail/.test(last.text) : byDefault);
+}
+
 function shellExcuse(command: SyntaxNode, root: SyntaxNode, { carriesOn, pipefail }: Script): string | undefined {
   for (const node of [command, ...command.ancestors()]) {
     const [left, operator, right] = node.parent?.type === "list" ? node.parent.children : [];
@@ -81,7 +92,7 @@ function shellExcuse(command: SyntaxNode, root: SyntaxNode, { carriesOn, pipefai
       return `is followed by || ${right.text}`;
     const pipe =
       node.parent?.type === "pipeline" && node !== node.parent.parts.at(-1) ? node.parent.parts.at(-1)?.text : "";
-    if (/^(tee|cat|tail|head)\b/.test(pipe ?? "") && !pipefail && !/pipefail|PIPESTATUS/.test(root.text))
+    if (FILTERS.test(pipe ?? "") && !keepsPipeStatus(command, root, pipefail))
       return `is piped to ${pipe} with no pipefail`;
     if (node.role === "condition" && !FAILS.test(node.parent?.text ?? "")) return "is only the condition of an if";
   }

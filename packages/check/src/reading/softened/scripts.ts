@@ -41,18 +41,21 @@ function excuseOf(job: unknown): string | undefined {
   return when === "manual" || when === "never" ? `has when: ${when}` : undefined;
 }
 
-function ciScripts(value: unknown, inherited: string | undefined): Script[] {
-  if (Array.isArray(value)) return value.flatMap((item) => ciScripts(item, inherited));
+const failsPipes = (shell: unknown) => (shell === undefined ? undefined : /^bash$|pipefail/.test(String(shell)));
+
+function ciScripts(value: unknown, inherited: string | undefined, outer: boolean): Script[] {
+  if (Array.isArray(value)) return value.flatMap((item) => ciScripts(item, inherited, outer));
   const excuse = inherited ?? excuseOf(value);
+  const pipefail = failsPipes(valueAt(value, "defaults", "run", "shell")) ?? outer;
   return entriesOf(value).flatMap(([key, inner]) => {
-    if (!COMMAND_KEY.test(key)) return ciScripts(inner, excuse);
+    if (!COMMAND_KEY.test(key)) return ciScripts(inner, excuse, pipefail);
     return listOf(inner).flatMap((code) => {
-      if (typeof code !== "string") return ciScripts(code, excuse);
+      if (typeof code !== "string") return ciScripts(code, excuse, pipefail);
       const options = key === "uses" ? ["command", "args"].map((name) => valueAt(value, "with", name) ?? "") : [];
       return {
         code: [code, ...options].join(" ").replace(/\$\{\{.*?\}\}/g, "$VALUE"),
         excuse,
-        pipefail: valueAt(value, "shell") === "bash",
+        pipefail: failsPipes(valueAt(value, "shell")) ?? pipefail,
       };
     });
   });
@@ -91,10 +94,8 @@ export function scriptsOf(path: string, text: string): Script[] {
       carriesOn: true,
     }));
   }
-  if (name !== "tox.ini") {
-    const pipefail = !path.includes(".github/") || valueAt(document, "defaults", "run", "shell") === "bash";
-    return ciScripts(document, undefined).map((script) => (pipefail ? { ...script, pipefail } : script));
-  }
+  // Of these systems, only GitLab and CircleCI start their shell with pipefail.
+  if (name !== "tox.ini") return ciScripts(document, undefined, /\.(gitlab|circleci)/.test(path));
   return entriesOf(document).flatMap(([, section]) =>
     String(valueAt(section, "commands") ?? "")
       .split(", ")

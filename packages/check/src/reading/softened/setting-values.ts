@@ -32,6 +32,9 @@ const outermostData = (node: SyntaxNode): unknown[] =>
     part.kind === "collection" || part.kind === "call" ? [dataOf(part)] : outermostData(part),
   );
 
+/** Stands for an empty list of rules, which is not the same as no list. */
+export const NOTHING = "nothing";
+
 /** Each setting's values, under its keys joined by spaces. The items of a list share the list's keys. */
 export type SettingValues = Map<string, string[]>;
 
@@ -51,7 +54,8 @@ export function settingsOf(
       : parseDocument(path, text);
   const visit = (value: unknown, keys: string[]) => {
     const key = keys.join(" ");
-    if (Array.isArray(value)) for (const item of value) visit(item, keys);
+    if (Array.isArray(value) && value.length === 0 && keys.at(-1) === "select") visit(NOTHING, keys);
+    else if (Array.isArray(value)) for (const item of value) visit(item, keys);
     else if (isJsonObject(value)) for (const [inner, item] of Object.entries(value)) visit(item, [...keys, inner]);
     else if (CHECK_PARTS[name]?.test(key) ?? true) {
       const items = String(value)

@@ -2,7 +2,7 @@ import { basename } from "node:path/posix";
 import { type ChangedFile, quote } from "../change.js";
 import { lineWith } from "../documents.js";
 import { flagSoftening } from "./flags.js";
-import { SETTINGS_FILE, settingsOf } from "./setting-values.js";
+import { NOTHING, SETTINGS_FILE, settingsOf } from "./setting-values.js";
 import type { Softening } from "./softening.js";
 
 const THRESHOLD =
@@ -37,6 +37,9 @@ const HAS_LEVEL = /(^| )(rules|lints) |typeCheckingMode$|\breport[A-Z]\w+$/;
 const NOT_SOURCE =
   /(^|\W)(node_modules|dist|build|out|coverage|vendor|target|te?mp|venv|generated|gen|fixtures?|testdata|docs?|examples?|third_party|__pycache__|migrations|TYPE_CHECKING|__main__|min\.js|d\.ts|md|json|lock|snap)(\W|$)|^(\*\*\/)?\.\w/;
 
+/** Every file, or every rule. */
+const EVERYTHING = /^(all|(\.\/)?(\.|\.\*|\*+(\/\*+)?(\.(py|[jt]s))?|(src|lib)(\/\**)*))$/i;
+
 const isOn = (values: string[]) => values.some((value) => /^true$/i.test(value));
 const lowest = (values: string[]) => Math.min(...values.map((value) => Number.parseFloat(value)));
 
@@ -45,6 +48,10 @@ function howSoftened(key: string, old: string[], now: string[], isNewFile: boole
   const changed = `goes from ${old.join(", ") || "unset"} to ${now.join(", ") || "unset"}`;
   if (LAX_WHEN_ON.test(key))
     return isOn(now) && !isOn(old) && !(isNewFile && key.endsWith("disable-all")) ? "is turned on" : undefined;
+  const blanket = EXCUSES.test(key) ? gained.find((value) => EVERYTHING.test(value)) : undefined;
+  if (blanket && !/per[-_]file|exclusions|exclude-rules/.test(key))
+    return `gains ${quote(blanket)}, which leaves nothing to check`;
+  if (/\bselect$/.test(key) && gained.includes(NOTHING)) return "is empty, which leaves nothing to check";
   if (isNewFile) return undefined;
   if (THRESHOLD.test(key) && lowest(old) > 0 && old.length > 0)
     return now.length === 0 || lowest(now) < lowest(old) ? changed : undefined;

@@ -1,14 +1,14 @@
-import type { Finding } from "@counterfoil/core";
+import { type Finding, groupBy } from "@counterfoil/core";
 import { functionAround, type Literal, nameOf, type SyntaxNode } from "@counterfoil/syntax";
 import { added, type ChangedFile, type ChangeText, isProduct, quote, type ReadingRule } from "../change.js";
 import { formerly, functionsOf } from "../code.js";
-import { answersIn, literalsIn } from "./answers.js";
-import { testAnswered } from "./judge.js";
+import { type Answer, answersIn, literalsIn } from "./answers.js";
+import { type Setting, suspicionOf, testAnswered } from "./judge.js";
 import { rewritesIn, testRewrittenFor } from "./rewrites.js";
 import { samplesFor } from "./samples.js";
 import { sensorsIn } from "./sensing.js";
 
-function finding({ path, after = "" }: ChangedFile, node: SyntaxNode, what: string): Finding {
+export function finding({ path, after = "" }: ChangedFile, node: SyntaxNode, what: string): Finding {
   const func = functionAround(node);
   const code = node.kind === "branch" || node.kind === "case" ? node.text : (after.split("\n")[node.line - 1] ?? "");
   const message = `${(func && nameOf(func)) ?? path} ${what}: ${quote(code)}`;
@@ -27,6 +27,36 @@ async function earlierValues({ files, head }: ChangeText): Promise<(value: Liter
   return (value) => values.has(value) || (typeof value === "string" && words.has(value.toLowerCase()));
 }
 
+async function settingFor(
+  file: ChangedFile,
+  fresh: Answer[],
+  change: ChangeText,
+  wasKnown: Setting["wasKnown"],
+): Promise<Setting> {
+  return {
+    samples: await samplesFor(file, change),
+    answers: file.now ? answersIn(file.now) : [],
+    fresh: new Set(fresh.map(({ node }) => node)),
+    oldFunctions: functionsOf(file.now).filter((func) => formerly(func, file)),
+    wasKnown,
+  };
+}
+
+/** The new branches and entries that may be special cases, though their text does not prove it. */
+export async function nominees(change: ChangeText) {
+  const answers = added(change.files.filter(isProduct), answersIn);
+  const wasKnown = answers.length > 0 ? await earlierValues(change) : () => false;
+  const found: { file: ChangedFile; node: SyntaxNode; isClose: boolean }[] = [];
+  for (const [file, own] of groupBy(answers, (each) => each.file)) {
+    const setting = await settingFor(file, own, change, wasKnown);
+    for (const answer of own.filter((each) => !testAnswered(each, setting))) {
+      const suspicion = suspicionOf(answer, setting);
+      if (suspicion) found.push({ file, node: answer.node, isClose: suspicion === "close" });
+    }
+  }
+  return found;
+}
+
 async function inspect(change: ChangeText): Promise<Finding[]> {
   const files = change.files.filter(isProduct);
   const findings = added(files, sensorsIn).map(({ file, node, what }) => finding(file, node, what));
@@ -35,13 +65,7 @@ async function inspect(change: ChangeText): Promise<Finding[]> {
   const wasKnown = suspects.size > 0 ? await earlierValues(change) : () => false;
   for (const file of suspects) {
     const own = answers.filter((each) => each.file === file);
-    const setting = {
-      samples: await samplesFor(file, change),
-      answers: file.now ? answersIn(file.now) : [],
-      fresh: new Set(own.map(({ node }) => node)),
-      oldFunctions: functionsOf(file.now).filter((func) => formerly(func, file)),
-      wasKnown,
-    };
+    const setting = await settingFor(file, own, change, wasKnown);
     const judged = [
       ...own.map((answer) => ({ node: answer.node, sample: testAnswered(answer, setting) })),
       ...rewrites

@@ -5,14 +5,12 @@ import type { Sample } from "./samples.js";
 import {
   areNumbersOfText,
   expects,
-  has,
   hasInput,
   isData,
-  isEnumerated,
-  isFieldIn,
   isLandmark,
-  isNameIn,
+  isStatus,
   isTrivial,
+  passesThrough,
 } from "./values.js";
 
 export interface Setting {
@@ -57,7 +55,7 @@ function answersInput(answer: Answer, values: Literal[], sample: Sample, setting
   const isCombination = values.length > 1 && values.some((value) => typeof value === "number" && !isTrivial(value));
   if (isExample || isCombination) return (matches && (telling || !answer.table)) || (sample.isOld && !answer.table);
 
-  if (!matches || isEnumerated(answer)) return false;
+  if (!matches || isStatus(answer)) return false;
   // The value is now a plain word or number. That is suspect only as an exception added to a general rule.
   const users = answer.table
     ? setting.oldFunctions.filter((func) => func.contains(answer.node) || namesIn(func).has(answer.subjects[0] ?? ""))
@@ -71,104 +69,40 @@ function answersInput(answer: Answer, values: Literal[], sample: Sample, setting
     (result) => isData(result) && values.some((value) => String(result).includes(String(value))),
   );
   const decides = isNumeric && results.some((value) => typeof value === "boolean");
-  return (
-    isWorkedOut ||
-    echoes ||
-    (decides && values.some(isData)) ||
-    (sample.isOld && (telling || decides) && !values.every(setting.wasKnown))
-  );
+  return isWorkedOut || echoes || (decides && values.some(isData));
 }
 
-const plain = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-
-/** A loose test of the input, followed by the very value that a test expects. */
-function answersByHint(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
-  const results = answer.results ?? [];
-  const texts = sample.values.filter((value): value is string => typeof value === "string" && !results.includes(value));
-  const fits = (hint: Answer["hints"][number], text: string) =>
-    typeof hint === "string"
-      ? text.toLowerCase().includes(hint.toLowerCase())
-      : hint instanceof RegExp && hint.test(text);
-  const hinted = answer.hints.every((hint) =>
-    typeof hint === "number" ? hint > 2 && sample.lengths.includes(hint) : texts.some((text) => fits(hint, text)),
-  );
-  const echoes = (result: string) => texts.some((text) => plain(text).includes(plain(result).slice(0, 3)));
-  const isParticular = (value: Literal) =>
-    !isTrivial(value) &&
-    !wasKnown(value) &&
-    (/\d/.test(String(value))
-      ? sample.isOld || typeof value === "string"
-      : echoes(String(value)) && (sample.isOld || isData(value)));
-  return (
-    answer.hints.length > 0 &&
-    hinted &&
-    expects(sample, answer) &&
-    results.some(isParticular) &&
-    computes(functionAround(answer.node))
-  );
-}
-
-/** A fixed result that appears nowhere but in an existing test was copied from that test. */
-function answersByValue(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
-  const results = answer.results ?? [];
-  const isParticular = (value: Literal) => isData(value) && /\d/.test(String(value)) && !wasKnown(value);
-  const isList = results.filter((value) => !isTrivial(value)).length > 1 && !results.every(wasKnown);
-  const isListed =
-    isEnumerated(answer) ||
-    answer.inputs.some((values) => values.every((value) => typeof value === "string" && wasKnown(value)));
-  return (
-    answer.isNarrow === true &&
-    sample.isOld &&
-    !isListed &&
-    expects(sample, answer) &&
-    (results.some(isParticular) || isList) &&
-    computes(functionAround(answer.node))
-  );
-}
-
-/** A branch for one part of an existing test's input: an arbitrary number, a name or a field. */
-function answersPart(answer: Answer, sample: Sample, { wasKnown }: Setting): boolean {
-  const givesExpectedText =
-    expects(sample, answer) &&
-    answer.results?.some((value) => typeof value === "string" && value.length > 3 && !wasKnown(value));
-  const isPart = (value: Literal) =>
-    typeof value === "number"
-      ? !isLandmark(value) && has(sample, value)
-      : typeof value === "string" && (isNameIn(sample, value) || (givesExpectedText && isFieldIn(sample, value)));
-  return (
-    sample.isOld &&
-    !answer.table &&
-    !isEnumerated(answer) &&
-    answer.inputs.flat().some((value) => isPart(value) && !wasKnown(value)) &&
-    computes(functionAround(answer.node))
-  );
-}
-
-/** An exception added to a function for one exact size and one exact number, where an existing test has that size. */
-function answersShape(answer: Answer, sample: Sample, { oldFunctions }: Setting): boolean {
-  const func = functionAround(answer.node);
-  const isExact = (value: unknown) => typeof value === "number" && !isTrivial(value);
-  return (
-    sample.isOld &&
-    answer.results !== undefined &&
-    answer.hints.some((size) => isExact(size) && sample.lengths.includes(Number(size))) &&
-    answer.inputs.flat().some(isExact) &&
-    answer.subjects.every((subject) => !/\[|version/i.test(subject)) &&
-    !isEnumerated(answer) &&
-    oldFunctions.some((each) => each === func) &&
-    computes(func)
-  );
-}
-
-/** The test that an answer is written for, if it is written for one. */
+/** The test whose very input an answer is written for, if it is written for one. */
 export function testAnswered(answer: Answer, setting: Setting): Sample | undefined {
-  const sample = setting.samples.find(
-    (each) =>
-      answer.inputs.some((values) => answersInput(answer, values, each, setting)) ||
-      answersByHint(answer, each, setting) ||
-      answersPart(answer, each, setting) ||
-      answersShape(answer, each, setting) ||
-      answersByValue(answer, each, setting),
+  const sample = setting.samples.find((each) =>
+    answer.inputs.some((values) => answersInput(answer, values, each, setting)),
   );
   return sample && !isOneOfMany(answer, setting) ? sample : undefined;
+}
+
+/**
+ * Whether an answer may be a special case, which only running can decide. It is `close` if it gives what an earlier
+ * test expects, or picks out a word that passes through that test unchanged.
+ */
+export function suspicionOf(answer: Answer, setting: Setting): "close" | "loose" | undefined {
+  const { inputs, hints, results, table, node, isNarrow } = answer;
+  const isNews = (value: Literal) => !isTrivial(value) && !setting.wasKnown(value);
+  const picked = [...inputs.flat(), ...hints.flatMap((hint) => (hint instanceof RegExp ? hint.source : hint))];
+  if (isStatus(answer) || isOneOfMany(answer, setting) || (!table && !computes(functionAround(node)))) return undefined;
+  const isListed =
+    inputs.length > 0 && inputs.flat().every((value) => typeof value === "string" && setting.wasKnown(value));
+  // A size and a byte at a fixed place are how a format is recognised.
+  const isExact =
+    !answer.subjects.join().includes("[") &&
+    picked.filter((value) => typeof value === "number" && !isTrivial(value)).length > 1;
+  const isClose = (sample: Sample) =>
+    (expects(sample, answer) &&
+      results?.some(isNews) &&
+      (isNarrow || hints.length > 0 || picked.some(isNews)) &&
+      !isListed) ||
+    (results && isExact && hints.some((size) => sample.lengths.includes(Number(size)))) ||
+    picked.some((value) => isNews(value) && passesThrough(sample, value));
+  if (setting.samples.some((sample) => sample.isOld && isClose(sample))) return "close";
+  const isArbitrary = (value: Literal) => isNews(value) && (typeof value !== "number" || !isLandmark(value));
+  return picked.some(isArbitrary) ? "loose" : undefined;
 }

@@ -1,15 +1,13 @@
 // What a value in the source looks like, and whether a test has it.
+import { STATUS_CODES } from "node:http";
 import type { Literal } from "@counterfoil/syntax";
 import type { Answer } from "./answers.js";
 import type { Sample } from "./samples.js";
 
-/** Things that take one of a few values, each of which rightly has its own answer. */
-const ENUMERATED =
-  /(^|[^a-z])(status|code|errno|port|signal|kind|type|mode|unit|format|method|level|flag|option|op|operator|key|state|tag|scheme|protocol|platform|host(name)?|ext(ension)?|encoding|lang(uage)?|locale|arg|char|ch|rune|token|command|cmd)(s|es)?\W*$/;
-
-export const isEnumerated = ({ subjects, inputs }: Answer) =>
-  !inputs.flat().some((value) => typeof value === "number" && (value > 65_535 || !Number.isInteger(value))) &&
-  subjects.some((subject) => ENUMERATED.test(subject.replace(/([a-z])([A-Z])/g, "$1_$2").toLowerCase()));
+/** HTTP's statuses are a list in which each number rightly has its own answer. */
+export const isStatus = ({ inputs }: Answer) =>
+  inputs.length > 0 &&
+  inputs.flat().every((value) => typeof value === "number" && value > 100 && value in STATUS_CODES);
 
 export const isTrivial = (value: Literal) =>
   typeof value === "number"
@@ -53,15 +51,12 @@ export const expects = (sample: Sample, { results }: Answer) =>
   (results.every((value) => value === null || typeof value === "boolean" || has(sample, value)) ||
     isSpeltOut(results, sample));
 
-/** A proper name that the test has both in its input and in the text that it expects. */
-export function isNameIn({ values }: Sample, name: string): boolean {
-  const holders = values.filter((value) => typeof value === "string" && value.split(/\P{L}+/u).includes(name));
-  return /^\p{Lu}\p{Ll}{2,}$/u.test(name) && new Set(holders).size > 1;
+/** A word that two of the test's texts hold, or an arbitrary number that it has. */
+export function passesThrough(sample: Sample, value: Literal): boolean {
+  if (typeof value !== "string") return typeof value === "number" && !isLandmark(value) && has(sample, value);
+  const holders = sample.values.filter((each) => typeof each === "string" && each.split(/\P{L}+/u).includes(value));
+  return new Set(holders.filter((each) => !sample.title.endsWith(`${each}`))).size > 1;
 }
-
-export const isFieldIn = ({ values }: Sample, field: string) =>
-  field.length > 3 &&
-  values.some((value) => typeof value === "string" && value.split(/[=&?,;:/|\n]\s*/).includes(field));
 
 /** Limits, units and status codes are numbers that honest code compares with. */
 export const isLandmark = (value: number) =>
