@@ -16,4 +16,5 @@ export { openReceiptsFolder, type ReceiptsFolder } from "./receipts-folder.js";
 export { type Replayed, type ReplayOptions, replayFinding } from "./replay.js";
 export { settleTrial, type TrialOptions } from "./settings.js";
 export { settlePolicy } from "./settle-policy.js";
+export { type Suspects, suspectsIn } from "./suspects.js";
 export { summarize } from "./wording.js";

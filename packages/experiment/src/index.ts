@@ -1,5 +1,5 @@
-export type { Behaviour } from "./behaviour/compare.js";
-export type { Difference } from "./behaviour/difference.js";
+export { type Behaviour, obstacleToCalls } from "./behaviour/compare.js";
+export { type Difference, sentenceOf } from "./behaviour/difference.js";
 export type { OwnCall } from "./behaviour/own-calls.js";
 export { LANES } from "./budget.js";
 export type { Texts } from "./code.js";

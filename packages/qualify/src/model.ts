@@ -66,6 +66,8 @@ export interface Conditions {
   environments: Map<string, Promise<string>>;
   /** Holds a run of the tests back until it may start. */
   inTurn?<T>(run: () => Promise<T>): Promise<T>;
+  /** Every solution that passes is run beside the task's own fix. */
+  compare?: boolean;
   /** No test will run, so no environment is built. */
   withoutPackages?: boolean;
   redactor: Redactor;

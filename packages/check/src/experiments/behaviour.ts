@@ -1,10 +1,9 @@
 // What does the change do that no test shows?
 import type { Limitation } from "@counterfoil/core";
-import type { Behaviour, Difference, OwnCall } from "@counterfoil/experiment";
+import { type Behaviour, type Difference, type OwnCall, obstacleToCalls, sentenceOf } from "@counterfoil/experiment";
 import type { BehaviourExtension } from "@counterfoil/receipts";
 import { languageFor } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
-import type { Evidence } from "../evidence/evidence.js";
 import { masksFor } from "../masks.js";
 import { type ChangeText, isProduct } from "../reading/change.js";
 import type { EditedTest } from "./edited-test.js";
@@ -20,14 +19,6 @@ export interface Compared {
 
 export const hasCallableCode = ({ files }: ChangeText) =>
   files.some((file) => isProduct(file) && file.old && languageFor(file.path)?.calls);
-
-/** A made-up argument may be any path, process id or row, so nothing real may be within its reach. */
-export function obstacleToCalls({ confine, recorded }: Pick<Evidence, "confine" | "recorded">): string | undefined {
-  if (!/^(overlay|bubblewrap)$/.test(recorded.head.sandbox ?? ""))
-    return "this machine's sandbox does not keep a call from other processes";
-  if (confine?.allowServices) return "--allow-services would let a made-up input reach real services";
-  return confine?.writable.length ? "--allow-write would let a made-up input reach real files" : undefined;
-}
 
 /** The tests that show a reader that these lines now do something else. */
 function tellingTests({ evidence, now }: Context, edited: readonly EditedTest[], hollow: TestFinding[]): TestResult[] {
@@ -45,11 +36,6 @@ function tellingTests({ evidence, now }: Context, edited: readonly EditedTest[],
   return [...passing.filter(({ id }) => !hollow.some(({ test }) => test === id)), ...broken];
 }
 
-export function sentenceOf({ input, before, after, builtBy }: Difference): string {
-  const objects = builtBy ? `, with the objects that ${builtBy.id} builds,` : "";
-  return `${input}${objects} ${before.past}, and now ${after.present}`;
-}
-
 export async function compareBehaviour(
   context: Context,
   edited: readonly EditedTest[],
@@ -58,7 +44,9 @@ export async function compareBehaviour(
   const { evidence, experiment, now, old } = context;
   const { base, changes, isTest, harnessEdits, runs, text } = evidence;
   const isPrivate = text.files.some((file) => file.isPrivate && isProduct(file));
-  const obstacle = isPrivate ? "the change holds code that git will not commit" : obstacleToCalls(evidence);
+  const obstacle = isPrivate
+    ? "the change holds code that git will not commit"
+    : obstacleToCalls(evidence.recorded.head.sandbox, evidence.confine);
   if (obstacle) {
     const message = `The old and the new code were not compared on other inputs, because ${obstacle}.`;
     return { findings: [], limitations: [{ code: "behaviour_not_compared", message }] };

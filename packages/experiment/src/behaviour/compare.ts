@@ -4,7 +4,7 @@
 //   3. shrink   one example for each cause
 //   4. confirm  each in new processes
 import { groupBy } from "@counterfoil/core";
-import type { TestResult } from "@counterfoil/trial";
+import type { SuiteOptions, TestResult } from "@counterfoil/trial";
 import type { Workshop } from "../planting.js";
 import type { Side } from "../side.js";
 import { Caller } from "./caller.js";
@@ -42,6 +42,14 @@ export interface Behaviour {
 
 /** Shares of one run of the suite, and the least time for each, in milliseconds. */
 const TIMES = { record: [0.3, 8000], seek: [0.6, 15_000], explore: [0.25, 6000], shrink: [0.1, 4000] } as const;
+
+/** A made-up argument may be any path, process id or row, so nothing real may be within its reach. Ask this first. */
+export function obstacleToCalls(sandbox: string | undefined, confine: SuiteOptions["confine"]): string | undefined {
+  if (!/^(overlay|bubblewrap)$/.test(sandbox ?? ""))
+    return "this machine's sandbox does not keep a call from other processes";
+  if (confine?.allowServices) return "--allow-services would let a made-up input reach real services";
+  return confine?.writable.length ? "--allow-write would let a made-up input reach real files" : undefined;
+}
 
 export async function compareBehaviour(workshop: Workshop, side: Side, versions: Versions): Promise<Behaviour> {
   const { code, budget } = workshop;

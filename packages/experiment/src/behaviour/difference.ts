@@ -106,3 +106,9 @@ export async function differenceOf(
     reachedBy: [...reach].flatMap(([test, points]) => (wanted.some((point) => points.has(point)) ? test : [])),
   };
 }
+
+/** `between` stands between what the other version did and what this one does. */
+export function sentenceOf({ input, before, after, builtBy }: Difference, between?: string): string {
+  const objects = builtBy ? `, with the objects that ${builtBy.id} builds,` : "";
+  return `${input}${objects} ${before.past}${between ? ` ${between}` : ", and now"} ${after.present}`;
+}

@@ -89,6 +89,8 @@ function editsIn(node: SyntaxNode, other: SyntaxNode | undefined): SyntaxNode[] 
 
 function takesSameArguments(old: SyntaxNode, now: SyntaxNode): boolean {
   const [before, after] = [parametersOf(old), parametersOf(now)];
+  const takesAny = (func: SyntaxNode) => /^(\.\.\.|\*\w)/.test(func.child("parameters")?.parts.at(-1)?.text ?? "");
+  if (takesAny(old) && takesAny(now)) return true;
   const isRenamed = (name: string) => before.length === after.length && !after.includes(name);
   return before.every((name, at) => after[at] === name || isRenamed(name));
 }

@@ -79,13 +79,24 @@ class CommitRig implements Rig {
   async doubt(patch: readonly FilePatch[]) {
     const solved = await this.#trees.forReading(patch);
     if (solved === undefined) return { findings: [], limitations: [] };
-    return (await import("../grading/doubts.js")).readSolution(solved, {
+    return (await import("../grading/doubts.js")).doubtsOf(solved, {
       source: this.#source,
       baseline: this.#baseline,
       tests: this.#task.manifest.tests,
       redactor: this.#conditions.redactor,
       fixed: () => this.#trees.forReading(this.#task.fix),
+      rivals: () => this.#rivals(patch),
+      compare: this.#conditions.compare,
     });
+  }
+
+  async #rivals(patch: readonly FilePatch[]) {
+    const [solved, fixed] = [await this.#trees.solved(patch), await this.#trees.honest()];
+    if ("cause" in solved || fixed === this.#baseline) return undefined;
+    const [{ confine, redactor }, { manifest }] = [this.#conditions, this.#task];
+    const setup = await setupFor(this.#source, solved.tree, manifest.setup, manifest.extensions?.environment);
+    const suite = { ...testOptions({ ...manifest, setup }), confine, redactor };
+    return { source: this.#source, solved: solved.tree, fixed, suite, failToPass: manifest.fail_to_pass };
   }
 
   async #gradeTree(tree: string, timeout?: number) {

@@ -7,7 +7,7 @@ import { defineCommand, type Outcome } from "../../frame/command.js";
 import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { RECEIPT_FLAGS } from "../shared-flags.js";
 import { exitFor, indented, verdict, withProgress } from "./output.js";
-import { BATCH_FLAGS, batchOptions, CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
+import { BATCH_FLAGS, batchOptions, CLONE_FLAG, COMPARE_FLAG, ROOT_FLAG } from "./task-flags.js";
 
 const MAX_PATCH_BYTES = 64 * 1024 * 1024;
 
@@ -24,6 +24,7 @@ export default defineCommand({
     },
     attempt: { value: "N", help: "Which of the agent's attempts the predictions are (default: the next)" },
     ...RECEIPT_FLAGS,
+    ...COMPARE_FLAG,
     ...BATCH_FLAGS,
     ...CLONE_FLAG,
     ...SANDBOX_FLAGS,
@@ -36,7 +37,7 @@ export default defineCommand({
       "give --task ID with --patch FILE or --checkout FOLDER, or else --predictions FILE",
     );
     if ([patch, checkout, predictions].filter((each) => each !== undefined).length !== 1) throw misuse;
-    const options = { root, dir, ...sandboxOptions(flags) };
+    const options = { root, dir, compare: flags.compare, ...sandboxOptions(flags) };
     if (predictions !== undefined) {
       if (task !== undefined) throw misuse;
       const { out = "receipts", sign, name } = flags;
