@@ -23,7 +23,7 @@ def parse(text):
     return {"value": int(text)}
 def save(store, order):
     store.append(order)
-    return True
+    return order > 0
 `;
 const AFTER = `import csv, json, random
 
@@ -61,7 +61,7 @@ def parse(text):
         return {"error": str(error)}
 def save(store, order):
     store.append(order)
-    return True
+    return order > 0
 `;
 const CHECKS = {
   plural: 'plural("city") == "cities"',

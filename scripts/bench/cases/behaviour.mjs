@@ -34,8 +34,13 @@ export default function (scratch) {
     .filter((name) => name.endsWith(".json"))
     .flatMap((name) => JSON.parse(readFileSync(join(out, name), "utf8")).extensions?.behaviour ?? []);
   if (differences.length === 0) throw new Error("the changed behaviour was not found");
-  figure("comparing old and new behaviour, on a suite of 20 seconds / the test command", (seconds * 1000) / plain, "×", {
-    atMost: 1,
-    detail: `${(seconds * 1000).toFixed(0)} ms for ${inputs} inputs, against ${plain.toFixed(0)} ms`,
-  });
+  figure(
+    "comparing old and new behaviour, on a suite of 20 seconds / the test command",
+    (seconds * 1000) / plain,
+    "×",
+    {
+      atMost: 1,
+      detail: `${(seconds * 1000).toFixed(0)} ms for ${inputs} inputs, against ${plain.toFixed(0)} ms`,
+    },
+  );
 }
