@@ -107,6 +107,9 @@ export class Trials {
   differenceIn({ old, now, host }: Tried): string | undefined {
     const [kind = ""] = old.result.raised ?? [];
     if (kind && (!now.result.raised || now.result.raised.includes(kind) || ACCIDENTS.test(kind))) return undefined;
+    // A class that was only renamed has the same parents, and says the same.
+    const kinOf = ({ result: { raised, message } }: Answer) => JSON.stringify([raised?.slice(1), message]);
+    if (kind && kinOf(old) === kinOf(now)) return undefined;
     const isRestless = (facet: string) => [old, now].some((each) => this.#restless.has(restlessKey(host, each, facet)));
     const isVolatile = (facet: string) => this.#volatile.get(host)?.some((each) => `${facet}.`.startsWith(`${each}.`));
     if (isRestless(ERROR)) return undefined;
