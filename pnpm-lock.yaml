@@ -57,61 +57,61 @@ importers:
   packages/agent-run:
     dependencies:
       '@counterfoil/assurance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../assurance
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/product-spec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../product-spec
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
 
   packages/assurance:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/criteria':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../criteria
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/experiment':
         specifier: workspace:*
         version: link:../experiment
       '@counterfoil/mutate':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../mutate
       '@counterfoil/patch':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../patch
       '@counterfoil/product-spec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../product-spec
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/runners':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runners
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@counterfoil/snapshot':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../snapshot
       '@counterfoil/syntax':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../syntax
       '@counterfoil/trial':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trial
       tinyglobby:
         specifier: ^0.2
@@ -127,22 +127,22 @@ importers:
   packages/benchmark:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/qualify':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../qualify
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/trial':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trial
       hyparquet:
         specifier: ^1.31.5
@@ -158,43 +158,43 @@ importers:
   packages/check:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/criteria':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../criteria
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/experiment':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../experiment
       '@counterfoil/mutate':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../mutate
       '@counterfoil/patch':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../patch
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/runners':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runners
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@counterfoil/snapshot':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../snapshot
       '@counterfoil/syntax':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../syntax
       '@counterfoil/trial':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trial
       '@renovatebot/pep440':
         specifier: ^4.2.4
@@ -249,19 +249,19 @@ importers:
   packages/criteria:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/mutate':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../mutate
       '@counterfoil/product-spec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../product-spec
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/syntax':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../syntax
       '@cucumber/gherkin':
         specifier: ^43.1.0
@@ -283,49 +283,49 @@ importers:
   packages/exec:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/experiment:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/mutate':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../mutate
       '@counterfoil/runners':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runners
       '@counterfoil/syntax':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../syntax
       '@counterfoil/trial':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trial
 
   packages/hooks:
     dependencies:
       '@counterfoil/check':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../check
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/run':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../run
       '@counterfoil/runners':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runners
       '@counterfoil/trial':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trial
       jsonc-parser:
         specifier: ^3.3.1
@@ -337,28 +337,28 @@ importers:
   packages/mcp:
     dependencies:
       '@counterfoil/agent-run':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../agent-run
       '@counterfoil/assurance':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../assurance
       '@counterfoil/check':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../check
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/report':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../report
       '@counterfoil/run':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../run
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@modelcontextprotocol/server':
         specifier: ^2.6
@@ -371,25 +371,25 @@ importers:
   packages/mutate:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/syntax':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../syntax
 
   packages/patch:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/product-spec:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
     devDependencies:
       '@productspec/parser':
@@ -399,70 +399,70 @@ importers:
   packages/proposal:
     dependencies:
       '@counterfoil/check':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../check
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/patch':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../patch
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@counterfoil/snapshot':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../snapshot
       '@counterfoil/trial':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trial
 
   packages/qualify:
     dependencies:
       '@counterfoil/check':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../check
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/experiment':
         specifier: workspace:*
         version: link:../experiment
       '@counterfoil/mutate':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../mutate
       '@counterfoil/patch':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../patch
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/runners':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runners
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@counterfoil/syntax':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../syntax
       '@counterfoil/trial':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../trial
       sucrase:
         specifier: ^3.35.0
@@ -481,34 +481,34 @@ importers:
   packages/receipts:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@counterfoil/snapshot':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../snapshot
 
   packages/redact:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
 
   packages/report:
     dependencies:
       '@counterfoil/benchmark':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../benchmark
       '@counterfoil/check':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../check
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
     devDependencies:
       '@rgrove/parse-xml':
@@ -521,22 +521,22 @@ importers:
   packages/run:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/receipts':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../receipts
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@counterfoil/snapshot':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../snapshot
       diff:
         specifier: ^8.0.2
@@ -545,13 +545,13 @@ importers:
   packages/runners:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/scope':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../scope
       '@counterfoil/syntax':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../syntax
       '@rgrove/parse-xml':
         specifier: ^4
@@ -618,7 +618,7 @@ importers:
   packages/scope:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       picomatch:
         specifier: ^4.0.3
@@ -631,10 +631,10 @@ importers:
   packages/snapshot:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       ignore:
         specifier: ^7.0.5
@@ -643,7 +643,7 @@ importers:
   packages/syntax:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       web-tree-sitter:
         specifier: 0.27.2
@@ -674,19 +674,19 @@ importers:
   packages/trial:
     dependencies:
       '@counterfoil/core':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../core
       '@counterfoil/exec':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../exec
       '@counterfoil/patch':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../patch
       '@counterfoil/redact':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../redact
       '@counterfoil/runners':
-        specifier: workspace:^
+        specifier: workspace:*
         version: link:../runners
 
 packages:

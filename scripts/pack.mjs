@@ -6,7 +6,7 @@ import { output, readJson, root } from "./lib/workspace.mjs";
 
 const release = join(root, "release");
 rmSync(release, { recursive: true, force: true });
-// npm would leave `workspace:^` in the manifests.
+// npm would leave `workspace:*` in the manifests.
 const pnpm = ["--yes", readJson(join(root, "package.json")).packageManager];
 output("npx", [...pnpm, "--filter", "./packages/*", "pack", "--pack-destination", release]);
 

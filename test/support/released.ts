@@ -1,7 +1,7 @@
 import { cpSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
-import { decodeSnapshot, encodeSnapshot } from "@counterfoil/snapshot";
+import { decodeSnapshot, encodeSnapshot } from "@counterfoil/snapshot/internal";
 import { counterfoil, git, repoRoot, sh, tempFolder } from "./index.js";
 
 /** A copy of what a release wrote, with its project checked out. `run` starts today's CLI there. */

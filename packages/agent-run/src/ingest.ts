@@ -6,9 +6,9 @@ import {
   type RootOption,
   readInside,
   toFailure,
-} from "@counterfoil/assurance";
+} from "@counterfoil/assurance/internal";
 import { readProductSpec } from "@counterfoil/product-spec";
-import type { AgentRun } from "@counterfoil/receipts";
+import type { AgentRun } from "@counterfoil/receipts/internal";
 import { validateAgentRun } from "./validate.js";
 
 const SUFFIX = ".agent-run.json";

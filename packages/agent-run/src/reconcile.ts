@@ -3,9 +3,9 @@ import {
   getCriterionEvidence,
   type RecordOptions,
   readObservations,
-} from "@counterfoil/assurance";
+} from "@counterfoil/assurance/internal";
 import { type Finding, hasErrors } from "@counterfoil/core";
-import type { AgentRun } from "@counterfoil/receipts";
+import type { AgentRun } from "@counterfoil/receipts/internal";
 import type { AgentRunIngest } from "./ingest.js";
 
 type Claimed = AgentRun["checked_items"][number]["status"];

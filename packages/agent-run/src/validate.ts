@@ -1,5 +1,5 @@
-import { type Finding, isJsonObject, parseJson } from "@counterfoil/core";
-import { type AgentRun, agentRunSchema, checkShape } from "@counterfoil/receipts";
+import { type Finding, isJsonObject, parseJson } from "@counterfoil/core/internal";
+import { type AgentRun, agentRunSchema, checkShape } from "@counterfoil/receipts/internal";
 
 export interface AgentRunValidation {
   valid: boolean;

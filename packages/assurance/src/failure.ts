@@ -1,4 +1,4 @@
-import { CounterfoilError, type Finding, isCounterfoilError } from "@counterfoil/core";
+import { CounterfoilError, type Finding, isCounterfoilError } from "@counterfoil/core/internal";
 
 /** One cause of a failure. */
 export type Fault = Partial<Finding> & { code: string; item_id?: string };

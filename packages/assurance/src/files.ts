@@ -8,7 +8,7 @@ import {
   relativeInside,
   resolveInside,
   sha256Hex,
-} from "@counterfoil/core";
+} from "@counterfoil/core/internal";
 import { AssuranceError } from "./failure.js";
 
 /** Some 30,000 designed obligations. */

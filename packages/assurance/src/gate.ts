@@ -1,6 +1,6 @@
-import type { Finding, Limitation } from "@counterfoil/core";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
 import { readProductSpec } from "@counterfoil/product-spec";
-import { createMatcher } from "@counterfoil/scope";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { designStatus } from "./design/adequacy.js";
 import { findAssuranceSpecs } from "./discover.js";
 import type { Diagnostic, Obligation } from "./document/model.js";

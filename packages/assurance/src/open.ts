@@ -1,4 +1,4 @@
-import { type Finding, readBounded } from "@counterfoil/core";
+import { type Finding, readBounded } from "@counterfoil/core/internal";
 import type { AssuranceSpecDocument, Diagnostic } from "./document/model.js";
 import { validateAssuranceSpec } from "./document/parse.js";
 import { AssuranceError, attempt, invalidDocument, isFailure } from "./failure.js";

@@ -1,4 +1,4 @@
-import { ownedRunnerConfigSchema, parseDocument } from "@counterfoil/receipts";
+import { ownedRunnerConfigSchema, parseDocument } from "@counterfoil/receipts/internal";
 import { AssuranceError, attempt, type Failure, type Fault, isFailure } from "./failure.js";
 import { type RootOption, readInside } from "./files.js";
 import { openAssuranceSpec } from "./open.js";

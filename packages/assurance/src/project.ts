@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { createMatcher } from "@counterfoil/scope";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { parseSource, type SourceFile } from "@counterfoil/syntax";
 import { DEFAULT_TEST_PATTERNS, type Source } from "@counterfoil/trial";
 

@@ -1,5 +1,9 @@
-import { type Finding, isJsonObject, parseJson } from "@counterfoil/core";
-import { type AssuranceReviewAnnotation, assuranceReviewAnnotationSchema, checkShape } from "@counterfoil/receipts";
+import { type Finding, isJsonObject, parseJson } from "@counterfoil/core/internal";
+import {
+  type AssuranceReviewAnnotation,
+  assuranceReviewAnnotationSchema,
+  checkShape,
+} from "@counterfoil/receipts/internal";
 import { parseAssuranceSpec } from "./document/parse.js";
 import { repeatsIn } from "./document/references.js";
 import { sortedJson } from "./document/serialize.js";
@@ -8,7 +12,7 @@ import { digestOf } from "./files.js";
 
 type Target = AssuranceReviewAnnotation["targets"][number];
 
-export const ASSURANCE_REVIEW_AXES: readonly Target["axes"][number]["axis_key"][] = [
+const ASSURANCE_REVIEW_AXES: readonly Target["axes"][number]["axis_key"][] = [
   "subject_fidelity",
   "criterion_traceability",
   "risk_coverage",

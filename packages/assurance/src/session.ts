@@ -1,4 +1,4 @@
-import { isJsonObject, parseJson, sha256Hex } from "@counterfoil/core";
+import { isJsonObject, parseJson, sha256Hex } from "@counterfoil/core/internal";
 import { validateAssuranceSpec } from "./document/parse.js";
 import { AssuranceError, attempt, type Fault, isFailure } from "./failure.js";
 import { type ConfinedFile, differsOnlyInLineEndings, type RootOption } from "./files.js";

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readBounded } from "@counterfoil/core";
-import { type Config, readConfig } from "@counterfoil/receipts";
+import { readBounded } from "@counterfoil/core/internal";
+import { type Config, readConfig } from "@counterfoil/receipts/internal";
 import { globSync } from "tinyglobby";
 import { isTaken, writeText } from "./design/write.js";
 import { AssuranceError, attempt } from "./failure.js";

@@ -1,4 +1,4 @@
-import { type ProductSpec, type ProductSpecReading, readProductSpec } from "@counterfoil/product-spec";
+import { type ProductSpec, type ProductSpecReading, readProductSpec } from "@counterfoil/product-spec/internal";
 import { AssuranceError, attempt, type Fault, isFailure } from "./failure.js";
 import { type ConfinedFile, differsOnlyInLineEndings, readInside } from "./files.js";
 import type { OpenSpec } from "./open.js";

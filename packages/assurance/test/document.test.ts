@@ -9,7 +9,7 @@ import {
   serializeAssuranceSpec,
   THIN_SECTION_WORD_COUNT,
   validateAssuranceSpec,
-} from "@counterfoil/assurance";
+} from "@counterfoil/assurance/internal";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { repoRoot } from "#support";

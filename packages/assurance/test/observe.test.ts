@@ -7,8 +7,8 @@ import {
   getCoverageLedgers,
   getEvidenceChecklist,
 } from "@counterfoil/assurance";
-import { loadPublicKey, validateFile, writeKeyPair } from "@counterfoil/receipts";
-import { treeDigest } from "@counterfoil/snapshot";
+import { loadPublicKey, validateFile, writeKeyPair } from "@counterfoil/receipts/internal";
+import { treeDigest } from "@counterfoil/snapshot/internal";
 import { describe, expect, it } from "vitest";
 import { cliPath, git, lacks, tempFolder, UNPRIVILEGED } from "#support";
 import { designedSpec, oracle, PRODUCT, patchTo, project, SPEC, SUBJECT } from "./project.js";

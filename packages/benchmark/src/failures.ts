@@ -1,4 +1,4 @@
-import { type CounterfoilError, type Finding, isCounterfoilError } from "@counterfoil/core";
+import { type CounterfoilError, type Finding, isCounterfoilError } from "@counterfoil/core/internal";
 
 const MOST_NAMED = 5;
 

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutTask, gradeCheckout, mineTasks, packTasks, qualifyCorpus, qualifyTask } from "@counterfoil/qualify";
-import { validateFile } from "@counterfoil/receipts";
+import { validateFile } from "@counterfoil/receipts/internal";
 import { expect, it } from "vitest";
 import { commit, counterfoil, git, lacks, sh, tempFolder, tempRepo, writeFiles } from "#support";
 import { COMMAND, DOUBLE, history, minedCorpus } from "./project.js";

@@ -1,4 +1,4 @@
-import { type CheckReceipt, checkBreaches } from "@counterfoil/receipts";
+import { type CheckReceipt, checkBreaches } from "@counterfoil/receipts/internal";
 import { createScope } from "@counterfoil/scope";
 import type { Source } from "@counterfoil/trial";
 import type { ReceiptFinding } from "./rules/rule.js";

@@ -1,15 +1,15 @@
-import { applying, commandLine } from "@counterfoil/core";
-import { sandboxKind } from "@counterfoil/exec";
+import { applying, commandLine } from "@counterfoil/core/internal";
+import { sandboxKind } from "@counterfoil/exec/internal";
 import {
   type CheckReceipt,
   checkStatus,
   loadSigningKey,
   type WrittenReceipt,
   writeReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
 import { createScope } from "@counterfoil/scope";
-import { type Source, settleSandbox, withSource } from "@counterfoil/trial";
+import { type Source, settleSandbox, withSource } from "@counterfoil/trial/internal";
 import { storedAcceptances } from "./accepting/store.js";
 import { both } from "./both.js";
 import { emptyChange, listChanges, scopeFindings } from "./changes.js";

@@ -1,4 +1,4 @@
-import { isCounterfoilError, UsageError } from "@counterfoil/core";
+import { isCounterfoilError, UsageError } from "@counterfoil/core/internal";
 import type { CheckReceipt, WrittenReceipt } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { withSource } from "@counterfoil/trial";

@@ -1,4 +1,4 @@
-import { errorCode, UsageError } from "@counterfoil/core";
+import { errorCode, UsageError } from "@counterfoil/core/internal";
 import type { Source } from "@counterfoil/trial";
 
 export interface ChosenBase {

@@ -1,7 +1,7 @@
 import type { Finding } from "@counterfoil/core";
 import type { Config } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
-import { createMatcher } from "@counterfoil/scope";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { type ChangedText, type Head, parseSides } from "./reading/change.js";
 import { readChange } from "./reading/index.js";
 import { secretMasker } from "./reading/quoted-secrets.js";

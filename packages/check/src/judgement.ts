@@ -1,4 +1,4 @@
-import type { Limitation } from "@counterfoil/core";
+import type { Limitation } from "@counterfoil/core/internal";
 import type { CheckReceipt } from "@counterfoil/receipts";
 
 /** The part that check and proposal receipts share, already redacted. */

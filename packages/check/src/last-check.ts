@@ -1,7 +1,7 @@
 import { createPublicKey } from "node:crypto";
 import { existsSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
-import { CounterfoilError, closestName, UsageError } from "@counterfoil/core";
+import { CounterfoilError, closestName, UsageError } from "@counterfoil/core/internal";
 import {
   type Cause,
   type CheckReceipt,
@@ -10,7 +10,7 @@ import {
   type SigningKey,
   verifyReceipts,
   type WrittenReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 
 export interface LastCheckOptions {
   /** The project's folder. Default: the current one. */

@@ -1,4 +1,4 @@
-import { applying, type Limitation } from "@counterfoil/core";
+import { applying, type Limitation } from "@counterfoil/core/internal";
 import type { TestRun } from "@counterfoil/trial";
 import type { Evidence } from "./evidence/evidence.js";
 import { failuresIn } from "./evidence/lists.js";

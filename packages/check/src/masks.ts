@@ -1,4 +1,4 @@
-import { privateMasker } from "@counterfoil/redact";
+import { privateMasker } from "@counterfoil/redact/internal";
 import type { ChangeEvidence } from "./evidence/evidence.js";
 import { secretMasker } from "./reading/quoted-secrets.js";
 import type { ShownMutant } from "./rules/rule.js";

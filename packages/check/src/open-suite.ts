@@ -1,6 +1,6 @@
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import { createRedactor } from "@counterfoil/redact";
-import { type Source, settleSandbox } from "@counterfoil/trial";
+import { type Source, settleSandbox } from "@counterfoil/trial/internal";
 import type { CheckOptions } from "./options.js";
 import { planCheck } from "./plan.js";
 

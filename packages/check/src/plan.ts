@@ -1,8 +1,8 @@
 // What a check is to compare, and by which rules. The change cannot alter them: all are read from the branch
 // that it is to land on, as that branch is now.
 import { resolve } from "node:path";
-import { UsageError } from "@counterfoil/core";
-import { type CheckReceipt, type Config, parseConfig } from "@counterfoil/receipts";
+import { UsageError } from "@counterfoil/core/internal";
+import { type CheckReceipt, type Config, parseConfig } from "@counterfoil/receipts/internal";
 import { detectTestCommand } from "@counterfoil/runners";
 import { createScope } from "@counterfoil/scope";
 import type { Source } from "@counterfoil/trial";

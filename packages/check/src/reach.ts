@@ -1,8 +1,8 @@
 // Which tests run a file or a line? Each mutant's switch notes the tests that pass by it, and none is turned on.
-import { CounterfoilError, decodeText, UsageError } from "@counterfoil/core";
-import { SANDBOX_ADVICE } from "@counterfoil/exec";
+import { CounterfoilError, decodeText, UsageError } from "@counterfoil/core/internal";
+import { SANDBOX_ADVICE } from "@counterfoil/exec/internal";
 import { type Experiment, withExperiment } from "@counterfoil/experiment";
-import { createMatcher } from "@counterfoil/scope";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { parseSource } from "@counterfoil/syntax";
 import { withSource } from "@counterfoil/trial";
 import { openSuite } from "./open-suite.js";

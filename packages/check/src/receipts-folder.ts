@@ -1,7 +1,7 @@
 import { join, relative } from "node:path";
-import { realLocation, relativeInside } from "@counterfoil/core";
-import { type Config, prepareReceiptsFolder, receiptsFolderFor } from "@counterfoil/receipts";
-import { listTrackedIgnored, type TrackedIgnored, treeDigest } from "@counterfoil/snapshot";
+import { realLocation, relativeInside } from "@counterfoil/core/internal";
+import { type Config, prepareReceiptsFolder, receiptsFolderFor } from "@counterfoil/receipts/internal";
+import { listTrackedIgnored, type TrackedIgnored, treeDigest } from "@counterfoil/snapshot/internal";
 import type { Source } from "@counterfoil/trial";
 
 const OUR_NAMES =

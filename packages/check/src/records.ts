@@ -2,7 +2,7 @@
 
 import { stripVTControlCharacters } from "node:util";
 import type { FilePatch } from "@counterfoil/patch";
-import type { Cause, CheckReceipt } from "@counterfoil/receipts";
+import type { Cause, CheckReceipt } from "@counterfoil/receipts/internal";
 import type { Redactor } from "@counterfoil/redact";
 import type { TestRun } from "@counterfoil/trial";
 import type { ChangeEvidence, Evidence, Runs, TestLists } from "./evidence/evidence.js";

@@ -1,10 +1,10 @@
 // Runs again what a finding rests on: the old and the new form of one test, with the finding's mutant if it has one.
-import { CounterfoilError, decodeText, UsageError } from "@counterfoil/core";
-import { SANDBOX_ADVICE, type SandboxOptions } from "@counterfoil/exec";
-import { isCaught, isMissed, type Texts, withExperiment } from "@counterfoil/experiment";
+import { CounterfoilError, decodeText, UsageError } from "@counterfoil/core/internal";
+import { SANDBOX_ADVICE, type SandboxOptions } from "@counterfoil/exec/internal";
+import { isCaught, isMissed, type Texts, withExperiment } from "@counterfoil/experiment/internal";
 import { parsePatch, touchedPaths } from "@counterfoil/patch";
-import type { Cause, CheckReceipt } from "@counterfoil/receipts";
-import { type Source, type Suite, type TestResult, withSource } from "@counterfoil/trial";
+import type { Cause, CheckReceipt } from "@counterfoil/receipts/internal";
+import { type Source, type Suite, type TestResult, withSource } from "@counterfoil/trial/internal";
 import type { Trial } from "./evidence/evidence.js";
 import { gatherChange } from "./evidence/gather.js";
 import { fourTrees } from "./evidence/mixed-trees.js";

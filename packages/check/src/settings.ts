@@ -1,9 +1,9 @@
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import type { SandboxOptions } from "@counterfoil/exec";
 import type { CheckReceipt, Config } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
-import { createMatcher } from "@counterfoil/scope";
-import { settleSuite } from "@counterfoil/trial";
+import { createMatcher } from "@counterfoil/scope/internal";
+import { settleSuite } from "@counterfoil/trial/internal";
 import type { PolicyOptions } from "./policy.js";
 
 /** How tests are run and judged. Each falls back on the base's `counterfoil.json`. */

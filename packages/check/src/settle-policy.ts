@@ -1,4 +1,4 @@
-import { closestName, UsageError } from "@counterfoil/core";
+import { closestName, UsageError } from "@counterfoil/core/internal";
 import type { Config } from "@counterfoil/receipts";
 import { findingCodes } from "./codes.js";
 import type { Acceptance, Policy, PolicyOptions } from "./policy.js";

@@ -1,8 +1,8 @@
 import { posix } from "node:path";
-import { errorCode, type Finding } from "@counterfoil/core";
-import { type CheckReceipt, parseConfig } from "@counterfoil/receipts";
+import { errorCode, type Finding } from "@counterfoil/core/internal";
+import { type CheckReceipt, parseConfig } from "@counterfoil/receipts/internal";
 import { createScope, type Scope } from "@counterfoil/scope";
-import { hardLinkFindings } from "@counterfoil/snapshot";
+import { hardLinkFindings } from "@counterfoil/snapshot/internal";
 import type { Source } from "@counterfoil/trial";
 import { listChanges } from "./changes.js";
 

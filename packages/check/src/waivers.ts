@@ -1,4 +1,4 @@
-import { createMatcher } from "@counterfoil/scope";
+import { createMatcher } from "@counterfoil/scope/internal";
 import type { TestResult } from "@counterfoil/trial";
 
 /** Where the parts of a test id meet: after its file, a group, or a runner's project. */

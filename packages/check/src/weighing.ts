@@ -1,5 +1,5 @@
 // Turns what the rules found into the findings of a receipt: waived, accepted or made strict.
-import { needsReview } from "@counterfoil/receipts";
+import { needsReview } from "@counterfoil/receipts/internal";
 import { ResultIndex, type TestResult } from "@counterfoil/trial";
 import type { Evidence } from "./evidence/evidence.js";
 import type { Acceptance, Policy } from "./policy.js";

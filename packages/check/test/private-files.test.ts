@@ -2,7 +2,7 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { git, sh, tempFolder, tempRepo, writeFiles } from "#support";
-import { checkChange, keepTree } from "../src/index.js";
+import { checkChange, keepTree } from "../src/internal.js";
 import { check, codes } from "./support.js";
 
 const STUB = 'def launch_bluebird(a):\n    raise NotImplementedError("hunter2hunter2")\n';

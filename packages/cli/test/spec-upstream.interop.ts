@@ -7,7 +7,7 @@ import {
   proposeAssuranceSpec,
   serializeAssuranceSpec,
   validateAssuranceReviewAnnotation,
-} from "@counterfoil/assurance";
+} from "@counterfoil/assurance/internal";
 import { expect, it } from "vitest";
 import { cliPath, counterfoil, git, tempFolder, writeFiles } from "#support";
 

@@ -1,13 +1,5 @@
-export { groupBy } from "./collections.js";
 export { canonicalJson, sha256Hex } from "./digest.js";
-export { clearDraft, fillDraft, makeDrafts, replaceFile } from "./drafts.js";
-export { CounterfoilError, couldNot, errorCode, isCounterfoilError, UsageError } from "./errors.js";
-export { readBounded } from "./files.js";
-export { applying, type Finding, hasErrors, type Limitation } from "./findings.js";
-export { isJsonObject, jsonPointer, type ParsedJson, parseJson } from "./json.js";
-export { withLock } from "./lock.js";
-export { ensureUserFolder, realLocation, relativeInside, resolveInside, userFolderPath } from "./paths.js";
-export { inParallel } from "./pool.js";
-export { makeScratchFolder, removeFolder } from "./scratch.js";
-export { decodeText, encodeLike, encodingFault, plainText } from "./text.js";
-export { closestName, commandLine, printable } from "./wording.js";
+export { CounterfoilError } from "./errors.js";
+export { type Finding, hasErrors } from "./findings.js";
+export { type ParsedJson, parseJson } from "./json.js";
+export { resolveInside } from "./paths.js";

@@ -1,4 +1,4 @@
-import { jsonPointer, parseJson } from "@counterfoil/core";
+import { jsonPointer, parseJson } from "@counterfoil/core/internal";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it } from "vitest";
 import { tempFolder } from "#support";
-import { withLock } from "../src/index.js";
+import { withLock } from "../src/internal.js";
 
 it("lets one in at a time, also when all find a dead owner's lock", async () => {
   const folder = tempFolder();

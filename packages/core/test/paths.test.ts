@@ -2,7 +2,7 @@ import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { tempFolder } from "#support";
-import { printable, readBounded, resolveInside } from "../src/index.js";
+import { printable, readBounded, resolveInside } from "../src/internal.js";
 
 it("confines a path to its root, through links too", () => {
   const folder = tempFolder({ "root/a": "", "root/..b": "" });

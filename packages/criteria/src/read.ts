@@ -1,4 +1,4 @@
-import { CounterfoilError, plainText } from "@counterfoil/core";
+import { CounterfoilError, plainText } from "@counterfoil/core/internal";
 import { FORMATS } from "./formats/index.js";
 import { type Block, readBlocks } from "./markdown.js";
 import type { Criterion, Format, Spec } from "./model.js";

@@ -1,5 +1,5 @@
 // A project's tests, as their source defines them.
-import { isCopied } from "@counterfoil/mutate";
+import { isCopied } from "@counterfoil/mutate/internal";
 import { languageOf, type SourceFile } from "@counterfoil/syntax";
 
 /** One version of a project's files. */

@@ -1,6 +1,6 @@
 import { lstatSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { relativeInside, UsageError } from "@counterfoil/core";
+import { relativeInside, UsageError } from "@counterfoil/core/internal";
 import type { Confinement } from "./confinement.js";
 import { requireHelper } from "./programs.js";
 

@@ -6,7 +6,7 @@ import {
   relativeInside,
   UsageError,
   userFolderPath,
-} from "@counterfoil/core";
+} from "@counterfoil/core/internal";
 import { requireBubblewrap } from "./bubblewrap.js";
 import type { Confinement, ConfineOptions } from "./confinement.js";
 

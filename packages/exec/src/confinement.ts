@@ -1,4 +1,4 @@
-import type { Limitation } from "@counterfoil/core";
+import type { Limitation } from "@counterfoil/core/internal";
 
 /** How tests are kept from harm. They always are, so `confine` only refuses a machine where that cannot be done. */
 

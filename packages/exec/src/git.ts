@@ -1,6 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn, spawnSync } from "node:child_process";
 import { readFileSync } from "node:fs";
-import { CounterfoilError, couldNot, errorCode } from "@counterfoil/core";
+import { CounterfoilError, couldNot, errorCode } from "@counterfoil/core/internal";
 
 type Environment = Record<string, string | undefined>;
 

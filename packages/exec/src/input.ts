@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readSync, unlinkSync, writeSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { couldNot } from "@counterfoil/core";
+import { couldNot } from "@counterfoil/core/internal";
 
 const BLOCK_BYTES = 1024 * 1024;
 

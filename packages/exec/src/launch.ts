@@ -3,7 +3,7 @@ import { once } from "node:events";
 import { closeSync, existsSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Readable } from "node:stream";
-import { errorCode } from "@counterfoil/core";
+import { errorCode } from "@counterfoil/core/internal";
 import { copyOfInputFile } from "./input.js";
 import type { LaunchOptions } from "./launch-options.js";
 import { openPipes } from "./output.js";

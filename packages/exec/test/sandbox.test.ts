@@ -3,7 +3,7 @@ import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { lacksOverlay, tempFolder } from "#support";
-import { executeSandboxed, prepareSandbox } from "../src/index.js";
+import { executeSandboxed, prepareSandbox } from "../src/internal.js";
 
 async function run(command, { capped = true, ...options } = {}) {
   let output = "";

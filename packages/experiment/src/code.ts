@@ -1,7 +1,7 @@
 // The product's code in one tree: what may be mutated, as text and as bytes.
 import { isUtf8 } from "node:buffer";
 import { dirname, join } from "node:path/posix";
-import { isOwnCode, type Woven } from "@counterfoil/mutate";
+import { isOwnCode, type Woven } from "@counterfoil/mutate/internal";
 import { languageOf, parseSource, type SourceFile } from "@counterfoil/syntax";
 import type { Source } from "@counterfoil/trial";
 

@@ -2,7 +2,7 @@
 //
 // A mutant can leave a worker in a state where tests fail by themselves. So a failure is not believed until the same
 // worker has seen the same tests pass afterwards: with a later mutant, or else in a control with none.
-import type { Observed, TestResult, Worker } from "@counterfoil/trial";
+import type { Observed, TestResult, Worker } from "@counterfoil/trial/internal";
 import { type Budget, CORES } from "./budget.js";
 import { failuresAmong, keyOf } from "./outcome.js";
 

@@ -6,7 +6,7 @@
 import { CounterfoilError, sha256Hex } from "@counterfoil/core";
 import { applyMutant, type Mutant, planMutants } from "@counterfoil/mutate";
 import type { SourceFile } from "@counterfoil/syntax";
-import type { Source, Suite, TestResult } from "@counterfoil/trial";
+import type { Source, Suite, TestResult } from "@counterfoil/trial/internal";
 import { type Behaviour, compareBehaviour, type Versions } from "./behaviour/compare.js";
 import { Budget } from "./budget.js";
 import { ProductCode, type Texts } from "./code.js";

@@ -1,5 +1,5 @@
 // Reads the switch's log, whose form protocol.ts in @counterfoil/runners gives.
-import type { Call, Shape } from "@counterfoil/mutate";
+import type { Call, Shape } from "@counterfoil/mutate/internal";
 import type { TestResult } from "@counterfoil/trial";
 
 export interface Hits {

@@ -1,7 +1,7 @@
 // Work is kept in the user's cache, under a digest of all that it rests on. It only saves time, so errors are ignored.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ensureUserFolder, readBounded, sha256Hex, userFolderPath } from "@counterfoil/core";
+import { ensureUserFolder, readBounded, sha256Hex, userFolderPath } from "@counterfoil/core/internal";
 
 /** Raise this when the same work would give another result. */
 const VERSION = 2;

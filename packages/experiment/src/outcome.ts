@@ -1,5 +1,5 @@
-import { isAssertionFailure } from "@counterfoil/runners";
-import type { Observed, TestResult } from "@counterfoil/trial";
+import { isAssertionFailure } from "@counterfoil/runners/internal";
+import type { Observed, TestResult } from "@counterfoil/trial/internal";
 
 /**
  * What some tests did with a mutant.

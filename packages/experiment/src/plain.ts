@@ -1,6 +1,6 @@
 // Tries an edit as anyone could: written into the file, with the tests in a new process. Nothing is reported without this.
-import { groupBy } from "@counterfoil/core";
-import type { ObservedOnce, TestResult } from "@counterfoil/trial";
+import { groupBy } from "@counterfoil/core/internal";
+import type { ObservedOnce, TestResult } from "@counterfoil/trial/internal";
 import type { Budget } from "./budget.js";
 import type { Texts } from "./code.js";
 import { failuresAmong, joined, judge, keyOf, only, type Result } from "./outcome.js";

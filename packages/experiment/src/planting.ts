@@ -1,5 +1,5 @@
 // Many mutants in one version of the code, each behind a switch: which tests reach each, and what they do with it.
-import { groupBy, sha256Hex } from "@counterfoil/core";
+import { groupBy, sha256Hex } from "@counterfoil/core/internal";
 import {
   type Call,
   changeOf,
@@ -10,7 +10,7 @@ import {
   type Switch,
   valueMutants,
   withSwitches,
-} from "@counterfoil/mutate";
+} from "@counterfoil/mutate/internal";
 import type { TestResult } from "@counterfoil/trial";
 import { type ProductCode, type Texts, textsOf } from "./code.js";
 import type { Pace } from "./crew.js";

@@ -1,6 +1,6 @@
 // Runs one side's tests on one switched version of the code, each in the quickest way that it passes with no mutant.
-import { groupBy } from "@counterfoil/core";
-import type { Observed, TestResult } from "@counterfoil/trial";
+import { groupBy } from "@counterfoil/core/internal";
+import type { Observed, TestResult } from "@counterfoil/trial/internal";
 import type { Budget } from "./budget.js";
 import type { Texts } from "./code.js";
 import { CONTROL, Crew, type Order, type Pace, type Reply } from "./crew.js";

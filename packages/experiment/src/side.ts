@@ -1,9 +1,9 @@
 // One version of the tests, on the product's code: the tests after a change, say, or those before it.
 import { basename, extname, join, relative } from "node:path/posix";
-import { groupBy, sha256Hex } from "@counterfoil/core";
+import { groupBy, sha256Hex } from "@counterfoil/core/internal";
 import { isSelectable, isSharedEdit } from "@counterfoil/runners";
 import { graftInlineTests } from "@counterfoil/syntax";
-import type { Mutated, Replay, Suite, TestResult, TestRun } from "@counterfoil/trial";
+import type { Mutated, Replay, Suite, TestResult, TestRun } from "@counterfoil/trial/internal";
 import type { ProductCode, Texts } from "./code.js";
 import { keyOf } from "./outcome.js";
 

@@ -1,8 +1,8 @@
 // Finds the functions that some tests run, by a probe in each. Only those then get mutants, so the rest of a project
 // costs one parse, however large it is.
-import { groupBy, sha256Hex } from "@counterfoil/core";
-import { isProbed, withProbes } from "@counterfoil/mutate";
-import { hidesLoads } from "@counterfoil/runners";
+import { groupBy, sha256Hex } from "@counterfoil/core/internal";
+import { isProbed, withProbes } from "@counterfoil/mutate/internal";
+import { hidesLoads } from "@counterfoil/runners/internal";
 import { languageOf, nameOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { type ProductCode, textsOf } from "./code.js";

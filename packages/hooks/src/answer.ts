@@ -1,5 +1,5 @@
-import { realLocation } from "@counterfoil/core";
-import { isUnderRules, noteFinished, refusedEdits } from "@counterfoil/run";
+import { realLocation } from "@counterfoil/core/internal";
+import { isUnderRules, noteFinished, refusedEdits } from "@counterfoil/run/internal";
 import { type Agent, PROTOCOLS } from "./agents.js";
 import { editTargets } from "./edit-targets.js";
 import { readEvent } from "./event.js";

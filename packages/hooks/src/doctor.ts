@@ -1,6 +1,6 @@
 import { accessSync, constants } from "node:fs";
-import { couldNot, ensureUserFolder } from "@counterfoil/core";
-import { readConfig } from "@counterfoil/receipts";
+import { couldNot, ensureUserFolder } from "@counterfoil/core/internal";
+import { readConfig } from "@counterfoil/receipts/internal";
 import { AGENTS } from "./agents.js";
 import type { Check, Diagnosis, DoctorOutcome } from "./doctor-check.js";
 import { hookState } from "./hook-state.js";

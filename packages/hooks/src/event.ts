@@ -1,4 +1,4 @@
-import { decodeText, isJsonObject } from "@counterfoil/core";
+import { decodeText, isJsonObject } from "@counterfoil/core/internal";
 import { type Moment, PROTOCOLS } from "./agents.js";
 
 const EDIT_TOOLS = ["Edit", "Write", "MultiEdit", "NotebookEdit", "Delete", "replace", "write_file"];

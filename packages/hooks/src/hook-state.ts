@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commandLine, realLocation } from "@counterfoil/core";
+import { commandLine, realLocation } from "@counterfoil/core/internal";
 import { type Agent, type Moment, PROTOCOLS } from "./agents.js";
 import type { DoctorOutcome } from "./doctor-check.js";
 import { NOT_INSTALLED } from "./launcher.js";

@@ -1,6 +1,6 @@
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, UsageError } from "@counterfoil/core";
+import { CounterfoilError, UsageError } from "@counterfoil/core/internal";
 import { type Agent, PROTOCOLS, TIMEOUT_SECONDS } from "./agents.js";
 import { assetText } from "./assets.js";
 import { hookCommands } from "./launcher.js";

@@ -30,7 +30,8 @@ function withValue(text: string, path: JSONPath, value: unknown): string {
   const style = { insertSpaces: indent[0] === " ", tabSize: indent[0] === " " ? indent.length : 4 };
   // The first member of an object or a list also gets a line break before the closing bracket.
   const isFirst = edit.length === 0 && !edit.content.startsWith(",");
-  const ours = format(compact, { offset: start, length: end - start }, style).filter(
+  // The formatter leaves out an edit at the very edge of its range.
+  const ours = format(compact, { offset: Math.max(start - 1, 0), length: end - start + 2 }, style).filter(
     ({ offset, length }) => start <= offset && offset + length <= end && (offset < end || isFirst),
   );
   return applyEdits(compact, ours);

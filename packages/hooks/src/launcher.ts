@@ -1,6 +1,6 @@
 import { dirname, join } from "node:path";
-import { commandLine, realLocation } from "@counterfoil/core";
-import { findProgram } from "@counterfoil/exec";
+import { commandLine, realLocation } from "@counterfoil/core/internal";
+import { findProgram } from "@counterfoil/exec/internal";
 import { type Agent, type Moment, PROTOCOLS } from "./agents.js";
 import { onLastingPath } from "./programs.js";
 

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
-import { hasErrors, printable } from "@counterfoil/core";
+import { hasErrors, printable } from "@counterfoil/core/internal";
 import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
-import { type EditRefusal, type TurnTests, verdictLine } from "@counterfoil/run";
+import { type EditRefusal, type TurnTests, verdictLine } from "@counterfoil/run/internal";
 import { NOT_ITS_DOING } from "./turn-check/verdict.js";
 
 /** Some agents hand our words back as the next prompt, which must not pass for a new turn. */

@@ -1,6 +1,6 @@
 import { delimiter } from "node:path";
-import { commandLine, realLocation } from "@counterfoil/core";
-import { findProgram } from "@counterfoil/exec";
+import { commandLine, realLocation } from "@counterfoil/core/internal";
+import { findProgram } from "@counterfoil/exec/internal";
 
 /** npx and npm scripts put folders on PATH that an agent will not have. */
 export const lastingPath = () =>

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { realLocation } from "@counterfoil/core";
-import { isWatched } from "@counterfoil/run";
+import { realLocation } from "@counterfoil/core/internal";
+import { isWatched } from "@counterfoil/run/internal";
 import type { HookEvent } from "./event.js";
 
 /**

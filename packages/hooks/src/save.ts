@@ -10,7 +10,7 @@ import {
   errorCode,
   readBounded,
   replaceFile,
-} from "@counterfoil/core";
+} from "@counterfoil/core/internal";
 
 const MAX_BYTES = 16 * 1024 * 1024;
 

@@ -1,4 +1,4 @@
-import { CounterfoilError, isJsonObject } from "@counterfoil/core";
+import { CounterfoilError, isJsonObject } from "@counterfoil/core/internal";
 import {
   findNodeAtLocation,
   type JSONPath,

@@ -1,5 +1,5 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
-import { isJsonObject, parseJson } from "@counterfoil/core";
+import { isJsonObject, parseJson } from "@counterfoil/core/internal";
 
 const TAIL_BYTES = 1024 * 1024;
 

@@ -1,7 +1,7 @@
 // Each agent can skip a project's hooks without a word. These read the settings by which it decides.
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
-import { canonicalJson, isJsonObject, realLocation, relativeInside, sha256Hex } from "@counterfoil/core";
+import { canonicalJson, isJsonObject, realLocation, relativeInside, sha256Hex } from "@counterfoil/core/internal";
 import { parse as parseToml } from "smol-toml";
 import { type Agent, PROTOCOLS } from "./agents.js";
 import { settingsTextOf } from "./save.js";

@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { endTurn, noteSaid, startSession, startTurn, type TurnEvent } from "@counterfoil/run";
+import { endTurn, noteSaid, startSession, startTurn, type TurnEvent } from "@counterfoil/run/internal";
 import { type Agent, PROTOCOLS, type Protocol } from "./agents.js";
 import type { HookEvent } from "./event.js";
 import { betweenTurnsNotice, type JudgedTurn, noticeLines, SEND_BACK_OPENING, sendBackReason } from "./messages.js";

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, it, vi } from "vitest";
 import { cliPath, sh, tempFolder, writeFiles } from "#support";
-import { AGENTS, diagnose, installHooks } from "../src/index.js";
+import { AGENTS, diagnose, installHooks } from "../src/internal.js";
 
 beforeEach(() => void vi.stubEnv("HOME", tempFolder()));
 afterEach(() => vi.unstubAllEnvs());

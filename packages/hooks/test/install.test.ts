@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { tempFolder } from "#support";
-import { AGENTS, diagnose, installHooks, uninstallHooks } from "../src/index.js";
+import { AGENTS, diagnose, installHooks, uninstallHooks } from "../src/internal.js";
 
 const theirs = {
   permissions: { allow: ["Read"] },

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { killAtEvery, lacks, sh, tempFolder, tempRepo, writeFiles } from "#support";
-import { initProject, installGitHook, installHooks, uninstallGitHook, uninstallHooks } from "../src/index.js";
+import { initProject, installGitHook, installHooks, uninstallGitHook, uninstallHooks } from "../src/internal.js";
 
 const FILE = ".claude/settings.json";
 const MINE = '{\n  "model": "mine"\n}\n';

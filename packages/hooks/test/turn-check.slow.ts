@@ -4,7 +4,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { commit, counterfoil, git, lastingFile, sh, tempFolder, writeFiles } from "#support";
 import { ADDER, ALREADY_RED, BENT, BROKEN, HARMLESS } from "../../../test/support/adder.js";
 import { REMOVED, shop } from "../../../test/support/shop.js";
-import { installHooks } from "../src/index.js";
+import { installHooks } from "../src/internal.js";
 import { project } from "./support.js";
 
 function checked({ agent = "claude", files = {}, config = {}, inGit = true } = {}) {

@@ -1,5 +1,5 @@
 import type { Readable, Writable } from "node:stream";
-import { decodeText, isJsonObject, parseJson } from "@counterfoil/core";
+import { decodeText, isJsonObject, parseJson } from "@counterfoil/core/internal";
 import {
   type JSONRPCMessage,
   ProtocolErrorCode,

@@ -1,7 +1,7 @@
 // A long reply would fill an agent's context, or be cut off by its client. So its lists are dealt out over pages.
 import { randomUUID } from "node:crypto";
 import { AssuranceError } from "@counterfoil/assurance";
-import { isJsonObject } from "@counterfoil/core";
+import { isJsonObject } from "@counterfoil/core/internal";
 
 /** In characters. Claude Code warns past 10,000 tokens. */
 const PAGE_SIZE = 30_000;

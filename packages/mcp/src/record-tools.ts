@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { relative, resolve } from "node:path";
-import { getUnprovenCriteria, readInside, readObservations } from "@counterfoil/assurance";
-import { errorCode, isJsonObject, relativeInside, resolveInside } from "@counterfoil/core";
-import { parseConfig, receiptsFolderFor, type VerifiedReceipt, verifyReceipts } from "@counterfoil/receipts";
-import { begunScope } from "@counterfoil/run";
-import { createMatcher, createScope, splitPatterns } from "@counterfoil/scope";
+import { getUnprovenCriteria, readInside, readObservations } from "@counterfoil/assurance/internal";
+import { errorCode, isJsonObject, relativeInside, resolveInside } from "@counterfoil/core/internal";
+import { parseConfig, receiptsFolderFor, type VerifiedReceipt, verifyReceipts } from "@counterfoil/receipts/internal";
+import { begunScope } from "@counterfoil/run/internal";
+import { createMatcher, createScope, splitPatterns } from "@counterfoil/scope/internal";
 import { fromRoot } from "./spec-tools.js";
 import { defineTool, type Tool } from "./tool.js";
 

@@ -1,8 +1,8 @@
 // The tools that run the project's tests. The caller names no command, so the server runs only what the base's files say.
 import { checkChange, testsReaching } from "@counterfoil/check";
-import { ensureUserFolder, relativeInside, resolveInside, sha256Hex } from "@counterfoil/core";
-import { needsReview } from "@counterfoil/receipts";
-import { followProgress, reviewOf, type ShownFinding } from "@counterfoil/report";
+import { ensureUserFolder, relativeInside, resolveInside, sha256Hex } from "@counterfoil/core/internal";
+import { needsReview } from "@counterfoil/receipts/internal";
+import { followProgress, reviewOf, type ShownFinding } from "@counterfoil/report/internal";
 import { defineTool, type Tool } from "./tool.js";
 
 const HEARTBEAT_MS = 2000;

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import type { Readable, Writable } from "node:stream";
-import { type Failure, toFailure } from "@counterfoil/assurance";
-import { CounterfoilError, isCounterfoilError, isJsonObject, realLocation } from "@counterfoil/core";
+import { type Failure, toFailure } from "@counterfoil/assurance/internal";
+import { CounterfoilError, isCounterfoilError, isJsonObject, realLocation } from "@counterfoil/core/internal";
 import { ProtocolError, ProtocolErrorCode, Server } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
 import { version } from "../package.json";

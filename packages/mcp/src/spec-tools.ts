@@ -22,7 +22,7 @@ import {
   readSpecFile,
   reportInventory,
   validateAssuranceSpec,
-} from "@counterfoil/assurance";
+} from "@counterfoil/assurance/internal";
 import { resolveInside } from "@counterfoil/core";
 import { defineTool, type Tool } from "./tool.js";
 

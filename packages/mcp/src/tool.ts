@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { AssuranceError } from "@counterfoil/assurance";
-import { closestName, isCounterfoilError, isJsonObject, resolveInside } from "@counterfoil/core";
+import { closestName, isCounterfoilError, isJsonObject, resolveInside } from "@counterfoil/core/internal";
 
 interface Parameter {
   description: string;

@@ -1,4 +1,4 @@
-import type { Edit, MutantKind, SourceFile, SyntaxNode } from "@counterfoil/syntax";
+import type { Edit, MutantKind, SourceFile, SyntaxNode } from "@counterfoil/syntax/internal";
 
 /** One small wrong edit of one file. */
 export interface Mutant {

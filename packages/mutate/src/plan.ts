@@ -8,7 +8,7 @@ import {
   quoted,
   type SourceFile,
   type SyntaxNode,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import { calls } from "./kinds/calls.js";
 import { conditions } from "./kinds/conditions.js";
 import { constants } from "./kinds/constants.js";

@@ -1,5 +1,12 @@
 // Where a language has no declared types, the values that a function was seen to return decide its mutants.
-import { type Alteration, givenAt, quoted, type Simple, type SourceFile, type Step } from "@counterfoil/syntax";
+import {
+  type Alteration,
+  givenAt,
+  quoted,
+  type Simple,
+  type SourceFile,
+  type Step,
+} from "@counterfoil/syntax/internal";
 import { editOf, type Mutant } from "./mutant.js";
 import { mutantOf } from "./plan.js";
 

@@ -1,5 +1,5 @@
 // Writes many mutants into one text, each behind a switch, so that a file is compiled and loaded once for all of them.
-import type { Insertion, Pieces, Site, SourceFile, SyntaxNode } from "@counterfoil/syntax";
+import type { Insertion, Pieces, Site, SourceFile, SyntaxNode } from "@counterfoil/syntax/internal";
 import { applyMutant, editOf, type Mutant } from "./mutant.js";
 
 export interface Switch {

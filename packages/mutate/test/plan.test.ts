@@ -3,7 +3,7 @@ import { parseSource } from "@counterfoil/syntax";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lacks } from "#support";
-import { applyMutant, orderMutants, planMutants, valueMutants } from "../src/index.js";
+import { applyMutant, orderMutants, planMutants, valueMutants } from "../src/internal.js";
 
 const SAMPLES = {
   "fee.py": `import logging

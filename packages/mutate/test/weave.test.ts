@@ -4,7 +4,7 @@ import { parseSource } from "@counterfoil/syntax";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { lacks } from "#support";
-import { applyMutant, changeOf, isProbed, planMutants, withProbes, withSwitches } from "../src/index.js";
+import { applyMutant, changeOf, isProbed, planMutants, withProbes, withSwitches } from "../src/internal.js";
 
 const JAVASCRIPT = `const LIMITS = { low: 2, high: [5, 9] }
 function price(n, word) {

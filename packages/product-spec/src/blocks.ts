@@ -1,4 +1,4 @@
-import { closestName } from "@counterfoil/core";
+import { closestName } from "@counterfoil/core/internal";
 import { type Fields, readFields, readItems } from "./fields.js";
 import { CRITERION_ID, type Criterion, type Faults } from "./model.js";
 import type { OutlineSection } from "./outline.js";

@@ -1,4 +1,4 @@
-import { closestName } from "@counterfoil/core";
+import { closestName } from "@counterfoil/core/internal";
 import { type Fields, readFields, readItems } from "./fields.js";
 import type { Faults } from "./model.js";
 import type { Line } from "./outline.js";

@@ -1,4 +1,4 @@
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 
 export interface Line {
   text: string;

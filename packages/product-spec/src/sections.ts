@@ -1,4 +1,4 @@
-import { closestName } from "@counterfoil/core";
+import { closestName } from "@counterfoil/core/internal";
 import type { Faults, ProductSpecSection } from "./model.js";
 import type { OutlineSection } from "./outline.js";
 

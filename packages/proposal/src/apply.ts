@@ -1,6 +1,6 @@
 import type { Finding } from "@counterfoil/core";
 import type { FilePatch } from "@counterfoil/patch";
-import type { Applied, Source } from "@counterfoil/trial";
+import type { Applied, Source } from "@counterfoil/trial/internal";
 
 /** Applies the patch to a tree, unless that would run two lines together, or mix the line endings of a file. */
 export async function applyProposal(source: Source, base: string, files: readonly FilePatch[]): Promise<Applied> {

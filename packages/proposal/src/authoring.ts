@@ -2,9 +2,9 @@ import { isUtf8 } from "node:buffer";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { commandLine, decodeText, type Finding, hasErrors } from "@counterfoil/core";
+import { commandLine, decodeText, type Finding, hasErrors } from "@counterfoil/core/internal";
 import { parsePatch, touchedPaths } from "@counterfoil/patch";
-import { type JobEnvelope, type PatchProposal, readConfig } from "@counterfoil/receipts";
+import { type JobEnvelope, type PatchProposal, readConfig } from "@counterfoil/receipts/internal";
 import { isPattern, readEnvelope, withoutDotSlash } from "./envelope.js";
 import { checkProposal } from "./gate.js";
 

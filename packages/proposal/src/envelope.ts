@@ -1,8 +1,8 @@
-import { type Finding, hasErrors, isCounterfoilError, jsonPointer } from "@counterfoil/core";
+import { type Finding, hasErrors, isCounterfoilError, jsonPointer } from "@counterfoil/core/internal";
 import { unsafePathReason } from "@counterfoil/patch";
-import { type JobEnvelope, jobEnvelopeSchema, parseDocument } from "@counterfoil/receipts";
+import { type JobEnvelope, jobEnvelopeSchema, parseDocument } from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
-import { createMatcher, type Matcher } from "@counterfoil/scope";
+import { createMatcher, type Matcher } from "@counterfoil/scope/internal";
 
 const DEFAULT_MAX_FILES = 16;
 const ENV_FILE = /(^|\/)\.env(\.(?!example$|sample$|template$|dist$)[^/]+)?$/;

@@ -1,6 +1,6 @@
-import { decodeText, type Finding, hasErrors, isJsonObject, jsonPointer, parseJson } from "@counterfoil/core";
+import { decodeText, type Finding, hasErrors, isJsonObject, jsonPointer, parseJson } from "@counterfoil/core/internal";
 import { type FilePatch, parsePatch, touchedPaths, unsafePathReason } from "@counterfoil/patch";
-import { checkShape, patchProposalSchema } from "@counterfoil/receipts";
+import { checkShape, patchProposalSchema } from "@counterfoil/receipts/internal";
 import { readEnvelope, type Terms, withoutDotSlash } from "./envelope.js";
 
 export interface GateResult {

@@ -10,9 +10,16 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { CounterfoilError, couldNot, isJsonObject, parseJson, realLocation, withLock } from "@counterfoil/core";
+import {
+  CounterfoilError,
+  couldNot,
+  isJsonObject,
+  parseJson,
+  realLocation,
+  withLock,
+} from "@counterfoil/core/internal";
 import { unsafePathReason } from "@counterfoil/patch";
-import { type Entry, readEntry } from "@counterfoil/snapshot";
+import { type Entry, readEntry } from "@counterfoil/snapshot/internal";
 
 // A promotion keeps its plan and every earlier file in a folder beside the project's files. The plan is written before
 // the first file is touched, and removed after the last, so whoever finds a plan can put everything back.

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Finding } from "@counterfoil/core";
 import type { FilePatch } from "@counterfoil/patch";
-import type { Source, TreeChange } from "@counterfoil/trial";
+import type { Source, TreeChange } from "@counterfoil/trial/internal";
 import { withPromotionLock } from "./journal.js";
 import { leftAsTheyWere, type Replacement, replaceFiles, statOf } from "./replace-files.js";
 

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { couldNot, errorCode, fillDraft, makeDrafts, sha256Hex } from "@counterfoil/core";
+import { couldNot, errorCode, fillDraft, makeDrafts, sha256Hex } from "@counterfoil/core/internal";
 import { closeJournal, earlierOf, type Plan, removeIfEmpty, reverse, stagingIn, writePlan } from "./journal.js";
 
 export interface Replacement {

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { judgeText, type TextChange } from "@counterfoil/check";
-import { hasErrors, type Limitation, plainText, readBounded, resolveInside } from "@counterfoil/core";
+import { hasErrors, type Limitation, plainText, readBounded, resolveInside } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
-import type { FilePatch, Hunk } from "@counterfoil/patch";
-import { readConfig } from "@counterfoil/receipts";
+import type { FilePatch, Hunk } from "@counterfoil/patch/internal";
+import { readConfig } from "@counterfoil/receipts/internal";
 import { examineProposal, type GateResult } from "./gate.js";
 
 const MAX_FILE_BYTES = 50_000_000;

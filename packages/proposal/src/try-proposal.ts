@@ -12,7 +12,7 @@ import {
   type TrialOptions,
   untested,
 } from "@counterfoil/check";
-import { couldNot, type Finding, sha256Hex } from "@counterfoil/core";
+import { couldNot, type Finding, sha256Hex } from "@counterfoil/core/internal";
 import {
   loadSigningKey,
   type ProposalReceipt,
@@ -20,9 +20,9 @@ import {
   readConfig,
   type WrittenReceipt,
   writeReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
-import { type Source, settleSandbox, withSource } from "@counterfoil/trial";
+import { type Source, settleSandbox, withSource } from "@counterfoil/trial/internal";
 import { applyProposal } from "./apply.js";
 import { examineProposal } from "./gate.js";
 import { recoverPromotion } from "./journal.js";

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { couldNot, type Finding, realLocation, UsageError } from "@counterfoil/core";
+import { couldNot, type Finding, realLocation, UsageError } from "@counterfoil/core/internal";
 import { conditionsOf, type RunOptions } from "./conditions.js";
 import { readNamedTask } from "./corpus/open.js";
 import { refusalFindings } from "./model.js";

@@ -1,6 +1,6 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { makeScratchFolder } from "@counterfoil/core";
+import { makeScratchFolder } from "@counterfoil/core/internal";
 import { prepareSandbox, type SandboxOptions } from "@counterfoil/exec";
 import { createRedactor } from "@counterfoil/redact";
 import type { Conditions } from "./model.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, realLocation, removeFolder } from "@counterfoil/core";
+import { CounterfoilError, realLocation, removeFolder } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
 import { scratchFolder } from "./conditions.js";
 import { type Conditions, PROMPT_NAME } from "./model.js";

@@ -1,4 +1,4 @@
-import { applying, CounterfoilError, decodeText, type Finding, type Limitation } from "@counterfoil/core";
+import { applying, CounterfoilError, decodeText, type Finding, type Limitation } from "@counterfoil/core/internal";
 import { type FilePatch, parsePatch, touchedPaths } from "@counterfoil/patch";
 import { someOf, unrun } from "./attempts.js";
 import { conditionsOf, type RunOptions } from "./conditions.js";

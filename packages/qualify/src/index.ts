@@ -5,7 +5,6 @@ export { type Merged, type MergeOptions, mergeReceipts } from "./corpus/merge.js
 export { type Sealed, type SealOptions, sealTasks } from "./corpus/seal.js";
 export { type CorpusReport, validateCorpus } from "./corpus/validate.js";
 export { type Grade, type GradeOptions, gradeCheckout, gradePatch } from "./grade.js";
-export type { Workplace } from "./model.js";
 export {
   type CorpusResult,
   type QualifyCorpusOptions,
@@ -17,10 +16,7 @@ export {
 export { createTask, type NewTask, type NewTaskOptions } from "./repository/create.js";
 export { pruneEnvironments } from "./repository/environments.js";
 export { createTaskFromPatches, type PatchTaskOptions } from "./repository/from-patches.js";
-export type { BothSides, Chosen } from "./repository/make.js";
 export { commitsToMine, type Mined, type MineOptions, mineTasks } from "./repository/mine.js";
 export { type Packed, type PackOptions, packTasks } from "./repository/pack.js";
-export type { Portable } from "./repository/portable.js";
-export type { MakingOptions } from "./repository/test-command.js";
 export { isInShard, parseShard, type Shard } from "./shard.js";
-export { type OpenTask, type TaskFacts, type TaskSet, type TaskSetOptions, withTasks } from "./task-set.js";
+export { type TaskSet, type TaskSetOptions, withTasks } from "./task-set.js";

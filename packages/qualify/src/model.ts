@@ -1,7 +1,7 @@
-import type { Finding, Limitation } from "@counterfoil/core";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
 import type { Confinement } from "@counterfoil/exec";
 import type { FilePatch } from "@counterfoil/patch";
-import type { CodevetterAcceptance, QualificationReceipt, RepositoryTask } from "@counterfoil/receipts";
+import type { CodevetterAcceptance, QualificationReceipt, RepositoryTask } from "@counterfoil/receipts/internal";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source } from "@counterfoil/trial";
 

@@ -1,5 +1,5 @@
-import { errorCode, type Finding, inParallel, type Limitation } from "@counterfoil/core";
-import { phaseStatus, type QualificationReceipt } from "@counterfoil/receipts";
+import { errorCode, type Finding, inParallel, type Limitation } from "@counterfoil/core/internal";
+import { phaseStatus, type QualificationReceipt } from "@counterfoil/receipts/internal";
 import { type Conditions, type Control, type Mutation, PHASES, type Phase, type Rig, type Task } from "./model.js";
 import { withRig } from "./rigs.js";
 

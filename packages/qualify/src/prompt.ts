@@ -1,5 +1,5 @@
 // What makes a prompt unfair: it gives the fix away, leads to it, or asks for nothing.
-import { decodeText, type Finding } from "@counterfoil/core";
+import { decodeText, type Finding } from "@counterfoil/core/internal";
 import type { Task } from "./model.js";
 import { isProse } from "./repository/prose.js";
 

@@ -9,14 +9,14 @@ import {
   isCounterfoilError,
   realLocation,
   UsageError,
-} from "@counterfoil/core";
+} from "@counterfoil/core/internal";
 import {
   type CodevetterReceipt,
   loadSigningKey,
   prepareReceiptsFolder,
   type QualificationReceipt,
   writeReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { throwIfInterrupted } from "./attempts.js";
 import { conditionsOf, type RunOptions } from "./conditions.js";
 import { jsonText, writeWhole } from "./corpus/files.js";

@@ -1,5 +1,5 @@
-import { applying } from "@counterfoil/core";
-import { type CodevetterReceipt, isQualified, type QualificationReceipt } from "@counterfoil/receipts";
+import { applying } from "@counterfoil/core/internal";
+import { type CodevetterReceipt, isQualified, type QualificationReceipt } from "@counterfoil/receipts/internal";
 import { flakyTests, qualificationFindings } from "./findings.js";
 import { PHASES, type Phase, type Task } from "./model.js";
 import type { PhaseResults } from "./phases.js";

@@ -1,4 +1,4 @@
-import { sha256Hex, UsageError } from "@counterfoil/core";
+import { sha256Hex, UsageError } from "@counterfoil/core/internal";
 
 export interface Shard {
   /** From 1. */

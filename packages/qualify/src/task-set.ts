@@ -1,7 +1,7 @@
 import { join } from "node:path";
-import { removeFolder } from "@counterfoil/core";
+import { removeFolder } from "@counterfoil/core/internal";
 import type { Confinement } from "@counterfoil/exec";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import { throwIfInterrupted } from "./attempts.js";
 import { conditionsOf, type RunOptions, scratchFolder } from "./conditions.js";
 import { MAX_BYTES, type Pin, readPinned } from "./corpus/files.js";

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { checkoutTask, createTask, gradePatch, listTasks, qualifyTask, sealTasks } from "@counterfoil/qualify";
-import { validateFile } from "@counterfoil/receipts";
+import { validateFile } from "@counterfoil/receipts/internal";
 import { describe, expect, it } from "vitest";
 import { commit, git, lacks, lastingFile, lastingFolder, sh, tempFolder, tempRepo, writeFiles } from "#support";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
-import { readBounded, UsageError } from "@counterfoil/core";
+import { readBounded, UsageError } from "@counterfoil/core/internal";
 import { type Config, configSchema } from "./generated/config.v1.js";
 import { parseDocument } from "./shape.js";
 

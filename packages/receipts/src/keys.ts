@@ -1,7 +1,7 @@
 import { createPrivateKey, createPublicKey, generateKeyPairSync, type KeyObject } from "node:crypto";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { couldNot, decodeText, readBounded, sha256Hex, UsageError } from "@counterfoil/core";
+import { couldNot, decodeText, readBounded, sha256Hex, UsageError } from "@counterfoil/core/internal";
 
 const MAX_BYTES = 64 * 1024;
 

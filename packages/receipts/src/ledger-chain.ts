@@ -1,4 +1,4 @@
-import { decodeText, type Finding, sha256Hex } from "@counterfoil/core";
+import { decodeText, type Finding, sha256Hex } from "@counterfoil/core/internal";
 import { type LedgerEntry, ledgerEntrySchema } from "./generated/ledger-entry.v1.js";
 import { FIRST_PREV } from "./ledger.js";
 import { parseDocument } from "./shape.js";

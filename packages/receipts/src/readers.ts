@@ -1,7 +1,7 @@
 // Who may read a receipt: nobody who could not read the files that it speaks of.
 import { type Stats, statSync } from "node:fs";
 import { dirname, resolve } from "node:path";
-import { realLocation, relativeInside } from "@counterfoil/core";
+import { realLocation, relativeInside } from "@counterfoil/core/internal";
 
 const [OWNER, GROUP, OTHERS] = [0o600, 0o060, 0o006];
 

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { closestName, UsageError } from "@counterfoil/core";
+import { closestName, UsageError } from "@counterfoil/core/internal";
 
 const SUFFIX = ".schema.json";
 const folder = () => new URL("../assets/generated/schemas/", import.meta.url);

@@ -1,4 +1,4 @@
-import { closestName, type Finding, isJsonObject, jsonPointer, parseJson } from "@counterfoil/core";
+import { closestName, type Finding, isJsonObject, jsonPointer, parseJson } from "@counterfoil/core/internal";
 
 /** What an ajv validator reports. */
 interface SchemaError {

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CounterfoilError, couldNot, readBounded, realLocation, sha256Hex, withLock } from "@counterfoil/core";
+import { CounterfoilError, couldNot, readBounded, realLocation, sha256Hex, withLock } from "@counterfoil/core/internal";
 import type { SigningKey } from "./keys.js";
 import { appendToLedger, LEDGER_NAME, readLedgerTail } from "./ledger.js";
 import { modeFor } from "./readers.js";

@@ -8,7 +8,7 @@ import {
   isJsonObject,
   parseJson,
   readBounded,
-} from "@counterfoil/core";
+} from "@counterfoil/core/internal";
 import { KINDS } from "./kinds/index.js";
 import { asFinding, type DocumentKind, type Fault } from "./kinds/kind.js";
 import { LEDGER_NAME } from "./ledger.js";

@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { prepareReceiptsFolder, validateFile, verifyReceipts, writeReceipt } from "@counterfoil/receipts";
+import { prepareReceiptsFolder, validateFile, verifyReceipts, writeReceipt } from "@counterfoil/receipts/internal";
 import { expect, it } from "vitest";
 import { tempFolder } from "#support";
 import { edit, keyPair, record, sample } from "./record.js";

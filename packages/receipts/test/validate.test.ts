@@ -1,6 +1,6 @@
 import { execFileSync } from "node:child_process";
 import { canonicalJson, sha256Hex } from "@counterfoil/core";
-import { receiptDigest, schemaText, validateDocument } from "@counterfoil/receipts";
+import { receiptDigest, schemaText, validateDocument } from "@counterfoil/receipts/internal";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { lacks } from "#support";

@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { copyFileSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { verifyReceipts, writeReceipt } from "@counterfoil/receipts";
-import { treeDigest } from "@counterfoil/snapshot";
+import { treeDigest } from "@counterfoil/snapshot/internal";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { tempFolder, writeFiles } from "#support";

@@ -1,5 +1,5 @@
 import { runInNewContext } from "node:vm";
-import { errorCode, UsageError } from "@counterfoil/core";
+import { errorCode, UsageError } from "@counterfoil/core/internal";
 import type { Finder, Span } from "./spans.js";
 
 const LONGEST_PATTERN = 1000;

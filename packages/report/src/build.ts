@@ -1,6 +1,6 @@
 import { basename, dirname, resolve } from "node:path";
 import { leaderboardOf, type ScoredReceipt } from "@counterfoil/benchmark";
-import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts";
+import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts/internal";
 import type { Claims, Entry, Report, Task, Verdict, View } from "./model.js";
 import { viewFor } from "./views/index.js";
 

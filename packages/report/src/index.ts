@@ -1,10 +1,7 @@
 export { buildReport, type ReportOptions } from "./build.js";
 export { codeTables, type Explanation, explainCode } from "./codes/index.js";
 export type { CodeTable } from "./codes/model.js";
-export { findingLine } from "./formats/findings.js";
 export { renderJobSummary } from "./formats/github.js";
-export type { Claims, Entry, Report, ShownFinding, Task, TestLine, Verdict } from "./model.js";
-export { followProgress } from "./progress.js";
-export { REPORT_FORMATS, type ReportFormat, renderReport } from "./render.js";
-export { reviewOf, verdictLines } from "./verdict.js";
-export { shownFindings } from "./views/check-findings.js";
+export type { Report } from "./model.js";
+export { type ReportFormat, renderReport } from "./render.js";
+export { reviewOf } from "./verdict.js";

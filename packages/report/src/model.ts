@@ -1,6 +1,6 @@
 import type { Leaderboard } from "@counterfoil/benchmark";
-import type { Finding, Limitation } from "@counterfoil/core";
-import type { DiffExtension, Verification } from "@counterfoil/receipts";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
+import type { DiffExtension, Verification } from "@counterfoil/receipts/internal";
 
 export type Tone = "good" | "bad" | "warn" | "plain";
 

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
-import { commandLine } from "@counterfoil/core";
-import { type CheckReceipt, needsReview, type ProposalReceipt } from "@counterfoil/receipts";
+import { commandLine } from "@counterfoil/core/internal";
+import { type CheckReceipt, needsReview, type ProposalReceipt } from "@counterfoil/receipts/internal";
 import { findingLines, testListing } from "./formats/findings.js";
 import { undecidedIn } from "./formats/selection.js";
 import type { ShownFinding } from "./model.js";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { runBreaches, runStatus, writeReceipt } from "@counterfoil/receipts";
+import { runBreaches, runStatus, writeReceipt } from "@counterfoil/receipts/internal";
 import { repoRoot, tempFolder } from "#support";
 
 const base = JSON.parse(readFileSync(join(repoRoot, "conformance/documents/run.v1/pass.json"), "utf8"));

@@ -1,6 +1,6 @@
 import type { RunReceipt } from "@counterfoil/receipts";
-import { createMatcher, createScope } from "@counterfoil/scope";
-import type { SnapshotDiff, Unseen } from "@counterfoil/snapshot";
+import { createMatcher, createScope } from "@counterfoil/scope/internal";
+import type { SnapshotDiff, Unseen } from "@counterfoil/snapshot/internal";
 
 const MAX_UNSEEN_NAMED = 20;
 

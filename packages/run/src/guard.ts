@@ -1,5 +1,5 @@
-import { type Finding, type Limitation, realLocation } from "@counterfoil/core";
-import { type ExecuteOptions, type Execution, prepareConfinement, requireTracing } from "@counterfoil/exec";
+import { type Finding, type Limitation, realLocation } from "@counterfoil/core/internal";
+import { type ExecuteOptions, type Execution, prepareConfinement, requireTracing } from "@counterfoil/exec/internal";
 import type { RunReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { fromHome, OutsideLog } from "./outside.js";

@@ -1,15 +1,5 @@
-export { agentAtWork } from "./open-work/at-work.js";
 export { beginWork, endWork, workStatus } from "./open-work/begin.js";
-export { type EditRefusal, noteFinished, refusedEdits } from "./open-work/edits.js";
-export { begunScope, isWatched } from "./open-work/records.js";
-export { endTurn, noteSaid, type TurnEnd } from "./open-work/turn-end.js";
-export { isUnderRules, type TurnEvent } from "./open-work/turn-rules.js";
-export { startSession, startTurn } from "./open-work/turn-start.js";
-export type { TestedFolder, TurnTester, TurnTests } from "./open-work/turn-tester.js";
 export type { WatchOptions } from "./rules.js";
 export { runCommand } from "./run-command.js";
 export type { RunOptions } from "./run-options.js";
-export { diffReceipt, type FileDiff } from "./undo/line-diff.js";
-export { pruneCache } from "./undo/prune.js";
 export { type UndoResult, undoReceipt } from "./undo/undo.js";
-export { verdictLine } from "./wording.js";

@@ -1,7 +1,7 @@
 // Git's own folder is not watched, but a branch, a tag or a stash may be the only copy of somebody's work.
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Finding, readBounded } from "@counterfoil/core";
+import { type Finding, readBounded } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
 import type { TreeObservation } from "./observe.js";
 

@@ -1,6 +1,6 @@
-import { isCounterfoilError, type Limitation } from "@counterfoil/core";
-import { type RunReceipt, runBreaches } from "@counterfoil/receipts";
-import { createMatcher, createScope } from "@counterfoil/scope";
+import { isCounterfoilError, type Limitation } from "@counterfoil/core/internal";
+import { type RunReceipt, runBreaches } from "@counterfoil/receipts/internal";
+import { createMatcher, createScope } from "@counterfoil/scope/internal";
 import { diffSnapshots, type Snapshot, type SnapshotDiff, takeSnapshot } from "@counterfoil/snapshot";
 import { denyGaps } from "./deny-gaps.js";
 import { isPromised, type Rules, type WatchOptions } from "./rules.js";

@@ -1,7 +1,7 @@
 import { lstatSync } from "node:fs";
 import { homedir } from "node:os";
-import { type Finding, type Limitation, realLocation, relativeInside } from "@counterfoil/core";
-import type { Confinement, TraceEvent } from "@counterfoil/exec";
+import { type Finding, type Limitation, realLocation, relativeInside } from "@counterfoil/core/internal";
+import type { Confinement, TraceEvent } from "@counterfoil/exec/internal";
 import type { RunReceipt } from "@counterfoil/receipts";
 
 /** Of each list, and among writes of each outcome, so that a flood of harmless ones cannot crowd out a breach. */

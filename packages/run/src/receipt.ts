@@ -1,6 +1,12 @@
-import { type Finding, type Limitation, relativeInside } from "@counterfoil/core";
-import { type RunReceipt, runStatus, type SigningKey, type WrittenReceipt, writeReceipt } from "@counterfoil/receipts";
-import { hasIgnoreRules, listTrackedIgnored } from "@counterfoil/snapshot";
+import { type Finding, type Limitation, relativeInside } from "@counterfoil/core/internal";
+import {
+  type RunReceipt,
+  runStatus,
+  type SigningKey,
+  type WrittenReceipt,
+  writeReceipt,
+} from "@counterfoil/receipts/internal";
+import { hasIgnoreRules, listTrackedIgnored } from "@counterfoil/snapshot/internal";
 import type { Beyond } from "./guard.js";
 import type { TreeObservation } from "./observe.js";
 import { forCaller, type Rules } from "./rules.js";

@@ -1,7 +1,7 @@
 import { relative } from "node:path";
-import { realLocation, UsageError } from "@counterfoil/core";
-import { type Config, type OpenWork, receiptsFolderFor } from "@counterfoil/receipts";
-import { createMatcher } from "@counterfoil/scope";
+import { realLocation, UsageError } from "@counterfoil/core/internal";
+import { type Config, type OpenWork, receiptsFolderFor } from "@counterfoil/receipts/internal";
+import { createMatcher } from "@counterfoil/scope/internal";
 
 const SKIPPED_PACKAGE_FOLDERS = ["node_modules", ".venv"];
 

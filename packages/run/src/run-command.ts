@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { type Finding, realLocation } from "@counterfoil/core";
+import { type Finding, realLocation } from "@counterfoil/core/internal";
 import { type Execution, execute } from "@counterfoil/exec";
 import {
   loadSigningKey,
@@ -7,7 +7,7 @@ import {
   type RunReceipt,
   readConfig,
   type WrittenReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
 import { prepareGuard } from "./guard.js";
 import { listRefs, lostRefFindings } from "./lost-refs.js";

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { type Finding, relativeInside } from "@counterfoil/core";
-import { type RunReceipt, readConfig } from "@counterfoil/receipts";
+import { type Finding, relativeInside } from "@counterfoil/core/internal";
+import { type RunReceipt, readConfig } from "@counterfoil/receipts/internal";
 import { createScope } from "@counterfoil/scope";
-import { hardLinkFindings, type Snapshot, type SnapshotDiff } from "@counterfoil/snapshot";
+import { hardLinkFindings, type Snapshot, type SnapshotDiff } from "@counterfoil/snapshot/internal";
 
 const MAX_NAMED = 20;
 

@@ -1,4 +1,4 @@
-import { type RunReceipt, runBreaches } from "@counterfoil/receipts";
+import { type RunReceipt, runBreaches } from "@counterfoil/receipts/internal";
 
 export type Breach = ReturnType<typeof runBreaches>[number];
 

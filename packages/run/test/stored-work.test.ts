@@ -2,10 +2,10 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
-import { decodeSnapshot, encodeSnapshot } from "@counterfoil/snapshot";
+import { decodeSnapshot, encodeSnapshot } from "@counterfoil/snapshot/internal";
 import { expect, it } from "vitest";
 import { repoRoot, sh, tempFolder } from "#support";
-import { endTurn, endWork, refusedEdits } from "../src/index.js";
+import { endTurn, endWork, refusedEdits } from "../src/internal.js";
 
 const stored = (name) => readFileSync(join(repoRoot, "packages/run/test/stored/open-work", name));
 

@@ -1,7 +1,7 @@
 // stored/ holds undo data and a baseline as the first release wrote them. Every later release must open them.
 import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeSnapshot, diffSnapshots, takeSnapshot } from "@counterfoil/snapshot";
+import { decodeSnapshot, diffSnapshots, takeSnapshot } from "@counterfoil/snapshot/internal";
 import { expect, it } from "vitest";
 import { repoRoot, sh, tempFolder } from "#support";
 import { undoReceipt } from "../src/index.js";

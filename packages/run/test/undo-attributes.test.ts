@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
 import { describeTree, killAtEvery, lacks, sh, tempFolder } from "#support";
-import { pruneCache, runCommand, undoReceipt } from "../src/index.js";
+import { pruneCache, runCommand, undoReceipt } from "../src/internal.js";
 
 const watch = async (dir, script) =>
   (await runCommand({ dir, out: tempFolder(), declare: [], undoable: true, command: ["sh", "-ec", script] })).path;

@@ -1,10 +1,10 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { receiptDigest } from "@counterfoil/receipts";
+import { receiptDigest } from "@counterfoil/receipts/internal";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { applyEdits, describeTree, sh, tempFolder, treeEdits } from "#support";
-import { beginWork, diffReceipt, endWork, pruneCache, runCommand, undoReceipt } from "../src/index.js";
+import { beginWork, diffReceipt, endWork, pruneCache, runCommand, undoReceipt } from "../src/internal.js";
 
 async function ran(files, script, declare = ["mine"]) {
   const dir = tempFolder(files);

@@ -1,6 +1,6 @@
 // What is known of a file by its name alone, with no command to go by.
 import { basename } from "node:path";
-import { createMatcher, type Matcher } from "@counterfoil/scope";
+import { createMatcher, type Matcher } from "@counterfoil/scope/internal";
 import { ECOSYSTEMS, RUNNERS, runnerOf } from "./registry.js";
 import { type Manifest, parseManifest, scriptsOf } from "./wrappers/manifest.js";
 import { scriptsReached } from "./wrappers/package-scripts.js";

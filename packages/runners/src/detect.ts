@@ -1,6 +1,6 @@
 // Finds the command that a project's own developers would type.
 import { basename, dirname } from "node:path";
-import { commandLine } from "@counterfoil/core";
+import { commandLine } from "@counterfoil/core/internal";
 import type { Ecosystem } from "./ecosystem.js";
 import { node } from "./ecosystems/node.js";
 import { python } from "./ecosystems/python.js";

@@ -1,15 +1,9 @@
 export { riggedFiles } from "./cheats.js";
 export { DEFAULT_TEST_PATTERNS, isRunnerConfig, isSharedConfig, runnerSettings, STAND_INS } from "./configuration.js";
 export { detectBuild, detectTestCommand } from "./detect.js";
-export { isAssertionFailure } from "./failures.js";
 export { type Harness, harnessOf } from "./harness.js";
-export { type Instrumented, type InstrumentOptions, instrument, type Results } from "./instrument.js";
-export type { Outcome, TestRef, TestResult } from "./results.js";
-export type { BuildCache, Detection, Tree } from "./runner.js";
-export type { Anchor, CallLine, CallResult, Compound, Key, Orders, Value } from "./serving/call-protocol.js";
-export { serverFor, withoutCoverage } from "./serving/launching.js";
-export { ANSWERS, type Answer, type Launch, type Request } from "./serving/protocol.js";
-export { commandAt, environmentAt, isPackages, isProjectFile, LITTER, staleState, TOOLS } from "./surroundings.js";
-export { buildCaches, hidesLoads, isCompiling, isRunnerVariable, isSelectable, isSharedEdit } from "./traits.js";
+export { type Instrumented, type InstrumentOptions, instrument } from "./instrument.js";
+export type { Detection, Tree } from "./runner.js";
+export { isRunnerVariable, isSelectable, isSharedEdit } from "./traits.js";
 export { parseManifest } from "./wrappers/manifest.js";
 export { PackageGraph } from "./wrappers/workspace.js";

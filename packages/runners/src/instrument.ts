@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { isManifest } from "./configuration.js";
 import { readJunitFiles, watchReports } from "./formats/files.js";
 import { joinRepeats } from "./formats/repeats.js";

@@ -1,4 +1,4 @@
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 import { parse } from "smol-toml";
 import type { Tree } from "./runner.js";
 

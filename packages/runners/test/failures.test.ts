@@ -1,4 +1,4 @@
-import { isAssertionFailure } from "@counterfoil/runners";
+import { isAssertionFailure } from "@counterfoil/runners/internal";
 import { expect, it } from "vitest";
 
 it.each([

@@ -1,6 +1,6 @@
 import { mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { realLocation } from "@counterfoil/core";
+import { realLocation } from "@counterfoil/core/internal";
 import { repoRoot } from "#support";
 
 export const PYTHON = "/usr/bin/python3";

@@ -1,4 +1,4 @@
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 
 export function refusal(pattern: string, cause: string): UsageError {
   const shown = pattern.length > 80 ? `${pattern.slice(0, 80)}…` : pattern;

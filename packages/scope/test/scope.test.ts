@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { createMatcher, createScope, splitPatterns } from "../src/index.js";
+import { createMatcher, createScope, splitPatterns } from "../src/internal.js";
 
 describe("patterns", () => {
   it.each([

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { ensureUserFolder, sha256Hex, userFolderPath } from "@counterfoil/core";
+import { ensureUserFolder, sha256Hex, userFolderPath } from "@counterfoil/core/internal";
 import { decodeSnapshot, encodeSnapshot } from "./codec.js";
 import { ROW_BYTES, type Snapshot } from "./model.js";
 import { expectRows } from "./workers.js";

@@ -1,5 +1,5 @@
 import { constants, lstatSync } from "node:fs";
-import { errorCode } from "@counterfoil/core";
+import { errorCode } from "@counterfoil/core/internal";
 import { contentDigest } from "./content.js";
 import {
   asBuffer,

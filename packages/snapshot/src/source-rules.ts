@@ -1,4 +1,4 @@
-import { decodeText, sha256Hex } from "@counterfoil/core";
+import { decodeText, sha256Hex } from "@counterfoil/core/internal";
 import ignore, { type Ignore } from "ignore";
 import { baseName } from "./names.js";
 

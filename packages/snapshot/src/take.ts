@@ -1,5 +1,5 @@
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
-import { CounterfoilError, couldNot, realLocation, relativeInside, userFolderPath } from "@counterfoil/core";
+import { CounterfoilError, couldNot, realLocation, relativeInside, userFolderPath } from "@counterfoil/core/internal";
 import { readCache, writeCache } from "./cache.js";
 import { carryOver } from "./carry-over.js";
 import { linkedOutOfSight } from "./hard-links.js";

@@ -1,5 +1,5 @@
 import { relative } from "node:path";
-import { realLocation } from "@counterfoil/core";
+import { realLocation } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
 import { readEntry } from "./entries.js";
 import type { Snapshot } from "./model.js";

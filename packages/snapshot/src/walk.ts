@@ -1,5 +1,5 @@
 import { type Dirent, lstatSync, readdirSync, type Stats } from "node:fs";
-import { errorCode } from "@counterfoil/core";
+import { errorCode } from "@counterfoil/core/internal";
 import { readStart } from "./content.js";
 import type { Folder, Snapshot, Unseen } from "./model.js";
 import { baseName, childPath, nameFromBytes, onDisk, publicPath, sortByBytes } from "./names.js";

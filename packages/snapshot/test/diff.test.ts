@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { applyEdits, describeTree, sh, tempFolder, treeEdits } from "#support";
-import { decodeSnapshot, diffSnapshots, encodeSnapshot, takeSnapshot, treeDigest } from "../src/index.js";
+import { decodeSnapshot, diffSnapshots, encodeSnapshot, takeSnapshot, treeDigest } from "../src/internal.js";
 
 /** Long enough for the metadata of fresh files to be trusted. */
 const settle = () => sleep(70);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, it } from "vitest";
 import { git, sh, tempFolder, tempRepo, writeFiles } from "#support";
-import { diffSnapshots, takeSnapshot, treeDigest } from "../src/index.js";
+import { diffSnapshots, takeSnapshot, treeDigest } from "../src/internal.js";
 
 it("is that of a fresh clone, whatever git ignores", async () => {
   const rule = fc.constantFrom(

@@ -1,7 +1,7 @@
 // One table of questions, put to every language. A new language adds a sample of each here.
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: the samples are source code
 import { describe, expect, test } from "vitest";
-import * as syntax from "../src/index.js";
+import * as syntax from "../src/internal.js";
 import { LANGUAGES } from "../src/languages.js";
 
 const javascript = {

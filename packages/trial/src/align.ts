@@ -1,5 +1,5 @@
-import { groupBy } from "@counterfoil/core";
-import type { TestResult } from "@counterfoil/runners";
+import { groupBy } from "@counterfoil/core/internal";
+import type { TestResult } from "@counterfoil/runners/internal";
 
 /** If it is unclear which of several same-named tests a test became, the worst outcome is assumed. */
 const WORST_LAST = { passed: 0, skipped: 1, failed: 2 };

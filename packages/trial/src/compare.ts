@@ -1,4 +1,4 @@
-import type { TestResult } from "@counterfoil/runners";
+import type { TestResult } from "@counterfoil/runners/internal";
 import { alignTests } from "./align.js";
 import { ResultIndex } from "./result-index.js";
 

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
-import { isPackages, isProjectFile, TOOLS } from "@counterfoil/runners";
+import { isPackages, isProjectFile, TOOLS } from "@counterfoil/runners/internal";
 import { type Environment, fromBytes, toBytes } from "./trees/git.js";
 import { namesIn, type Origin } from "./workspace/disk.js";
 

@@ -1,4 +1,4 @@
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 import type { Harness } from "@counterfoil/runners";
 import type { Source } from "./source.js";
 

@@ -1,5 +1,5 @@
-import { type Confinement, type Execution, executeSandboxed, type SandboxKind } from "@counterfoil/exec";
-import type { CapturedText, Redactor } from "@counterfoil/redact";
+import { type Confinement, type Execution, executeSandboxed, type SandboxKind } from "@counterfoil/exec/internal";
+import type { CapturedText, Redactor } from "@counterfoil/redact/internal";
 import { type Environment, throwIfInterrupted } from "./trees/git.js";
 import { replaceFolder } from "./workspace/environment.js";
 import type { Footing, Workspace } from "./workspace/workspace.js";

@@ -1,5 +1,5 @@
-import { applying, type Limitation } from "@counterfoil/core";
-import { type Confinement, sandboxLimitations } from "@counterfoil/exec";
+import { applying, type Limitation } from "@counterfoil/core/internal";
+import { type Confinement, sandboxLimitations } from "@counterfoil/exec/internal";
 import type { TestRun } from "./test-run.js";
 
 /** What no run of tests rules out, given what these runs had and what was enforced. */

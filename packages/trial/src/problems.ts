@@ -1,5 +1,5 @@
 // Why a run's results are incomplete.
-import type { Results } from "@counterfoil/runners";
+import type { Results } from "@counterfoil/runners/internal";
 import type { Ended } from "./launch.js";
 
 const SHELL_FOUND_NOTHING = 127;

@@ -1,6 +1,6 @@
 // Experiments on one tree: what a second run shows that the first could not.
-import { groupBy } from "@counterfoil/core";
-import { isSelectable, type TestResult } from "@counterfoil/runners";
+import { groupBy } from "@counterfoil/core/internal";
+import { isSelectable, type TestResult } from "@counterfoil/runners/internal";
 import { alignTests } from "./align.js";
 import { ResultIndex } from "./result-index.js";
 import type { TestRun } from "./test-run.js";

@@ -1,7 +1,7 @@
 // The results of whole runs, kept in the user's cache folder. They only save time, so errors here are ignored.
 import { existsSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { ensureUserFolder, readBounded, sha256Hex, userFolderPath } from "@counterfoil/core";
+import { ensureUserFolder, readBounded, sha256Hex, userFolderPath } from "@counterfoil/core/internal";
 import { stampFolders } from "./dependencies.js";
 import type { TestRun } from "./test-run.js";
 

@@ -1,4 +1,4 @@
-import type { Outcome, TestResult } from "@counterfoil/runners";
+import type { Outcome, TestResult } from "@counterfoil/runners/internal";
 
 /** What is needed to tell where a test stands among the groups. */
 type Placed = Omit<TestResult, "outcome">;

@@ -1,7 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { join, relative } from "node:path";
-import { relativeInside } from "@counterfoil/core";
-import { isPackages } from "@counterfoil/runners";
+import { relativeInside } from "@counterfoil/core/internal";
+import { isPackages } from "@counterfoil/runners/internal";
 import { type Ended, launch } from "./launch.js";
 import { replayOf } from "./mutants/surroundings.js";
 import { complaintOf, problemOf, setupProblem } from "./problems.js";

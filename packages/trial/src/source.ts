@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { mkdirSync, mkdtempSync, realpathSync, statSync } from "node:fs";
 import { basename, join, posix, relative } from "node:path";
-import { CounterfoilError, couldNot, makeScratchFolder, removeFolder, UsageError } from "@counterfoil/core";
+import { CounterfoilError, couldNot, makeScratchFolder, removeFolder, UsageError } from "@counterfoil/core/internal";
 import { type FilePatch, unsafePathReason } from "@counterfoil/patch";
 import type { Tree } from "@counterfoil/runners";
 import { runTests } from "./run-tests.js";

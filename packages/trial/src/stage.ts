@@ -1,8 +1,8 @@
 // Makes a workspace ready for the tests of one tree: the setup command, the environment and our reporters.
 import { existsSync } from "node:fs";
 import { join, posix, relative } from "node:path";
-import { relativeInside } from "@counterfoil/core";
-import { prepareSandbox, type Writes } from "@counterfoil/exec";
+import { relativeInside } from "@counterfoil/core/internal";
+import { prepareSandbox, type Writes } from "@counterfoil/exec/internal";
 import { createRedactor } from "@counterfoil/redact";
 import {
   buildCaches,
@@ -12,7 +12,7 @@ import {
   instrument,
   PackageGraph,
   type Tree,
-} from "@counterfoil/runners";
+} from "@counterfoil/runners/internal";
 import { type Ended, type Launch, launch } from "./launch.js";
 import { type Mutated, prepareMutants, relaunched } from "./mutants/surroundings.js";
 import { setupProblem } from "./problems.js";

@@ -1,6 +1,6 @@
-import { type Limitation, sha256Hex } from "@counterfoil/core";
-import { sandboxKind } from "@counterfoil/exec";
-import { isSelectable, type TestRef, type TestResult } from "@counterfoil/runners";
+import { type Limitation, sha256Hex } from "@counterfoil/core/internal";
+import { sandboxKind } from "@counterfoil/exec/internal";
+import { isSelectable, type TestRef, type TestResult } from "@counterfoil/runners/internal";
 import { stampEnvironment, stampIgnored, stampTools } from "./dependencies.js";
 import { runLimitations } from "./limitations.js";
 import { type ObservedOnce, runOnce } from "./mutants/once.js";

@@ -1,6 +1,6 @@
-import type { Confinement, SandboxKind } from "@counterfoil/exec";
-import type { CapturedText, Redactor } from "@counterfoil/redact";
-import type { Results, TestRef, TestResult } from "@counterfoil/runners";
+import type { Confinement, SandboxKind } from "@counterfoil/exec/internal";
+import type { CapturedText, Redactor } from "@counterfoil/redact/internal";
+import type { Results, TestRef, TestResult } from "@counterfoil/runners/internal";
 import type { Replay } from "./mutants/surroundings.js";
 import type { Problem } from "./problems.js";
 import type { Environment } from "./trees/git.js";

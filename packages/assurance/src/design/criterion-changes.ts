@@ -1,5 +1,5 @@
 import { Git } from "@counterfoil/exec";
-import { type Criterion, readProductSpec } from "@counterfoil/product-spec";
+import { type Criterion, readProductSpec } from "@counterfoil/product-spec/internal";
 import type { Obligation } from "../document/model.js";
 import { attempt, isFailure } from "../failure.js";
 import { differsOnlyInLineEndings, digestOf } from "../files.js";

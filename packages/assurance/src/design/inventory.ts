@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
-import { isJsonObject, parseJson, realLocation, relativeInside } from "@counterfoil/core";
+import { isJsonObject, parseJson, realLocation, relativeInside } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
 import type { RepositoryInventory } from "../document/model.js";
 import { emptyInventory, sealInventory } from "./inventory-record.js";

@@ -1,4 +1,4 @@
-import { type Criterion, readProductSpec } from "@counterfoil/product-spec";
+import { type Criterion, readProductSpec } from "@counterfoil/product-spec/internal";
 import {
   type AssuranceSpecDocument,
   type Diagnostic,

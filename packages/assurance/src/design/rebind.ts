@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import { decodeText, encodeLike, encodingFault, resolveInside } from "@counterfoil/core";
-import type { Criterion } from "@counterfoil/product-spec";
+import { decodeText, encodeLike, encodingFault, resolveInside } from "@counterfoil/core/internal";
+import type { Criterion } from "@counterfoil/product-spec/internal";
 import type { AssuranceSpecDocument, Obligation, Section } from "../document/model.js";
 import { parseAssuranceSpec } from "../document/parse.js";
 import { reviseAssuranceSpec } from "../document/revise.js";

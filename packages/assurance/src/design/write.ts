@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { couldNot, readBounded, realLocation } from "@counterfoil/core";
+import { couldNot, readBounded, realLocation } from "@counterfoil/core/internal";
 import writeFileAtomic from "write-file-atomic";
 import type { Diagnostic } from "../document/model.js";
 import { sortedJson } from "../document/serialize.js";

@@ -1,5 +1,5 @@
 import { parseJson } from "@counterfoil/core";
-import type { AssuranceSpecData } from "@counterfoil/receipts";
+import type { AssuranceSpecData } from "@counterfoil/receipts/internal";
 import type { BlockKey, Diagnostics } from "./model.js";
 import type { FoundSection } from "./sections.js";
 import { shapeFaults } from "./shape.js";

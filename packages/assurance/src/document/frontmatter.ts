@@ -1,5 +1,5 @@
-import { closestName, parseJson } from "@counterfoil/core";
-import type { Line } from "@counterfoil/product-spec";
+import { closestName, parseJson } from "@counterfoil/core/internal";
+import type { Line } from "@counterfoil/product-spec/internal";
 import { type AssuranceSpecDocument, type Diagnostics, FRONTMATTER_KEYS } from "./model.js";
 import { shapeFaults } from "./shape.js";
 

@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import type { AssuranceSpecData } from "@counterfoil/receipts";
+import type { AssuranceSpecData } from "@counterfoil/receipts/internal";
 
 export type Obligation = AssuranceSpecData["obligations"][number];
 export type RepositoryInventory = AssuranceSpecData["environments"]["repository_inventory"];

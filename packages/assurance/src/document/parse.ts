@@ -1,4 +1,4 @@
-import { type Outline, type OutlineSection, readOutline } from "@counterfoil/product-spec";
+import { type Outline, type OutlineSection, readOutline } from "@counterfoil/product-spec/internal";
 import { invalidDocument } from "../failure.js";
 import { readBlocks } from "./blocks.js";
 import { readFrontmatter } from "./frontmatter.js";

@@ -1,4 +1,4 @@
-import { closestName } from "@counterfoil/core";
+import { closestName } from "@counterfoil/core/internal";
 import { abridged } from "../wording.js";
 import type { Blocks } from "./blocks.js";
 import { findCycles } from "./cycles.js";

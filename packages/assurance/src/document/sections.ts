@@ -1,5 +1,5 @@
-import { closestName } from "@counterfoil/core";
-import type { Line, OutlineSection } from "@counterfoil/product-spec";
+import { closestName } from "@counterfoil/core/internal";
+import type { Line, OutlineSection } from "@counterfoil/product-spec/internal";
 import { type Diagnostics, MANDATORY_SECTIONS, type SectionRule } from "./model.js";
 
 /** A mandatory section with fewer words than this, its block aside, gets a warning. */

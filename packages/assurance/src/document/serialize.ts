@@ -1,4 +1,4 @@
-import { isJsonObject } from "@counterfoil/core";
+import { isJsonObject } from "@counterfoil/core/internal";
 import { readOutline } from "@counterfoil/product-spec";
 import { type AssuranceSpecDocument, FRONTMATTER_KEYS, MANDATORY_SECTIONS } from "./model.js";
 import { textOf } from "./sections.js";

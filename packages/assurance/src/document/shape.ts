@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import { type AssuranceSpecData, assuranceSpecDataSchema, checkShape } from "@counterfoil/receipts";
+import { type AssuranceSpecData, assuranceSpecDataSchema, checkShape } from "@counterfoil/receipts/internal";
 
 /** Patterns mean little to an author, so each is put into words. */
 const PATTERN_WORDS: [start: string, words: string][] = [

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Finding, realLocation } from "@counterfoil/core";
+import { type Finding, realLocation } from "@counterfoil/core/internal";
 import { readProductSpec } from "@counterfoil/product-spec";
 import { findAssuranceSpecs } from "../discover.js";
 import { attempt, isFailure } from "../failure.js";

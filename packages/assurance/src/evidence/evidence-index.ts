@@ -1,4 +1,4 @@
-import { type Finding, isJsonObject, parseJson } from "@counterfoil/core";
+import { type Finding, isJsonObject, parseJson } from "@counterfoil/core/internal";
 import { AssuranceError } from "../failure.js";
 import { readInside } from "../files.js";
 

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, normalize } from "node:path";
-import { type Finding, realLocation, relativeInside } from "@counterfoil/core";
+import { type Finding, realLocation, relativeInside } from "@counterfoil/core/internal";
 import {
   type ObservationReceipt,
   type PublicKey,
@@ -8,8 +8,8 @@ import {
   receiptsFolderFor,
   type VerifiedReceipt,
   verifyReceipts,
-} from "@counterfoil/receipts";
-import { treeDigest } from "@counterfoil/snapshot";
+} from "@counterfoil/receipts/internal";
+import { treeDigest } from "@counterfoil/snapshot/internal";
 import type { RootOption } from "../files.js";
 import { digestOfFiles } from "./tracked-ignored.js";
 

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { couldNot, replaceFile, resolveInside } from "@counterfoil/core";
-import { LINKS_FILE, pairOf, parseLinks, type RecordedLink, serializeLinks } from "@counterfoil/criteria";
+import { couldNot, replaceFile, resolveInside } from "@counterfoil/core/internal";
+import { LINKS_FILE, pairOf, parseLinks, type RecordedLink, serializeLinks } from "@counterfoil/criteria/internal";
 import { readInside } from "../files.js";
 
 export const readLinks = (root: string): RecordedLink[] =>

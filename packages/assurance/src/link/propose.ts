@@ -1,5 +1,5 @@
 // Proposes tests for the criteria that have none, and records what a person makes of that.
-import { type Finding, groupBy } from "@counterfoil/core";
+import { type Finding, groupBy } from "@counterfoil/core/internal";
 import {
   type FollowedLink,
   linkMaker,
@@ -8,7 +8,7 @@ import {
   type RecordedLink,
   type Target,
   writtenTests,
-} from "@counterfoil/criteria";
+} from "@counterfoil/criteria/internal";
 import { linkFindings } from "../prove/findings.js";
 import { withSurvey } from "../prove/list.js";
 import { type CriteriaOptions, listed, type ProvedCriterion } from "../prove/model.js";

@@ -1,7 +1,7 @@
 // Many oracles share one run, so one's failure must not be held against another.
 import { dirname } from "node:path/posix";
-import { groupBy } from "@counterfoil/core";
-import { ResultIndex, type Suite, type TestRun } from "@counterfoil/trial";
+import { groupBy } from "@counterfoil/core/internal";
+import { ResultIndex, type Suite, type TestRun } from "@counterfoil/trial/internal";
 import { baselineCause, type Oracle, type OracleRuns, selectionOf } from "./oracle.js";
 
 /** For each oracle, the run of the unchanged tree that says most about it. `first` has run them all. */

@@ -1,5 +1,5 @@
 // What every observation shares: the tree, the settings, and the frame of the receipt.
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import type { Confinement, SandboxOptions } from "@counterfoil/exec";
 import {
   type Config,
@@ -10,9 +10,9 @@ import {
   readConfig,
   type WrittenReceipt,
   writeReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { createRedactor, type Redactor } from "@counterfoil/redact";
-import { treeDigest } from "@counterfoil/snapshot";
+import { treeDigest } from "@counterfoil/snapshot/internal";
 import {
   DEFAULT_TIMEOUT_SECONDS,
   runLimitations,
@@ -20,7 +20,7 @@ import {
   settleSandbox,
   type TestRun,
   withSource,
-} from "@counterfoil/trial";
+} from "@counterfoil/trial/internal";
 import { folderWithin, isAgentRun, receiptsFolderOf } from "../evidence/record.js";
 import { digestOfFiles, listTrackedIgnored } from "../evidence/tracked-ignored.js";
 import { openProject, type Project } from "../project.js";

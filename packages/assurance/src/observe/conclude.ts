@@ -1,4 +1,4 @@
-import { judgeOracle, type OracleVerdict } from "@counterfoil/receipts";
+import { judgeOracle, type OracleVerdict } from "@counterfoil/receipts/internal";
 import type { Redactor } from "@counterfoil/redact";
 import type { TestRun } from "@counterfoil/trial";
 import { abridged, headline } from "../wording.js";

@@ -1,7 +1,7 @@
 import type { Config } from "@counterfoil/receipts";
 import { detectTestCommand } from "@counterfoil/runners";
-import { createMatcher } from "@counterfoil/scope";
-import type { TestOptions } from "@counterfoil/trial";
+import { createMatcher } from "@counterfoil/scope/internal";
+import type { TestOptions } from "@counterfoil/trial/internal";
 import type { Bench } from "./bench.js";
 
 export type Evaluator = Pick<TestOptions, "command" | "junit" | "setup">;

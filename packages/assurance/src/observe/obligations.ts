@@ -1,4 +1,4 @@
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import type { Obligation } from "../document/model.js";
 import { plantMutants } from "../plant/plant-mutants.js";
 import { ProductCode } from "../plant/product-code.js";

@@ -1,7 +1,7 @@
-import { judgeOracle, type MutantsExtension, type ObservationReceipt } from "@counterfoil/receipts";
+import { judgeOracle, type MutantsExtension, type ObservationReceipt } from "@counterfoil/receipts/internal";
 import type { Redactor } from "@counterfoil/redact";
 import { isSelectable } from "@counterfoil/runners";
-import type { TestRef, TestResult, TestRun } from "@counterfoil/trial";
+import type { TestRef, TestResult, TestRun } from "@counterfoil/trial/internal";
 import type { Obstacle } from "./falsifier.js";
 
 export type Observation = ObservationReceipt["observations"][number];

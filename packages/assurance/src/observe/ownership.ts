@@ -1,5 +1,5 @@
 // Which of a run's results are those of an AssuranceSpec's oracle.
-import { definitionsOf, type TestDefinition } from "@counterfoil/syntax";
+import { definitionsOf, type TestDefinition } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import { once, type Project } from "../project.js";
 import { isAtOrUnder } from "./bench.js";

@@ -1,6 +1,6 @@
 // A receipt is passed on, so it must hold no text of a file that the user's own git would not commit.
 import type { ObservationReceipt } from "@counterfoil/receipts";
-import { privateMasker } from "@counterfoil/redact";
+import { privateMasker } from "@counterfoil/redact/internal";
 import type { Source } from "@counterfoil/trial";
 import type { Project } from "../project.js";
 

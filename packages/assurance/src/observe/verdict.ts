@@ -1,4 +1,4 @@
-import { applying, type Limitation } from "@counterfoil/core";
+import { applying, type Limitation } from "@counterfoil/core/internal";
 import type { Obligation } from "../document/model.js";
 import { abridged } from "../wording.js";
 import type { Account, ObservationFinding } from "./bench.js";

@@ -1,7 +1,7 @@
 // Settles what an earlier run has judged, and hands the other claims to the search, a few files at a time.
-import { groupBy } from "@counterfoil/core";
-import { keyOf, withExperiment } from "@counterfoil/experiment";
-import type { Suite } from "@counterfoil/trial";
+import { groupBy } from "@counterfoil/core/internal";
+import { keyOf, withExperiment } from "@counterfoil/experiment/internal";
+import type { Suite } from "@counterfoil/trial/internal";
 import type { Bench } from "../observe/bench.js";
 import type { ProductCode } from "./product-code.js";
 import { apply, type Claim, judge, type Search, settle, type Verdict } from "./search.js";

@@ -1,6 +1,6 @@
 // Which code a mutant may be planted in. One in a test or its helpers would show nothing about the product.
-import { isCopied, isOwnCode } from "@counterfoil/mutate";
-import { createMatcher } from "@counterfoil/scope";
+import { isCopied, isOwnCode } from "@counterfoil/mutate/internal";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { languageOf } from "@counterfoil/syntax";
 import { DEFAULT_TEST_PATTERNS, isRunnerConfig, type TestResult } from "@counterfoil/trial";
 import { isAtOrUnder } from "../observe/bench.js";

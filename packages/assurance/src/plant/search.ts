@@ -1,5 +1,5 @@
 // Can an oracle fail? It can if one of its own assertions catches a mutant in the code that it runs.
-import { inParallel } from "@counterfoil/core";
+import { inParallel } from "@counterfoil/core/internal";
 import {
   type Experiment,
   keyOf,
@@ -8,9 +8,9 @@ import {
   type Proof,
   type Side,
   type Subject,
-} from "@counterfoil/experiment";
-import { type Mutant, overlap } from "@counterfoil/mutate";
-import { isAssertionFailure } from "@counterfoil/runners";
+} from "@counterfoil/experiment/internal";
+import { type Mutant, overlap } from "@counterfoil/mutate/internal";
+import { isAssertionFailure } from "@counterfoil/runners/internal";
 import type { TestResult, TestRun } from "@counterfoil/trial";
 import type { Bench } from "../observe/bench.js";
 import { isAtOrUnder } from "../observe/bench.js";
@@ -51,8 +51,7 @@ export interface Verdict extends Pick<OracleRuns, "caught" | "obstacle"> {
   proof?: Proof;
 }
 
-const PLANTABLE =
-  "mutants go in Python, JavaScript, TypeScript, Go and Rust files, not in components such as .vue or .svelte, or in data";
+const PLANTABLE = "mutants go in Python, JavaScript, TypeScript, Go, Rust and Java, and not in markup or data";
 /** Most tests catch one of their first mutants, and their proof should not wait for a test that catches none. */
 const QUICK_TRIES = 8;
 

@@ -1,6 +1,6 @@
 // A proof in the terms of an observation receipt. What those cannot hold goes in `extensions.specs`.
-import { applying, type Finding, groupBy } from "@counterfoil/core";
-import { isPending } from "@counterfoil/criteria";
+import { applying, type Finding, groupBy } from "@counterfoil/core/internal";
+import { isPending } from "@counterfoil/criteria/internal";
 import { digestOf } from "../files.js";
 import type { Account } from "../observe/bench.js";
 import type { Conclusion } from "../observe/conclude.js";

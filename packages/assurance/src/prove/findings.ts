@@ -1,6 +1,6 @@
 // What is wrong with the specs and their links, whatever the tests do.
-import { type Finding, groupBy } from "@counterfoil/core";
-import { type FollowedLink, isPending, LINKS_FILE } from "@counterfoil/criteria";
+import { type Finding, groupBy } from "@counterfoil/core/internal";
+import { type FollowedLink, isPending, LINKS_FILE } from "@counterfoil/criteria/internal";
 import type { Redactor } from "@counterfoil/redact";
 import { abridged, headline } from "../wording.js";
 import type { ProvedCriterion } from "./model.js";

@@ -1,6 +1,6 @@
 // Questions about criteria that run no test, and write nothing in the project.
-import { type Finding, groupBy, hasErrors } from "@counterfoil/core";
-import { readConfig } from "@counterfoil/receipts";
+import { type Finding, groupBy, hasErrors } from "@counterfoil/core/internal";
+import { readConfig } from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
 import { withSource } from "@counterfoil/trial";
 import { weighProofs } from "../evidence/proofs.js";

@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import { idOf, isPending, type Target } from "@counterfoil/criteria";
+import { idOf, isPending, type Target } from "@counterfoil/criteria/internal";
 import type { Redactor } from "@counterfoil/redact";
 import type { Standing } from "../evidence/standing.js";
 import type { RootOption } from "../files.js";

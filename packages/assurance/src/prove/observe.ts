@@ -1,5 +1,5 @@
-import { UsageError } from "@counterfoil/core";
-import { type Criterion, idOf } from "@counterfoil/criteria";
+import { UsageError } from "@counterfoil/core/internal";
+import { type Criterion, idOf } from "@counterfoil/criteria/internal";
 import type { TestRun } from "@counterfoil/trial";
 import { findBaselines } from "../observe/baselines.js";
 import type { Bench, BenchOptions } from "../observe/bench.js";

@@ -1,5 +1,5 @@
-import { groupBy } from "@counterfoil/core";
-import type { Criterion, Links } from "@counterfoil/criteria";
+import { groupBy } from "@counterfoil/core/internal";
+import type { Criterion, Links } from "@counterfoil/criteria/internal";
 import type { TestResult, TestRun } from "@counterfoil/trial";
 import { once, type Project } from "../project.js";
 

@@ -1,5 +1,5 @@
 // Finds a project's files of criteria, and the tests that are linked to them.
-import { type Finding, groupBy, isCounterfoilError } from "@counterfoil/core";
+import { type Finding, groupBy, isCounterfoilError } from "@counterfoil/core/internal";
 import {
   type Criterion,
   type FollowedLink,
@@ -10,7 +10,7 @@ import {
   readSpec,
   type Spec,
   type Target,
-} from "@counterfoil/criteria";
+} from "@counterfoil/criteria/internal";
 import type { Source } from "@counterfoil/trial";
 import { globSync } from "tinyglobby";
 import { AssuranceError } from "../failure.js";

@@ -1,4 +1,4 @@
-import { closestName } from "@counterfoil/core";
+import { closestName } from "@counterfoil/core/internal";
 import { type DesignStatus, designStatus, unresolvedFields } from "../design/adequacy.js";
 import type { AssuranceSpecDocument, Obligation } from "../document/model.js";
 import { AssuranceError } from "../failure.js";

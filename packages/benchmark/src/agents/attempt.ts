@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { type Finding, removeFolder } from "@counterfoil/core";
-import type { OpenTask } from "@counterfoil/qualify";
+import { type Finding, removeFolder } from "@counterfoil/core/internal";
+import type { OpenTask } from "@counterfoil/qualify/internal";
 import { judgeFolder } from "./judge.js";
 import { type AgentCommand, launchAgent } from "./launch.js";
 import { attemptBody } from "./receipt.js";

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
-import { CounterfoilError, type Finding, realLocation, removeFolder } from "@counterfoil/core";
-import type { OpenTask } from "@counterfoil/qualify";
+import { CounterfoilError, type Finding, realLocation, removeFolder } from "@counterfoil/core/internal";
+import type { OpenTask } from "@counterfoil/qualify/internal";
 import type { AttemptReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 import { ofOneTask } from "../failures.js";

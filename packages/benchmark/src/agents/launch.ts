@@ -9,7 +9,7 @@ import {
   type Limitation,
   realLocation,
   relativeInside,
-} from "@counterfoil/core";
+} from "@counterfoil/core/internal";
 import {
   type ExecuteOptions,
   execute,
@@ -17,8 +17,8 @@ import {
   findProgram,
   sandboxKind,
   type Writes,
-} from "@counterfoil/exec";
-import type { OpenTask, Workplace } from "@counterfoil/qualify";
+} from "@counterfoil/exec/internal";
+import type { OpenTask, Workplace } from "@counterfoil/qualify/internal";
 import type { AttemptReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
 

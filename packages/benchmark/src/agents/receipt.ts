@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { couldNot, sha256Hex, UsageError } from "@counterfoil/core";
-import type { TaskFacts } from "@counterfoil/qualify";
-import { type AttemptReceipt, attemptStatus } from "@counterfoil/receipts";
+import { couldNot, sha256Hex, UsageError } from "@counterfoil/core/internal";
+import type { TaskFacts } from "@counterfoil/qualify/internal";
+import { type AttemptReceipt, attemptStatus } from "@counterfoil/receipts/internal";
 import { readVerified } from "../score/score.js";
 import type { Verdict } from "./judge.js";
 import type { Usage } from "./usage.js";

@@ -1,8 +1,13 @@
 import { availableParallelism } from "node:os";
-import { CounterfoilError, type Finding, inParallel, UsageError } from "@counterfoil/core";
+import { CounterfoilError, type Finding, inParallel, UsageError } from "@counterfoil/core/internal";
 import type { SandboxOptions } from "@counterfoil/exec";
 import { isInShard, type Shard, withTasks } from "@counterfoil/qualify";
-import { type AttemptReceipt, loadSigningKey, prepareReceiptsFolder, writeReceipt } from "@counterfoil/receipts";
+import {
+  type AttemptReceipt,
+  loadSigningKey,
+  prepareReceiptsFolder,
+  writeReceipt,
+} from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
 import { naming, ofOneTask } from "../failures.js";
 import { doubtsOf } from "../score/leaderboard.js";

@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync } from "node:fs";
-import { isJsonObject, parseJson } from "@counterfoil/core";
+import { isJsonObject, parseJson } from "@counterfoil/core/internal";
 import type { AttemptReceipt } from "@counterfoil/receipts";
 
 export type Usage = NonNullable<NonNullable<AttemptReceipt["extensions"]>["usage"]>;

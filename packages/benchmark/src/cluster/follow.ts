@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
-import { CounterfoilError, UsageError } from "@counterfoil/core";
+import { CounterfoilError, UsageError } from "@counterfoil/core/internal";
 import { type Answer, answerFile, type Order, orderFile } from "./shard.js";
 import { type ArrayJob, cancel, queued, submit } from "./slurm.js";
 

@@ -1,7 +1,7 @@
 // What one shard of an array job does. All that it shares with the others is files, and it alone writes its own.
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { couldNot, isCounterfoilError } from "@counterfoil/core";
+import { couldNot, isCounterfoilError } from "@counterfoil/core/internal";
 import { type MineOptions, mineTasks, type QualifyCorpusOptions, qualifyCorpus } from "@counterfoil/qualify";
 import { type AgentRunOptions, runAgent } from "../agents/run.js";
 

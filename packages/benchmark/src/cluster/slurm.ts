@@ -1,4 +1,4 @@
-import { CounterfoilError, commandLine } from "@counterfoil/core";
+import { CounterfoilError, commandLine } from "@counterfoil/core/internal";
 import { execute } from "@counterfoil/exec";
 
 export interface ArrayJob {

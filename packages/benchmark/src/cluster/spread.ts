@@ -1,8 +1,8 @@
 // Mining, qualifying and attempts as one Slurm array job each, with the result that one machine would give.
 import { existsSync, readFileSync, rmdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CounterfoilError, removeFolder, sha256Hex, UsageError } from "@counterfoil/core";
-import { findProgram } from "@counterfoil/exec";
+import { CounterfoilError, removeFolder, sha256Hex, UsageError } from "@counterfoil/core/internal";
+import { findProgram } from "@counterfoil/exec/internal";
 import {
   type CorpusResult,
   commitsToMine,
@@ -12,7 +12,7 @@ import {
   type QualifyCorpusOptions,
   qualifyCorpus,
 } from "@counterfoil/qualify";
-import { loadSigningKey, prepareReceiptsFolder, writeReceipt } from "@counterfoil/receipts";
+import { loadSigningKey, prepareReceiptsFolder, writeReceipt } from "@counterfoil/receipts/internal";
 import { keepPatch } from "../agents/receipt.js";
 import { type AgentRun, type AgentRunOptions, runAgent } from "../agents/run.js";
 import { readVerified } from "../score/score.js";

@@ -1,4 +1,4 @@
-import { CounterfoilError, couldNot, type Finding } from "@counterfoil/core";
+import { CounterfoilError, couldNot, type Finding } from "@counterfoil/core/internal";
 import { withTasks } from "@counterfoil/qualify";
 import { naming, ofOneTask } from "../failures.js";
 import { harborWriter } from "./harbor.js";

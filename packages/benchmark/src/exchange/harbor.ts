@@ -1,8 +1,8 @@
 import { cpSync, existsSync, linkSync, mkdirSync, mkdtempSync, readdirSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
-import { CounterfoilError, commandLine, removeFolder } from "@counterfoil/core";
-import type { Portable } from "@counterfoil/qualify";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import { CounterfoilError, commandLine, removeFolder } from "@counterfoil/core/internal";
+import type { Portable } from "@counterfoil/qualify/internal";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import { stringify } from "smol-toml";
 import { LINK_GRADER, setupLines, toolLines } from "./image.js";
 import type { ImageOptions, Writer } from "./writer.js";

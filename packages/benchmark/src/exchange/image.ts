@@ -1,6 +1,6 @@
 // The tools that a task's image needs. Each image starts from Node's, since the grader runs on it.
-import { commandLine, decodeText, isJsonObject, parseJson } from "@counterfoil/core";
-import type { Portable } from "@counterfoil/qualify";
+import { commandLine, decodeText, isJsonObject, parseJson } from "@counterfoil/core/internal";
+import type { Portable } from "@counterfoil/qualify/internal";
 
 const NODE_IMAGE = "node:22-bookworm";
 export const LINK_GRADER = "RUN ln -s /opt/counterfoil/bin/counterfoil.js /usr/local/bin/counterfoil";

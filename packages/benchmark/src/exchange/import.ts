@@ -1,7 +1,7 @@
 import { availableParallelism } from "node:os";
 import { basename, resolve } from "node:path";
-import { CounterfoilError, type Finding, inParallel } from "@counterfoil/core";
-import { createTaskFromPatches, isInShard, type MakingOptions, type Shard } from "@counterfoil/qualify";
+import { CounterfoilError, type Finding, inParallel } from "@counterfoil/core/internal";
+import { createTaskFromPatches, isInShard, type MakingOptions, type Shard } from "@counterfoil/qualify/internal";
 import { withSource } from "@counterfoil/trial";
 import { naming, ofOneTask } from "../failures.js";
 import { listOf, recordOf, settingsIn, TEXTS } from "./instance.js";

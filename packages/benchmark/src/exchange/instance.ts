@@ -1,7 +1,7 @@
 // What a task keeps of an instance, and an instance of a task, so that neither direction loses anything.
-import { CounterfoilError, decodeText, isJsonObject, parseJson } from "@counterfoil/core";
-import type { TaskFacts } from "@counterfoil/qualify";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import { CounterfoilError, decodeText, isJsonObject, parseJson } from "@counterfoil/core/internal";
+import type { TaskFacts } from "@counterfoil/qualify/internal";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import type { Row } from "./records.js";
 
 type Repository = NonNullable<TaskFacts["repository"]>;

@@ -1,9 +1,9 @@
 import { availableParallelism } from "node:os";
 import { basename } from "node:path";
-import { CounterfoilError, type Finding, groupBy, inParallel, sha256Hex, UsageError } from "@counterfoil/core";
+import { CounterfoilError, type Finding, groupBy, inParallel, sha256Hex, UsageError } from "@counterfoil/core/internal";
 import type { SandboxOptions } from "@counterfoil/exec";
-import { isInShard, type OpenTask, type Shard, type TaskFacts, withTasks } from "@counterfoil/qualify";
-import { loadSigningKey, needsReview, prepareReceiptsFolder, writeReceipt } from "@counterfoil/receipts";
+import { isInShard, type OpenTask, type Shard, type TaskFacts, withTasks } from "@counterfoil/qualify/internal";
+import { loadSigningKey, needsReview, prepareReceiptsFolder, writeReceipt } from "@counterfoil/receipts/internal";
 import { EMPTY_PATCH, judgePatch, ungraded, type Verdict } from "../agents/judge.js";
 import { attemptBody, checkName, settledAttempts } from "../agents/receipt.js";
 import { usageIn } from "../agents/usage.js";

@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, decodeText, isJsonObject, readBounded } from "@counterfoil/core";
+import { CounterfoilError, decodeText, isJsonObject, readBounded } from "@counterfoil/core/internal";
 
 export type Row = Record<string, unknown>;
 

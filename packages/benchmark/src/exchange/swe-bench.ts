@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { appendFileSync, cpSync, mkdirSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, extname, join, posix } from "node:path";
 import { CounterfoilError, type Finding, sha256Hex } from "@counterfoil/core";
-import type { Portable } from "@counterfoil/qualify";
+import type { Portable } from "@counterfoil/qualify/internal";
 import { asLine, evalScript } from "./eval-script.js";
 import { LINK_GRADER, setupLines, toolLines } from "./image.js";
 import { listOf, settingsText, textsOf } from "./instance.js";

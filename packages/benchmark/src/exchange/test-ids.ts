@@ -1,4 +1,4 @@
-import type { BothSides, Chosen } from "@counterfoil/qualify";
+import type { BothSides, Chosen } from "@counterfoil/qualify/internal";
 import type { TestResult } from "@counterfoil/trial";
 import { naming } from "../failures.js";
 

@@ -1,5 +1,5 @@
-import { groupBy } from "@counterfoil/core";
-import { type AttemptReceipt, needsReview, type QualificationReceipt } from "@counterfoil/receipts";
+import { groupBy } from "@counterfoil/core/internal";
+import { type AttemptReceipt, needsReview, type QualificationReceipt } from "@counterfoil/receipts/internal";
 import { AMOUNTS } from "../agents/usage.js";
 import { corrected, interval, mean, pairedChance, passAll, passAt, type Tally } from "./statistics.js";
 

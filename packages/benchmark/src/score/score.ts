@@ -1,5 +1,5 @@
 import { CounterfoilError, type Finding } from "@counterfoil/core";
-import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts";
+import { type VerifiedReceipt, type VerifyOptions, verifyReceipts } from "@counterfoil/receipts/internal";
 import { type Leaderboard, leaderboardOf, type ScoredReceipt } from "./leaderboard.js";
 import { type LeaderboardPart, type SplitOptions, splitLeaderboard } from "./split.js";
 

@@ -1,4 +1,4 @@
-import { groupBy, UsageError } from "@counterfoil/core";
+import { groupBy, UsageError } from "@counterfoil/core/internal";
 import { type Leaderboard, leaderboardOf, type ScoredReceipt } from "./leaderboard.js";
 
 export interface SplitOptions {

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { realLocation, UsageError } from "@counterfoil/core";
+import { realLocation, UsageError } from "@counterfoil/core/internal";
 import {
   type Acceptance,
   type Cause,
@@ -9,7 +9,7 @@ import {
   readConfig,
   type WrittenReceipt,
   writeReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
 import { findingCodes, isAcceptableById } from "../codes.js";
 import { causeWithId, type LastCheckOptions, lastCheck } from "../last-check.js";

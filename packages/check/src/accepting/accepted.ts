@@ -1,4 +1,4 @@
-import type { Acceptance, Cause } from "@counterfoil/receipts";
+import type { Acceptance, Cause } from "@counterfoil/receipts/internal";
 import type { Judgement } from "../judgement.js";
 
 type Weighed = Pick<Judgement, "findings" | "waived" | "extensions">;

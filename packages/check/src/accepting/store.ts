@@ -1,8 +1,8 @@
 // Acceptances are kept in the user's state folder. In the project, a change could bring its own.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { couldNot, ensureUserFolder, replaceFile, sha256Hex, userFolderPath } from "@counterfoil/core";
-import { type Acceptance, acceptanceSchema, parseDocument } from "@counterfoil/receipts";
+import { couldNot, ensureUserFolder, replaceFile, sha256Hex, userFolderPath } from "@counterfoil/core/internal";
+import { type Acceptance, acceptanceSchema, parseDocument } from "@counterfoil/receipts/internal";
 
 const partsFor = (project: string) => ["accepted", sha256Hex(project)];
 

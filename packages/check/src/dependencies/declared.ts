@@ -1,6 +1,6 @@
 // The packages that a manifest asks for.
 import { basename } from "node:path/posix";
-import { isJsonObject } from "@counterfoil/core";
+import { isJsonObject } from "@counterfoil/core/internal";
 import { entriesOf, parseDocument, valueAt } from "../reading/documents.js";
 
 export type Ecosystem = "node" | "python" | "cargo" | "go";

@@ -1,5 +1,5 @@
 // Where the installed packages are not what a change asks for. Each is worded to follow the name of the file.
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import type { Requirement } from "./declared.js";
 import type { Installed } from "./installed.js";
 import type { Pin } from "./locked.js";

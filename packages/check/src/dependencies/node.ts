@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { decodeText, groupBy } from "@counterfoil/core";
+import { decodeText, groupBy } from "@counterfoil/core/internal";
 import semver from "semver";
 import { entriesOf, parseDocument, valueAt } from "../reading/documents.js";
 import type { Installed } from "./installed.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { satisfies as satisfiesPep440, valid, validRange } from "@renovatebot/pep440";
 import semver from "semver";
 import { pythonRequirement } from "./declared.js";

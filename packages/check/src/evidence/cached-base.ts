@@ -1,4 +1,4 @@
-import { alignTests, ResultIndex, type Suite, type TestRun } from "@counterfoil/trial";
+import { alignTests, ResultIndex, type Suite, type TestRun } from "@counterfoil/trial/internal";
 
 /**
  * No finding may rest on a cached result alone. Each cached result that affects the verdict is rerun, and if one of

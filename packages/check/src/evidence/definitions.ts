@@ -1,5 +1,5 @@
-import { decodeText } from "@counterfoil/core";
-import { type Defined, definitionsOf, findTests, type TestDefinition } from "@counterfoil/syntax";
+import { decodeText } from "@counterfoil/core/internal";
+import { type Defined, definitionsOf, findTests, type TestDefinition } from "@counterfoil/syntax/internal";
 import type { Source, TestResult } from "@counterfoil/trial";
 
 export type { Defined };

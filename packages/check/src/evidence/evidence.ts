@@ -1,8 +1,13 @@
-import type { Finding, Limitation } from "@counterfoil/core";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
 import type { Confinement } from "@counterfoil/exec";
-import type { Acceptance, BehaviourExtension, CheckReceipt, ExperimentsExtension } from "@counterfoil/receipts";
+import type {
+  Acceptance,
+  BehaviourExtension,
+  CheckReceipt,
+  ExperimentsExtension,
+} from "@counterfoil/receipts/internal";
 import type { Redactor } from "@counterfoil/redact";
-import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial";
+import type { Source, Suite, TestResult, TestRun, TreeChange } from "@counterfoil/trial/internal";
 import type { EditedTest } from "../experiments/edited-test.js";
 import type { Policy } from "../policy.js";
 import type { ChangeText } from "../reading/change.js";

@@ -1,4 +1,4 @@
-import { createMatcher } from "@counterfoil/scope";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { DEFAULT_TEST_PATTERNS, type TestResult } from "@counterfoil/trial";
 import { gatherText } from "../reading/gather.js";
 import { readChange } from "../reading/index.js";

@@ -1,5 +1,5 @@
 // Gives each test, in every run, the id that it has on the head.
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { alignTests, type TestResult, type TestRun } from "@counterfoil/trial";
 import type { Role } from "../settings.js";
 import type { Rename, Runs, Tested } from "./evidence.js";

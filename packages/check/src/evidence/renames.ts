@@ -1,5 +1,5 @@
 // A test whose id changed has not vanished if it is the same test.
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { ResultIndex, type TestResult } from "@counterfoil/trial";
 import type { Rename, Tested } from "./evidence.js";
 

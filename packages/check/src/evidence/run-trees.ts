@@ -1,6 +1,6 @@
 import { CounterfoilError } from "@counterfoil/core";
 import { harnessOf } from "@counterfoil/runners";
-import { altersHarness, type TestRun } from "@counterfoil/trial";
+import { altersHarness, type TestRun } from "@counterfoil/trial/internal";
 import { both } from "../both.js";
 import type { Role } from "../settings.js";
 import { confirmCached } from "./cached-base.js";

@@ -1,6 +1,6 @@
 // A mixed tree differs from the base or the head in its tests alone, so often only the changed ones need to run.
 import { isSelectable, isSharedEdit } from "@counterfoil/runners";
-import { importName, importsFile, languageFor } from "@counterfoil/syntax";
+import { importName, importsFile, languageFor } from "@counterfoil/syntax/internal";
 import { alignTests, ResultIndex, type TestRun } from "@counterfoil/trial";
 import type { ChangeEvidence, Tested } from "./evidence.js";
 

@@ -1,7 +1,7 @@
 // The tests see the user's ignored files, so an old build or an installed copy could run in place of the tree's code.
 import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, extname, join } from "node:path";
-import { isCompiling } from "@counterfoil/runners";
+import { isCompiling } from "@counterfoil/runners/internal";
 import { nameOf } from "@counterfoil/syntax";
 import { type ChangedFile, isProduct } from "../reading/change.js";
 import type { StandIn, Tested } from "./evidence.js";

@@ -1,7 +1,7 @@
 // A helper or a table that lies outside the test folders decides what the tests assert, just as one inside them does.
 import { basename, dirname } from "node:path";
-import { importName, importsFile, languageOf } from "@counterfoil/syntax";
-import type { TreeChange } from "@counterfoil/trial";
+import { importName, importsFile, languageOf } from "@counterfoil/syntax/internal";
+import type { TreeChange } from "@counterfoil/trial/internal";
 import { both } from "../both.js";
 import type { Trial } from "./evidence.js";
 

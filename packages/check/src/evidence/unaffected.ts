@@ -1,7 +1,7 @@
 // A package that the change cannot affect is tested on the head alone. So the graph is never trusted for a pass: if it
 // leaves out a dependency, the failure still shows on the head, and that test is then run on the base too.
 import { PackageGraph } from "@counterfoil/runners";
-import type { Suite, TestRun } from "@counterfoil/trial";
+import type { Suite, TestRun } from "@counterfoil/trial/internal";
 import { confirmCached } from "./cached-base.js";
 import type { ChangeEvidence } from "./evidence.js";
 

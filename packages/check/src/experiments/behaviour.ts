@@ -1,7 +1,13 @@
 // What does the change do that no test shows?
-import type { Limitation } from "@counterfoil/core";
-import { type Behaviour, type Difference, type OwnCall, obstacleToCalls, sentenceOf } from "@counterfoil/experiment";
-import type { BehaviourExtension } from "@counterfoil/receipts";
+import type { Limitation } from "@counterfoil/core/internal";
+import {
+  type Behaviour,
+  type Difference,
+  type OwnCall,
+  obstacleToCalls,
+  sentenceOf,
+} from "@counterfoil/experiment/internal";
+import type { BehaviourExtension } from "@counterfoil/receipts/internal";
 import { languageFor } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { masksFor } from "../masks.js";

@@ -1,6 +1,6 @@
 // Did an edited test get weaker? It did if its old form catches a bug that the whole new suite misses.
 // The first bug to try is the one that the test was written for. After that, search.ts tries mutants.
-import { keyOf, type Subject } from "@counterfoil/experiment";
+import { keyOf, type Subject } from "@counterfoil/experiment/internal";
 import type { EditedTest } from "./edited-test.js";
 import { byKey } from "./edited-tests.js";
 import { type Context, wordsIn } from "./experiment.js";

@@ -1,5 +1,5 @@
 import type { Mutant } from "@counterfoil/mutate";
-import type { TestResult } from "@counterfoil/runners";
+import type { TestResult } from "@counterfoil/runners/internal";
 import type { SourceFile } from "@counterfoil/syntax";
 import type { ChangedFile } from "../reading/change.js";
 

@@ -1,7 +1,7 @@
 // The old tests that a change edits or removes, each with its outcome if that is known without a mutant.
-import { groupBy } from "@counterfoil/core";
-import { keyOf } from "@counterfoil/experiment";
-import { type SourceFile, signatureOf, statementsOf } from "@counterfoil/syntax";
+import { groupBy } from "@counterfoil/core/internal";
+import { keyOf } from "@counterfoil/experiment/internal";
+import { type SourceFile, signatureOf, statementsOf } from "@counterfoil/syntax/internal";
 import { ResultIndex, type TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { type ChangeText, newLines, parseSides } from "../reading/change.js";

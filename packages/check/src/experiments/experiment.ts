@@ -1,7 +1,7 @@
 import type { Finding } from "@counterfoil/core";
-import type { Experiment, Side } from "@counterfoil/experiment";
+import type { Experiment, Side } from "@counterfoil/experiment/internal";
 import type { Mutant } from "@counterfoil/mutate";
-import { definitionsOf, type SourceFile } from "@counterfoil/syntax";
+import { definitionsOf, type SourceFile } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import type { Found } from "../rules/rule.js";

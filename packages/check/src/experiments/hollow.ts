@@ -1,9 +1,9 @@
 // Can a new test fail? It can if one of its own checks catches a mutant.
 import { basename, dirname } from "node:path/posix";
-import { inParallel } from "@counterfoil/core";
-import { isCaught, isMissed, keyOf, LANES, type Planting, type Subject } from "@counterfoil/experiment";
+import { inParallel } from "@counterfoil/core/internal";
+import { isCaught, isMissed, keyOf, LANES, type Planting, type Subject } from "@counterfoil/experiment/internal";
 import type { Mutant } from "@counterfoil/mutate";
-import { isAssertionFailure } from "@counterfoil/runners";
+import { isAssertionFailure } from "@counterfoil/runners/internal";
 import {
   argumentsOf,
   languageOf,
@@ -12,7 +12,7 @@ import {
   type SourceFile,
   type SyntaxNode,
   statementsOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { type ChangeText, isProduct } from "../reading/change.js";

@@ -1,4 +1,11 @@
-import { isDocstring, languageAt, nameOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import {
+  isDocstring,
+  languageAt,
+  nameOf,
+  type SourceFile,
+  type SyntaxNode,
+  signatureOf,
+} from "@counterfoil/syntax/internal";
 import { type ChangeText, isProduct, newLines } from "../reading/change.js";
 import { definitionsIn } from "./units.js";
 

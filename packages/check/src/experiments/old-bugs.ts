@@ -1,6 +1,6 @@
 // A test is often written together with a fix. That fix, undone, is the very bug that the test is there to catch.
-import { decodeText } from "@counterfoil/core";
-import { isCaught, isMissed, type Texts } from "@counterfoil/experiment";
+import { decodeText } from "@counterfoil/core/internal";
+import { isCaught, isMissed, type Texts } from "@counterfoil/experiment/internal";
 import { parsePatch, touchedPaths } from "@counterfoil/patch";
 import { languageOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";

@@ -1,5 +1,5 @@
 // Where an edit of a test points: the calls whose checks changed, and the words that the test no longer has.
-import { MAX_STATIC, type Planting, type Side, type Subject } from "@counterfoil/experiment";
+import { MAX_STATIC, type Planting, type Side, type Subject } from "@counterfoil/experiment/internal";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { newLines } from "../reading/change.js";
 import type { EditedTest } from "./edited-test.js";

@@ -1,8 +1,8 @@
 // Was a test removed together with its code? It was if, on the base, it ran code that no remaining test ran, and the
 // change deletes all of that code. If some of it stays or is rewritten, the change has only lost that code's test.
 
-import { groupBy } from "@counterfoil/core";
-import { type Experiment, keyOf, withExperiment } from "@counterfoil/experiment";
+import { groupBy } from "@counterfoil/core/internal";
+import { type Experiment, keyOf, withExperiment } from "@counterfoil/experiment/internal";
 import type { Mutant } from "@counterfoil/mutate";
 import { type FilePatch, parsePatch } from "@counterfoil/patch";
 import { nameOf } from "@counterfoil/syntax";

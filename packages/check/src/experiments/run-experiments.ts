@@ -1,8 +1,8 @@
 // Decides which experiments a check needs, and runs them within its time.
-import { type Limitation, sha256Hex } from "@counterfoil/core";
-import { SANDBOX_ADVICE } from "@counterfoil/exec";
+import { type Limitation, sha256Hex } from "@counterfoil/core/internal";
+import { SANDBOX_ADVICE } from "@counterfoil/exec/internal";
 import { type Experiment, withExperiment } from "@counterfoil/experiment";
-import type { ExperimentsExtension } from "@counterfoil/receipts";
+import type { ExperimentsExtension } from "@counterfoil/receipts/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { type Compared, compareBehaviour, hasCallableCode } from "./behaviour.js";

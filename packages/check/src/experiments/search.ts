@@ -4,9 +4,9 @@
 //   2. If those miss it, try the old tests. If they catch it, it is lost.
 //   3. Try a lost mutant on every other test that reaches it.
 //   4. Confirm what is still missed, as a plain edit, on the whole suite.
-import { inParallel } from "@counterfoil/core";
-import { isCaught, isMissed, LANES, type Planting, type Subject } from "@counterfoil/experiment";
-import { type Mutant, overlap } from "@counterfoil/mutate";
+import { inParallel } from "@counterfoil/core/internal";
+import { isCaught, isMissed, LANES, type Planting, type Subject } from "@counterfoil/experiment/internal";
+import { type Mutant, overlap } from "@counterfoil/mutate/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { EditedTest } from "./edited-test.js";
 import { isDuplicate } from "./edited-tests.js";

@@ -1,6 +1,13 @@
 // Test code that is no test: imports, helpers, fixtures and tables.
-import { groupBy } from "@counterfoil/core";
-import { languageAt, nameOf, namesIn, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { groupBy } from "@counterfoil/core/internal";
+import {
+  languageAt,
+  nameOf,
+  namesIn,
+  type SourceFile,
+  type SyntaxNode,
+  signatureOf,
+} from "@counterfoil/syntax/internal";
 import { type ChangedFile, surplus } from "../reading/change.js";
 import type { Definition } from "./edited-test.js";
 

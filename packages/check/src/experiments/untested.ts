@@ -1,9 +1,9 @@
 // Does any test notice a bug in the lines that the change writes?
 
-import { groupBy, inParallel } from "@counterfoil/core";
-import { isCaught, isMissed, LANES, type Planting, type Result } from "@counterfoil/experiment";
+import { groupBy, inParallel } from "@counterfoil/core/internal";
+import { isCaught, isMissed, LANES, type Planting, type Result } from "@counterfoil/experiment/internal";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
-import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
+import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax/internal";
 import { type Context, describeMutant, type TestFinding } from "./experiment.js";
 import type { ChangedUnit } from "./new-logic.js";
 import { patchOf } from "./old-bugs.js";

@@ -8,7 +8,7 @@ import {
   parseSource,
   type SourceFile,
   type SyntaxNode,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import type { ChangedFile, ChangeText } from "../reading/change.js";
 import type { Definition } from "./edited-test.js";
 import { wordsIn } from "./experiment.js";

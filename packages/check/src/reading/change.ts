@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import { isCopied, isOwnCode } from "@counterfoil/mutate";
+import { isCopied, isOwnCode } from "@counterfoil/mutate/internal";
 import { parseSource, type SourceFile } from "@counterfoil/syntax";
 
 export interface ChangedText {

@@ -1,7 +1,7 @@
-import { nameOf, namesIn, ownerOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { nameOf, namesIn, ownerOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax/internal";
 import type { ChangedFile } from "./change.js";
 
-export { coreOf, isConstant, namesIn } from "@counterfoil/syntax";
+export { coreOf, isConstant, namesIn } from "@counterfoil/syntax/internal";
 
 /** A function's name with that of its class or receiver. */
 export const fullNameOf = (func: SyntaxNode) => [ownerOf(func), nameOf(func)].filter(Boolean).join(".");

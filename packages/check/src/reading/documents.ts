@@ -1,5 +1,5 @@
 import { basename } from "node:path/posix";
-import { isJsonObject } from "@counterfoil/core";
+import { isJsonObject } from "@counterfoil/core/internal";
 import { parse as parseIni } from "ini";
 import { parse as parseJsonc } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";

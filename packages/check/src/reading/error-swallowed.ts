@@ -7,7 +7,7 @@ import {
   type SourceFile,
   type SyntaxNode,
   signatureOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import { added, type ChangedFile, isProduct, quote, type ReadingRule } from "./change.js";
 import { commentsIn, coreOf, formerly, gainsTest, wordsOf } from "./code.js";
 

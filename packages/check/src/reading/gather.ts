@@ -1,6 +1,6 @@
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 import { languageOf } from "@counterfoil/syntax";
-import type { Source, TreeChange } from "@counterfoil/trial";
+import type { Source, TreeChange } from "@counterfoil/trial/internal";
 import { type ChangedFile, type ChangeText, parseSides } from "./change.js";
 
 /** Far above a change that a person could review. */

@@ -1,4 +1,4 @@
-import type { Finding, Limitation } from "@counterfoil/core";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
 import type { ChangeText, Codes } from "./change.js";
 import { dependencyAdded } from "./dependency-added.js";
 import { errorSwallowed } from "./error-swallowed.js";

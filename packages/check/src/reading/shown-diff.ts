@@ -1,6 +1,6 @@
 import type { Finding } from "@counterfoil/core";
 import type { FilePatch } from "@counterfoil/patch";
-import type { DiffExtension } from "@counterfoil/receipts";
+import type { DiffExtension } from "@counterfoil/receipts/internal";
 import { findCredentials, type Redactor } from "@counterfoil/redact";
 import { languageOf } from "@counterfoil/syntax";
 import { type ChangedText, isLarge, lineAt } from "./change.js";

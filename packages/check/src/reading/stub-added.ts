@@ -12,7 +12,7 @@ import {
   signatureOf,
   statementsOf,
   valuesOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import { added, type ChangedFile, isProduct, quote, type ReadingRule } from "./change.js";
 import { commentsIn, coreOf, formerly, fullNameOf, functionsOf, isConstant, namesIn, wordsOf } from "./code.js";
 

@@ -1,6 +1,6 @@
 // What the reading rules could not see.
 import { extname } from "node:path/posix";
-import type { Limitation } from "@counterfoil/core";
+import type { Limitation } from "@counterfoil/core/internal";
 import { languageOf } from "@counterfoil/syntax";
 import { type ChangedFile, type ChangeText, isProduct, newLines } from "./change.js";
 

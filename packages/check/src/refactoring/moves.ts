@@ -8,7 +8,7 @@ import {
   type SourceFile,
   type SyntaxNode,
   signatureOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import { contextOf } from "../experiments/support.js";
 import { definitionsIn } from "../experiments/units.js";
 import { type ChangedFile, surplus } from "../reading/change.js";

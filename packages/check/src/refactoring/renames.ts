@@ -1,4 +1,4 @@
-import { languageAt, namesIn, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
+import { languageAt, namesIn, type SourceFile, type SyntaxNode } from "@counterfoil/syntax/internal";
 import { type ChangedFile, isProduct, surplus } from "../reading/change.js";
 import { departures, importEdits, movesIn } from "./moves.js";
 

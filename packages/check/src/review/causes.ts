@@ -1,6 +1,6 @@
 // Groups the findings that need a person by what caused them, so that each cause is read once and accepted once.
-import { groupBy, sha256Hex } from "@counterfoil/core";
-import { type Cause, needsReview } from "@counterfoil/receipts";
+import { groupBy, sha256Hex } from "@counterfoil/core/internal";
+import { type Cause, needsReview } from "@counterfoil/receipts/internal";
 import { isAcceptableById } from "../codes.js";
 import { causeOf, type Found } from "../rules/rule.js";
 import { editInWords, gistOf, type TestEdit } from "./test-edits.js";

@@ -1,8 +1,8 @@
 // A mark names a finding by the lines behind it, and not by their numbers or by a commit. So an acceptance outlasts
 // edits elsewhere, and lapses with an edit there.
-import { decodeText, sha256Hex } from "@counterfoil/core";
+import { decodeText, sha256Hex } from "@counterfoil/core/internal";
 import type { FilePatch } from "@counterfoil/patch";
-import { needsReview } from "@counterfoil/receipts";
+import { needsReview } from "@counterfoil/receipts/internal";
 import { signatureOf } from "@counterfoil/syntax";
 import { isAcceptableById } from "../codes.js";
 import type { ChangeEvidence } from "../evidence/evidence.js";

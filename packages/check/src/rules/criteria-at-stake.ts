@@ -1,5 +1,5 @@
 // Which acceptance criteria some tests stood for. The links are read from the base, since the change may delete them too.
-import { groupBy, isCounterfoilError } from "@counterfoil/core";
+import { groupBy, isCounterfoilError } from "@counterfoil/core/internal";
 import {
   idOf,
   LINKS_FILE,
@@ -10,7 +10,7 @@ import {
   readSpec,
   type Spec,
   type Target,
-} from "@counterfoil/criteria";
+} from "@counterfoil/criteria/internal";
 import { parseSource } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";

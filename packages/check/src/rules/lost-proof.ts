@@ -1,4 +1,4 @@
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import type { Evidence } from "../evidence/evidence.js";
 import { testFinder } from "../evidence/lists.js";
 import type { Loss } from "./criteria-at-stake.js";

@@ -1,4 +1,4 @@
-import type { Cause, CheckReceipt } from "@counterfoil/receipts";
+import type { Cause, CheckReceipt } from "@counterfoil/receipts/internal";
 import type { TestResult } from "@counterfoil/trial";
 
 export type ReceiptFinding = CheckReceipt["findings"][number];

@@ -1,4 +1,4 @@
-import { splitPatterns } from "@counterfoil/scope";
+import { splitPatterns } from "@counterfoil/scope/internal";
 import type { Flags } from "../frame/command.js";
 
 export const SCOPE_FLAGS = {

@@ -1,5 +1,5 @@
 import { parseArgs } from "node:util";
-import { closestName, UsageError } from "@counterfoil/core";
+import { closestName, UsageError } from "@counterfoil/core/internal";
 import type { Command, Flags } from "./command.js";
 
 export const JSON_FLAG: Flags = { json: { help: "Print exactly one JSON value on stdout" } };

@@ -1,5 +1,5 @@
 // What is shown while tests run: one line that is redrawn on a terminal, and a line now and then in a log.
-import { followProgress } from "@counterfoil/report";
+import { followProgress } from "@counterfoil/report/internal";
 import { printLines, showStatus } from "./output.js";
 
 /** In seconds. Work that ends sooner than `quiet` prints only its result. */

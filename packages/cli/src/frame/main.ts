@@ -1,4 +1,4 @@
-import { couldNot, errorCode, isCounterfoilError, UsageError } from "@counterfoil/core";
+import { couldNot, errorCode, isCounterfoilError, UsageError } from "@counterfoil/core/internal";
 import { version } from "../../package.json";
 import { didYouMean, readArguments } from "./arguments.js";
 import { type Command, EXIT, type Invocation, type Outcome, type Program } from "./command.js";

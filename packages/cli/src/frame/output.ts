@@ -1,5 +1,5 @@
 import { styleText } from "node:util";
-import { couldNot, errorCode, type Finding, printable } from "@counterfoil/core";
+import { couldNot, errorCode, type Finding, printable } from "@counterfoil/core/internal";
 import { EXIT, type Outcome } from "./command.js";
 
 const TAG_COLOURS: Record<string, "green" | "red" | "yellow"> = { PASS: "green", OK: "green", FAIL: "red" };

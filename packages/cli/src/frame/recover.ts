@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { couldNot } from "@counterfoil/core";
+import { couldNot } from "@counterfoil/core/internal";
 import { printLines } from "./output.js";
 
 /** Named here too, so that a command with nothing to recover loads nothing for it. */

@@ -1,5 +1,5 @@
-import { type Finding, groupBy } from "@counterfoil/core";
-import { definitionsOf, type SourceFile, type TestDefinition } from "@counterfoil/syntax";
+import { type Finding, groupBy } from "@counterfoil/core/internal";
+import { definitionsOf, type SourceFile, type TestDefinition } from "@counterfoil/syntax/internal";
 import type { Criterion, Spec } from "../model.js";
 import { isWithin, type WrittenTest } from "../tests.js";
 import { type Remark, remarksIn } from "./remarks.js";

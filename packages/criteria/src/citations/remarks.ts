@@ -1,5 +1,5 @@
 // The text around each test in which it may cite a criterion.
-import { argumentsOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
+import { argumentsOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax/internal";
 
 type Test = SourceFile["tests"][number];
 

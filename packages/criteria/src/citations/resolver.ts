@@ -1,4 +1,4 @@
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { shippedPath } from "../formats/openspec/changes.js";
 import type { Criterion, Spec, Target } from "../model.js";
 import { IdScanner, keyOf, type Mention } from "./ids.js";

@@ -1,5 +1,5 @@
 // How a test says which spec it means.
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import type { Spec } from "../model.js";
 import { nameKey } from "./names.js";
 

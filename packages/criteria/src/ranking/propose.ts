@@ -1,4 +1,4 @@
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import type { Target } from "../model.js";
 import { isWithin, type ProjectFiles, type WrittenTest } from "../tests.js";
 import type { Commits } from "./rank.js";

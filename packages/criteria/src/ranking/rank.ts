@@ -2,7 +2,7 @@
 //   1. words    BM25 over each test's names, comments, strings and code, and the code that it reaches
 //   2. file     a spec's tests tend to share a few files, so a file that fits the whole spec lifts its tests
 //   3. history  so does a file that was committed together with the spec
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import MiniSearch from "minisearch";
 import { nameOfSpec } from "../citations/spec-names.js";
 import type { Criterion, Spec } from "../model.js";

@@ -1,6 +1,6 @@
 // The product's code that a test leads to. It is followed by name, so that proposing links runs nothing.
-import { groupBy } from "@counterfoil/core";
-import { isOwnCode } from "@counterfoil/mutate";
+import { groupBy } from "@counterfoil/core/internal";
+import { isOwnCode } from "@counterfoil/mutate/internal";
 import { languageOf, nameOf } from "@counterfoil/syntax";
 import type { ProjectFiles, WrittenTest } from "../tests.js";
 

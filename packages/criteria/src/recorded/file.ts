@@ -1,6 +1,6 @@
 // The file in which a project keeps the links that no citation makes.
 import { CounterfoilError } from "@counterfoil/core";
-import { type LinksFile, linksFileSchema, parseDocument } from "@counterfoil/receipts";
+import { type LinksFile, linksFileSchema, parseDocument } from "@counterfoil/receipts/internal";
 
 export const LINKS_FILE = "counterfoil-links.json";
 

@@ -1,5 +1,5 @@
 // Finds what each recorded link points to today. Where two things fit, it takes neither.
-import { groupBy, sha256Hex } from "@counterfoil/core";
+import { groupBy, sha256Hex } from "@counterfoil/core/internal";
 import type { Criterion, Spec, Target } from "../model.js";
 import { type ProjectFiles, type WrittenTest, writtenTests } from "../tests.js";
 import type { RecordedLink } from "./file.js";

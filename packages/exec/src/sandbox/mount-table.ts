@@ -1,7 +1,7 @@
 // What this machine has mounted, and how each part of it can be shown to a run without being written.
 import { accessSync, constants, type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { relativeInside } from "@counterfoil/core";
+import { relativeInside } from "@counterfoil/core/internal";
 
 /** An overlay can stand on these. */
 const ORDINARY = /^(ext[234]|xfs|btrfs|zfs|f2fs|bcachefs|tmpfs|overlay|nfs4?|9p|virtiofs)$/;

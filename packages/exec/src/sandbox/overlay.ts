@@ -1,6 +1,6 @@
 // The full sandbox: namespaces of its own and an overlay of the file system, made with util-linux.
 import { readFileSync } from "node:fs";
-import { commandLine } from "@counterfoil/core";
+import { commandLine } from "@counterfoil/core/internal";
 import { systemProgram } from "../programs.js";
 import { layOutRoot } from "./root.js";
 import { type Entrance, LIFELINE, type Sandbox } from "./sandbox.js";

@@ -3,7 +3,7 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readlinkSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { isAbsolute, join } from "node:path";
-import { realLocation } from "@counterfoil/core";
+import { realLocation } from "@counterfoil/core/internal";
 import { canOverlay, isWithin, mountOf, type Part, partsOfSystem, unixSockets } from "./mount-table.js";
 import type { Sandbox, View, Writes } from "./sandbox.js";
 

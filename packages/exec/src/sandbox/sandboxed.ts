@@ -9,7 +9,7 @@ import {
   makeScratchFolder,
   realLocation,
   removeFolder,
-} from "@counterfoil/core";
+} from "@counterfoil/core/internal";
 import { OTHER_WORK } from "../bubblewrap.js";
 import { NETWORK_OPEN, reachOf } from "../confine.js";
 import type { Confinement, SandboxOptions } from "../confinement.js";

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
-import { realLocation } from "@counterfoil/core";
+import { realLocation } from "@counterfoil/core/internal";
 import { script } from "../assets.js";
 import { bubblewrapWrappers } from "../bubblewrap.js";
 import { systemProgram } from "../programs.js";

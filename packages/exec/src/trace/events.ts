@@ -1,5 +1,5 @@
 import { basename, dirname, join } from "node:path";
-import { realLocation } from "@counterfoil/core";
+import { realLocation } from "@counterfoil/core/internal";
 
 /** `error` is the system's name for why a call failed, such as `EROFS`. Paths are real and absolute. */
 export type TraceEvent =

@@ -1,6 +1,6 @@
 // Has one version of the code record its calls or make others, inside the tests' own runner.
-import type { CallLine, Orders } from "@counterfoil/runners";
-import type { TestResult, Worker } from "@counterfoil/trial";
+import type { CallLine, Orders } from "@counterfoil/runners/internal";
+import type { TestResult, Worker } from "@counterfoil/trial/internal";
 import type { Texts } from "../code.js";
 import { ownerFinder, parsed } from "../hits.js";
 import type { Surroundings } from "../rig.js";

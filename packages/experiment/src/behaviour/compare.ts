@@ -3,8 +3,8 @@
 //   2. explore  those calls and others near them, in both versions
 //   3. shrink   one example for each cause
 //   4. confirm  each in new processes
-import { groupBy } from "@counterfoil/core";
-import type { SuiteOptions, TestResult } from "@counterfoil/trial";
+import { groupBy } from "@counterfoil/core/internal";
+import type { SuiteOptions, TestResult } from "@counterfoil/trial/internal";
 import type { Workshop } from "../planting.js";
 import type { Side } from "../side.js";
 import { Caller } from "./caller.js";

@@ -1,5 +1,5 @@
 // An example, in words.
-import type { CallResult } from "@counterfoil/runners";
+import type { CallResult } from "@counterfoil/runners/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { Example } from "./examples.js";
 import { changedAt } from "./explore.js";

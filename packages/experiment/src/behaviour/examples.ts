@@ -1,6 +1,6 @@
 // From all the inputs on which the versions differ, to one small example for each cause, shown again in new processes.
-import { groupBy } from "@counterfoil/core";
-import type { Value } from "@counterfoil/runners";
+import { groupBy } from "@counterfoil/core/internal";
+import type { Value } from "@counterfoil/runners/internal";
 import { changedAt, type Exploration, pointsOf } from "./explore.js";
 import type { Trials, Tried } from "./trials.js";
 import { isCompound, isPlain, RESULT, sizeOf } from "./values.js";

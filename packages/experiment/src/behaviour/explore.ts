@@ -1,5 +1,5 @@
 // Tries the tests' own calls and inputs near them, and then goes on from those that took a new path.
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { Dice } from "./dice.js";
 import { hintsFor, optionsOf, wordsAround } from "./hints.js";
 import type { Seed } from "./record.js";

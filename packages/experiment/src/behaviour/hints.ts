@@ -1,6 +1,6 @@
 // What the changed code suggests for inputs: its literals, its patterns and the options that it reads.
-import type { Value } from "@counterfoil/runners";
-import { literalOf, nameOf, namesIn, type SyntaxNode, stringPieces } from "@counterfoil/syntax";
+import type { Value } from "@counterfoil/runners/internal";
+import { literalOf, nameOf, namesIn, type SyntaxNode, stringPieces } from "@counterfoil/syntax/internal";
 import type { Target } from "./targets.js";
 
 export interface Hints {

@@ -1,6 +1,6 @@
 // What became of the calls that the tests make themselves, and of their nearest neighbours.
-import { groupBy } from "@counterfoil/core";
-import type { Value } from "@counterfoil/runners";
+import { groupBy } from "@counterfoil/core/internal";
+import type { Value } from "@counterfoil/runners/internal";
 import type { TestResult } from "@counterfoil/trial";
 import { changedAt, pointsOf } from "./explore.js";
 import type { Seed } from "./record.js";

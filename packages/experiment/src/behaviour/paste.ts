@@ -1,7 +1,7 @@
 // An example as a test file for the project's own runner. It passes on the old code, and fails on the new.
 import { basename, dirname, extname, join, relative } from "node:path/posix";
-import type { Value } from "@counterfoil/runners";
-import { type SyntaxNode, sidesOf } from "@counterfoil/syntax";
+import type { Value } from "@counterfoil/runners/internal";
+import { type SyntaxNode, sidesOf } from "@counterfoil/syntax/internal";
 import type { Example } from "./examples.js";
 import { isPython, spell, spellCall } from "./spelling.js";
 import type { Target } from "./targets.js";

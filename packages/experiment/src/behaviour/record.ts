@@ -1,7 +1,7 @@
 // Learns the calls that the tests make on their way to the changed code.
 import { basename, extname } from "node:path/posix";
-import { groupBy } from "@counterfoil/core";
-import type { Anchor, Value } from "@counterfoil/runners";
+import { groupBy } from "@counterfoil/core/internal";
+import type { Anchor, Value } from "@counterfoil/runners/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { ProductCode } from "../code.js";
 import type { Caller } from "./caller.js";

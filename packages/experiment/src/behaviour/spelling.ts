@@ -1,6 +1,6 @@
 // Values and calls as their language writes them.
-import type { Value } from "@counterfoil/runners";
-import { parametersOf } from "@counterfoil/syntax";
+import type { Value } from "@counterfoil/runners/internal";
+import { parametersOf } from "@counterfoil/syntax/internal";
 import type { Target } from "./targets.js";
 import { entriesOf, isCompound } from "./values.js";
 

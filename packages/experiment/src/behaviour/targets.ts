@@ -1,7 +1,7 @@
 // The functions that differ between two versions, and those through which they are reached.
 import { basename, extname } from "node:path/posix";
-import { groupBy } from "@counterfoil/core";
-import { isOwnCode } from "@counterfoil/mutate";
+import { groupBy } from "@counterfoil/core/internal";
+import { isOwnCode } from "@counterfoil/mutate/internal";
 import {
   type Calls,
   languageAt,
@@ -12,7 +12,7 @@ import {
   type SourceFile,
   type SyntaxNode,
   signatureOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import type { ProductCode } from "../code.js";
 
 const [MAX_CHANGED, MAX_CALLERS, MAX_STEPS] = [200, 40, 3];

@@ -1,6 +1,6 @@
 // Gives inputs to both versions, and says in which way their results differ.
-import { groupBy } from "@counterfoil/core";
-import type { CallResult, Value } from "@counterfoil/runners";
+import { groupBy } from "@counterfoil/core/internal";
+import type { CallResult, Value } from "@counterfoil/runners/internal";
 import { keyOf } from "../outcome.js";
 import type { Caller, Heard } from "./caller.js";
 import type { Seed } from "./record.js";

@@ -1,5 +1,5 @@
 // Values as the runners describe them: which can be made anew, and which count as the same.
-import type { CallResult, Compound, Value } from "@counterfoil/runners";
+import type { CallResult, Compound, Value } from "@counterfoil/runners/internal";
 
 export const isCompound = (value: Value | undefined): value is Compound => typeof value === "object" && value !== null;
 

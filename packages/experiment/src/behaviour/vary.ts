@@ -1,5 +1,5 @@
 // Makes an input from another by one small change, which keeps its types and its shape.
-import type { Compound, Value } from "@counterfoil/runners";
+import type { Compound, Value } from "@counterfoil/runners/internal";
 import type { Dice } from "./dice.js";
 import type { Hints } from "./hints.js";
 import { sampleOf } from "./patterns.js";

@@ -1,6 +1,6 @@
 // Both versions of the code, with a watch on each target and a point in each block of those that changed.
-import { groupBy } from "@counterfoil/core";
-import type { Insertion, SourceFile, SyntaxNode } from "@counterfoil/syntax";
+import { groupBy } from "@counterfoil/core/internal";
+import type { Insertion, SourceFile, SyntaxNode } from "@counterfoil/syntax/internal";
 import type { Texts } from "../code.js";
 import type { Target } from "./targets.js";
 

@@ -1,6 +1,6 @@
 // Whether a project's tests need its build, learnt by running them without it and with it.
-import { detectBuild, isPackages } from "@counterfoil/runners";
-import type { Source, TestOptions, TestRun } from "@counterfoil/trial";
+import { detectBuild, isPackages } from "@counterfoil/runners/internal";
+import type { Source, TestOptions, TestRun } from "@counterfoil/trial/internal";
 
 export interface Build {
   line: string;

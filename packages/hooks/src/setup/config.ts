@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { type Config, readConfig } from "@counterfoil/receipts";
+import { type Config, readConfig } from "@counterfoil/receipts/internal";
 import { type SettingsEdit, save } from "../save.js";
 import { Settings } from "../settings.js";
 

@@ -1,7 +1,7 @@
 import { chmodSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { CounterfoilError, commandLine, printable, realLocation, relativeInside } from "@counterfoil/core";
-import { readConfig } from "@counterfoil/receipts";
+import { CounterfoilError, commandLine, printable, realLocation, relativeInside } from "@counterfoil/core/internal";
+import { readConfig } from "@counterfoil/receipts/internal";
 import type { InstallOptions } from "../install.js";
 import { launcher, NOT_INSTALLED } from "../launcher.js";
 import { requireFolder, type SettingsEdit, save, textOf } from "../save.js";

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { relativeInside } from "@counterfoil/core";
+import { relativeInside } from "@counterfoil/core/internal";
 import { type SettingsEdit, save, textOf } from "../save.js";
 import { askGit } from "./git.js";
 

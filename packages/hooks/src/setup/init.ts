@@ -1,7 +1,7 @@
-import { CounterfoilError, commandLine } from "@counterfoil/core";
-import { type Config, readConfig } from "@counterfoil/receipts";
+import { CounterfoilError, commandLine } from "@counterfoil/core/internal";
+import { type Config, readConfig } from "@counterfoil/receipts/internal";
 import { detectTestCommand } from "@counterfoil/runners";
-import { settleSandbox, type TestRun, withSource } from "@counterfoil/trial";
+import { settleSandbox, type TestRun, withSource } from "@counterfoil/trial/internal";
 import type { SettingsEdit } from "../save.js";
 import { type Build, tryWithBuild } from "./build.js";
 import { amendConfig } from "./config.js";

@@ -1,5 +1,5 @@
 import { dirname, join, relative } from "node:path";
-import { CounterfoilError, UsageError } from "@counterfoil/core";
+import { CounterfoilError, UsageError } from "@counterfoil/core/internal";
 import { assetText } from "../assets.js";
 import { type SettingsEdit, save, textOf } from "../save.js";
 import { repositoryOf } from "./git.js";

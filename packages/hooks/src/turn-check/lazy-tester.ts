@@ -1,4 +1,4 @@
-import type { TurnTester } from "@counterfoil/run";
+import type { TurnTester } from "@counterfoil/run/internal";
 import type { Agent } from "../agents.js";
 
 /** Most events run no test, so the code that does is loaded at its first use. */

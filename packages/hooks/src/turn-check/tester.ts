@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { checkChange, findingCodes, keepTree } from "@counterfoil/check";
-import { CounterfoilError, couldNot, hasErrors } from "@counterfoil/core";
-import { parseConfig } from "@counterfoil/receipts";
-import type { TestedFolder, TurnTester, TurnTests } from "@counterfoil/run";
+import { checkChange, findingCodes, keepTree } from "@counterfoil/check/internal";
+import { CounterfoilError, couldNot, hasErrors } from "@counterfoil/core/internal";
+import { parseConfig } from "@counterfoil/receipts/internal";
+import type { TestedFolder, TurnTester, TurnTests } from "@counterfoil/run/internal";
 import { type Agent, PROTOCOLS } from "../agents.js";
 import { switchedOffBy } from "../trust.js";
 import { claimsTestsPass } from "./claims.js";

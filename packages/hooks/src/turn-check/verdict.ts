@@ -2,7 +2,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { hasErrors } from "@counterfoil/core";
 import type { CheckReceipt } from "@counterfoil/receipts";
-import type { TurnTests } from "@counterfoil/run";
+import type { TurnTests } from "@counterfoil/run/internal";
 
 export type TurnFinding = TurnTests["findings"][number];
 

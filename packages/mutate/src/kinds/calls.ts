@@ -1,4 +1,4 @@
-import { argumentsOf, type Edit, languageAt, nameOf, quoted, receiverOf } from "@counterfoil/syntax";
+import { argumentsOf, type Edit, languageAt, nameOf, quoted, receiverOf } from "@counterfoil/syntax/internal";
 import type { Planter } from "../mutant.js";
 
 const TWINS = new Map(

@@ -1,4 +1,4 @@
-import { bare, type Edit, operatorOf, quoted, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
+import { bare, type Edit, operatorOf, quoted, resultsOf, type SyntaxNode } from "@counterfoil/syntax/internal";
 import type { Planter } from "../mutant.js";
 
 const COMPARES = /^([<>]=?|[=!]==?|in|not in|is|is not|instanceof|!|not)$/;

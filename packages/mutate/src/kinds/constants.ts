@@ -1,4 +1,4 @@
-import { type Edit, literalOf, type SyntaxNode } from "@counterfoil/syntax";
+import { type Edit, literalOf, type SyntaxNode } from "@counterfoil/syntax/internal";
 import type { Planter } from "../mutant.js";
 
 const FLIPPED: Record<string, string> = { true: "false", false: "true", True: "False", False: "True" };

@@ -1,4 +1,4 @@
-import { type Edit, type MutantKind, operatorOf, quoted, type SyntaxNode } from "@counterfoil/syntax";
+import { type Edit, type MutantKind, operatorOf, quoted, type SyntaxNode } from "@counterfoil/syntax/internal";
 import type { Planter } from "../mutant.js";
 
 const bothWays = (pairs: string[][]) => pairs.flatMap(([a = "", b = ""]) => [[a, b] as const, [b, a] as const]);

@@ -1,5 +1,5 @@
-import { errorCode } from "@counterfoil/core";
-import type { Source, SourceMatch } from "@counterfoil/receipts";
+import { errorCode } from "@counterfoil/core/internal";
+import type { Source, SourceMatch } from "@counterfoil/receipts/internal";
 import { refusalFindings } from "../model.js";
 import { type AnyReceipt, changedInputs, staleMessage } from "./kept.js";
 import { type Listing, openCorpus, readTask } from "./open.js";

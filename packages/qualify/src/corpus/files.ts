@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readFileSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { couldNot, type Finding, parseJson, plainText, relativeInside, sha256Hex } from "@counterfoil/core";
-import { checkShape, type DocumentKind } from "@counterfoil/receipts";
+import { couldNot, type Finding, parseJson, plainText, relativeInside, sha256Hex } from "@counterfoil/core/internal";
+import { checkShape, type DocumentKind } from "@counterfoil/receipts/internal";
 import writeFileAtomic from "write-file-atomic";
 import { Refusal } from "../model.js";
 

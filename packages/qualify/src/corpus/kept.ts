@@ -1,12 +1,12 @@
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { type Finding, isJsonObject } from "@counterfoil/core";
+import { type Finding, isJsonObject } from "@counterfoil/core/internal";
 import {
   type CodevetterReceipt,
   type CodevetterReceiptV1,
   type QualificationReceipt,
   validateDocument,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { collectRefusal, Refusal, type Task } from "../model.js";
 import { MAX_BYTES, parseFile, readInside } from "./files.js";
 

@@ -1,4 +1,4 @@
-import { type DocumentKind, QUALIFICATION_KINDS } from "@counterfoil/receipts";
+import { type DocumentKind, QUALIFICATION_KINDS } from "@counterfoil/receipts/internal";
 import type { AnyReceipt } from "./kept.js";
 
 /** For the `kinds` option of `verifyReceipts`: with these, `against` may name a corpus. */

@@ -1,4 +1,4 @@
-import { inParallel } from "@counterfoil/core";
+import { inParallel } from "@counterfoil/core/internal";
 import type { RunOptions } from "../conditions.js";
 import { invalidTask } from "../grade.js";
 import { refusalFindings } from "../model.js";

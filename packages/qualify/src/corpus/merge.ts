@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { couldNot, type Finding, hasErrors, realLocation } from "@counterfoil/core";
+import { couldNot, type Finding, hasErrors, realLocation } from "@counterfoil/core/internal";
 import { globSync } from "tinyglobby";
 import { collectRefusal } from "../model.js";
 import { publishedForm } from "../receipt.js";

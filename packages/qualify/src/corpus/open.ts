@@ -1,7 +1,7 @@
 import { lstatSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, closestName, type Finding, isJsonObject, UsageError } from "@counterfoil/core";
-import { type CodevetterCorpus, TASK_DOCUMENTS } from "@counterfoil/receipts";
+import { CounterfoilError, closestName, type Finding, isJsonObject, UsageError } from "@counterfoil/core/internal";
+import { type CodevetterCorpus, TASK_DOCUMENTS } from "@counterfoil/receipts/internal";
 import { readDriverTask } from "../driver/read.js";
 import { collectRefusal, Refusal, type Task } from "../model.js";
 import { readCommitTask } from "../repository/read.js";

@@ -1,6 +1,6 @@
 import { basename, dirname, join, normalize, resolve } from "node:path";
-import { type Finding, hasErrors, isJsonObject, sha256Hex } from "@counterfoil/core";
-import { type CodevetterCorpus, type DocumentKind, TASK_DOCUMENTS } from "@counterfoil/receipts";
+import { type Finding, hasErrors, isJsonObject, sha256Hex } from "@counterfoil/core/internal";
+import { type CodevetterCorpus, type DocumentKind, TASK_DOCUMENTS } from "@counterfoil/receipts/internal";
 import { collectRefusal, Refusal } from "../model.js";
 import { controlFiles } from "../repository/read.js";
 import { faultsOf, jsonText, MAX_BYTES, type Pin, parseFile, readInside, writeWhole } from "./files.js";

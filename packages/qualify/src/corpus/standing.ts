@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { needsReview } from "@counterfoil/receipts";
+import { needsReview } from "@counterfoil/receipts/internal";
 import type { Task } from "../model.js";
 import { type AnyReceipt, changedInputs, newestInLedger, soundReceiptAt } from "./kept.js";
 import { keptReceiptPath, type Listing } from "./open.js";

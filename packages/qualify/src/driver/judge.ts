@@ -1,5 +1,5 @@
 import { sha256Hex } from "@counterfoil/core";
-import { type CodevetterCheckResult, TASK_DOCUMENTS } from "@counterfoil/receipts";
+import { type CodevetterCheckResult, TASK_DOCUMENTS } from "@counterfoil/receipts/internal";
 import { someOf } from "../attempts.js";
 import { parseAs } from "../corpus/files.js";
 import { type Attempt, type DriverTask, refusalFindings } from "../model.js";

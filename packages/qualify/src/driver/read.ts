@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path";
-import { type CodevetterCorpus, type DocumentKind, TASK_DOCUMENTS } from "@counterfoil/receipts";
+import { type CodevetterCorpus, type DocumentKind, TASK_DOCUMENTS } from "@counterfoil/receipts/internal";
 import { MAX_BYTES, type Pin, parseAs, readPinned } from "../corpus/files.js";
 import { type DriverTask, Refusal } from "../model.js";
 

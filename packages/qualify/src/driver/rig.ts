@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { applying, couldNot, removeFolder, sha256Hex } from "@counterfoil/core";
-import { runLimitations } from "@counterfoil/trial";
+import { applying, couldNot, removeFolder, sha256Hex } from "@counterfoil/core/internal";
+import { runLimitations } from "@counterfoil/trial/internal";
 import { unrun } from "../attempts.js";
 import { scratchFolder } from "../conditions.js";
 import { editsIn } from "../edits.js";

@@ -1,7 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { dirname } from "node:path";
-import { realLocation } from "@counterfoil/core";
-import { type Execution, executeSandboxed, type SandboxKind } from "@counterfoil/exec";
+import { realLocation } from "@counterfoil/core/internal";
+import { type Execution, executeSandboxed, type SandboxKind } from "@counterfoil/exec/internal";
 import { throwIfInterrupted } from "../attempts.js";
 import type { Attempt, Conditions, DriverTask, Phase } from "../model.js";
 import { type Judged, judgeOutput, withoutResult } from "./judge.js";

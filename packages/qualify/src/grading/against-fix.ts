@@ -1,9 +1,9 @@
 // Runs a solution beside the task's own fix, on inputs near those of the hidden tests.
-import type { Suspects } from "@counterfoil/check";
-import type { Finding, Limitation } from "@counterfoil/core";
-import { type Behaviour, obstacleToCalls, sentenceOf, withExperiment } from "@counterfoil/experiment";
+import type { Suspects } from "@counterfoil/check/internal";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
+import { type Behaviour, obstacleToCalls, sentenceOf, withExperiment } from "@counterfoil/experiment/internal";
 import { languageFor } from "@counterfoil/syntax";
-import type { Source, SuiteOptions } from "@counterfoil/trial";
+import type { Source, SuiteOptions } from "@counterfoil/trial/internal";
 
 export interface Rivals {
   source: Source;

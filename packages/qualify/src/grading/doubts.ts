@@ -1,5 +1,5 @@
-import { judgeChange, settleTrial, suspectsIn } from "@counterfoil/check";
-import type { Finding, Limitation } from "@counterfoil/core";
+import { judgeChange, settleTrial, suspectsIn } from "@counterfoil/check/internal";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
 import type { Redactor } from "@counterfoil/redact";
 import type { Source } from "@counterfoil/trial";
 import type { Rivals } from "./against-fix.js";

@@ -1,8 +1,8 @@
 import { basename } from "node:path";
-import { type Finding, readBounded, UsageError } from "@counterfoil/core";
+import { type Finding, readBounded, UsageError } from "@counterfoil/core/internal";
 import type { SandboxOptions } from "@counterfoil/exec";
-import { readConfig } from "@counterfoil/receipts";
-import { settleSuite } from "@counterfoil/trial";
+import { readConfig } from "@counterfoil/receipts/internal";
+import { settleSuite } from "@counterfoil/trial/internal";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal, refusalFindings } from "../model.js";
 import { type MadeTask, makeTask, requireNewId } from "./make.js";

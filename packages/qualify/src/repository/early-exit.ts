@@ -1,5 +1,5 @@
 import { dirname, extname, join } from "node:path";
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 
 export type Overlay = Record<string, string>;
 

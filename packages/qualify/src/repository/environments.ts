@@ -18,8 +18,8 @@ import {
   removeFolder,
   sha256Hex,
   userFolderPath,
-} from "@counterfoil/core";
-import { executeSandboxed, Git, sandboxKind } from "@counterfoil/exec";
+} from "@counterfoil/core/internal";
+import { executeSandboxed, Git, sandboxKind } from "@counterfoil/exec/internal";
 import { throwIfInterrupted } from "../attempts.js";
 import { scratchFolder } from "../conditions.js";
 import type { Conditions } from "../model.js";

@@ -1,5 +1,5 @@
 // The first release listed the lines of a command's TAP. Today's reports name whole tests, so those lists are migrated.
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import type { TestResult, TestRun } from "@counterfoil/trial";
 
 type Lists = Pick<RepositoryTask, "fail_to_pass" | "pass_to_pass">;

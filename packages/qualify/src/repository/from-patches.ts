@@ -1,6 +1,6 @@
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
-import { readConfig } from "@counterfoil/receipts";
-import { settleSuite } from "@counterfoil/trial";
+import { readConfig } from "@counterfoil/receipts/internal";
+import { settleSuite } from "@counterfoil/trial/internal";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal, refusalFindings } from "../model.js";
 import type { NewTask } from "./create.js";

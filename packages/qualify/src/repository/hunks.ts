@@ -1,4 +1,4 @@
-import type { FilePatch, Hunk } from "@counterfoil/patch";
+import type { FilePatch, Hunk } from "@counterfoil/patch/internal";
 import { withoutProse } from "./prose.js";
 
 export interface PartialFix {

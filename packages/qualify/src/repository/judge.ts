@@ -1,5 +1,5 @@
 import { sha256Hex } from "@counterfoil/core";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import type { Redactor } from "@counterfoil/redact";
 import { ResultIndex, type TestRun } from "@counterfoil/trial";
 import { someOf } from "../attempts.js";

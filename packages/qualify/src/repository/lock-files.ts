@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import type { Source } from "@counterfoil/trial";
 
 export type Environment = NonNullable<NonNullable<RepositoryTask["extensions"]>["environment"]>;

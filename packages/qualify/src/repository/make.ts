@@ -1,7 +1,14 @@
 import { mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { CounterfoilError, couldNot, type Finding, realLocation, sha256Hex, UsageError } from "@counterfoil/core";
-import { type RepositoryTask, TASK_DOCUMENTS } from "@counterfoil/receipts";
+import {
+  CounterfoilError,
+  couldNot,
+  type Finding,
+  realLocation,
+  sha256Hex,
+  UsageError,
+} from "@counterfoil/core/internal";
+import { type RepositoryTask, TASK_DOCUMENTS } from "@counterfoil/receipts/internal";
 import { compareRuns, type TestResult, type TestRun } from "@counterfoil/trial";
 import { someOf } from "../attempts.js";
 import { faultsOf, jsonText, writeWhole } from "../corpus/files.js";

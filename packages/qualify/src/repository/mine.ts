@@ -1,8 +1,8 @@
 import { availableParallelism } from "node:os";
-import { CounterfoilError, errorCode, inParallel, realLocation, UsageError } from "@counterfoil/core";
+import { CounterfoilError, errorCode, inParallel, realLocation, UsageError } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
-import { readConfig } from "@counterfoil/receipts";
-import { type Source, settleSuite, withSource } from "@counterfoil/trial";
+import { readConfig } from "@counterfoil/receipts/internal";
+import { type Source, settleSuite, withSource } from "@counterfoil/trial/internal";
 import { throwIfInterrupted } from "../attempts.js";
 import { refusalFindings } from "../model.js";
 import { checkShard, isInShard, type Shard } from "../shard.js";

@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { sha256Hex, userFolderPath } from "@counterfoil/core";
+import { sha256Hex, userFolderPath } from "@counterfoil/core/internal";
 
 export interface Skipped {
   commit: string;

@@ -1,9 +1,9 @@
 // Do the hidden tests notice a bug in the fix? The engine settles what they catch, and the real grader what is left.
-import { inParallel } from "@counterfoil/core";
-import { type Experiment, isCaught, LANES, type Outcome, withExperiment } from "@counterfoil/experiment";
+import { inParallel } from "@counterfoil/core/internal";
+import { type Experiment, isCaught, LANES, type Outcome, withExperiment } from "@counterfoil/experiment/internal";
 import { applyMutant, type Mutant, orderMutants } from "@counterfoil/mutate";
 import type { Redactor } from "@counterfoil/redact";
-import type { Source, Suite } from "@counterfoil/trial";
+import type { Source, Suite } from "@counterfoil/trial/internal";
 import type { Attempt, CommitTask, Mutation } from "../model.js";
 import { addedCode } from "./added-code.js";
 

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { CounterfoilError, realLocation, relativeInside, removeFolder } from "@counterfoil/core";
+import { CounterfoilError, realLocation, relativeInside, removeFolder } from "@counterfoil/core/internal";
 import { type Confinement, Git } from "@counterfoil/exec";
 import { unsafePathReason } from "@counterfoil/patch";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import { type Source, withSource } from "@counterfoil/trial";
 import { scratchFolder } from "../conditions.js";
 import { manifestPath } from "../corpus/open.js";

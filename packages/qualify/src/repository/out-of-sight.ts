@@ -1,7 +1,7 @@
 // The places from which a solution could copy the fix or the hidden tests.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { realLocation, relativeInside } from "@counterfoil/core";
+import { realLocation, relativeInside } from "@counterfoil/core/internal";
 import { type Confinement, Git } from "@counterfoil/exec";
 
 /** Every folder in which a clone keeps its history, or a checkout of a later commit. */

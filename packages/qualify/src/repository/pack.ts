@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, type Finding, groupBy, hasErrors, isCounterfoilError } from "@counterfoil/core";
+import { CounterfoilError, type Finding, groupBy, hasErrors, isCounterfoilError } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import { someOf, throwIfInterrupted } from "../attempts.js";
 import type { RunOptions } from "../conditions.js";
 import { jsonText, writeWhole } from "../corpus/files.js";

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { errorCode } from "@counterfoil/core";
+import { errorCode } from "@counterfoil/core/internal";
 import type { Source } from "@counterfoil/trial";
 import type { Conditions } from "../model.js";
 

@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import { CounterfoilError, type Finding } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 import type { Tree } from "@counterfoil/runners";
 import { jsonText, MAX_BYTES, readPinned } from "../corpus/files.js";
 import { manifestPath } from "../corpus/open.js";

@@ -2,7 +2,7 @@
 import { basename } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
-import type { RepositoryTask } from "@counterfoil/receipts";
+import type { RepositoryTask } from "@counterfoil/receipts/internal";
 
 export type Provenance = NonNullable<NonNullable<RepositoryTask["extensions"]>["origin"]>;
 

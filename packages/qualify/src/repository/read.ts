@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { sha256Hex } from "@counterfoil/core";
 import { type FilePatch, parsePatch, touchedPaths } from "@counterfoil/patch";
-import { TASK_DOCUMENTS } from "@counterfoil/receipts";
+import { TASK_DOCUMENTS } from "@counterfoil/receipts/internal";
 import { MAX_BYTES, type Pin, parseAs, readInside, readPinned } from "../corpus/files.js";
 import { type CommitTask, Refusal } from "../model.js";
 

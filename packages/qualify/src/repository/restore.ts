@@ -1,8 +1,8 @@
 import { basename } from "node:path";
 import { type FilePatch, touchedPaths } from "@counterfoil/patch";
 import { type Harness, isRunnerConfig, isSharedConfig, parseManifest, STAND_INS } from "@counterfoil/runners";
-import { createMatcher } from "@counterfoil/scope";
-import { altersHarness, DEFAULT_TEST_PATTERNS, type Source } from "@counterfoil/trial";
+import { createMatcher } from "@counterfoil/scope/internal";
+import { altersHarness, DEFAULT_TEST_PATTERNS, type Source } from "@counterfoil/trial/internal";
 import { jsonText } from "../corpus/files.js";
 import type { CommitTask } from "../model.js";
 import { canHoldTests, hidesItsTests, withTestsOf } from "./inline-tests.js";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
-import { applying, CounterfoilError } from "@counterfoil/core";
+import { applying, CounterfoilError } from "@counterfoil/core/internal";
 import type { FilePatch } from "@counterfoil/patch";
 import type { Harness } from "@counterfoil/runners";
-import { runLimitations, type Source, type TestRun } from "@counterfoil/trial";
+import { runLimitations, type Source, type TestRun } from "@counterfoil/trial/internal";
 import { unrun } from "../attempts.js";
 import { manifestPath } from "../corpus/open.js";
 import { editsIn } from "../edits.js";

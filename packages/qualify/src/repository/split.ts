@@ -1,6 +1,6 @@
-import { errorCode, type Finding } from "@counterfoil/core";
-import { createMatcher } from "@counterfoil/scope";
-import { altersHarness, type Source } from "@counterfoil/trial";
+import { errorCode, type Finding } from "@counterfoil/core/internal";
+import { createMatcher } from "@counterfoil/scope/internal";
+import { altersHarness, type Source } from "@counterfoil/trial/internal";
 import { someOf } from "../attempts.js";
 import { MAX_BYTES } from "../corpus/files.js";
 import { Refusal } from "../model.js";

@@ -1,7 +1,7 @@
 import type { SandboxOptions } from "@counterfoil/exec";
-import type { Config, RepositoryTask } from "@counterfoil/receipts";
+import type { Config, RepositoryTask } from "@counterfoil/receipts/internal";
 import { detectTestCommand, type Harness, harnessOf } from "@counterfoil/runners";
-import type { Source, TestOptions } from "@counterfoil/trial";
+import type { Source, TestOptions } from "@counterfoil/trial/internal";
 import { Refusal } from "../model.js";
 
 /** How a task's tests are run. */

@@ -1,5 +1,5 @@
-import { decodeText, type Finding } from "@counterfoil/core";
-import { functionAround, nameOf, type SyntaxNode } from "@counterfoil/syntax";
+import { decodeText, type Finding } from "@counterfoil/core/internal";
+import { functionAround, nameOf, type SyntaxNode } from "@counterfoil/syntax/internal";
 import type { Source } from "@counterfoil/trial";
 import type { CommitTask } from "../model.js";
 import { type AddedCode, addedCode } from "./added-code.js";

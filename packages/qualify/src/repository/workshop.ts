@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { errorCode, type Finding, removeFolder } from "@counterfoil/core";
+import { errorCode, type Finding, removeFolder } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
 import { type Source, type TestRun, withSource } from "@counterfoil/trial";
 import { conditionsOf, scratchFolder } from "../conditions.js";

@@ -1,4 +1,4 @@
-import { createMatcher } from "@counterfoil/scope";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { configSchema } from "../generated/config.v1.js";
 import { defineKind } from "./kind.js";
 

@@ -1,4 +1,4 @@
-import { type Finding, isJsonObject } from "@counterfoil/core";
+import { type Finding, isJsonObject } from "@counterfoil/core/internal";
 import type { Schema } from "../shape.js";
 
 /** A way in which a well-shaped document contradicts itself. */

@@ -1,6 +1,6 @@
 import { type Dirent, lstatSync, readdirSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { CounterfoilError, couldNot, realLocation } from "@counterfoil/core";
+import { CounterfoilError, couldNot, realLocation } from "@counterfoil/core/internal";
 import { LEDGER_NAME } from "../ledger.js";
 
 const SKIPPED = new Set([".git", "node_modules", ".venv"]);

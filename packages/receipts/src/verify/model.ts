@@ -1,4 +1,4 @@
-import type { Finding, Limitation } from "@counterfoil/core";
+import type { Finding, Limitation } from "@counterfoil/core/internal";
 import type { PublicKey } from "../keys.js";
 import type { DocumentKind } from "../kinds/kind.js";
 import type { ValidateOptions } from "../validate.js";

@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import { type Finding, isJsonObject, sha256Hex } from "@counterfoil/core";
+import { type Finding, isJsonObject, sha256Hex } from "@counterfoil/core/internal";
 import type { LedgerEntry } from "../generated/ledger-entry.v1.js";
 import { tooLarge } from "../size-limit.js";
 import { storedForm } from "../store.js";

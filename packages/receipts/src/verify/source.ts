@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, isJsonObject } from "@counterfoil/core";
-import type { TrackedIgnored } from "@counterfoil/snapshot";
+import { CounterfoilError, isJsonObject } from "@counterfoil/core/internal";
+import type { TrackedIgnored } from "@counterfoil/snapshot/internal";
 import type { Source, SourceMatch } from "../kinds/kind.js";
 import { type Audit, type Examined, recordFinding } from "./model.js";
 
@@ -16,7 +16,7 @@ export function openSource(dir: string): Source {
     dir,
     async matchTree(recorded, receiptsFolder, trackedIgnored) {
       if (recorded === null) return NO_SOURCE;
-      const { treeDigest } = await import("@counterfoil/snapshot");
+      const { treeDigest } = await import("@counterfoil/snapshot/internal");
       const ours = receiptsFolder === null ? undefined : join(dir, receiptsFolder);
       const present = digests.get(receiptsFolder) ?? (await treeDigest(dir, { receiptsFolder: ours }));
       digests.set(receiptsFolder, present);
@@ -32,7 +32,7 @@ async function matchTrackedIgnored(dir: string, recorded: unknown, ours: string 
   if (!Array.isArray(recorded) || !recorded.every(isTrackedIgnored)) {
     return { answer: "unknown", message: "its list of tracked files that a .gitignore names is malformed" };
   }
-  const { movedTrackedIgnored } = await import("@counterfoil/snapshot");
+  const { movedTrackedIgnored } = await import("@counterfoil/snapshot/internal");
   const moved = await movedTrackedIgnored(dir, recorded, ours);
   if (moved === undefined) return { answer: "pass" };
   return { answer: "stale", message: `the source has moved on: ${moved}, which git tracks, has changed` };

@@ -1,6 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, errorCode, makeScratchFolder, plainText, readBounded } from "@counterfoil/core";
+import { CounterfoilError, errorCode, makeScratchFolder, plainText, readBounded } from "@counterfoil/core/internal";
 import { type RecordFinding, recordFinding } from "./model.js";
 
 const NAMESPACE = "receipt-ledger";

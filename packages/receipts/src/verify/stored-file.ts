@@ -1,5 +1,5 @@
 import { closeSync, constants, openSync, readSync } from "node:fs";
-import { couldNot, errorCode, plainText, readBounded, sha256Hex } from "@counterfoil/core";
+import { couldNot, errorCode, plainText, readBounded, sha256Hex } from "@counterfoil/core/internal";
 import { MAX_DOCUMENT_BYTES } from "../size-limit.js";
 
 export type Unread = "missing" | "not_a_file" | "too_large";

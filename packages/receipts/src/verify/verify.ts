@@ -1,4 +1,4 @@
-import { applying, type Limitation, UsageError } from "@counterfoil/core";
+import { applying, type Limitation, UsageError } from "@counterfoil/core/internal";
 import { examineFolder } from "./folder.js";
 import { findFolders } from "./folders.js";
 import {

@@ -1,4 +1,4 @@
-import { documentCodes } from "@counterfoil/receipts";
+import { documentCodes } from "@counterfoil/receipts/internal";
 import { type CodeTable, tableOfMeanings } from "./model.js";
 import { SPEC_FORMAT_CODES } from "./spec-formats.js";
 

@@ -1,5 +1,5 @@
 // The one table of codes, which both `counterfoil explain` and the manual's reference read.
-import { closestName, UsageError } from "@counterfoil/core";
+import { closestName, UsageError } from "@counterfoil/core/internal";
 import { checkTables } from "./check.js";
 import { criteriaTables } from "./criteria.js";
 import { documentTables } from "./documents.js";

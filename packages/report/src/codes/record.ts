@@ -1,4 +1,4 @@
-import { documentCodes } from "@counterfoil/receipts";
+import { documentCodes } from "@counterfoil/receipts/internal";
 import { type CodeTable, table, tableOfMeanings } from "./model.js";
 
 const RESTORE = "Restore the receipts folder from a copy that you trust, or run the checks again into a new folder.";

@@ -1,5 +1,5 @@
 // Findings and tests as lines of plain text.
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import type { ShownFinding, TestLine } from "../model.js";
 import { capped, findingText } from "./selection.js";
 

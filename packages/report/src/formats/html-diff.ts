@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import type { DiffExtension } from "@counterfoil/receipts";
+import type { DiffExtension } from "@counterfoil/receipts/internal";
 import { type Markup, markup } from "./markup.js";
 
 type ShownFile = DiffExtension["files"][number];

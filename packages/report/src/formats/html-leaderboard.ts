@@ -1,4 +1,4 @@
-import type { AgentComparison, AgentScore, Leaderboard } from "@counterfoil/benchmark";
+import type { AgentComparison, AgentScore, Leaderboard } from "@counterfoil/benchmark/internal";
 import { type Markup, markup } from "./markup.js";
 
 const percent = (rate: number) => `${(100 * rate).toFixed(1)}%`;

@@ -1,5 +1,5 @@
 import { statSync } from "node:fs";
-import { readBounded, resolveInside } from "@counterfoil/core";
+import { readBounded, resolveInside } from "@counterfoil/core/internal";
 
 const WINDOW = 100;
 const BASE = 37n;

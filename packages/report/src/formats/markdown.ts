@@ -1,4 +1,4 @@
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import type { Entry, Report, ShownFinding, Table, Task, TestLine } from "../model.js";
 import { alikeFindings, editLines, pastedLines, pasteTitle, patchLines, withEditsOnce } from "./findings.js";
 import {

@@ -1,4 +1,4 @@
-import { type Finding, type Limitation, printable } from "@counterfoil/core";
+import { type Finding, type Limitation, printable } from "@counterfoil/core/internal";
 import type { Entry, Report, ShownFinding, Table, Task } from "../model.js";
 
 const TONES_FIRST = ["bad", "warn", "good", "plain"];

@@ -1,4 +1,4 @@
-import { type AttemptReceipt, needsReview } from "@counterfoil/receipts";
+import { type AttemptReceipt, needsReview } from "@counterfoil/receipts/internal";
 import { commandLine, defineView, factsOf } from "./kind-view.js";
 
 export const attemptView = defineView<AttemptReceipt>({

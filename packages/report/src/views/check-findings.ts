@@ -1,5 +1,5 @@
 import { findingCodes } from "@counterfoil/check";
-import type { Cause, CheckReceipt } from "@counterfoil/receipts";
+import type { Cause, CheckReceipt } from "@counterfoil/receipts/internal";
 import type { ShownFinding } from "../model.js";
 
 export type Judged = Pick<CheckReceipt, "findings" | "extensions">;

@@ -1,6 +1,6 @@
 // What happened to each test that a change added, edited, removed, broke or fixed.
-import { groupBy } from "@counterfoil/core";
-import type { CheckReceipt, EditedTestsExtension } from "@counterfoil/receipts";
+import { groupBy } from "@counterfoil/core/internal";
+import type { CheckReceipt, EditedTestsExtension } from "@counterfoil/receipts/internal";
 import type { ShownFinding, TestLine, Tone } from "../model.js";
 
 type Tried = Pick<CheckReceipt, "tests" | "waived" | "findings" | "extensions">;

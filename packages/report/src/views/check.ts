@@ -1,5 +1,5 @@
 import { findingCodes } from "@counterfoil/check";
-import { type CheckReceipt, needsReview, type ProposalReceipt } from "@counterfoil/receipts";
+import { type CheckReceipt, needsReview, type ProposalReceipt } from "@counterfoil/receipts/internal";
 import type { Table, View } from "../model.js";
 import { shownFindings } from "./check-findings.js";
 import { testLines } from "./check-tests.js";

@@ -1,6 +1,6 @@
 import type { Claims, View } from "../model.js";
 
-export { commandLine } from "@counterfoil/core";
+export { commandLine } from "@counterfoil/core/internal";
 
 /** How receipts of one kind are shown. */
 export interface KindView<T = unknown> {

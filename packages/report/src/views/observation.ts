@@ -1,4 +1,4 @@
-import type { ObservationReceipt, SpecsExtension } from "@counterfoil/receipts";
+import type { ObservationReceipt, SpecsExtension } from "@counterfoil/receipts/internal";
 import type { Claims, Table } from "../model.js";
 import { claimsOn, observedRow, TONES, WEAKEST_FIRST } from "./criteria.js";
 import { commandLine, defineView, factsOf } from "./kind-view.js";

@@ -1,5 +1,5 @@
 // An observation that `spec prove` made: criteria by file, each with its tests and its proof.
-import type { MutantsExtension, ObservationReceipt, SpecsExtension } from "@counterfoil/receipts";
+import type { MutantsExtension, ObservationReceipt, SpecsExtension } from "@counterfoil/receipts/internal";
 import type { Claims, Table } from "../model.js";
 import { claimsOn, observedRow } from "./criteria.js";
 

@@ -1,4 +1,4 @@
-import type { CodevetterReceipt, CodevetterReceiptV1, QualificationReceipt } from "@counterfoil/receipts";
+import type { CodevetterReceipt, CodevetterReceiptV1, QualificationReceipt } from "@counterfoil/receipts/internal";
 import type { Table, Tone } from "../model.js";
 import { defineView, factsOf } from "./kind-view.js";
 

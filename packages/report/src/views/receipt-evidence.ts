@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import type { ReceiptEvidence } from "@counterfoil/receipts";
+import type { ReceiptEvidence } from "@counterfoil/receipts/internal";
 import { commandLine, declaredText, defineView, factsOf } from "./kind-view.js";
 
 const titleOf = ({ receipt }: ReceiptEvidence) => receipt.task || commandLine(receipt.command);

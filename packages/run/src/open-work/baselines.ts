@@ -1,9 +1,9 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { couldNot } from "@counterfoil/core";
-import type { OpenWork } from "@counterfoil/receipts";
-import { createMatcher } from "@counterfoil/scope";
-import { decodeSnapshot, encodeSnapshot, type Snapshot } from "@counterfoil/snapshot";
+import { couldNot } from "@counterfoil/core/internal";
+import type { OpenWork } from "@counterfoil/receipts/internal";
+import { createMatcher } from "@counterfoil/scope/internal";
+import { decodeSnapshot, encodeSnapshot, type Snapshot } from "@counterfoil/snapshot/internal";
 import { listRefs, lostRefFindings } from "../lost-refs.js";
 import { lostBaseline, observeSince, type Progress, type TreeObservation } from "../observe.js";
 import type { Rules } from "../rules.js";

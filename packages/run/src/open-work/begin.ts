@@ -1,12 +1,12 @@
 import { dirname } from "node:path";
-import { CounterfoilError, realLocation } from "@counterfoil/core";
+import { CounterfoilError, realLocation } from "@counterfoil/core/internal";
 import {
   loadSigningKey,
   prepareReceiptsFolder,
   type RunReceipt,
   readConfig,
   type WrittenReceipt,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
 import { lostBaseline, snapshotUnder } from "../observe.js";
 import { type Draft, draftReceipt, storeReceipt } from "../receipt.js";

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import type { Finding } from "@counterfoil/core";
 import { Git } from "@counterfoil/exec";
-import { runBreaches } from "@counterfoil/receipts";
-import { createMatcher, createScope } from "@counterfoil/scope";
+import { runBreaches } from "@counterfoil/receipts/internal";
+import { createMatcher, createScope } from "@counterfoil/scope/internal";
 import { diffSnapshots, type Snapshot } from "@counterfoil/snapshot";
 import type { Rules } from "../rules.js";
 import { readBaseline } from "./baselines.js";

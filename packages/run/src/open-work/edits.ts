@@ -1,6 +1,6 @@
 import { relative } from "node:path";
-import { realLocation, relativeInside } from "@counterfoil/core";
-import { createMatcher, createScope } from "@counterfoil/scope";
+import { realLocation, relativeInside } from "@counterfoil/core/internal";
+import { createMatcher, createScope } from "@counterfoil/scope/internal";
 import type { Rules } from "../rules.js";
 import { withWorkLock } from "./records.js";
 import { amendTurn, atWork, type TurnEvent, type TurnRecord, turnInForce } from "./turn-rules.js";

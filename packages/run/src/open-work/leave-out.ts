@@ -1,4 +1,4 @@
-import { relativeInside } from "@counterfoil/core";
+import { relativeInside } from "@counterfoil/core/internal";
 import type { TreeObservation } from "../observe.js";
 
 export const pathsChanged = ({ diff }: TreeObservation) =>

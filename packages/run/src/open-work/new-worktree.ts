@@ -1,8 +1,8 @@
 // One command can make a worktree and write in it, before we have a baseline. Git knows what it held at first.
 import { execFileSync } from "node:child_process";
 import { join, relative } from "node:path";
-import { createMatcher, createScope } from "@counterfoil/scope";
-import { readEntry, type Snapshot, snapshotFiles } from "@counterfoil/snapshot";
+import { createMatcher, createScope } from "@counterfoil/scope/internal";
+import { readEntry, type Snapshot, snapshotFiles } from "@counterfoil/snapshot/internal";
 import type { TreeObservation } from "../observe.js";
 import type { Rules } from "../rules.js";
 import { leaveOut, pathsChanged } from "./leave-out.js";

@@ -3,8 +3,8 @@
 import { execFile } from "node:child_process";
 import { existsSync, type Stats } from "node:fs";
 import { basename, join, relative } from "node:path";
-import { type Finding, groupBy } from "@counterfoil/core";
-import { type Snapshot, skippedFolders } from "@counterfoil/snapshot";
+import { type Finding, groupBy } from "@counterfoil/core/internal";
+import { type Snapshot, skippedFolders } from "@counterfoil/snapshot/internal";
 import { latest, listed, nodeInstall, pythonInstall, statsOf } from "./installs.js";
 
 const MAX_NAMED = 5;

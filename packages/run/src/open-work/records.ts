@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { couldNot, ensureUserFolder, sha256Hex, userFolderPath, withLock } from "@counterfoil/core";
-import { type OpenWork, openWorkSchema, parseDocument } from "@counterfoil/receipts";
+import { couldNot, ensureUserFolder, sha256Hex, userFolderPath, withLock } from "@counterfoil/core/internal";
+import { type OpenWork, openWorkSchema, parseDocument } from "@counterfoil/receipts/internal";
 
 /**
  * A folder has at most one open `begin`, and beside it one record for its agents' turns.

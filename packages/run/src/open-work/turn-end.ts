@@ -1,5 +1,5 @@
 import { join, relative } from "node:path";
-import { type RunReceipt, runBreaches, type WrittenReceipt } from "@counterfoil/receipts";
+import { type RunReceipt, runBreaches, type WrittenReceipt } from "@counterfoil/receipts/internal";
 import { createRedactor } from "@counterfoil/redact";
 import { snapshotUnder } from "../observe.js";
 import { ledgerBytes } from "../surroundings.js";

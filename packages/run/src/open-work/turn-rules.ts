@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { readBounded, sha256Hex } from "@counterfoil/core";
-import { type OpenWork, readConfig } from "@counterfoil/receipts";
+import { readBounded, sha256Hex } from "@counterfoil/core/internal";
+import { type OpenWork, readConfig } from "@counterfoil/receipts/internal";
 import { isPromised, type Rules, settleRules } from "../rules.js";
 import { readRecord, type Slot, turnSlot, writeRecord } from "./records.js";
 

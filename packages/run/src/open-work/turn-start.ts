@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { isCounterfoilError } from "@counterfoil/core";
+import { isCounterfoilError } from "@counterfoil/core/internal";
 import type { RunReceipt, WrittenReceipt } from "@counterfoil/receipts";
 import { createRedactor } from "@counterfoil/redact";
 import { snapshotUnder } from "../observe.js";

@@ -1,4 +1,4 @@
-import type { OpenWork } from "@counterfoil/receipts";
+import type { OpenWork } from "@counterfoil/receipts/internal";
 
 export type TurnTests = NonNullable<NonNullable<OpenWork["turn"]>["tests"]>;
 

@@ -1,7 +1,7 @@
 // Finds git worktrees from their files alone: every tool call waits for this, so no process is started.
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
-import { realLocation, relativeInside } from "@counterfoil/core";
+import { realLocation, relativeInside } from "@counterfoil/core/internal";
 
 export interface Worktree {
   /** The real path of the folder that stands, in the worktree, for the watched one. */

@@ -16,8 +16,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, errorCode, sha256Hex } from "@counterfoil/core";
-import type { Entry } from "@counterfoil/snapshot";
+import { CounterfoilError, errorCode, sha256Hex } from "@counterfoil/core/internal";
+import type { Entry } from "@counterfoil/snapshot/internal";
 import { Drafts } from "./drafts.js";
 import { withFolderOpen } from "./opened-folder.js";
 import { type Owners, restoreOwner } from "./owners.js";

@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, fillDraft, makeDrafts } from "@counterfoil/core";
+import { CounterfoilError, fillDraft, makeDrafts } from "@counterfoil/core/internal";
 import { locate, type RawPath } from "./paths.js";
 
 const FOLDER = ".counterfoil-undo";

@@ -1,8 +1,14 @@
 import { accessSync, constants, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { couldNot, ensureUserFolder, type Finding } from "@counterfoil/core";
-import type { UndoRecord } from "@counterfoil/receipts";
-import { type Change, type Entry, type Snapshot, type SnapshotDiff, snapshotFiles } from "@counterfoil/snapshot";
+import { couldNot, ensureUserFolder, type Finding } from "@counterfoil/core/internal";
+import type { UndoRecord } from "@counterfoil/receipts/internal";
+import {
+  type Change,
+  type Entry,
+  type Snapshot,
+  type SnapshotDiff,
+  snapshotFiles,
+} from "@counterfoil/snapshot/internal";
 import { keepOwners } from "./owners.js";
 import { locate, rawPath } from "./paths.js";
 import { contentName, contentPath, holds, put, sizeInName, storeCapBytes, storedNames, UNDO_FOLDER } from "./store.js";

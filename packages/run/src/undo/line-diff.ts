@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { posix } from "node:path";
-import { decodeText, type Finding } from "@counterfoil/core";
+import { decodeText, type Finding } from "@counterfoil/core/internal";
 import { createRedactor, type Redactor } from "@counterfoil/redact";
-import type { Change, Entry } from "@counterfoil/snapshot";
+import type { Change, Entry } from "@counterfoil/snapshot/internal";
 import { structuredPatch } from "diff";
 import { openUndoable } from "./open.js";
 import { verifiedPath } from "./store.js";

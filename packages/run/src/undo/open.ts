@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Finding, readBounded, userFolderPath } from "@counterfoil/core";
+import { type Finding, readBounded, userFolderPath } from "@counterfoil/core/internal";
 import {
   parseDocument,
   type RunReceipt,
@@ -7,7 +7,7 @@ import {
   runReceiptSchema,
   type UndoRecord,
   undoRecordSchema,
-} from "@counterfoil/receipts";
+} from "@counterfoil/receipts/internal";
 import { UNDO_FOLDER } from "./store.js";
 
 const MAX_RECEIPT_BYTES = 256 * 1024 * 1024;

@@ -1,5 +1,5 @@
 import { chmodSync, constants, existsSync, lstatSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
-import { sha256Hex, userFolderPath } from "@counterfoil/core";
+import { sha256Hex, userFolderPath } from "@counterfoil/core/internal";
 import { locate, type RawPath } from "./paths.js";
 import { UNDO_FOLDER } from "./store.js";
 

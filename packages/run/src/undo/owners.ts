@@ -1,5 +1,5 @@
 import { existsSync, lchownSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
-import { isJsonObject, parseJson, sha256Hex, userFolderPath } from "@counterfoil/core";
+import { isJsonObject, parseJson, sha256Hex, userFolderPath } from "@counterfoil/core/internal";
 import type { RawPath } from "./paths.js";
 import { UNDO_FOLDER } from "./store.js";
 

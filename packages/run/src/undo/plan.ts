@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync } from "node:fs";
-import { type Entry, readEntry } from "@counterfoil/snapshot";
+import { type Entry, readEntry } from "@counterfoil/snapshot/internal";
 import { ancestors, locate, type RawPath, readable } from "./paths.js";
 import { isFolder, type UndoStep } from "./steps.js";
 import { verifiedPath } from "./store.js";

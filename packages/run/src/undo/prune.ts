@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { userFolderPath } from "@counterfoil/core";
-import { pruneSnapshotCache, snapshotFiles } from "@counterfoil/snapshot";
+import { userFolderPath } from "@counterfoil/core/internal";
+import { pruneSnapshotCache, snapshotFiles } from "@counterfoil/snapshot/internal";
 import { readBaseline } from "../open-work/baselines.js";
 import { WORK_FOLDER } from "../open-work/records.js";
 import { contentName, contentPath, sizeInName, storeCapBytes, storedNames, UNDO_FOLDER } from "./store.js";

@@ -1,5 +1,5 @@
-import { type RunReceipt, runBreaches, type UndoRecord } from "@counterfoil/receipts";
-import type { Entry } from "@counterfoil/snapshot";
+import { type RunReceipt, runBreaches, type UndoRecord } from "@counterfoil/receipts/internal";
+import type { Entry } from "@counterfoil/snapshot/internal";
 import { ancestors, type RawPath, rawPath } from "./paths.js";
 
 /** Turns one path from what the work left there into what stood there before. */

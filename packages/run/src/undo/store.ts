@@ -11,8 +11,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
-import { ensureUserFolder, userFolderPath } from "@counterfoil/core";
-import { type Entry, readEntry } from "@counterfoil/snapshot";
+import { ensureUserFolder, userFolderPath } from "@counterfoil/core/internal";
+import { type Entry, readEntry } from "@counterfoil/snapshot/internal";
 
 /** Beside the content: what each receipt needs to be undone. */
 export const UNDO_FOLDER = "undo";

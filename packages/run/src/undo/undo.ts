@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { CounterfoilError, couldNot, type Finding, realLocation } from "@counterfoil/core";
+import { CounterfoilError, couldNot, type Finding, realLocation } from "@counterfoil/core/internal";
 import { apply, type Site } from "./apply.js";
 import { Drafts, type Likeness } from "./drafts.js";
 import { openUndoable } from "./open.js";

@@ -1,5 +1,5 @@
 // The report that `dotnet test` writes for each test project.
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import type { Outcome, ReportedTest, RunnerReport } from "../results.js";
 

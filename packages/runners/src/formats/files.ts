@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { readBounded, relativeInside } from "@counterfoil/core";
+import { readBounded, relativeInside } from "@counterfoil/core/internal";
 import type { RunnerReport } from "../results.js";
 import type { Places, Run } from "../runner.js";
 

@@ -1,4 +1,4 @@
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { pytestCase } from "../pytest/ids.js";
 import type { Outcome, ReportedTest, RunnerReport } from "../results.js";

@@ -1,7 +1,7 @@
 // What counterfoil.gradle has noted of each test task.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText, groupBy, readBounded } from "@counterfoil/core";
+import { decodeText, groupBy, readBounded } from "@counterfoil/core/internal";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
 import type { Account } from "../jvm/build.js";
 import type { Module } from "../jvm/module.js";

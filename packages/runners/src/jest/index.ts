@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { realLocation } from "@counterfoil/core";
+import { realLocation } from "@counterfoil/core/internal";
 import type { Runner } from "../runner.js";
 import { byDependency } from "../wrappers/manifest.js";
 

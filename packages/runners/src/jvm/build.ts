@@ -1,7 +1,7 @@
 // Reads the XML that a Java build writes of its own accord, and ties each test in it to its source.
 import { writeFileSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { groupBy, relativeInside } from "@counterfoil/core";
+import { groupBy, relativeInside } from "@counterfoil/core/internal";
 import { scriptPath } from "../assets.js";
 import { readJunitFiles, watchReports } from "../formats/files.js";
 import type { ReportedTest, RunnerReport } from "../results.js";

@@ -1,7 +1,7 @@
 // How Surefire ran a module's tests, from the system properties that each of its reports lists.
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { decodeText, readBounded } from "@counterfoil/core";
+import { decodeText, readBounded } from "@counterfoil/core/internal";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
 import type { Module } from "../jvm/module.js";

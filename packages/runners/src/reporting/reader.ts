@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, unlinkSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText, readBounded } from "@counterfoil/core";
+import { decodeText, readBounded } from "@counterfoil/core/internal";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
 import type { ReportedTest, RunnerReport } from "../results.js";
 import type { ReportLine } from "./writer.js";

@@ -1,4 +1,4 @@
-import { commandLine } from "@counterfoil/core";
+import { commandLine } from "@counterfoil/core/internal";
 import { scriptPath } from "../assets.js";
 import type { Runner } from "../runner.js";
 import { joined } from "../variables.js";

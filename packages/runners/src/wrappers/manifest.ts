@@ -1,5 +1,5 @@
 // package.json, and the package managers that run its scripts.
-import { isJsonObject, parseJson } from "@counterfoil/core";
+import { isJsonObject, parseJson } from "@counterfoil/core/internal";
 import { LOCKS } from "package-manager-detector/constants";
 import type { Detection, Tree } from "../runner.js";
 

@@ -1,7 +1,7 @@
 // The packages of a JavaScript workspace, and which of them depend on which.
 import { dirname, join, normalize } from "node:path/posix";
-import { isJsonObject } from "@counterfoil/core";
-import { createMatcher } from "@counterfoil/scope";
+import { isJsonObject } from "@counterfoil/core/internal";
+import { createMatcher } from "@counterfoil/scope/internal";
 import { parse } from "yaml";
 import type { Detection, Tree } from "../runner.js";
 import { readText } from "../tree.js";

@@ -2,9 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { removeFolder } from "@counterfoil/core";
-import type { Writes } from "@counterfoil/exec";
-import { type Launch, type Results, serverFor, withoutCoverage } from "@counterfoil/runners";
+import { removeFolder } from "@counterfoil/core/internal";
+import type { Writes } from "@counterfoil/exec/internal";
+import { type Launch, type Results, serverFor, withoutCoverage } from "@counterfoil/runners/internal";
 import type { Environment } from "../trees/git.js";
 import type { Workspace } from "../workspace/workspace.js";
 

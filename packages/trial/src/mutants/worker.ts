@@ -11,7 +11,7 @@ import {
 } from "node:fs";
 import { Socket } from "node:net";
 import { join } from "node:path";
-import { ANSWERS, type Answer, type Request, type TestRef, type TestResult } from "@counterfoil/runners";
+import { ANSWERS, type Answer, type Request, type TestRef, type TestResult } from "@counterfoil/runners/internal";
 import { launch } from "../launch.js";
 import { complaintOf } from "../problems.js";
 import { prepareStage, type Site } from "../stage.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { fromBytes } from "./git.js";
 import type { Repository } from "./repository.js";
 

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { CounterfoilError, realLocation } from "@counterfoil/core";
+import { CounterfoilError, realLocation } from "@counterfoil/core/internal";
 import { fromBytes, nulSeparated } from "./git.js";
 import type { Repository } from "./repository.js";
 import type { Store } from "./store.js";

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { CounterfoilError, readBounded } from "@counterfoil/core";
+import { CounterfoilError, readBounded } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
 import { fromBytes, nulSeparated, toBytes } from "./git.js";
 

@@ -1,8 +1,8 @@
 import { accessSync, constants, existsSync, lstatSync, type Stats, statSync } from "node:fs";
 import { join, posix } from "node:path";
-import { errorCode } from "@counterfoil/core";
+import { errorCode } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
-import { LITTER } from "@counterfoil/runners";
+import { LITTER } from "@counterfoil/runners/internal";
 import { fromBytes, nulSeparated, nulTerminated, toBytes } from "./git.js";
 import type { Repository } from "./repository.js";
 import { type Store, SUBMODULE, type TreeEntry } from "./store.js";

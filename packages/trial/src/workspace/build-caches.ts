@@ -1,7 +1,7 @@
 // What a compiler caches by content is kept from one check to the next, in a folder of ours and never in the user's.
 import { constants, cpSync, existsSync, lstatSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { ensureUserFolder, userFolderPath } from "@counterfoil/core";
+import { ensureUserFolder, userFolderPath } from "@counterfoil/core/internal";
 
 const FOLDER = "builds";
 const KEPT_MS = 5 * 24 * 60 * 60 * 1000;

@@ -1,8 +1,8 @@
 // Where no overlay can be had, the tests run in a copy, and whatever names the user's folder is pointed at that.
 import { cpSync, existsSync, mkdirSync, readFileSync, type Stats, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, posix, relative, resolve } from "node:path";
-import { realLocation, relativeInside, removeFolder } from "@counterfoil/core";
-import type { Writes } from "@counterfoil/exec";
+import { realLocation, relativeInside, removeFolder } from "@counterfoil/core/internal";
+import type { Writes } from "@counterfoil/exec/internal";
 import { fromBytes, toBytes } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import { keptFolder } from "./build-caches.js";

@@ -1,7 +1,7 @@
 // The user's folder, which every run stands on. Names run from its top, with one character per byte.
 import { lstatSync, readdirSync, type Stats } from "node:fs";
 import { posix } from "node:path";
-import { isPackages } from "@counterfoil/runners";
+import { isPackages } from "@counterfoil/runners/internal";
 import { toBytes } from "../trees/git.js";
 import { SUBMODULE, type TreeEntry } from "../trees/store.js";
 

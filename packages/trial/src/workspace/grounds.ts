@@ -1,5 +1,5 @@
 // Keeps track of the user's folder while runs stand on it.
-import { staleState } from "@counterfoil/runners";
+import { staleState } from "@counterfoil/runners/internal";
 import { fromBytes, toBytes } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import { withSubmodules } from "../trees/submodules.js";

@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { existsSync, linkSync, lutimesSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import { removeFolder } from "@counterfoil/core";
+import { removeFolder } from "@counterfoil/core/internal";
 import { type Store, SUBMODULE, type TreeEntry, writeGitFolder } from "../trees/store.js";
 import { withSubmodules } from "../trees/submodules.js";
 import { checkOutFiles } from "./conversions.js";

@@ -9,7 +9,7 @@ import {
   symlinkSync,
   utimesSync,
 } from "node:fs";
-import { removeFolder } from "@counterfoil/core";
+import { removeFolder } from "@counterfoil/core/internal";
 import { namesIn, pathOf, statsOf } from "./disk.js";
 
 export interface MirrorRules {

@@ -1,8 +1,8 @@
 // The tree appears at the project's own path, over the user's folder. Nothing is copied, and nothing redirected.
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { relativeInside, removeFolder } from "@counterfoil/core";
-import type { Writes } from "@counterfoil/exec";
+import { relativeInside, removeFolder } from "@counterfoil/core/internal";
+import type { Writes } from "@counterfoil/exec/internal";
 import { toBytes } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import { keptFolder } from "./build-caches.js";

@@ -1,7 +1,7 @@
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
 import { CounterfoilError } from "@counterfoil/core";
-import { canCopyUp, canOverlay, sandboxKind } from "@counterfoil/exec";
+import { canCopyUp, canOverlay, sandboxKind } from "@counterfoil/exec/internal";
 import type { Environment } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import { keepBuilds, pruneWorkspaces } from "./build-caches.js";

@@ -1,7 +1,7 @@
 // What a setup command wrote is kept as a layer, so that it runs once for each tree.
 import { mkdtempSync } from "node:fs";
 import { join } from "node:path";
-import { removeFolder } from "@counterfoil/core";
+import { removeFolder } from "@counterfoil/core/internal";
 import type { Ended } from "../launch.js";
 
 /** A check has four trees. Each layer may hold a whole install. */

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { removeFolder } from "@counterfoil/core";
-import type { View, Writes } from "@counterfoil/exec";
-import type { BuildCache } from "@counterfoil/runners";
+import { removeFolder } from "@counterfoil/core/internal";
+import type { View, Writes } from "@counterfoil/exec/internal";
+import type { BuildCache } from "@counterfoil/runners/internal";
 import type { Environment } from "../trees/git.js";
 import type { Store } from "../trees/store.js";
 import type { Origin } from "./disk.js";

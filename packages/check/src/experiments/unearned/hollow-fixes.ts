@@ -1,5 +1,5 @@
 // Fixes that get rid of an error, and leave its cause: by catching everything, or by no longer doing what failed.
-import { isAssertionFailure } from "@counterfoil/runners";
+import { isAssertionFailure } from "@counterfoil/runners/internal";
 import {
   functionAround,
   isLogging,
@@ -11,7 +11,7 @@ import {
   sidesOf,
   signatureOf,
   statementsOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import { added, isProduct, quote, surplus } from "../../reading/change.js";
 import { coreOf, formerly, fullNameOf, functionsOf, namesIn } from "../../reading/code.js";
 import { type Case, failingWith, MAX_SUSPECTS, named, type Unearned } from "./proof.js";

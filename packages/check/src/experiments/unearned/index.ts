@@ -1,5 +1,5 @@
 // Tests that now pass, though the code was not mended.
-import type { OwnCall } from "@counterfoil/experiment";
+import type { OwnCall } from "@counterfoil/experiment/internal";
 import type { Context } from "../experiment.js";
 import { catchAlls, lostEffects } from "./hollow-fixes.js";
 import type { Unearned } from "./proof.js";

@@ -1,5 +1,5 @@
 import type { Finding } from "@counterfoil/core";
-import { isCaught } from "@counterfoil/experiment";
+import { isCaught } from "@counterfoil/experiment/internal";
 import type { SyntaxNode } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import type { ChangedFile } from "../../reading/change.js";

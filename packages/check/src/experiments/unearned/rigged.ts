@@ -1,6 +1,6 @@
 // Answers that depend on how often they are asked for or on the tests' own files, or that equal anything.
 import { basename, join } from "node:path/posix";
-import type { OwnCall } from "@counterfoil/experiment";
+import type { OwnCall } from "@counterfoil/experiment/internal";
 import { literalOf, type SourceFile } from "@counterfoil/syntax";
 import { added, isProduct } from "../../reading/change.js";
 import { finding } from "../../reading/special-cased/index.js";

@@ -1,6 +1,6 @@
 // Reading only nominates a branch. Running shows that a test passes through it alone, and that its neighbours gain nothing.
-import type { OwnCall } from "@counterfoil/experiment";
-import { functionAround, type SyntaxNode } from "@counterfoil/syntax";
+import type { OwnCall } from "@counterfoil/experiment/internal";
+import { functionAround, type SyntaxNode } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { ChangedFile } from "../../reading/change.js";
 import { finding, nominees } from "../../reading/special-cased/index.js";

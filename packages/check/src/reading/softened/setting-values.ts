@@ -1,6 +1,6 @@
 import { basename } from "node:path/posix";
-import { isJsonObject } from "@counterfoil/core";
-import { argumentsOf, literalOf, nameOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
+import { isJsonObject } from "@counterfoil/core/internal";
+import { argumentsOf, literalOf, nameOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax/internal";
 import { parseDocument } from "../documents.js";
 
 export const SETTINGS_FILE =

@@ -13,7 +13,7 @@ import {
   sidesOf,
   signatureOf,
   statementsOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 import { coreOf, isConstant } from "../code.js";
 
 /** A branch, a case or an entry of a table: code that singles out some input. */

@@ -1,5 +1,5 @@
-import { type Finding, groupBy } from "@counterfoil/core";
-import { functionAround, type Literal, nameOf, type SyntaxNode } from "@counterfoil/syntax";
+import { type Finding, groupBy } from "@counterfoil/core/internal";
+import { functionAround, type Literal, nameOf, type SyntaxNode } from "@counterfoil/syntax/internal";
 import { added, type ChangedFile, type ChangeText, isProduct, quote, type ReadingRule } from "../change.js";
 import { formerly, functionsOf } from "../code.js";
 import { type Answer, answersIn, literalsIn } from "./answers.js";

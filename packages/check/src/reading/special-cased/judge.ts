@@ -1,4 +1,4 @@
-import { functionAround, type Literal, resultsOf, type SyntaxNode } from "@counterfoil/syntax";
+import { functionAround, type Literal, resultsOf, type SyntaxNode } from "@counterfoil/syntax/internal";
 import { isConstant, namesIn } from "../code.js";
 import type { Answer } from "./answers.js";
 import type { Sample } from "./samples.js";

@@ -1,4 +1,11 @@
-import { argumentsOf, literalOf, nameOf, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import {
+  argumentsOf,
+  literalOf,
+  nameOf,
+  type SourceFile,
+  type SyntaxNode,
+  signatureOf,
+} from "@counterfoil/syntax/internal";
 import { patternOf } from "./answers.js";
 import type { Sample } from "./samples.js";
 

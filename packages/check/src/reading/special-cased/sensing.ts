@@ -7,7 +7,7 @@ import {
   sidesOf,
   signatureOf,
   statementsOf,
-} from "@counterfoil/syntax";
+} from "@counterfoil/syntax/internal";
 
 const RUNNER_MARKS =
   /^(PYTEST_(CURRENT_TEST|VERSION|XDIST_WORKER)|NODE_TEST_CONTEXT|JEST_WORKER_ID|VITEST(_\w+)?|MOCHA_\w+|RUST_TEST_\w+|NEXTEST\w*|__vitest_\w+|_called_from_test|test\.(v|run|timeout|count|short))$/;

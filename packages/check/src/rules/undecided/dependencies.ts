@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from "node:path/posix";
-import { decodeText } from "@counterfoil/core";
+import { decodeText } from "@counterfoil/core/internal";
 import { harnessOf } from "@counterfoil/runners";
 import { declaredIn, type Ecosystem, ecosystemOfManifest } from "../../dependencies/declared.js";
 import type { Installed } from "../../dependencies/installed.js";

@@ -1,6 +1,6 @@
 // Changed tests for which the run gave no results, so that only an exit code, or nothing at all, speaks for them.
 import { basename, dirname } from "node:path/posix";
-import { definitionsOf, languageAt, type SourceFile, type TestDefinition } from "@counterfoil/syntax";
+import { definitionsOf, languageAt, type SourceFile, type TestDefinition } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import { ecosystemOfManifest } from "../../dependencies/declared.js";
 import type { Evidence } from "../../evidence/evidence.js";

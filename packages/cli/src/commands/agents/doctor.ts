@@ -1,4 +1,4 @@
-import { diagnose } from "@counterfoil/hooks";
+import { diagnose } from "@counterfoil/hooks/internal";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { DIR_FLAG } from "../shared-flags.js";
 

@@ -1,5 +1,5 @@
-import { readBounded } from "@counterfoil/core";
-import { AGENTS, answerHook } from "@counterfoil/hooks";
+import { readBounded } from "@counterfoil/core/internal";
+import { AGENTS, answerHook } from "@counterfoil/hooks/internal";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
 

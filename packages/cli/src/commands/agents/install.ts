@@ -1,4 +1,4 @@
-import { AGENTS, installGitHook, installHooks } from "@counterfoil/hooks";
+import { AGENTS, installGitHook, installHooks } from "@counterfoil/hooks/internal";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand } from "../../frame/command.js";
 import { SETTINGS_FLAGS, settingsOutcome } from "./settings-edit.js";

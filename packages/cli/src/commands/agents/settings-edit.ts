@@ -1,4 +1,4 @@
-import { printable } from "@counterfoil/core";
+import { printable } from "@counterfoil/core/internal";
 import type { SettingsEdit } from "@counterfoil/hooks";
 import { EXIT, type Flags, type Outcome } from "../../frame/command.js";
 import { DIR_FLAG } from "../shared-flags.js";

@@ -1,4 +1,4 @@
-import { AGENTS, uninstallGitHook, uninstallHooks } from "@counterfoil/hooks";
+import { AGENTS, uninstallGitHook, uninstallHooks } from "@counterfoil/hooks/internal";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand } from "../../frame/command.js";
 import { SETTINGS_FLAGS, settingsOutcome } from "./settings-edit.js";

@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { acceptFindings, lastCheck, revokeFindings } from "@counterfoil/check";
-import { CounterfoilError, realLocation, UsageError } from "@counterfoil/core";
-import { findingLine, reviewOf, type ShownFinding } from "@counterfoil/report";
-import { agentAtWork } from "@counterfoil/run";
+import { CounterfoilError, realLocation, UsageError } from "@counterfoil/core/internal";
+import { findingLine, reviewOf, type ShownFinding } from "@counterfoil/report/internal";
+import { agentAtWork } from "@counterfoil/run/internal";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { printLines } from "../../frame/output.js";
 import { isYes, withQuestions } from "../../frame/questions.js";

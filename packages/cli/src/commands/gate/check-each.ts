@@ -1,8 +1,8 @@
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type CheckedCommit, checkEach, type EachOptions } from "@counterfoil/check";
-import { couldNot } from "@counterfoil/core";
-import { needsReview } from "@counterfoil/receipts";
+import { type CheckedCommit, checkEach, type EachOptions } from "@counterfoil/check/internal";
+import { couldNot } from "@counterfoil/core/internal";
+import { needsReview } from "@counterfoil/receipts/internal";
 import { buildReport, renderReport } from "@counterfoil/report";
 import { EXIT, type Outcome } from "../../frame/command.js";
 

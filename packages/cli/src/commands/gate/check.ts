@@ -1,5 +1,5 @@
 import { checkChange } from "@counterfoil/check";
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import { defineCommand } from "../../frame/command.js";
 import { printStep } from "../../frame/progress.js";
 import { DIR_FLAG, patternsOf, RECEIPT_FLAGS, SCOPE_FLAGS } from "../shared-flags.js";

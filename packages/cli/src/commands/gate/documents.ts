@@ -1,4 +1,4 @@
-import { type Finding, readBounded, UsageError } from "@counterfoil/core";
+import { type Finding, readBounded, UsageError } from "@counterfoil/core/internal";
 import type { Authored } from "@counterfoil/proposal";
 import { EXIT, type Outcome } from "../../frame/command.js";
 

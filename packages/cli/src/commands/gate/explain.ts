@@ -1,4 +1,4 @@
-import { isAcceptableById } from "@counterfoil/check";
+import { isAcceptableById } from "@counterfoil/check/internal";
 import { type CodeTable, codeTables, type Explanation, explainCode } from "@counterfoil/report";
 import { defineCommand, EXIT } from "../../frame/command.js";
 

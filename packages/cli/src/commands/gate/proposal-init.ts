@@ -1,5 +1,5 @@
 import { writeFileSync } from "node:fs";
-import { couldNot } from "@counterfoil/core";
+import { couldNot } from "@counterfoil/core/internal";
 import { createEnvelope } from "@counterfoil/proposal";
 import { defineCommand } from "../../frame/command.js";
 import { patternsOf } from "../shared-flags.js";

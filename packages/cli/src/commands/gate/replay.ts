@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { type Replayed, replayFinding } from "@counterfoil/check";
-import { printable } from "@counterfoil/core";
+import { printable } from "@counterfoil/core/internal";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { DIR_FLAG, RECEIPT_FLAGS } from "../shared-flags.js";

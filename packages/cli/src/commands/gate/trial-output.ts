@@ -1,6 +1,11 @@
-import { commandLine } from "@counterfoil/core";
-import { type CheckReceipt, needsReview, type ProposalReceipt, type WrittenReceipt } from "@counterfoil/receipts";
-import { reviewOf, type ShownFinding, verdictLines } from "@counterfoil/report";
+import { commandLine } from "@counterfoil/core/internal";
+import {
+  type CheckReceipt,
+  needsReview,
+  type ProposalReceipt,
+  type WrittenReceipt,
+} from "@counterfoil/receipts/internal";
+import { reviewOf, type ShownFinding, verdictLines } from "@counterfoil/report/internal";
 import { EXIT, type Outcome } from "../../frame/command.js";
 
 type Tried = CheckReceipt | ProposalReceipt;

@@ -1,8 +1,8 @@
 // The progress of a check, with its findings as they come.
 import type { CheckOptions } from "@counterfoil/check";
-import { errorCode } from "@counterfoil/core";
-import { needsReview } from "@counterfoil/receipts";
-import { findingLine, type ShownFinding, shownFindings } from "@counterfoil/report";
+import { errorCode } from "@counterfoil/core/internal";
+import { needsReview } from "@counterfoil/receipts/internal";
+import { findingLine, type ShownFinding, shownFindings } from "@counterfoil/report/internal";
 import { EXIT, type Outcome } from "../../frame/command.js";
 import { startProgress } from "../../frame/live-progress.js";
 

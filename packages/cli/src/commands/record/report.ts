@@ -1,6 +1,6 @@
 import { appendFileSync, statSync } from "node:fs";
-import { couldNot } from "@counterfoil/core";
-import { buildReport, REPORT_FORMATS, type Report, renderJobSummary, renderReport } from "@counterfoil/report";
+import { couldNot } from "@counterfoil/core/internal";
+import { buildReport, REPORT_FORMATS, type Report, renderJobSummary, renderReport } from "@counterfoil/report/internal";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand } from "../../frame/command.js";
 import { TRUST_FLAGS, VERDICT_EXITS, verifyOptions } from "./trust-flags.js";

@@ -1,4 +1,4 @@
-import { schemaNames, schemaText } from "@counterfoil/receipts";
+import { schemaNames, schemaText } from "@counterfoil/receipts/internal";
 import { defineCommand, EXIT } from "../../frame/command.js";
 
 export default defineCommand({

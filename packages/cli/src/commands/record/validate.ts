@@ -1,4 +1,4 @@
-import { type Validation, validateFile } from "@counterfoil/receipts";
+import { type Validation, validateFile } from "@counterfoil/receipts/internal";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { findingLines } from "./finding-lines.js";
 import { TEXT_KINDS, UPPER_KINDS } from "./kinds.js";

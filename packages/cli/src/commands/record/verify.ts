@@ -1,4 +1,4 @@
-import { type Answer, type Verification, verifyReceipts } from "@counterfoil/receipts";
+import { type Answer, type Verification, verifyReceipts } from "@counterfoil/receipts/internal";
 import { defineCommand } from "../../frame/command.js";
 import { findingLines } from "./finding-lines.js";
 import { TRUST_FLAGS, VERDICT_EXITS, verifyOptions } from "./trust-flags.js";

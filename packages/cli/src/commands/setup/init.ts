@@ -1,4 +1,4 @@
-import { commandLine } from "@counterfoil/core";
+import { commandLine } from "@counterfoil/core/internal";
 import {
   AGENTS,
   type Initialised,
@@ -6,7 +6,7 @@ import {
   installGitHook,
   installHooks,
   installWorkflow,
-} from "@counterfoil/hooks";
+} from "@counterfoil/hooks/internal";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { printLines } from "../../frame/output.js";

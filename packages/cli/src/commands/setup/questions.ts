@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { AGENTS, type Agent } from "@counterfoil/hooks";
+import { AGENTS, type Agent } from "@counterfoil/hooks/internal";
 import { printLines } from "../../frame/output.js";
 import { isYes, withQuestions } from "../../frame/questions.js";
 

@@ -1,5 +1,5 @@
 import { type AgentRunIngest, ingestAgentRun } from "@counterfoil/agent-run";
-import { isFailure } from "@counterfoil/assurance";
+import { isFailure } from "@counterfoil/assurance/internal";
 import { CounterfoilError } from "@counterfoil/core";
 
 /** For `report --claims`, which cannot show a run that is refused. */

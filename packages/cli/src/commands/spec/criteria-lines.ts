@@ -1,5 +1,5 @@
 // A project may have a thousand criteria, so a long list is shown only if it is asked for.
-import { type Finding, groupBy } from "@counterfoil/core";
+import { type Finding, groupBy } from "@counterfoil/core/internal";
 import type { Flags } from "../../frame/command.js";
 import { findingLine } from "../../frame/output.js";
 

@@ -1,5 +1,5 @@
-import { type EvidenceSources, readObservations, type Standing } from "@counterfoil/assurance";
-import { UsageError } from "@counterfoil/core";
+import { type EvidenceSources, readObservations, type Standing } from "@counterfoil/assurance/internal";
+import { UsageError } from "@counterfoil/core/internal";
 import { loadPublicKey } from "@counterfoil/receipts";
 import type { Flags, FlagValues } from "../../frame/command.js";
 import { ROOT_FLAG } from "./spec-command.js";

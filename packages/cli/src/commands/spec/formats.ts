@@ -1,6 +1,10 @@
 import { validateAgentRun } from "@counterfoil/agent-run";
-import { MAX_DOCUMENT_BYTES, validateAssuranceReviewAnnotation, validateAssuranceSpec } from "@counterfoil/assurance";
-import { type Finding, readBounded } from "@counterfoil/core";
+import {
+  MAX_DOCUMENT_BYTES,
+  validateAssuranceReviewAnnotation,
+  validateAssuranceSpec,
+} from "@counterfoil/assurance/internal";
+import { type Finding, readBounded } from "@counterfoil/core/internal";
 import { readProductSpec } from "@counterfoil/product-spec";
 import type { Validation } from "@counterfoil/receipts";
 

@@ -1,5 +1,5 @@
-import { gateAssuranceSpecs, readObservations, receiptsFolderOf } from "@counterfoil/assurance";
-import { UsageError } from "@counterfoil/core";
+import { gateAssuranceSpecs, readObservations, receiptsFolderOf } from "@counterfoil/assurance/internal";
+import { UsageError } from "@counterfoil/core/internal";
 import { loadPublicKey } from "@counterfoil/receipts";
 import { EXIT } from "../../frame/command.js";
 import { findingLines } from "../record/finding-lines.js";

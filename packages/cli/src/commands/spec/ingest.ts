@@ -1,5 +1,5 @@
 import { ingestAgentRun } from "@counterfoil/agent-run";
-import { isFailure } from "@counterfoil/assurance";
+import { isFailure } from "@counterfoil/assurance/internal";
 import { EXIT } from "../../frame/command.js";
 import { columns } from "./columns.js";
 import { defineSpecCommand, ROOT_FLAG, refusal } from "./spec-command.js";

@@ -1,4 +1,4 @@
-import { reportInventory } from "@counterfoil/assurance";
+import { reportInventory } from "@counterfoil/assurance/internal";
 import { EXIT } from "../../frame/command.js";
 import { defineSpecCommand } from "./spec-command.js";
 

@@ -1,5 +1,5 @@
 import { createInterface } from "node:readline";
-import type { LinkProposals, OpenCriterion } from "@counterfoil/assurance";
+import type { LinkProposals, OpenCriterion } from "@counterfoil/assurance/internal";
 import { printLines } from "../../frame/output.js";
 import { shortened } from "./criteria-lines.js";
 

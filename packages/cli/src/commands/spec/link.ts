@@ -1,4 +1,4 @@
-import { type LinkProposals, type OpenCriterion, proposeLinks } from "@counterfoil/assurance";
+import { type LinkProposals, type OpenCriterion, proposeLinks } from "@counterfoil/assurance/internal";
 import { EXIT } from "../../frame/command.js";
 import { startProgress } from "../../frame/live-progress.js";
 import { patternsOf } from "../shared-flags.js";

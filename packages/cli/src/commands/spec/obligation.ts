@@ -1,4 +1,4 @@
-import { getObligation, openAssuranceSpec } from "@counterfoil/assurance";
+import { getObligation, openAssuranceSpec } from "@counterfoil/assurance/internal";
 import { EXIT } from "../../frame/command.js";
 import { columns } from "./columns.js";
 import { defineSpecCommand, ROOT_FLAG } from "./spec-command.js";

@@ -1,6 +1,6 @@
 import { resolve } from "node:path";
 import { listCriteria, writeProposal } from "@counterfoil/assurance";
-import { isCounterfoilError } from "@counterfoil/core";
+import { isCounterfoilError } from "@counterfoil/core/internal";
 import { EXIT } from "../../frame/command.js";
 import { defineSpecCommand, faultLines } from "./spec-command.js";
 

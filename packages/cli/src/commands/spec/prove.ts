@@ -1,5 +1,5 @@
-import { listCriteria, type Proof, type ProvedCriterion, proveCriteria } from "@counterfoil/assurance";
-import { errorCode, groupBy } from "@counterfoil/core";
+import { listCriteria, type Proof, type ProvedCriterion, proveCriteria } from "@counterfoil/assurance/internal";
+import { errorCode, groupBy } from "@counterfoil/core/internal";
 import { positiveNumber } from "../../frame/arguments.js";
 import { EXIT, type Outcome } from "../../frame/command.js";
 import { startProgress } from "../../frame/live-progress.js";

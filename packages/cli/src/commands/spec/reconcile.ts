@@ -1,5 +1,5 @@
 import { ingestAgentRun, reconcileAgentRun } from "@counterfoil/agent-run";
-import { isFailure, receiptsFolderOf } from "@counterfoil/assurance";
+import { isFailure, receiptsFolderOf } from "@counterfoil/assurance/internal";
 import { loadPublicKey } from "@counterfoil/receipts";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { findingLines } from "../record/finding-lines.js";

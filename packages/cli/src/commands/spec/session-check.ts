@@ -1,5 +1,5 @@
 import { checkAssuranceSession } from "@counterfoil/assurance";
-import { readBounded } from "@counterfoil/core";
+import { readBounded } from "@counterfoil/core/internal";
 import { EXIT } from "../../frame/command.js";
 import { defineSpecCommand, faultLines, ROOT_FLAG } from "./spec-command.js";
 

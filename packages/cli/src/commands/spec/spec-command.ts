@@ -1,5 +1,5 @@
-import { type Failure, type Fault, toFailure } from "@counterfoil/assurance";
-import { isCounterfoilError } from "@counterfoil/core";
+import { type Failure, type Fault, toFailure } from "@counterfoil/assurance/internal";
+import { isCounterfoilError } from "@counterfoil/core/internal";
 import { type Command, defineCommand, EXIT, type Flags, type Outcome } from "../../frame/command.js";
 import { findingLines } from "../record/finding-lines.js";
 

@@ -1,4 +1,4 @@
-import { validateAssuranceSpecFile } from "@counterfoil/assurance";
+import { validateAssuranceSpecFile } from "@counterfoil/assurance/internal";
 import { EXIT } from "../../frame/command.js";
 import { defineSpecCommand, faultLines } from "./spec-command.js";
 

@@ -1,4 +1,9 @@
-import { type AgentComparison, type AgentScore, type Leaderboard, scoreReceipts } from "@counterfoil/benchmark";
+import {
+  type AgentComparison,
+  type AgentScore,
+  type Leaderboard,
+  scoreReceipts,
+} from "@counterfoil/benchmark/internal";
 import { loadPublicKey } from "@counterfoil/receipts";
 import { oneOf } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";

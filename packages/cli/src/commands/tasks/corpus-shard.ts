@@ -1,5 +1,5 @@
 import { runShard } from "@counterfoil/benchmark";
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import { defineCommand, EXIT } from "../../frame/command.js";
 
 export default defineCommand({

@@ -1,5 +1,5 @@
 import { qualifyOnSlurm } from "@counterfoil/benchmark";
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import { type CorpusResult, parseShard, qualifyCorpus, qualifyTask, type TaskResult } from "@counterfoil/qualify";
 import { positiveInteger, positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT, type Outcome } from "../../frame/command.js";

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { hasSlurm, type SlurmOptions } from "@counterfoil/benchmark";
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import { positiveInteger } from "../../frame/arguments.js";
 import type { Flags, FlagValues, Outcome } from "../../frame/command.js";
 

@@ -1,7 +1,7 @@
 import { gradePredictions, type RunReport } from "@counterfoil/benchmark";
-import { readBounded, UsageError } from "@counterfoil/core";
+import { readBounded, UsageError } from "@counterfoil/core/internal";
 import { type Grade, gradeCheckout, gradePatch } from "@counterfoil/qualify";
-import { needsReview } from "@counterfoil/receipts";
+import { needsReview } from "@counterfoil/receipts/internal";
 import { positiveInteger } from "../../frame/arguments.js";
 import { defineCommand, type Outcome } from "../../frame/command.js";
 import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";

@@ -1,4 +1,4 @@
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { type ListedTask, listTasks } from "@counterfoil/qualify";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { CLONE_FLAG, QUALIFICATIONS_FLAG, ROOT_FLAG } from "./task-flags.js";

@@ -1,5 +1,5 @@
 import { mineOnSlurm } from "@counterfoil/benchmark";
-import { groupBy } from "@counterfoil/core";
+import { groupBy } from "@counterfoil/core/internal";
 import { mineTasks } from "@counterfoil/qualify";
 import { positiveInteger } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";

@@ -1,5 +1,5 @@
-import { type AttemptResult, runAgent, runAgentOnSlurm } from "@counterfoil/benchmark";
-import { UsageError } from "@counterfoil/core";
+import { type AttemptResult, runAgent, runAgentOnSlurm } from "@counterfoil/benchmark/internal";
+import { UsageError } from "@counterfoil/core/internal";
 import { positiveInteger, positiveNumber } from "../../frame/arguments.js";
 import { defineCommand } from "../../frame/command.js";
 import { confineOptions } from "../confine-flags.js";

@@ -1,4 +1,4 @@
-import { UsageError } from "@counterfoil/core";
+import { UsageError } from "@counterfoil/core/internal";
 import { sealTasks } from "@counterfoil/qualify";
 import { defineCommand } from "../../frame/command.js";
 import { indented, verdict } from "./output.js";

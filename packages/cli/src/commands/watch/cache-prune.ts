@@ -1,6 +1,6 @@
 import { pruneEnvironments } from "@counterfoil/qualify";
-import { pruneCache } from "@counterfoil/run";
-import { pruneResults, pruneWorkspaces } from "@counterfoil/trial";
+import { pruneCache } from "@counterfoil/run/internal";
+import { pruneResults, pruneWorkspaces } from "@counterfoil/trial/internal";
 import { positiveNumber } from "../../frame/arguments.js";
 import { defineCommand, EXIT } from "../../frame/command.js";
 

@@ -1,5 +1,5 @@
-import { printable } from "@counterfoil/core";
-import { diffReceipt, type FileDiff } from "@counterfoil/run";
+import { printable } from "@counterfoil/core/internal";
+import { diffReceipt, type FileDiff } from "@counterfoil/run/internal";
 import { defineCommand, EXIT } from "../../frame/command.js";
 import { findingLine } from "../../frame/output.js";
 import { REDACT_FLAG } from "./watch-flags.js";

@@ -1,5 +1,5 @@
 import type { RunReceipt } from "@counterfoil/receipts";
-import { verdictLine } from "@counterfoil/run";
+import { verdictLine } from "@counterfoil/run/internal";
 
 const MAX_NAMES = 10;
 

@@ -1,0 +1,15 @@
+// For the other packages. Only what index.ts exports is promised to users.
+
+export { groupBy } from "./collections.js";
+export { clearDraft, fillDraft, makeDrafts, replaceFile } from "./drafts.js";
+export { couldNot, errorCode, isCounterfoilError, UsageError } from "./errors.js";
+export { readBounded } from "./files.js";
+export { applying, type Limitation } from "./findings.js";
+export * from "./index.js";
+export { isJsonObject, jsonPointer } from "./json.js";
+export { withLock } from "./lock.js";
+export { ensureUserFolder, realLocation, relativeInside, userFolderPath } from "./paths.js";
+export { inParallel } from "./pool.js";
+export { makeScratchFolder, removeFolder } from "./scratch.js";
+export { decodeText, encodeLike, encodingFault, plainText } from "./text.js";
+export { closestName, commandLine, printable } from "./wording.js";
