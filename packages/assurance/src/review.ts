@@ -12,21 +12,6 @@ import { digestOf } from "./files.js";
 
 type Target = AssuranceReviewAnnotation["targets"][number];
 
-const ASSURANCE_REVIEW_AXES: readonly Target["axes"][number]["axis_key"][] = [
-  "subject_fidelity",
-  "criterion_traceability",
-  "risk_coverage",
-  "oracle_adequacy",
-  "falsifier_strength",
-  "seam_reality",
-  "environment_fidelity",
-  "evidence_sufficiency",
-  "verifier_independence",
-  "public_safety",
-  "authority_containment",
-  "feasibility",
-];
-
 export interface ReviewValidation {
   valid: boolean;
   annotation?: AssuranceReviewAnnotation;

@@ -61,7 +61,7 @@ export const FRONTMATTER_KEYS = [
   "author",
 ] as const;
 
-export const ASSURANCE_STRUCTURAL_ERROR_CODES = [
+const ASSURANCE_STRUCTURAL_ERROR_CODES = [
   "missing_frontmatter",
   "invalid_frontmatter",
   "duplicate_frontmatter_key",
