@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { lacks } from "#support";
-import { checkEdits, listed } from "./support.js";
+import { commit, lacks, tempRepo, writeFiles } from "#support";
+import { check, checkEdits, listed } from "./support.js";
 
 const command = ["node", "--test"];
 const SOURCE = "exports.isAdult = (age) => age >= 18;\n";
@@ -79,6 +79,22 @@ describe("with no flag", () => {
     );
     expect([warnings(receipt), receipt.extensions.experiments.unbuilt]).toEqual([["tests_weakened"], 1]);
   });
+
+  test.skipIf(lacks("cargo", "--version"))(
+    "the bug that a test came with is tried, though they share a file",
+    async () => {
+      const lib = (base, check) =>
+        `pub fn digit(c: char) -> bool {\n    c.is_digit(${base})\n}\n\n#[cfg(test)]\nmod tests {\nuse super::*;\n#[test]\nfn seven() { assert!(digit('7')); }\n${check}}\n`;
+      const hex = (letter) => `#[test]\nfn hex() {\n    assert!(digit('${letter}'));\n}\n`;
+      const manifest = '[package]\nname = "digit"\nversion = "0.1.0"\nedition = "2021"\n';
+      const dir = tempRepo({ "Cargo.toml": manifest, "src/lib.rs": lib(10, "") });
+      commit(dir, { "src/lib.rs": lib(16, hex("f")) });
+      writeFiles(dir, { "src/lib.rs": lib(16, hex("9")) });
+      expect(found(await check(dir, { command: ["cargo", "test", "--offline"] }), "tests_weakened")).toMatchObject([
+        { message: expect.stringContaining("the one that commit") },
+      ]);
+    },
+  );
 
   test("a test that is born skipped is hollow", async () => {
     const receipt = await run({ "test/age.js": testsOf(ADULT, CHILD, 'test.skip("old", () => ok(age.isAdult(99)));') });

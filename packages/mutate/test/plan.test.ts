@@ -149,3 +149,10 @@ test("a result that denies something is forced both ways", async () => {
     "true",
   ]);
 });
+
+test("Rust gets no mutant of a tuple's index, an open range or a module's name", async () => {
+  const text = "fn rest(s: (&str, usize)) { show(&s.0[std::cmp::max(s.1, n)..]); }";
+  const mutated = planMutants(await parseSource("rest.rs", text)).map((mutant) => applyMutant(text, mutant));
+  expect(mutated.length).toBeGreaterThan(1);
+  expect(mutated.filter((each) => /s\.[12]\[|s\.[02],|\.\.=|cmp\.\./.test(each))).toEqual([]);
+});

@@ -2,7 +2,7 @@
 import { decodeText } from "@counterfoil/core/internal";
 import { isCaught, isMissed, type Texts } from "@counterfoil/experiment/internal";
 import { parsePatch, touchedPaths } from "@counterfoil/patch";
-import { languageOf } from "@counterfoil/syntax";
+import { graftInlineTests, languageFor, languageOf } from "@counterfoil/syntax";
 import type { TestResult } from "@counterfoil/trial";
 import { isProduct, newLines } from "../reading/change.js";
 import type { EditedTest, LostBug } from "./edited-test.js";
@@ -81,12 +81,18 @@ async function undo({ evidence: { source, trees, isTest } }: Context, commit: st
     ({ path, kind }) => kind === "modified" && languageOf(path) && isProduct({ path, isTest: isTest(path) }),
   );
   if (edits.length === 0 || edits.length > MAX.files) return undefined;
-  const paths = new Set(edits.map(({ path }) => path));
-  const { files } = parsePatch(await source.diff(fixed, await source.graft(fixed, before, (path) => paths.has(path))));
-  const size = files.flatMap(({ hunks }) => hunks).reduce((sum, { oldLines }) => sum + oldLines, 0);
-  const applied = size <= MAX.changedLines ? await source.apply(trees.head, files) : undefined;
-  if (!applied?.ok) return undefined;
   const textIn = async (tree: string, path: string) => decodeText((await source.read(tree, path)) ?? "");
+  const paths = new Set(edits.map(({ path }) => path));
+  let unfixed = await source.graft(fixed, before, (path) => paths.has(path));
+  // Tests inside a source file came with the fix, and are not to be undone with it.
+  for (const path of [...paths].filter((each) => languageFor(each)?.inlineTests)) {
+    const text = await graftInlineTests(path, await textIn(before, path), await textIn(fixed, path));
+    unfixed = await source.overlay(unfixed, { [path]: text });
+  }
+  const { files } = parsePatch(await source.diff(fixed, unfixed));
+  const size = files.flatMap(({ hunks }) => hunks).reduce((sum, { oldLines }) => sum + oldLines, 0);
+  const applied = size > 0 && size <= MAX.changedLines ? await source.apply(trees.head, files) : undefined;
+  if (!applied?.ok) return undefined;
   const texts: Record<string, string> = {};
   for (const path of touchedPaths(files)) texts[path] = await textIn(applied.tree, path);
   const [path = ""] = Object.keys(texts);

@@ -10,7 +10,7 @@ const TWINS = new Map(
 /** Calls that give back the same type of value that they are given, so that the code still runs without them. */
 const ADJUSTS =
   /^([lr]?strip|trim\w*|(to_?)?(ascii_)?(lower|upper)(_?case)?|casefold|title|capitalize|replace_?(all|n)?|normalize|(to)?sort(ed)?|(to)?rev(erse|ersed)?|filter|slice|substring|skip|take|[lr]just|zfill|pad(start|end)|remove(prefix|suffix)|abs|round|trunc|ceil|floor|clamp|m(in|ax)|(deep)?copy|clone)$/i;
-const LIBRARY = /^(Math|math|strings|bytes|slices|copy)$/;
+const LIBRARY = /^(Math|math|strings|bytes|slices|copy|((std|core)::)?(cmp|mem))$/;
 
 export const calls: Planter = (node, { mutation }) => {
   if (mutation.isDroppable(node)) {

@@ -28,7 +28,9 @@ function otherValues(value: string, type: string): [text: string, how?: string][
 }
 
 export const mutation: Mutation = {
-  isInert: ({ type }) => type === "token_tree" || type === "extern_modifier",
+  // The number in `pair.0` is a name.
+  isInert: ({ type, role }) =>
+    type === "token_tree" || type === "extern_modifier" || (type === "integer_literal" && role === "field"),
   conditionAt(node) {
     const condition = node.kind === "branch" || node.type === "match_pattern" ? conditionOf(node) : undefined;
     return condition?.type.startsWith("let_") ? undefined : condition;
@@ -42,7 +44,7 @@ export const mutation: Mutation = {
   dropped: ({ text }) => `if false { ${text} }`,
   failing: "if true { panic!() }",
   operatorsOf: (node) =>
-    node.kind === "binary" || /^(compound_assignment|range)_expr/.test(node.type)
+    node.kind === "binary" || (/^(compound_assignment|range)_expr/.test(node.type) && node.children.at(-1)?.named)
       ? node.children.filter(({ named }) => !named)
       : [],
   editsAt(node) {

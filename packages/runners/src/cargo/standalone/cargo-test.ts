@@ -193,7 +193,8 @@ async function serve(server: Server): Promise<never> {
       if (!executable || !profile.test) continue;
       const folder = dirname(manifest_path);
       const { filters = [] } = narrow(request.selection, [target]) ?? {};
-      const place = { cwd: folder, env: { ...process.env, CARGO_MANIFEST_DIR: folder } };
+      // A backtrace takes so long to print that a failed assertion would count as a hang.
+      const place = { cwd: folder, env: { ...process.env, CARGO_MANIFEST_DIR: folder, RUST_BACKTRACE: "0" } };
       // A map needs each test in a process of its own.
       for (const names of request.state === "" ? filters.map((name) => [name]) : filters.length > 0 ? [filters] : []) {
         server.mark(names[0]?.split("::").slice(-1) ?? []);
