@@ -88,7 +88,7 @@ describe("4b9a171", () => {
   it("shows a stored check with its diff, its mutant and its renamed and flaky tests", () => {
     const { run, receipts } = sample();
     const { stdout } = run(["report", receipts[0], "--format", "html"]);
-    for (const text of ["assert.ok(shipping(50)", "tests_weakened", "test_renamed", "wobbles"])
+    for (const text of ["assert.ok(shipping(50)", "tests_weakened", "<b>renamed</b>", "wobbles"])
       expect(stdout).toContain(text);
   });
 

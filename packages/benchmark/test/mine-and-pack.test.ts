@@ -92,7 +92,9 @@ it("grades an edited checkout of a packed project in a subfolder, and ignores it
     restored: ["tests/five.sh"],
   });
   writeFiles(out, { "double.sh": ". ./new.sh\n", "new.sh": DOUBLE });
-  expect(counterfoil(["task", "grade", "--root", root, "--task", task, "--checkout", out]).status).toBe(0);
+  expect(counterfoil(["task", "grade", "--root", root, "--task", task, "--checkout", out])).toMatchObject({
+    status: 0,
+  });
   expect(git(out, "rev-list", "--count", "--all")).toBe("1");
 });
 
