@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { commit, counterfoil, git, lastingFile, sh, tempFolder, writeFiles } from "#support";
+import { commit, counterfoil, git, lastingFile, lastingFolder, sh, tempFolder, writeFiles } from "#support";
 import { ADDER, ALREADY_RED, BENT, BROKEN, HARMLESS } from "../../../test/support/adder.js";
 import { REMOVED, shop } from "../../../test/support/shop.js";
 import { installHooks } from "../src/internal.js";
@@ -98,7 +98,7 @@ it("takes in a turn that a prompt cut short, and goes on showing what was left b
 it("runs no test for a turn that changed nothing, and one suite for a later one that did", async () => {
   const log = lastingFile();
   const counter = `require("node:test")("counts", () => require("fs").appendFileSync(${JSON.stringify(log)}, "x"));`;
-  const work = checked({ files: { "test/count.test.js": counter } });
+  const work = checked({ files: { "test/count.test.js": counter }, config: { "allow-write": [lastingFolder()] } });
   const runs = [];
   for (const change of [{}, HARMLESS, ADDER, { "add.js": `${ADDER["add.js"]}\n` }, {}]) {
     writeFiles("/", { [log]: "" });
