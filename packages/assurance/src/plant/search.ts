@@ -150,6 +150,8 @@ async function confirm(means: Means, round: Catch[]): Promise<void> {
       proof.catchers.filter((each) => search.tests.some((test) => keyOf(test) === keyOf(each))),
     );
     if (!catcher && mutants.length > 1) await confirm(means, [{ search, mutant }]);
+    // Switches move a file's lines, so only here is it certain whose assertion failed.
+    else if (!catcher && proof.outcome !== "untried") search.tried.push({ mutant, isCrash: proof.catchers.length > 0 });
     if (!catcher) continue;
     const { path, line, start, end } = mutant;
     const [description = "", replacement = "", test = "", message = ""] = [
