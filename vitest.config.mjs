@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
 
 const here = fileURLToPath(new URL(".", import.meta.url));
 
@@ -11,6 +12,16 @@ const OTHER_TESTS = {
   COUNTERFOIL_AGENTS: ["test/agents/*.live.ts"],
   COUNTERFOIL_SLOW: ["packages/*/test/**/*.slow.ts", "test/**/*.slow.ts"],
 };
+
+/** Short files that run long. Vitest goes by size, so it would start them last, and leave a core idle at the end. */
+const LONG_RUNNING = /(cases|mutants|java|docs|codes)\.slow\.ts$/;
+
+class LongestFirst extends BaseSequencer {
+  async sort(files) {
+    const rank = ({ moduleId }) => Number(LONG_RUNNING.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(b) - rank(a));
+  }
+}
 
 export default defineConfig({
   resolve: {
@@ -25,6 +36,8 @@ export default defineConfig({
     setupFiles: ["test/support/setup.ts"],
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    maxWorkers: 2,
+    // The slow tests often wait for a child process, so a third worker finds room on two cores.
+    maxWorkers: process.env.COUNTERFOIL_SLOW ? 3 : 2,
+    sequence: { sequencer: LongestFirst },
   },
 });

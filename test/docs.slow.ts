@@ -9,6 +9,9 @@ import { manualPages, parsePage } from "./support/manual.js";
 /** Such a pipeline has the exit code of its filter. */
 const FILTERED = /\| *(head|tail|grep)\b[^|]*$/;
 
+/** On a busy machine, a check runs long enough to say how far it is. */
+const PROGRESS = /^(found (error|warning): .*|.* so far\))\n/gm;
+
 /** A command must exit with 0, or with 1 if it shows [FAIL], unless its last line is "(exit code N)". */
 function stepsOfBlock(block) {
   return [...block.matchAll(/^\$ (.*(?:\n>(?: .*)?$)*)\n((?:(?!\$ ).*\n)*)/gm)].map(([, command, output]) => {
@@ -57,7 +60,7 @@ function runInShell(commands) {
     encoding: "utf8",
   });
   return [...stdout.matchAll(/([^\0]*)\0(\d+)\0/g)].map(([, output, exit]) => ({
-    output: output.replace(/ +$/gm, "").trim(),
+    output: output.replace(PROGRESS, "").replace(/ +$/gm, "").trim(),
     exit: Number(exit),
   }));
 }
