@@ -1,6 +1,6 @@
-import { rmSync, statSync, writeFileSync } from "node:fs";
+import { statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { cli, figure, medians, shell, time, writeFiles } from "../harness.mjs";
+import { cli, figure, shell, time, writeFiles } from "../harness.mjs";
 
 const [FILES, TESTS_PER_FILE] = [20, 10];
 
@@ -37,28 +37,19 @@ export default function (scratch) {
     "test/0.test.mjs": testFile([...steady, test("three", 3)]),
   });
 
-  const task = (argv, name, before = () => {}) => ({
-    argv,
-    cwd,
-    env: { TALLY: `${tally}-${name}` },
-    before() {
-      before();
-      writeFileSync(`${tally}-${name}`, "");
-    },
-  });
-  const check = cli("check", "--require-fix", "--out", "../receipts");
-  const forget = () => rmSync(join(process.env.XDG_CACHE_HOME, "counterfoil"), { recursive: true, force: true });
-  const [plain, first, again] = medians(
-    [task(["npm", "test"], "plain"), task(check, "first", forget), task(check, "again")],
-    1,
-  );
-  const executed = (name) => statSync(`${tally}-${name}`).size / statSync(`${tally}-plain`).size;
-  const detail = (ours) => `${ours.toFixed(0)} ms against ${plain.toFixed(0)} ms`;
-  figure("check of a fix, on a suite of 20 seconds / the test command", first / plain, "×", {
+  /** The environment is part of the cache's key, so all runs share one tally. */
+  const measure = (argv) => {
+    writeFileSync(tally, "");
+    return { ms: time({ argv, cwd, env: { TALLY: tally } }), tests: statSync(tally).size };
+  };
+  const check = cli("check", "--require-fix", "--allow-write", tally, "--out", "../receipts");
+  const [plain, first, again] = [["npm", "test"], check, check].map(measure);
+  const detail = (ours) => `${ours.ms.toFixed(0)} ms against ${plain.ms.toFixed(0)} ms`;
+  figure("check of a fix, on a suite of 20 seconds / the test command", first.ms / plain.ms, "×", {
     atMost: 2.4,
     detail: detail(first),
   });
-  figure("the same, with the base cached", again / plain, "×", { atMost: 1.4, detail: detail(again) });
-  figure("tests that the first check executes / the suite's", executed("first"), "×", { atMost: 2.25 });
-  figure("the same, with the base cached", executed("again"), "×", { atMost: 1.25 });
+  figure("the same, with the base cached", again.ms / plain.ms, "×", { atMost: 1.4, detail: detail(again) });
+  figure("tests that the first check executes / the suite's", first.tests / plain.tests, "×", { atMost: 2.25 });
+  figure("the same, with the base cached", again.tests / plain.tests, "×", { atMost: 1.25 });
 }
