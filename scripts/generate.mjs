@@ -1,44 +1,35 @@
 // Derives types and validators from schemas/, and bundles the programs that packages start on their own
 // (NAME.ts in a `standalone` folder becomes assets/generated/NAME.mjs; NAME.cts and NAME.cjs.ts become NAME.cjs, which
 // starts sooner; a script in another language is copied).
-// With --check, fails if a checked-in file is out of date.
 import { createHash } from "node:crypto";
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { basename, join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { build } from "esbuild";
 import { shipGrammars } from "./lib/grammars.mjs";
 import { holds, libraries, readJson, root, writeIfChanged } from "./lib/workspace.mjs";
 
-const checking = process.argv.includes("--check");
 const generated = join(root, "packages/receipts/src/generated");
 const schemas = readdirSync(join(root, "schemas"))
   .filter((file) => file.endsWith(".schema.json"))
   .map((file) => ({ name: file.replace(".schema.json", ""), schema: readJson(join(root, "schemas", file)) }));
 
-function checkedIn(path, text) {
-  if (!checking) return writeIfChanged(path, text);
-  if (holds(path, text)) return;
-  console.error(`${relative(root, path)} is out of date; run node scripts/generate.mjs`);
-  process.exitCode = 1;
-}
-
 async function generateFromSchemas() {
   const generator = readFileSync(join(root, "scripts/lib/schema-code.mjs"));
   const stamp = createHash("sha256").update(generator).update(JSON.stringify(schemas)).digest("hex");
-  const stampFile = join(generated, "validators/stamp");
-  if (!checking && holds(stampFile, stamp)) return;
+  const stampFile = join(generated, "stamp");
+  if (holds(stampFile, stamp)) return;
 
   const { BANNER, typedModule, validatorModule, validatorName } = await import("./lib/schema-code.mjs");
   const declaration = "declare const validate: unknown;\nexport default validate;\n";
   let index = BANNER;
   for (const { name, schema } of schemas) {
-    checkedIn(join(generated, `${name}.ts`), await typedModule(name, schema));
+    writeIfChanged(join(generated, `${name}.ts`), await typedModule(name, schema));
     writeIfChanged(join(generated, `validators/${name}.js`), await validatorModule(schema));
     writeIfChanged(join(generated, `validators/${name}.d.ts`), declaration);
     index += `export { type ${schema.title}, ${validatorName(schema)} } from "./${name}.js";\n`;
   }
-  checkedIn(join(generated, "index.ts"), index);
-  if (!checking) writeIfChanged(stampFile, stamp);
+  writeIfChanged(join(generated, "index.ts"), index);
+  writeIfChanged(stampFile, stamp);
 }
 
 /** A program that has moved to another package would overwrite its successor in the CLI's bundle. */
