@@ -127,7 +127,8 @@ export function noticeLines(judged: JudgedTurn): string[] {
   const headline = fails
     ? `[FAIL] ${verdictLine(receipt, MAX_NAMES)}`
     : `[REVIEW] ${warnings.length} finding(s) to read`;
-  const list = warnings.map(({ code, message }) => `- ${message} [${code}]`);
+  const shared = receipt.limitations.filter(({ code }) => code === "folder_shared");
+  const list = [...shared, ...warnings].map(({ code, message }) => `- ${message} [${code}]`);
   return [
     `Counterfoil: ${placeOf(judged)}${printable(headline).slice(0, LONGEST.others)}. See ${printable(path)}`,
     ...(list[0] ? [listed(list, "\n")] : []),

@@ -115,6 +115,18 @@ it("a second session takes nothing from the first one's turn, nor frees it from 
   expect(await work.stop()).toMatch(/b was modified/);
 });
 
+it("no session is sent back to undo what another, still at work, may have written", async () => {
+  const work = project();
+  const other = { session_id: "other" };
+  await work.prompt();
+  await work.prompt("tidy up", other);
+  sh(work.dir, "echo x > b");
+  expect(await work.stop()).toBeUndefined();
+  expect(work.receipts().at(-1).status).toBe("fail");
+  expect(codes(work.receipts().at(-1).limitations)).toContain("folder_shared");
+  expect(await work.stop(other)).toMatch(/b was modified/);
+});
+
 it("a session that was killed does not make the user's later edits the next one's", async () => {
   const work = project();
   await work.prompt("fix it", { session_id: "killed" });

@@ -181,6 +181,10 @@ export const watchTables = (): CodeTable[] => [
     turn_interrupted: [
       "The turn sent no stop event and was judged later, so the receipt may include edits that others made meanwhile.",
     ],
+    folder_shared: [
+      "Another session was at work in the same folder, so the receipt may include its edits, and the agent was not sent back.",
+      "Give each session its own git worktree.",
+    ],
     check_deferred: ["The tests were not run for this turn. The session's next check covers its changes."],
     worktree_judged_apart: ["A folder is a git worktree, and has a receipt of its own."],
   }),

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { slotsOf, workFolder } from "./records.js";
+import { slotsOf, turnSlot, workFolder } from "./records.js";
 import { readTurn } from "./turn-rules.js";
 
 /** A turn that began this long ago belongs to a session that was killed. */
@@ -13,4 +13,10 @@ export function agentAtWork(folder: string): string | undefined {
     (record) => record?.turn.working.length && Date.now() - Date.parse(record.started_at) < KILLED_AFTER_MS,
   );
   return open?.turn.agent ?? (folder === dirname(folder) ? undefined : agentAtWork(dirname(folder)));
+}
+
+/** Whether another session has a turn of its own under way in this folder. The caller holds the lock. */
+export function isShared(root: string, session: string): boolean {
+  const others = slotsOf(root).filter((slot) => slot !== turnSlot(root, session));
+  return others.some((slot) => readTurn(root, slot)?.turn.working.some((each) => each !== session));
 }

@@ -3,6 +3,7 @@ import { type RunReceipt, runBreaches, type WrittenReceipt } from "@counterfoil/
 import { createRedactor } from "@counterfoil/redact";
 import { snapshotUnder } from "../observe.js";
 import { ledgerBytes } from "../surroundings.js";
+import { isShared } from "./at-work.js";
 import { dropUnusedBaselines, openWork, storeBaseline } from "./baselines.js";
 import { pathsChanged } from "./leave-out.js";
 import { EARLY_CHANGE } from "./new-worktree.js";
@@ -129,6 +130,7 @@ async function conclude(event: TurnEvent, how: How, look: Look, options: TurnEnd
     late: how === "left",
     checkFollows: options.background === "subagents" && staysOpen,
     lastMessage: newWords(look.record, options),
+    isShared: isShared(root, session),
   };
   // A pass would come too early while the turn's work goes on.
   const hasNews = () =>
@@ -140,7 +142,8 @@ async function conclude(event: TurnEvent, how: How, look: Look, options: TurnEnd
       relative(root, join(place, path)),
     ),
   );
-  const isWanted = breached.length > 0 || look.testsSendBack === true;
+  // Sent back, an agent would undo what may be the other session's work.
+  const isWanted = (breached.length > 0 || look.testsSendBack === true) && !ending.isShared;
   const sendBack = how === "stopped" && isWanted && blocks < MAX_BLOCKS && !look.superseded;
   const others = turn.working.filter((each) => each !== session);
   if (sendBack || (staysOpen && !look.superseded)) {

@@ -18,6 +18,10 @@ const BACKGROUND = {
   code: "background_work",
   message: "Work that the turn started outlasted its stop. Edits that others made meanwhile are in it too.",
 };
+const SHARED = {
+  code: "folder_shared",
+  message: "Another session was at work in this folder, so any of these changes may be its own.",
+};
 const CHECK_OWED = {
   code: "check_deferred",
   message: "The tests were not run on this tree. The session's next check takes in these changes.",
@@ -34,6 +38,8 @@ export interface Ending {
   /** The session goes on, so a later stop will check the tests. */
   checkFollows: boolean;
   lastMessage?: string;
+  /** Another session is at work in the same folder. */
+  isShared?: boolean;
 }
 
 /** Whether the folder has changed since its tests were last checked. */
@@ -52,6 +58,7 @@ export function draftTurnReceipt(record: TurnRecord, place: Place, ending: Endin
   ];
   const limitations = [
     ...(turn.waiting ? [BACKGROUND] : ending.late ? [INTERRUPTED] : []),
+    ...(ending.isShared ? [SHARED] : []),
     ...(owed && ending.checkFollows ? [CHECK_OWED] : []),
   ];
   const draft = draftReceipt(rules, seen, { started_at, agent: turn.agent, findings, limitations });
