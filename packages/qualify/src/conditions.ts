@@ -13,14 +13,17 @@ export interface CorpusOptions {
 export interface RunOptions extends CorpusOptions, SandboxOptions {
   /** A clone to use in place of the one that a task names. */
   dir?: string;
-  /** Runs every solution that passes beside the task's own fix, and not only one that may hold a special case. */
+  /**
+   * Runs every solution that passes beside the task's own fix, and not only one that may hold a special case.
+   * Default: true, but false for a file of predictions, as it takes some seconds for each.
+   */
   compare?: boolean;
   /** Stops the work, and removes its workspaces. The call then throws `interrupted`. */
   signal?: AbortSignal;
 }
 
 export function conditionsOf(options: RunOptions, protect?: { receipts?: string; key?: string }): Conditions {
-  const { root, dir, signal, compare } = options;
+  const { root, dir, signal, compare = true } = options;
   const confine = prepareSandbox(options, protect);
   const secrets = [root, protect?.receipts ?? []].flat();
   return {

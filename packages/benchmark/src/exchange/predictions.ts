@@ -25,6 +25,8 @@ export interface PredictionOptions extends SandboxOptions {
   name?: string;
   /** Which of the agent's attempts these are. Default: the next one, unless the same patch has a receipt. */
   attempt?: number;
+  /** Runs every prediction that passes beside the task's own fix, and not only one that may hold a special case. */
+  compare?: boolean;
   shard?: Shard;
   /** Default: one for each core. */
   jobs?: number;
@@ -54,12 +56,12 @@ interface Graded {
 
 /** Grades each prediction against its task. One that cannot be checked does not stop the rest. */
 export async function gradePredictions(options: PredictionOptions): Promise<RunReport> {
-  const { predictions, shard, out, jobs = availableParallelism() } = options;
+  const { predictions, shard, out, compare = false, jobs = availableParallelism() } = options;
   const given = predictions === "gold" ? undefined : lastOfEach(await readRows(predictions));
   const isOurs = (id: string) => !shard || isInShard(id, shard);
   const record = out === undefined ? undefined : await recorder(out, options);
   const protect = out === undefined ? undefined : { receipts: out, key: options.sign };
-  return withTasks({ ...options, protect, share: true, runs: jobs }, async (tasks) => {
+  return withTasks({ ...options, compare, protect, share: true, runs: jobs }, async (tasks) => {
     const ids = (given ? [...given.byId.keys()] : tasks.ids).filter(isOurs).sort();
     let done = 0;
 

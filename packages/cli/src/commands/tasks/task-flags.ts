@@ -13,10 +13,6 @@ export const TASK_FLAG = {
   task: { value: "ID", required: true, help: "The task" },
 } as const satisfies Flags;
 
-export const COMPARE_FLAG = {
-  compare: { help: "Run each passing solution beside the task's own fix, and show an input on which they differ" },
-} as const satisfies Flags;
-
 export const CLONE_FLAG = {
   dir: { value: "DIR", help: "Another clone of the task's repository" },
 } as const satisfies Flags;

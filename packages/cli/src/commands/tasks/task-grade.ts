@@ -7,7 +7,7 @@ import { defineCommand, type Outcome } from "../../frame/command.js";
 import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { RECEIPT_FLAGS } from "../shared-flags.js";
 import { exitFor, indented, verdict, withProgress } from "./output.js";
-import { BATCH_FLAGS, batchOptions, CLONE_FLAG, COMPARE_FLAG, ROOT_FLAG } from "./task-flags.js";
+import { BATCH_FLAGS, batchOptions, CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
 
 const MAX_PATCH_BYTES = 64 * 1024 * 1024;
 
@@ -24,7 +24,7 @@ export default defineCommand({
     },
     attempt: { value: "N", help: "Which of the agent's attempts the predictions are (default: the next)" },
     ...RECEIPT_FLAGS,
-    ...COMPARE_FLAG,
+    compare: { help: "Run every prediction that passes beside the task's own fix, as a single solution always is" },
     ...BATCH_FLAGS,
     ...CLONE_FLAG,
     ...SANDBOX_FLAGS,
@@ -37,16 +37,16 @@ export default defineCommand({
       "give --task ID with --patch FILE or --checkout FOLDER, or else --predictions FILE",
     );
     if ([patch, checkout, predictions].filter((each) => each !== undefined).length !== 1) throw misuse;
-    const options = { root, dir, compare: flags.compare, ...sandboxOptions(flags) };
+    const options = { root, dir, ...sandboxOptions(flags) };
     if (predictions !== undefined) {
       if (task !== undefined) throw misuse;
-      const { out = "receipts", sign, name } = flags;
+      const { out = "receipts", sign, name, compare } = flags;
       const receipts = { out, sign, name, attempt: positiveInteger("attempt", flags.attempt) };
-      const many = { ...options, ...receipts, ...batchOptions(flags), predictions, signal: interruption() };
+      const many = { ...options, ...receipts, ...batchOptions(flags), predictions, compare, signal: interruption() };
       return ofReport(await withProgress("predictions", (onProgress) => gradePredictions({ ...many, onProgress })));
     }
     if (task === undefined) throw misuse;
-    const stray = (["shard", "jobs", "name", "attempt", "out", "sign"] as const).find(
+    const stray = (["shard", "jobs", "name", "attempt", "out", "sign", "compare"] as const).find(
       (flag) => flags[flag] !== undefined,
     );
     if (stray) throw new UsageError("usage", `--${stray} goes with --predictions`);

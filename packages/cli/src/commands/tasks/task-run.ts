@@ -6,7 +6,7 @@ import { confineOptions } from "../confine-flags.js";
 import { RECEIPT_FLAGS } from "../shared-flags.js";
 import { exitFor, indented, withProgress } from "./output.js";
 import { SLURM_FLAGS, slurmNote, slurmOptions, unitOf } from "./slurm-flags.js";
-import { BATCH_FLAGS, batchOptions, CLONE_FLAG, COMPARE_FLAG, ROOT_FLAG } from "./task-flags.js";
+import { BATCH_FLAGS, batchOptions, CLONE_FLAG, ROOT_FLAG } from "./task-flags.js";
 
 export default defineCommand({
   flags: {
@@ -17,7 +17,6 @@ export default defineCommand({
     model: { value: "NAME", help: "The model that the agent uses, for the leaderboard" },
     attempts: { value: "K", help: "Attempts at each task, counting those already in --out (default: 1)" },
     timeout: { value: "SECONDS", help: "Stop an attempt that takes longer, and grade what it left (default: 1800)" },
-    ...COMPARE_FLAG,
     ...BATCH_FLAGS,
     ...SLURM_FLAGS,
     ...RECEIPT_FLAGS,
@@ -40,7 +39,6 @@ export default defineCommand({
     if ((flags.shard ?? slurm) && !all) throw new UsageError("usage", "--shard and --slurm go with --all");
     const options = {
       ...{ root, task, name, model, unconfined, out, sign, dir, command },
-      compare: flags.compare,
       ...batchOptions(flags),
       ...confineOptions(flags),
       attempts: positiveInteger("attempts", flags.attempts),
