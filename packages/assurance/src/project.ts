@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { memoize } from "@counterfoil/core/internal";
 import { createMatcher } from "@counterfoil/scope/internal";
 import { parseSource, type SourceFile } from "@counterfoil/syntax";
 import { DEFAULT_TEST_PATTERNS, type Source } from "@counterfoil/trial";
@@ -16,25 +17,17 @@ export interface Project {
   parse(path: string): Promise<SourceFile | undefined>;
 }
 
-export function once<K, V>(make: (key: K) => V): (key: K) => V {
-  const made = new Map<K, V>();
-  return (key) => {
-    if (!made.has(key)) made.set(key, make(key));
-    return made.get(key) as V;
-  };
-}
-
 export async function openProject(source: Source, tree: string, tests?: readonly string[]): Promise<Project> {
   const { paths, read } = await source.files(tree);
   const known = new Set(paths);
-  const bytes = once(async (path: string) => Buffer.from((await read(path)) ?? []));
-  const text = once(async (path: string) => (await bytes(path)).toString());
+  const bytes = memoize(async (path: string) => Buffer.from((await read(path)) ?? []));
+  const text = memoize(async (path: string) => (await bytes(path)).toString());
   return {
     paths,
     has: (path) => known.has(path),
     isTest: createMatcher(tests ?? DEFAULT_TEST_PATTERNS),
     text,
     isUtf8: async (path) => isUtf8(await bytes(path)),
-    parse: once(async (path: string) => parseSource(path, await text(path))),
+    parse: memoize(async (path: string) => parseSource(path, await text(path))),
   };
 }

@@ -1,4 +1,4 @@
-import { closeSync, constants, fstatSync, openSync, readFileSync, readSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statfsSync } from "node:fs";
 import { CounterfoilError, couldNot, errorCode } from "./errors.js";
 
 /** A pipe that stands where a file was expected may never get a writer. One that the shell hands us has one. */
@@ -57,4 +57,11 @@ function readIfReady(descriptor: number, chunk: Buffer): number | undefined {
     if (errorCode(error) === "EAGAIN") return undefined;
     throw error;
   }
+}
+
+const [TMPFS, RAMFS, FAT, EXFAT] = [0x01021994, 0x858458f6, 0x4d44, 0x2011bab0];
+
+/** Whether, on this folder's file system, a write can leave every field of `stat` as it was. */
+export function metadataCanMislead(folder: string): boolean {
+  return [TMPFS, RAMFS, FAT, EXFAT].includes(statfsSync(folder).type >>> 0);
 }

@@ -1,9 +1,9 @@
 // For the other packages. Only what index.ts exports is promised to users.
 
-export { groupBy } from "./collections.js";
+export { groupBy, memoize } from "./collections.js";
 export { clearDraft, fillDraft, makeDrafts, replaceFile } from "./drafts.js";
 export { couldNot, errorCode, isCounterfoilError, UsageError } from "./errors.js";
-export { readBounded } from "./files.js";
+export { metadataCanMislead, readBounded } from "./files.js";
 export { applying, type Limitation } from "./findings.js";
 export * from "./index.js";
 export { isJsonObject, jsonPointer } from "./json.js";

@@ -13,7 +13,7 @@ import { ProductCode, type Texts } from "./code.js";
 import { CONTROL } from "./crew.js";
 import { Notebook } from "./notebook.js";
 import { isCaught, keyOf, type Result } from "./outcome.js";
-import { type Proof, tryPlainly } from "./plain.js";
+import { type PlainOptions, type Proof, tryPlainly } from "./plain.js";
 import { Planting, type Workshop } from "./planting.js";
 import { Side, type Stage } from "./side.js";
 import { type Subject, subjectOf } from "./subject.js";
@@ -180,12 +180,12 @@ export class Experiment {
     for (const mutant of mutants) this.#planned.add(mutant);
   }
 
-  /** What some tests, or else all, do with a mutant or other texts as a plain edit, in a new process. With `seeksPass`, a failure is not looked into. */
+  /** What some tests, or else all, do with a mutant or other texts as a plain edit, in a new process. */
   async confirm(
     side: Side,
     edit: Mutant | { texts: Texts },
     tests?: readonly TestResult[],
-    seeksPass = false,
+    seeks?: PlainOptions["seeks"],
   ): Promise<Proof> {
     const texts = "texts" in edit ? edit.texts : await this.textsOf(edit);
     const lenient: Record<string, string> = {};
@@ -195,8 +195,8 @@ export class Experiment {
       ? (own: Side, files: Record<string, Buffer>) => this.#options.source.overlay(own.tree, files)
       : undefined;
     return this.#notebook.remember(
-      ["plain", await side.wholeDigest(), texts, tests?.map(keyOf), this.#isBuilt, seeksPass],
-      () => tryPlainly(side, lenient, tests, { budget: this.#budget, dir: this.#options.source.dir, baked, seeksPass }),
+      ["plain", await side.wholeDigest(), texts, tests?.map(keyOf), this.#isBuilt, seeks === "pass"],
+      () => tryPlainly(side, lenient, tests, { budget: this.#budget, dir: this.#options.source.dir, baked, seeks }),
       ({ outcome }) => outcome !== "untried",
     );
   }

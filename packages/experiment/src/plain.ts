@@ -1,7 +1,7 @@
 // Tries an edit as anyone could: written into the file, with the tests in a new process. Nothing is reported without this.
 import { groupBy } from "@counterfoil/core/internal";
 import type { ObservedOnce, TestResult } from "@counterfoil/trial/internal";
-import type { Budget } from "./budget.js";
+import { type Budget, CORES } from "./budget.js";
 import type { Texts } from "./code.js";
 import { failuresAmong, joined, judge, keyOf, only, type Result } from "./outcome.js";
 import { launchFor, type Side } from "./side.js";
@@ -18,8 +18,8 @@ export interface Proof extends Result {
 export interface PlainOptions {
   budget: Budget;
   dir: string;
-  /** Only a pass will be used, so a failure needs no control. */
-  seeksPass?: boolean;
+  /** If only a `pass` will be used, a failure needs no control. If a `failure` is likely, its control runs beside it. */
+  seeks?: "pass" | "failure";
   /** The tree of a side with these files in it, for tests that run what the command builds. */
   baked?(side: Side, files: Record<string, Buffer>): Promise<string>;
 }
@@ -31,7 +31,7 @@ export async function tryPlainly(
   tests: readonly TestResult[] | undefined,
   options: PlainOptions,
 ): Promise<Proof> {
-  const { budget, dir, baked } = options;
+  const { budget, dir, baked, seeks } = options;
   const judged = tests ?? side.passing;
   const plain = await side.plainRun(judged);
   const timeout = 10 + 5 * plain.seconds + (plain.selected && !tests ? budget.msLeft / 1000 : 0);
@@ -55,9 +55,10 @@ export async function tryPlainly(
   }
 
   for (const byCommand of baked ? [true] : [false, true]) {
-    const parts = await run(texts, judged, !tests, byCommand);
+    const early = seeks === "failure" && CORES > 1 ? run({}, judged, false, byCommand) : undefined;
+    const [parts] = await Promise.all([run(texts, judged, !tests, byCommand), early]);
     const failed = parts.flatMap(({ own, observed }) => failuresAmong(own, observed));
-    const controls = failed.length > 0 && !options.seeksPass ? await run({}, failed, false, byCommand) : [];
+    const controls = failed.length > 0 && seeks !== "pass" ? await (early ?? run({}, failed, false, byCommand)) : [];
     if (budget.signal.aborted) break;
     const blind = new Set(controls.flatMap(({ own, observed }) => failuresAmong(own, observed)).map(keyOf));
     // The runner may need what wraps it, or a test its neighbours.

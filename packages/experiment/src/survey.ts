@@ -3,7 +3,7 @@
 import { groupBy, sha256Hex } from "@counterfoil/core/internal";
 import { isProbed, withProbes } from "@counterfoil/mutate/internal";
 import { hidesLoads } from "@counterfoil/runners/internal";
-import { languageOf, nameOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
+import { familyOf, nameOf, type SourceFile, type SyntaxNode } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import { type ProductCode, textsOf } from "./code.js";
 import type { Notebook } from "./notebook.js";
@@ -53,15 +53,13 @@ function describe(file: SourceFile, functions: SyntaxNode[], version = ""): Surv
   };
 }
 
-const family = (path = "") => languageOf(path)?.replace(/typescript|component/, "javascript");
-
 async function filesToProbe(code: ProductCode, side: Side, tests: readonly TestResult[], isBuilt: boolean) {
   const all = [...(await code.versions()).keys()].filter((path) => code.holds(path));
   if (all.length <= FEW_FILES) return all;
   const loaded = new Set((await side.plainRun(tests)).loaded?.map(({ path }) => path));
   const seen = isBuilt || tests.some(hidesLoads) ? [] : all.filter((path) => loaded.has(path));
-  const families = new Set(tests.map(({ file }) => family(file)));
-  return seen.length > 0 ? seen : all.filter((path) => families.has(family(path)));
+  const families = new Set(tests.map(({ file }) => familyOf(file)));
+  return seen.length > 0 ? seen : all.filter((path) => families.has(familyOf(path)));
 }
 
 /** Undefined if the time ran out. */

@@ -5,6 +5,7 @@ export { isConstant, isLogging } from "./idioms.js";
 export { importName, importsFile } from "./imports.js";
 export * from "./index.js";
 export type { ErrorSink } from "./language.js";
+export { familyOf } from "./languages.js";
 export {
   type Alteration,
   type Edit,

@@ -37,3 +37,7 @@ export async function parseAs(language: Language, path: string, text: string, st
   }
   return best;
 }
+
+/** The same for languages whose files can load each other. */
+export const familyOf = (path = ""): string | undefined =>
+  languageOf(path)?.replace(/typescript|component/, "javascript");

@@ -1,7 +1,8 @@
 // Which of a run's results are those of an AssuranceSpec's oracle.
+import { memoize } from "@counterfoil/core/internal";
 import { definitionsOf, type TestDefinition } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
-import { once, type Project } from "../project.js";
+import type { Project } from "../project.js";
 import { isAtOrUnder } from "./bench.js";
 import { treePath } from "./falsifier.js";
 import type { Oracle } from "./oracle.js";
@@ -33,7 +34,7 @@ export function oracleAt(
   paths: readonly string[],
   hasOwnCommand: boolean,
 ): Oracle {
-  const ownsPlace = once((place: string | undefined) => {
+  const ownsPlace = memoize((place: string | undefined) => {
     const files = place === undefined ? [] : filesMeantBy(place, paths);
     return files.length === 0 ? hasOwnCommand : files.some((each) => isAtOrUnder(each, path));
   });
@@ -44,7 +45,7 @@ export function oracleAt(
   const owns = (result: TestResult) => ownsPlace(result.file) && isMeant(result);
   return {
     defined: paths.filter((each) => isAtOrUnder(each, path)).map((file) => ({ file, names: test?.split(/::| > /) })),
-    testsIn: once((run) => run.tests?.filter(owns) ?? []),
+    testsIn: memoize((run) => run.tests?.filter(owns) ?? []),
   };
 }
 

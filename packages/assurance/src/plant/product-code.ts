@@ -1,10 +1,11 @@
 // Which code a mutant may be planted in. One in a test or its helpers would show nothing about the product.
+import { memoize } from "@counterfoil/core/internal";
 import { isCopied, isOwnCode } from "@counterfoil/mutate/internal";
 import { createMatcher } from "@counterfoil/scope/internal";
 import { languageOf } from "@counterfoil/syntax";
 import { DEFAULT_TEST_PATTERNS, isRunnerConfig, type TestResult } from "@counterfoil/trial";
 import { isAtOrUnder } from "../observe/bench.js";
-import { once, type Project } from "../project.js";
+import type { Project } from "../project.js";
 
 const HELPER_PATH =
   /(^|[/._-])(test(s|ing|utils?|helpers?|kit|support|lib)?|(Test|test)[A-Z]\w*|\w*[a-z]Tests?|mocks?|fakes?|stubs?|fixtures?|step_?def\w*)[/._-]|(^|\/)(features\/(steps|support)|cypress)\//;
@@ -30,7 +31,7 @@ export class ProductCode {
     const isOracle = (path: string) =>
       !/\.(rs|go)$/.test(path) && (testFiles.has(path) || folders.some((folder) => isAtOrUnder(path, folder)));
     const folders = [...testFiles].filter((path) => !project.has(path));
-    this.#isTestPath = once(
+    this.#isTestPath = memoize(
       (path) =>
         project.isTest(path) || isUsualTest(path) || isOracle(path) || HELPER_PATH.test(path) || isRunnerConfig(path),
     );
@@ -38,7 +39,7 @@ export class ProductCode {
     this.paths = sources.filter((path) => !this.#isTestPath(path) && isOwnCode(path));
   }
 
-  readonly #isProduct = once(async (path: string) => {
+  readonly #isProduct = memoize(async (path: string) => {
     const text = await this.project.text(path);
     if (this.#isTestPath(path) || !isOwnCode(path, text) || IMPORTS_TEST_TOOL.test(text)) return false;
     return !(await this.#isUnusedHelper(path));

@@ -55,6 +55,9 @@ const PLANTABLE = "mutants go in Python, JavaScript, TypeScript, Go, Rust and Ja
 /** Most tests catch one of their first mutants, and their proof should not wait for a test that catches none. */
 const QUICK_TRIES = 8;
 
+/** So many first mutants, tried in one plain run, cost less than trying each behind its switch. */
+const WORTH_A_GUESS = 8;
+
 export async function judge(means: Means, searches: Search[], onDone: (count: number) => void): Promise<void> {
   const { experiment, side, planting, bench } = means;
   for (const search of searches) {
@@ -64,7 +67,13 @@ export async function judge(means: Means, searches: Search[], onDone: (count: nu
   }
   const isOpen = ({ claims: [first] }: Search) => !first?.runs.caught && !first?.runs.obstacle;
   const isSpent = ({ tried, waiting }: Search) => tried.length >= bench.mostMutants || waiting.length === 0;
-  for (let open = searches, most = QUICK_TRIES; open.length > 0 && !experiment.isOutOfTime; most = Infinity) {
+  await confirmGuesses(means, searches);
+  onDone(searches.filter((search) => !isOpen(search)).flatMap((search) => search.claims).length);
+  for (
+    let open = searches.filter(isOpen), most = QUICK_TRIES;
+    open.length > 0 && !experiment.isOutOfTime;
+    most = Infinity
+  ) {
     const found = await inParallel(open, LANES, (search) =>
       nextCatch(means, search, Math.min(most, bench.mostMutants)),
     );
@@ -138,17 +147,28 @@ function rounds(means: Means, caught: Catch[]): Catch[][] {
   return all;
 }
 
-async function confirm(means: Means, round: Catch[]): Promise<void> {
+/** Where many tests each run code of their own, their likeliest mutants go straight to the run that confirms. */
+async function confirmGuesses(means: Means, searches: Search[]): Promise<void> {
+  const guesses = searches.flatMap((search) => {
+    const [mutant] = search.waiting;
+    // A wrong result is seldom an endless loop, which would spoil the run for all.
+    return mutant?.kind === "return_value" && !means.planting.isStatic(mutant) ? { search, mutant } : [];
+  });
+  const [widest = []] = rounds(means, guesses).sort((a, b) => b.length - a.length);
+  if (widest.length >= WORTH_A_GUESS) await confirm(means, widest, { isGuess: true });
+}
+
+async function confirm(means: Means, round: Catch[], { isGuess = false } = {}): Promise<void> {
   const { experiment, side, bench } = means;
   const mutants = [...new Set(round.map(({ mutant }) => mutant))];
-  const proof = await experiment.confirm(side, { texts: await experiment.textsOf(...mutants) }, [
-    ...new Set(round.flatMap(({ search }) => search.tests)),
-  ]);
+  const tests = [...new Set(round.flatMap(({ search }) => search.tests))];
+  const proof = await experiment.confirm(side, { texts: await experiment.textsOf(...mutants) }, tests, "failure");
   for (const { search, mutant } of round) {
     const catcher = await asserting(
       means,
       proof.catchers.filter((each) => search.tests.some((test) => keyOf(test) === keyOf(each))),
     );
+    if (!catcher && isGuess) continue;
     if (!catcher && mutants.length > 1) await confirm(means, [{ search, mutant }]);
     // Switches move a file's lines, so only here is it certain whose assertion failed.
     else if (!catcher && proof.outcome !== "untried") search.tried.push({ mutant, isCrash: proof.catchers.length > 0 });

@@ -1,7 +1,7 @@
-import { groupBy } from "@counterfoil/core/internal";
+import { groupBy, memoize } from "@counterfoil/core/internal";
 import type { Criterion, Links } from "@counterfoil/criteria/internal";
 import type { TestResult, TestRun } from "@counterfoil/trial";
-import { once, type Project } from "../project.js";
+import type { Project } from "../project.js";
 
 /** For any run, the results of the tests that cite each criterion. */
 export function resultsByCriterion(project: Project, links: Links, criteria: readonly Criterion[]) {
@@ -9,8 +9,8 @@ export function resultsByCriterion(project: Project, links: Links, criteria: rea
     criteria.flatMap((criterion) => links.testsOf(criterion)),
     ({ names }) => names.at(-1),
   );
-  const citedBy = once((place: string) => links.criteriaOf(JSON.parse(place)));
-  return once((run: TestRun) => {
+  const citedBy = memoize((place: string) => links.criteriaOf(JSON.parse(place)));
+  return memoize((run: TestRun) => {
     const tests = run.tests?.filter(({ group }) => !group) ?? [];
     const byTitle = groupBy(tests, ({ names }) => names?.at(-1));
     const found = new Map<Criterion, TestResult[]>();

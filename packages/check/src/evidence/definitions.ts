@@ -1,4 +1,4 @@
-import { decodeText } from "@counterfoil/core/internal";
+import { decodeText, memoize } from "@counterfoil/core/internal";
 import { type Defined, definitionsOf, findTests, type TestDefinition } from "@counterfoil/syntax/internal";
 import type { Source, TestResult } from "@counterfoil/trial";
 
@@ -7,8 +7,17 @@ export type { Defined };
 /** Finds the source of a reported test. Each file is read and parsed once. */
 export class Definitions {
   readonly #source: Source;
-  readonly #texts = new Map<string, Promise<string | undefined>>();
-  readonly #tests = new Map<string, Promise<TestDefinition[]>>();
+  readonly #texts = memoize((tree: string) =>
+    memoize((path: string) =>
+      this.#source.read(tree, path).then(
+        (bytes) => bytes && decodeText(bytes),
+        () => undefined,
+      ),
+    ),
+  );
+  readonly #tests = memoize((tree: string) =>
+    memoize(async (path: string) => findTests(path, (await this.text(tree, path)) ?? "")),
+  );
 
   constructor(source: Source) {
     this.#source = source;
@@ -16,16 +25,11 @@ export class Definitions {
 
   /** Undefined where the tree has no such file, as when a report gives a class name for one. */
   text(tree: string, path: string): Promise<string | undefined> {
-    const read = () =>
-      this.#source.read(tree, path).then(
-        (bytes) => bytes && decodeText(bytes),
-        () => undefined,
-      );
-    return once(this.#texts, `${tree} ${path}`, read);
+    return this.#texts(tree)(path);
   }
 
   inFile(tree: string, path: string): Promise<TestDefinition[]> {
-    return once(this.#tests, `${tree} ${path}`, async () => findTests(path, (await this.text(tree, path)) ?? ""));
+    return this.#tests(tree)(path);
   }
 
   /** Several, if tests with the same name cannot be told apart. A generated subtest gets its parent's definition. */
@@ -33,10 +37,4 @@ export class Definitions {
     const definitions = file === undefined || group ? [] : await this.inFile(tree, file);
     return definitionsOf(definitions, names);
   }
-}
-
-function once<T>(known: Map<string, T>, key: string, make: () => T): T {
-  const value = known.get(key) ?? make();
-  known.set(key, value);
-  return value;
 }

@@ -49,7 +49,7 @@ export async function restoreOldBugs(
     const undone = open.length > 0 ? await undo(context, commit, parent) : undefined;
     if (!undone) continue;
     const { texts } = undone;
-    if (successors.length > 0 && !isMissed(await experiment.confirm(now, { texts }, successors, true))) continue;
+    if (successors.length > 0 && !isMissed(await experiment.confirm(now, { texts }, successors, "pass"))) continue;
     const [onOld, onAll] = await Promise.all([
       experiment.confirm(old, { texts }, open.flatMap(oldOf)),
       experiment.confirm(now, { texts }),

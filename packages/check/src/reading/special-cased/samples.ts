@@ -1,5 +1,12 @@
 import { basename, dirname, extname } from "node:path/posix";
-import { type Literal, languageOf, nameOf, parseSource, type SourceFile, type SyntaxNode } from "@counterfoil/syntax";
+import {
+  familyOf,
+  type Literal,
+  nameOf,
+  parseSource,
+  type SourceFile,
+  type SyntaxNode,
+} from "@counterfoil/syntax/internal";
 import type { ChangedFile, ChangeText } from "../change.js";
 import { functionsOf, namesIn } from "../code.js";
 import { literalsIn } from "./answers.js";
@@ -37,15 +44,13 @@ function samplesIn(source: SourceFile, wasThere: (fingerprint: string) => boolea
   });
 }
 
-const family = (path: string) => languageOf(path)?.replace(/typescript|component/, "javascript");
-
 /** The tests of the head that name a source file, or something that it defines. */
 export async function samplesFor(file: ChangedFile, { files, head }: ChangeText): Promise<Sample[]> {
   const stem = basename(file.path, extname(file.path));
   const words = [stem, basename(dirname(file.path)), ...functionsOf(file.now).flatMap((func) => nameOf(func) ?? [])];
   const isNear = (path: string) => Number(path.includes(stem)) + Number(dirname(path) === dirname(file.path));
   const paths = (await head.paths())
-    .filter((path) => head.isTest(path) && family(path) === family(file.path))
+    .filter((path) => head.isTest(path) && familyOf(path) === familyOf(file.path))
     .sort((a, b) => isNear(b) - isNear(a))
     .slice(0, MAX_TEST_FILES);
   const earlier = new Set(files.flatMap(({ old }) => old?.tests ?? []).map(({ fingerprint }) => fingerprint));
