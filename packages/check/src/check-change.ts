@@ -46,7 +46,7 @@ async function examine(source: Source, options: CheckOptions) {
   const head = between
     ? { tree: between.head, ...(await folder.stateOf(source)) }
     : isOnDisk
-      ? (await both(command && sandboxKind(), workingHead(source, base.tree, tip.tree, folder)))[1]
+      ? (await both(command && sandboxKind(), workingHead(source, base.tree, tip.tree, folder, config.rehash)))[1]
       : await storedHead(source, staged ? await source.indexTree() : tip.tree, folder);
   const changes = await listChanges(source, base.tree, head.tree);
   const unseen = await unseenFindings({
@@ -115,8 +115,8 @@ async function storedHead(source: Source, tree: string, folder: ReceiptsFolder) 
   return { tree, ...(await folder.stateOf(source, tree)) };
 }
 
-async function workingHead(source: Source, base: string, tip: string, folder: ReceiptsFolder) {
-  const [working, state] = await both(source.workingTree(), folder.stateOf(source));
+async function workingHead(source: Source, base: string, tip: string, folder: ReceiptsFolder, rehash?: boolean) {
+  const [working, state] = await both(source.workingTree({ rehash }), folder.stateOf(source));
   // Our own receipts count as part of the change only once they are committed, so take them from the last commit.
   const ours = new Set((await source.changes(base, working)).map(({ path }) => path).filter(folder.holds));
   return { tree: await source.graft(working, tip, (path) => ours.has(path)), ...state };

@@ -1,9 +1,11 @@
 import { type FilePatch, parsePatch } from "@counterfoil/patch";
 import type { Redactor } from "@counterfoil/redact";
 import { withAccepted } from "./accepting/accepted.js";
+import { both } from "./both.js";
 import type { ChangeEvidence, Evidence, Trial } from "./evidence/evidence.js";
 import { gatherChange, gatherTests } from "./evidence/gather.js";
 import { noTests } from "./evidence/lists.js";
+import { prepareBase } from "./evidence/run-trees.js";
 import { withExperiments } from "./experiments/with-experiments.js";
 import type { Judgement } from "./judgement.js";
 import { trialLimitations } from "./limitations.js";
@@ -48,13 +50,18 @@ export async function judgeChange(
   command: readonly string[] | undefined,
   earlier: Found[],
 ): Promise<Judgement> {
-  const written = await gatherChange(trial);
+  // Git gets the first tree ready while the change is being parsed. The run itself reports any fault in that.
+  const preparing = command ? prepareBase(trial).catch(() => {}) : Promise.resolve();
+  const written = await gatherChange(trial).catch(async (error: unknown) => {
+    await preparing;
+    throw error;
+  });
   const judge = judgeFor(written, earlier);
   if (!command) return judge();
 
   const { excuses } = new Weigher(trial.settings.allow_test, trial.policy);
   const tell = async (soFar?: Evidence) => trial.onFindings?.(await judge(soFar && settledPart(soFar)));
-  await tell();
+  await both(tell(), preparing);
   const tested = await gatherTests(written, command, excuses);
   return judge(await withExperiments(tested, excuses, tell));
 }

@@ -1,5 +1,4 @@
 // What is known of a file by its name alone, with no command to go by.
-import { basename } from "node:path";
 import { createMatcher, type Matcher } from "@counterfoil/scope/internal";
 import { ECOSYSTEMS, RUNNERS, runnerOf } from "./registry.js";
 import { type Manifest, parseManifest, scriptsOf } from "./wrappers/manifest.js";
@@ -73,4 +72,4 @@ export function manifestPart(text: string, reached?: Iterable<string>): unknown 
   return manifest ? [testScripts(manifest, reached), MANIFEST_KEYS.map((key) => manifest[key])] : text;
 }
 
-export const isManifest = (path: string) => basename(path) === "package.json";
+export const isManifest = (path: string) => path === "package.json" || path.endsWith("/package.json");

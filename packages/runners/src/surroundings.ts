@@ -7,8 +7,9 @@ import type { Environment } from "./runner.js";
 export const TOOLS: readonly string[] = ECOSYSTEMS.flatMap(({ tools }) => tools);
 export const LITTER: readonly string[] = ECOSYSTEMS.flatMap(({ litter = [] }) => litter);
 
-export const isProjectFile = (path: string): boolean =>
-  ECOSYSTEMS.some(({ projectFile }) => projectFile.test(basename(path)));
+const PROJECT_FILE = new RegExp(ECOSYSTEMS.map(({ projectFile }) => projectFile.source).join("|"));
+
+export const isProjectFile = (path: string): boolean => PROJECT_FILE.test(path.slice(path.lastIndexOf("/") + 1));
 
 /** Whether an ignored path holds installed packages. */
 export const isPackages = (path: string): boolean => ECOSYSTEMS.some(({ packages }) => packages?.test(basename(path)));

@@ -1,11 +1,17 @@
 import { accessSync, constants, realpathSync, statSync } from "node:fs";
-import { CounterfoilError, couldNot, realLocation, relativeInside, userFolderPath } from "@counterfoil/core/internal";
+import {
+  CounterfoilError,
+  couldNot,
+  metadataCanMislead,
+  realLocation,
+  relativeInside,
+  userFolderPath,
+} from "@counterfoil/core/internal";
 import { readCache, writeCache } from "./cache.js";
 import { carryOver } from "./carry-over.js";
 import { linkedOutOfSight } from "./hard-links.js";
 import type { Snapshot } from "./model.js";
 import { digestTree } from "./tree-digest.js";
-import { metadataCanMislead } from "./trust.js";
 import { walk } from "./walk.js";
 import { scanInParallel } from "./workers.js";
 

@@ -51,7 +51,7 @@ export function stampIgnored({ root, prefix, virtualEnvs }: Origin, paths: reado
     const lib = join(root, path, "lib");
     return existsSync(lib) ? readdirSync(lib).map((version) => join(lib, version, "site-packages")) : [];
   });
-  const tracked = new Set(paths.map((path) => join(prefix, path)));
+  const tracked = new Set(prefix ? paths.map((path) => join(prefix, path)) : paths);
   const untracked = projects
     .flatMap((project) => namesIn(root, toBytes(project)).map(fromBytes))
     .filter((path) => !tracked.has(path));

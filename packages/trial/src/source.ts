@@ -14,7 +14,7 @@ import { fromBytes, toBytes } from "./trees/git.js";
 import { branchNames, changedTogether, firstParentLine, lastChanges } from "./trees/history.js";
 import { storeIndex } from "./trees/index-tree.js";
 import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
-import { ABSENT, type EntryChange, Store, type TreeEntry } from "./trees/store.js";
+import { ABSENT, type EntryChange, findEntry, Store, type TreeEntry } from "./trees/store.js";
 import { withSubmodules } from "./trees/submodules.js";
 import type { Gap } from "./trees/working-tree.js";
 import { checkOutWhole } from "./workspace/conversions.js";
@@ -130,9 +130,12 @@ export class Source {
     return mergeBase(this.#requireRepository(), one, other);
   }
 
-  /** The files as they are on disk, less untracked ones that a .gitignore excludes or an installer made. */
-  async workingTree(): Promise<string> {
-    const { tree, gaps } = await this.#workspaces.grounds.read();
+  /**
+   * The files as they are on disk, less untracked ones that a .gitignore excludes or an installer made.
+   * `rehash` reads every file, even one whose size, times and inode are as they were at an earlier reading.
+   */
+  async workingTree({ rehash = false } = {}): Promise<string> {
+    const { tree, gaps } = await this.#workspaces.grounds.read(rehash);
     this.#gaps = gaps.map(({ path, reason }) => ({ path: this.#pathOf(toBytes(path)) || ".", reason }));
     return tree;
   }
@@ -219,16 +222,15 @@ export class Source {
 
   /** `tree`, with files written or, for null, removed. A file that exists keeps its executable bit. */
   async overlay(tree: string, files: Record<string, string | Uint8Array | null>): Promise<string> {
-    const modes = new Map((await this.#store.list(tree)).map(({ name, mode }) => [name, mode]));
-    const ids = await this.#store.writeBlobs(Object.values(files).map((content) => content ?? ""));
-    const entries: TreeEntry[] = [];
-    for (const [path, content] of Object.entries(files)) {
+    const listed = await this.#store.list(tree);
+    const entries = Object.entries(files).map(([path, content]): TreeEntry => {
       const reason = unsafePathReason(path);
       if (reason) throw new UsageError("unsafe_path", `cannot write ${path}: ${reason}`);
       const name = toBytes(posix.join(this.#origin.prefix, path));
-      const id = ids[entries.length] ?? "";
-      entries.push({ name, id, mode: content === null ? ABSENT : modes.get(name) === "100755" ? "100755" : "100644" });
-    }
+      if (content === null) return { name, id: "", mode: ABSENT };
+      const mode = findEntry(listed, name)?.mode === "100755" ? "100755" : "100644";
+      return { name, mode, id: this.#store.write("blob", Buffer.from(content)) };
+    });
     return this.#store.update(tree, entries);
   }
 
@@ -249,7 +251,9 @@ export class Source {
 
   /** A tree as runners read it: the paths under the project's folder, and their bytes. */
   async files(tree: string): Promise<Tree> {
-    const paths = (await this.list(tree)).flatMap(({ path }) => (path.startsWith("../") ? [] : path));
+    const paths = (await this.#store.list(tree))
+      .map(({ name }) => this.#pathOf(name))
+      .filter((path) => !path.startsWith("../"));
     return { paths, read: (path) => this.read(tree, path) };
   }
 

@@ -37,6 +37,28 @@ describe("trees", () => {
     expect(readdirSync(dir).sort()).toEqual([".gitattributes", "a", "b"]);
   });
 
+  it.each(["sha1", "sha256"])("edits a %s tree into the very one that git would write", async (format) => {
+    const dir = tempFolder();
+    git(dir, "init", "-q", `--object-format=${format}`);
+    commit(dir, { "a/a/a": "", "a.b": "", "a-/é": "" });
+    const part = fc.constantFrom("a", "a.b", "a-", "a0", "é");
+    const path = fc.array(part, { minLength: 1, maxLength: 3 }).map((parts) => parts.join("/"));
+    const edits = fc.array(fc.tuple(path, fc.boolean()), { maxLength: 8 });
+    const empty = git(dir, "rev-parse", "HEAD:a.b").trim();
+    await withSource({ dir }, async (source) => {
+      const start = (await source.commit("HEAD")).tree;
+      const property = fc.asyncProperty(edits, async (steps) => {
+        let tree = start;
+        for (const [name, isKept] of steps) tree = await source.overlay(tree, { [name]: isKept ? "" : null });
+        git(dir, "read-tree", start);
+        const input = steps.map(([name, isKept]) => `${isKept ? 100644 : 0} ${empty}\t${name}\0`).join("");
+        execFileSync("git", ["update-index", "-z", "--index-info"], { cwd: dir, input });
+        expect(tree).toBe(git(dir, "write-tree").trim());
+      });
+      await fc.assert(property, { numRuns: 40 });
+    });
+  });
+
   it("reads a linked worktree of a SHA-256 repository", async () => {
     const [main, linked] = [tempFolder(), join(tempFolder(), "a b")];
     git(main, "init", "-q", "--object-format=sha256");

@@ -1,7 +1,6 @@
 // What this machine has mounted, and how each part of it can be shown to a run without being written.
 import { accessSync, constants, type Dirent, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { relativeInside } from "@counterfoil/core/internal";
 
 /** An overlay can stand on these. */
 const ORDINARY = /^(ext[234]|xfs|btrfs|zfs|f2fs|bcachefs|tmpfs|overlay|nfs4?|9p|virtiofs)$/;
@@ -39,7 +38,9 @@ function mountTable(): Mount[] {
   return mounts;
 }
 
-export const isWithin = (folder: string, path: string) => relativeInside(folder, path) !== undefined;
+/** Both are real paths. */
+export const isWithin = (folder: string, path: string) =>
+  folder === "/" || path === folder || path.startsWith(`${folder}/`);
 
 /** The last of the innermost mounts that hold a path. */
 export function mountOf(path: string): Mount | undefined {

@@ -17,3 +17,6 @@ export function withoutGitVariables(env: Environment, keep?: RegExp): Environmen
 export function throwIfInterrupted(signal: AbortSignal | undefined): void {
   if (signal?.aborted) throw new CounterfoilError("interrupted", "interrupted before a verdict was reached");
 }
+
+/** The folder of a name in a tree, or `.` at the top. Such a name needs none of the tidying that makes `dirname` slow. */
+export const folderOf = (name: string): string => (name.includes("/") ? name.slice(0, name.lastIndexOf("/")) : ".");

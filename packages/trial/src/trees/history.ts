@@ -36,10 +36,10 @@ export async function changedTogether({ git }: Repository, most: number): Promis
   return stdout.split("\0\0\n").map((names) => names.split("\0").filter(Boolean));
 }
 
-/** Those that changed the most of these lines come first. */
+/** Those that changed the most of these lines come first. Lines are followed when they move, even to another file. */
 export async function lastChanges({ git }: Repository, commit: string, path: string, lines: readonly number[]) {
   const ranges = lines.flatMap((line) => ["-L", `${line},${line}`]);
-  const { stdout } = await git.attempt(["blame", "-w", "-l", "-s", ...ranges, commit, "--", path]);
+  const { stdout } = await git.attempt(["blame", "-w", "-C", "-l", "-s", ...ranges, commit, "--", path]);
   const counts = [...groupBy(stdout.match(/^[0-9a-f]{40,}/gm) ?? [], String)].sort((a, b) => b[1].length - a[1].length);
   if (counts.length === 0) return [];
   const listed = await git.attempt(["rev-list", "--no-walk=unsorted", FORMAT, ...counts.map(([id]) => id)]);

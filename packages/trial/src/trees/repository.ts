@@ -15,6 +15,8 @@ export interface Repository {
   objects: string;
   objectFormat: string;
   isShallow: boolean;
+  /** The revisions that are being looked up. */
+  resolving: Map<string, Promise<Commit>>;
   /** Those that bear on how a checkout writes a file, by lower-case name. */
   settings(): Promise<Map<string, string>>;
 }
@@ -35,7 +37,17 @@ export async function findRepository(dir: string, signal: AbortSignal | undefine
   let read: Promise<Map<string, string>> | undefined;
   const settings = () => (read ??= checkoutSettings(git));
   const isShallow = shallow === "true";
-  return { git: git.with({}, root), root, gitDir, commonDir, objects, objectFormat, isShallow, settings };
+  return {
+    git: git.with({}, root),
+    root,
+    gitDir,
+    commonDir,
+    objects,
+    objectFormat,
+    isShallow,
+    resolving: new Map(),
+    settings,
+  };
 }
 
 async function checkoutSettings(git: Git): Promise<Map<string, string>> {
@@ -51,7 +63,15 @@ export interface Commit {
   tree: string;
 }
 
-export async function resolveCommit({ git, isShallow }: Repository, revision: string): Promise<Commit> {
+/** Calls that overlap share one answer. */
+export function resolveCommit(repository: Repository, revision: string): Promise<Commit> {
+  const { resolving } = repository;
+  const found = resolving.get(revision) ?? lookUp(repository, revision).finally(() => resolving.delete(revision));
+  resolving.set(revision, found);
+  return found;
+}
+
+async function lookUp({ git, isShallow }: Repository, revision: string): Promise<Commit> {
   // One process for both. A search such as `:/fix` takes the rest of its line, so that is resolved first.
   const name = revision.includes(":")
     ? await git.ask(["rev-parse", "--verify", "--quiet", "--end-of-options", revision])

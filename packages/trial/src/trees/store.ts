@@ -1,16 +1,12 @@
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { Git } from "@counterfoil/exec";
 import { BlobReader } from "./blobs.js";
-import { nulSeparated, nulTerminated, toBytes } from "./git.js";
+import { nulSeparated, toBytes } from "./git.js";
+import { ABSENT, editTree, type Objects, type TreeEntry, writeObject } from "./objects.js";
 import { findRepository, type Repository } from "./repository.js";
 
-/** A file in a tree. `name` runs from the repository's top, one character per byte. */
-export interface TreeEntry {
-  name: string;
-  mode: string;
-  id: string;
-}
+export { ABSENT, type TreeEntry };
 
 /** Both sides of one changed name. An absent side has the mode `ABSENT`. */
 export interface EntryChange {
@@ -18,7 +14,7 @@ export interface EntryChange {
   after: TreeEntry;
 }
 
-export const [ABSENT, LINK, SUBMODULE] = ["000000", "120000", "160000"];
+export const [LINK, SUBMODULE] = ["120000", "160000"];
 
 const LISTINGS_HELD = 4;
 const DIFFS_HELD = 16;
@@ -30,13 +26,7 @@ const ISOLATED = {
   GIT_CONFIG_KEY_0: "core.attributesFile",
   GIT_CONFIG_VALUE_0: "/dev/null",
 };
-const AUTHOR = Object.fromEntries(
-  ["AUTHOR", "COMMITTER"].flatMap((role) => [
-    [`GIT_${role}_NAME`, "Counterfoil"],
-    [`GIT_${role}_EMAIL`, "counterfoil@localhost"],
-    [`GIT_${role}_DATE`, "2000-01-01T00:00:00Z"],
-  ]),
-);
+const AUTHOR = "Counterfoil <counterfoil@localhost> 946684800 +0000";
 
 /** The fewest files that git takes for a repository, borrowing the objects of another. */
 export function writeGitFolder(folder: string, objectFormat: string, lender: string | undefined, head: string): void {
@@ -107,8 +97,8 @@ export class Store {
   }
 
   /** A commit of `tree` with no parent. The same tree always gives the same commit. */
-  commit(tree: string): Promise<string> {
-    return this.git.with(AUTHOR).line(["commit-tree", "-m", "Trial", tree]);
+  commit(tree: string): string {
+    return this.write("commit", Buffer.from(`tree ${tree}\nauthor ${AUTHOR}\ncommitter ${AUTHOR}\n\nTrial\n`));
   }
 
   /** In the order of their names. */
@@ -125,9 +115,13 @@ export class Store {
     const entry = findEntry(await this.list(tree), toBytes(path));
     if (!entry || entry.mode === SUBMODULE) return undefined;
     if (user) return Buffer.from(await user.run(["cat-file", "--filters", `--path=${path}`, entry.id]), "latin1");
-    this.#blobs ??= new BlobReader(this.git);
-    return this.#blobs.read(entry.id);
+    return this.#readObject(entry.id);
   }
+
+  readonly #readObject = (id: string): Promise<Buffer> => {
+    this.#blobs ??= new BlobReader(this.git);
+    return this.#blobs.read(id);
+  };
 
   async close(): Promise<void> {
     await this.#blobs?.close();
@@ -161,40 +155,24 @@ export class Store {
     });
   }
 
-  /** Stores these contents as they are, and gives their ids. One process takes them all. */
-  async writeBlobs(contents: readonly (string | Uint8Array)[]): Promise<string[]> {
-    const folder = mkdtempSync(join(this.#folder, "blobs-"));
-    try {
-      for (const [at, content] of contents.entries()) writeFileSync(join(folder, `${at}`), content);
-      const names = contents.map((_, at) => `${basename(folder)}/${at}\n`).join("");
-      const ids = await this.git.line(["hash-object", "-w", "--no-filters", "--stdin-paths"], Buffer.from(names));
-      return ids.split("\n");
-    } finally {
-      rmSync(folder, { recursive: true, force: true });
-    }
-  }
+  /** Stores an object as it is, and gives its id. */
+  readonly write: Objects["write"] = (type, body) => writeObject(this.objects, this.objectFormat, type, body);
 
   /** `tree` with these entries set, or removed. */
   async update(tree: string, entries: readonly TreeEntry[]): Promise<string> {
-    if (entries.length === 0) return tree;
-    return this.withIndex(this.git, async (git) => {
-      await git.run(["read-tree", tree]);
-      const records = entries.map(({ mode, id, name }) => `${mode} ${id}\t${name}`);
-      await git.run(["update-index", "-z", "--index-info"], nulTerminated(records));
-      return git.line(["write-tree"]);
-    });
+    return entries.length === 0 ? tree : editTree({ read: this.#readObject, write: this.write }, tree, entries);
   }
 }
 
 function parseListing(output: string): TreeEntry[] {
   return nulSeparated(output).map((record) => {
     const tab = record.indexOf("\t");
-    const [mode = "", , id = ""] = record.slice(0, tab).split(" ");
-    return { name: record.slice(tab + 1), mode, id };
+    const id = record.slice(record.lastIndexOf(" ", tab) + 1, tab);
+    return { name: record.slice(tab + 1), mode: record.slice(0, ABSENT.length), id };
   });
 }
 
-function findEntry(sorted: readonly TreeEntry[], name: string): TreeEntry | undefined {
+export function findEntry(sorted: readonly TreeEntry[], name: string): TreeEntry | undefined {
   let [low, high] = [0, sorted.length];
   while (low < high) {
     const middle = (low + high) >>> 1;

@@ -3,7 +3,8 @@ import { join, posix } from "node:path";
 import { errorCode } from "@counterfoil/core/internal";
 import { Git } from "@counterfoil/exec";
 import { LITTER } from "@counterfoil/runners/internal";
-import { fromBytes, nulSeparated, nulTerminated, toBytes } from "./git.js";
+import { folderOf, fromBytes, nulSeparated, nulTerminated, toBytes } from "./git.js";
+import { EXACT_STAT, keepIndex, type Recalled, recallIndex } from "./kept-index.js";
 import type { Repository } from "./repository.js";
 import { type Store, SUBMODULE, type TreeEntry } from "./store.js";
 
@@ -24,7 +25,18 @@ export interface WorkingTree {
   tree: string;
   /** With paths from the root. */
   gaps: Gap[];
+  /** Files that git can watch, which is far quicker than we can: `moved` names any that may have been written. */
+  watched?: { names: ReadonlySet<string> } & Pick<Recalled, "moved">;
 }
+
+export interface ReadingOptions {
+  virtualEnvs?: readonly string[];
+  /** Reads every file, even one that an earlier reading shows to be unchanged. */
+  rehash?: boolean;
+}
+
+/** Fewer files than this are read sooner than an index is looked through. */
+const WORTH_KEEPING = 1000;
 
 /**
  * Stores what `git add --all` would: tracked files as they are on disk, and untracked ones that no .gitignore
@@ -34,32 +46,49 @@ export function storeWorkingTree(
   store: Store,
   root: string,
   repository: Repository | undefined,
-  virtualEnvs: readonly string[] = [],
+  { virtualEnvs = [], rehash = false }: ReadingOptions = {},
 ): Promise<WorkingTree> {
-  return store.withIndex(repository?.git ?? store.git.with({ GIT_WORK_TREE: root }, root), async (git) => {
-    const tracked = repository && (await addTracked(git, repository));
+  const readAt = Date.now();
+  return store.withIndex(repository?.git ?? store.git.with({ GIT_WORK_TREE: root }, root), async (git, index) => {
+    const [listed = "", recalled] = await Promise.all([
+      repository?.git.run(["ls-files", "-z", "--stage", "-t"]),
+      repository && !rehash ? recallIndex(git, repository, index) : undefined,
+    ]);
+    const staged = nulSeparated(listed);
+    const tracked = repository && (await addTracked(git, repository, staged, recalled?.records));
     const untracked = await addUntracked(git, repository, virtualEnvs);
     const unreadable = new Set([...(tracked?.unreadable ?? []), ...untracked.unreadable]);
     const isOutermost = (path: string) => !unreadable.has(posix.dirname(path)) || path === ".";
     const gaps = [...unreadable].filter(isOutermost).map((path): Gap => ({ path, reason: "unreadable" }));
     const records: string[] = [];
     for (const { name, id } of [...(tracked?.submodules ?? []), ...untracked.repositories]) {
-      const nested = await storeNested(store, join(root, fromBytes(name)), id);
+      const nested = await storeNested(store, join(root, fromBytes(name)), id, rehash);
       records.push(...nested.entries.map((each) => `${each.mode} ${each.id}\t${posix.join(name, each.name)}`));
       gaps.push(...nested.gaps.map(({ path, reason }) => ({ path: posix.join(fromBytes(name), path), reason })));
     }
     if (records.length > 0) await git.run(["update-index", "-z", "--index-info"], nulTerminated(records));
-    return { tree: await git.line(["write-tree"]), gaps };
+    const tree = await git.line(["write-tree"]);
+    if (repository && staged.length >= WORTH_KEEPING) keepIndex(repository, index, readAt);
+    return { tree, gaps, ...(tracked && recalled && { watched: { names: tracked.known, moved: recalled.moved } }) };
   });
 }
 
-async function addTracked(git: Git, repository: Repository) {
-  const records = nulSeparated(await repository.git.run(["ls-files", "-z", "--stage", "-t"]));
-  const settings = diskSettings(repository);
-  const entries = records.map((record) => record.slice("H ".length));
-  await git.run([...settings, "update-index", "-z", "--index-info"], nulTerminated(entries));
+const nameIn = (record: string) => record.slice(record.indexOf("\t") + 1);
 
-  const nameIn = (record: string) => record.slice(record.indexOf("\t") + 1);
+/** `records` are the user's, and `recalled` those that our index starts with. */
+async function addTracked(git: Git, repository: Repository, records: string[], recalled = new Map<string, boolean>()) {
+  const settings = diskSettings(repository);
+  // Only a file that was as the user has staged it is known: the content of any other went with an earlier store.
+  const known = new Set<string>();
+  const entries: string[] = [];
+  for (const record of records) {
+    if (recalled.get(record) && recalled.delete(record)) known.add(nameIn(record));
+    else entries.push(record.slice("H ".length));
+  }
+  const removals = Array.from(recalled.keys(), (record) => record.replace(/^. \d+/, "0"));
+  if (removals.length + entries.length > 0)
+    await git.run([...settings, "update-index", "-z", "--index-info"], nulTerminated([...removals, ...entries]));
+
   const top = toBytes(repository.root);
   const onDisk = (name: string) => Buffer.from(`${top}/${name}`, "latin1");
   const unreadable = lockedFolders(records.map(nameIn), onDisk);
@@ -80,7 +109,8 @@ async function addTracked(git: Git, repository: Repository) {
     await git.run([...settings, "update-index", "--skip-worktree", "-z", "--stdin"], nulTerminated(leftAlone));
   }
   await git.run([...settings, "add", "--update"]);
-  return { submodules: [...submodules].map(([name, id]) => ({ name, id })), unreadable: unreadable.map(fromBytes) };
+  const pinned = [...submodules].map(([name, id]) => ({ name, id }));
+  return { submodules: pinned, unreadable: unreadable.map(fromBytes), known };
 }
 
 async function addUntracked(git: Git, repository: Repository | undefined, virtualEnvs: readonly string[]) {
@@ -110,12 +140,13 @@ async function storeNested(
   store: Store,
   folder: string,
   pinned: string | undefined,
+  rehash: boolean,
 ): Promise<{ entries: TreeEntry[]; gaps: Gap[] }> {
   if (isLockedFolder(folder)) return { entries: [], gaps: [{ path: "", reason: "unreadable" }] };
   const repository = existsSync(join(folder, ".git")) ? await store.borrowObjects(folder) : undefined;
   const head = await repository?.git.ask(["rev-parse", "HEAD", "HEAD^{tree}"]);
   const [commit, committed] = head?.split("\n") ?? [];
-  const { tree, gaps } = await storeWorkingTree(store, folder, commit ? repository : undefined);
+  const { tree, gaps } = await storeWorkingTree(store, folder, commit ? repository : undefined, { rehash });
   const pin = (id: string) => [{ name: "", mode: SUBMODULE, id }];
   if (commit && tree === committed) return { entries: pin(commit), gaps };
   if (!commit) {
@@ -123,7 +154,7 @@ async function storeNested(
     const entries = await store.list(tree);
     if (pinned === undefined || entries.length === 0) return { entries: [...entries], gaps };
   }
-  return { entries: pin(await store.commit(tree)), gaps: [{ path: "", reason: "uncommitted" }, ...gaps] };
+  return { entries: pin(store.commit(tree)), gaps: [{ path: "", reason: "uncommitted" }, ...gaps] };
 }
 
 /** The outermost folders, on the way to these files, that cannot be listed or entered. */
@@ -138,7 +169,7 @@ function lockedFolders(names: readonly string[], onDisk: (name: string) => Buffe
     verdicts.set(folder, verdict);
     return verdict;
   };
-  for (const name of names) isOutOfSight(posix.dirname(name));
+  for (const name of names) isOutOfSight(folderOf(name));
   return locked;
 }
 
@@ -162,5 +193,6 @@ function statsOf(path: string | Buffer): Stats | undefined {
 function diskSettings(repository: Repository | undefined): string[] {
   // Some file systems call every file executable. Asking the disk, rather than core.fileMode, leaves nothing to set.
   const keepsModes = !repository || (statSync(join(repository.gitDir, "HEAD")).mode & 0o100) === 0;
-  return ["-c", `core.fileMode=${keepsModes}`, "-c", "core.sparseCheckout=false", "-c", "index.sparse=false"];
+  const settings = [`core.fileMode=${keepsModes}`, "core.sparseCheckout=false", "index.sparse=false"];
+  return [...EXACT_STAT, ...settings.flatMap((setting) => ["-c", setting])];
 }

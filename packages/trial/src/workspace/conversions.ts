@@ -29,14 +29,16 @@ export async function checkOutFiles(store: Store, { root, index }: CheckoutRules
   };
   if (!repository || names.length === 0) return write(names);
 
-  const [filters, settings] = await Promise.all([filtersOf(git, names), repository.settings()]);
-  const makesCrlf = /^(true|yes|on|1|)$/i.test(settings.get("core.autocrlf") ?? "false");
-  // Git leaves a file that the user wrote with LF as it is, and a script with CRLF would not start.
-  const keepLf = makesCrlf
-    ? await withLfOnDisk(git.with({ GIT_WORK_TREE: repository.root }, repository.root))
-    : undefined;
-  await write(keepLf ? names.filter((name) => !keepLf.has(name)) : names);
-  await write(keepLf ? names.filter((name) => keepLf.has(name)) : [], "-c", "core.autocrlf=false");
+  const writeAll = async () => {
+    const makesCrlf = /^(true|yes|on|1|)$/i.test((await repository.settings()).get("core.autocrlf") ?? "false");
+    // Git leaves a file that the user wrote with LF as it is, and a script with CRLF would not start.
+    const keepLf = makesCrlf
+      ? await withLfOnDisk(git.with({ GIT_WORK_TREE: repository.root }, repository.root))
+      : undefined;
+    await write(keepLf ? names.filter((name) => !keepLf.has(name)) : names);
+    await write(keepLf ? names.filter((name) => keepLf.has(name)) : [], "-c", "core.autocrlf=false");
+  };
+  const [filters] = await Promise.all([filtersOf(git, names), writeAll()]);
 
   const large = [...filters].filter(([, filter]) => filter === "lfs");
   const stores = large.length > 0 ? await Promise.all((await store.lenders()).map(largeFileStore)) : [];
@@ -50,7 +52,7 @@ export async function checkOutWhole(
   root: string,
 ) {
   const index = join(root, ".git/index");
-  writeGitFolder(join(root, ".git"), store.objectFormat, store.objects, await store.commit(tree));
+  writeGitFolder(join(root, ".git"), store.objectFormat, store.objects, store.commit(tree));
   await store.git.with({ GIT_INDEX_FILE: index }).run(["read-tree", tree]);
   await checkOutFiles(
     store,

@@ -1,9 +1,9 @@
 // The user's folder, which every run stands on. Names run from its top, with one character per byte.
 import { lstatSync, readdirSync, type Stats } from "node:fs";
-import { posix } from "node:path";
 import { isPackages } from "@counterfoil/runners/internal";
-import { toBytes } from "../trees/git.js";
+import { folderOf, toBytes } from "../trees/git.js";
 import { SUBMODULE, type TreeEntry } from "../trees/store.js";
+import type { WorkingTree } from "../trees/working-tree.js";
 
 /** Where the user's files are. */
 export interface Origin {
@@ -23,8 +23,8 @@ export function holdsPackages({ virtualEnvs }: Origin, name: string): boolean {
 
 /** A name under a folder, as the file system takes it. */
 export function pathOf(folder: string, name: string): string | Buffer {
-  const bytes = `${toBytes(folder)}/${name}`;
-  return /[\x80-\xff]/.test(bytes) ? Buffer.from(bytes, "latin1") : bytes;
+  const path = `${folder}/${name}`;
+  return /[\x80-\uffff]/.test(path) ? Buffer.from(`${toBytes(folder)}/${name}`, "latin1") : path;
 }
 
 export function statsOf(path: string | Buffer): Stats | undefined {
@@ -47,10 +47,12 @@ export function namesIn(top: string, folder: string): string[] {
 /** Every folder on the way to these names, and `.` for the top. */
 export function foldersOf(names: Iterable<string>): Set<string> {
   const folders = new Set(["."]);
-  for (const name of names)
-    for (let up = posix.dirname(name); !folders.has(up); up = posix.dirname(up)) folders.add(up);
+  for (const name of names) for (let up = folderOf(name); !folders.has(up); up = folderOf(up)) folders.add(up);
   return folders;
 }
+
+export const filesIn = (entries: readonly TreeEntry[]): string[] =>
+  entries.filter(({ mode }) => mode !== SUBMODULE).map(({ name }) => name);
 
 export class Disk {
   readonly root: string;
@@ -63,25 +65,36 @@ export class Disk {
   /** The outermost of what the folder holds besides: installed packages, build output, `.env`. */
   readonly ignored: string[];
   readonly #readAt: number;
+  readonly #watched: WorkingTree["watched"];
 
   /** `readAt` is when the reading of the tree began. */
-  constructor(root: string, tree: string, entries: readonly TreeEntry[], readAt: number) {
+  constructor(
+    root: string,
+    tree: string,
+    entries: readonly TreeEntry[],
+    readAt: number,
+    watched?: WorkingTree["watched"],
+  ) {
     this.root = root;
     this.tree = tree;
-    this.files = new Set(entries.flatMap(({ name, mode }) => (mode === SUBMODULE ? [] : name)));
+    this.files = new Set(filesIn(entries));
     this.folders = foldersOf(this.files);
     const present = new Set([...this.folders].flatMap((folder) => namesIn(root, folder)));
     this.missing = [...this.files].filter((name) => !present.has(name));
     this.ignored = [...present].filter((name) => !this.files.has(name) && !this.folders.has(name) && name !== ".git");
     this.#readAt = readAt;
+    this.#watched = watched;
   }
 
   /** The files and folders that have been written since the tree was read. */
-  touched(): { files: string[]; folders: string[] } {
+  async touched(): Promise<{ files: string[]; folders: string[] }> {
+    const reported = await this.#watched?.moved();
+    const moved = new Set(reported);
+    const mayBeNewer = (name: string) => !reported || moved.has(name) || !this.#watched?.names.has(name);
     const missing = new Set(this.missing);
     const isNewer = (name: string) => (statsOf(pathOf(this.root, name))?.ctimeMs ?? Infinity) > this.#readAt;
     return {
-      files: [...this.files].filter((name) => !missing.has(name) && isNewer(name)),
+      files: [...this.files].filter((name) => mayBeNewer(name) && !missing.has(name) && isNewer(name)),
       folders: [...this.folders].filter((name) => statsOf(pathOf(this.root, name)) && isNewer(name)),
     };
   }

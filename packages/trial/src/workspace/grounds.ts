@@ -22,10 +22,10 @@ export class Grounds {
   }
 
   /** Reads the folder anew. Later runs stand on what is found. */
-  read(): Promise<Reading> {
+  read(rehash = false): Promise<Reading> {
     const readAt = Date.now() + 1;
     const { root, virtualEnvs } = this.#origin;
-    const stored = storeWorkingTree(this.#store, root, this.#store.repository, virtualEnvs);
+    const stored = storeWorkingTree(this.#store, root, this.#store.repository, { virtualEnvs, rehash });
     this.#reading = stored.then((working) => ({ ...working, readAt }));
     this.#ground = undefined;
     return this.#reading;
@@ -41,10 +41,10 @@ export class Grounds {
 
   current(): Promise<Ground> {
     const reading = this.reading();
-    this.#ground ??= reading.then(async ({ tree, readAt }) => {
+    this.#ground ??= reading.then(async ({ tree, readAt, watched }) => {
       const { root } = this.#origin;
       const filled = await withSubmodules(this.#store, root, tree);
-      const disk = new Disk(root, filled.tree, filled.entries, readAt);
+      const disk = new Disk(root, filled.tree, filled.entries, readAt, watched);
       const inside = (path: string) => namesIn(root, toBytes(path)).map(fromBytes);
       const stale = staleState(disk.ignored.map(fromBytes), (path) => disk.files.has(toBytes(path)), inside);
       const nested = disk.ignored.filter((name) => name.endsWith("/.git"));
@@ -59,7 +59,7 @@ export class Grounds {
    * tree, so that the user can go on working.
    */
   async hasShifted({ disk }: Ground, pinned: ReadonlySet<string>): Promise<boolean> {
-    const { files, folders } = disk.touched();
+    const { files, folders } = await disk.touched();
     const known = new Set(disk.ignored);
     const isNew = (name: string) =>
       !disk.files.has(name) && !disk.folders.has(name) && !known.has(name) && name !== ".git";

@@ -3,10 +3,10 @@ import { spawnSync } from "node:child_process";
 import { existsSync, linkSync, lutimesSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import { removeFolder } from "@counterfoil/core/internal";
-import { type Store, SUBMODULE, type TreeEntry, writeGitFolder } from "../trees/store.js";
+import { findEntry, type Store, SUBMODULE, type TreeEntry, writeGitFolder } from "../trees/store.js";
 import { withSubmodules } from "../trees/submodules.js";
 import { checkOutFiles } from "./conversions.js";
-import { type Disk, foldersOf, namesIn, pathOf, statsOf } from "./disk.js";
+import { type Disk, filesIn, foldersOf, namesIn, pathOf, statsOf } from "./disk.js";
 
 /** What the layer is to stand on, and to hide. */
 export interface Ground {
@@ -52,24 +52,31 @@ export class Layer {
     const store = this.#store;
     const { tree, entries } = await withSubmodules(store, disk.root, wanted);
     const index = join(this.git, "index");
-    const [commit, changes] = await Promise.all([
-      store.commit(tree),
+    const commit = store.commit(tree);
+    const [changes] = await Promise.all([
       store.diff(disk.tree, tree),
       store.git.with({ GIT_INDEX_FILE: index }).run(["read-tree", tree]),
     ]);
-    const versions = new Map(entries.flatMap(({ name, mode, id }) => (mode === SUBMODULE ? [] : [[name, mode + id]])));
+    const versionOf = (name: string) => {
+      const entry = findEntry(entries, name);
+      return entry && entry.mode !== SUBMODULE ? entry.mode + entry.id : undefined;
+    };
     const differing = changes.map(({ after }) => after.name);
     // Attributes decide how every other file is written.
-    const converted = differing.some((name) => name.endsWith(".gitattributes")) ? [...versions.keys()] : [];
+    const converted = differing.some((name) => name.endsWith(".gitattributes")) ? filesIn(entries) : [];
     const names = new Set([...this.#held.keys(), ...differing, ...disk.missing, ...pinned, ...converted]);
-    const stale = converted.length > 0 ? [...names] : [...names].filter((name) => !this.#holds(name, versions));
+    const stale = converted.length > 0 ? [...names] : [...names].filter((name) => !this.#holds(name, versionOf(name)));
 
     this.#clear([...this.#whiteouts.splice(0), ...stale]);
-    const written = stale.filter((name) => versions.has(name));
+    const written = stale.filter(versionOf);
     await checkOutFiles(store, { root: this.files, index }, written);
     for (const name of written) this.#dateApart(name, disk);
-    for (const name of stale) this.#held.set(name, versions.get(name));
-    this.removed = outermostGone([...names, ...hidden], versions, disk);
+    for (const name of stale) this.#held.set(name, versionOf(name));
+    this.removed = outermostGone(
+      [...names, ...hidden].filter((name) => !versionOf(name)),
+      entries,
+      disk,
+    );
     if (this.#isBlind) await this.#ownObjects(commit);
     writeGitFolder(this.git, store.objectFormat, this.#isBlind ? undefined : store.objects, commit);
     writeFileSync(join(this.git, "info/exclude"), "node_modules\n.venv\n");
@@ -110,8 +117,8 @@ export class Layer {
     await git.run(["pack-objects", "--quiet", "--revs", "--window=0", join(packs, "pack")], `${commit}\n`);
   }
 
-  #holds(name: string, versions: ReadonlyMap<string, string>): boolean {
-    return this.#held.has(name) && this.#held.get(name) === versions.get(name);
+  #holds(name: string, version: string | undefined): boolean {
+    return this.#held.has(name) && this.#held.get(name) === version;
   }
 
   #clear(names: string[]): void {
@@ -133,15 +140,15 @@ export class Layer {
 }
 
 /** A folder goes with its last file, unless the user keeps more than bytecode in it. */
-function outermostGone(names: string[], versions: ReadonlyMap<string, string>, disk: Disk): Set<string> {
-  const absent = names.filter((name) => !versions.has(name));
+function outermostGone(absent: string[], entries: readonly TreeEntry[], disk: Disk): Set<string> {
   if (absent.length === 0) return new Set();
-  const needed = foldersOf(versions.keys());
+  const files = new Set(filesIn(entries));
+  const needed = foldersOf(files);
   const inUse = foldersOf(disk.ignored.filter((name) => !name.endsWith("/__pycache__")));
   const gone = absent.flatMap((name) => {
     let outer = name;
     for (let up = posix.dirname(name); !needed.has(up); up = posix.dirname(up)) {
-      if (versions.has(up)) return [];
+      if (files.has(up)) return [];
       if (!inUse.has(up)) outer = up;
     }
     return needed.has(outer) ? [] : outer;
