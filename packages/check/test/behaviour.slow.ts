@@ -174,6 +174,31 @@ require("node:test")("old", async () => {
     ]);
   });
 
+  test("a fault that needs an option and an awkward text at once is shown, through the object's own conversion", async () => {
+    const lib = `class Pair:
+    def __init__(self, text):
+        self._text = text
+    def as_string(self):
+        return self._text
+
+def pair(key, value, plus=False, bare=False):
+    finish = lambda text: text.replace("&", "+") if plus else text
+    if bare:
+        return Pair(finish(key))
+    return Pair(finish(key + "=" + value))
+`;
+    const tests = `from lib import pair
+def test_all():
+    assert pair("k", "v", bare=True).as_string() == "k"
+    assert pair("k", "v", plus=True).as_string() == "k=v"
+`;
+    const edit = replacing(["Pair(finish(key))", "Pair(key)"]);
+    const { receipt } = await compare({ "lib.py": lib, "test_lib.py": tests }, edit, PYTEST);
+    expect(found(receipt).map(({ message }) => message)).toEqual([
+      expect.stringMatching(/^pair\("&", .*plus=True.* whose as_string\(\) is "\+", and now .* is "&"/),
+    ]);
+  });
+
   test("no input is made up where it could reach real files", async () => {
     const [command, files] = PROJECTS.mocha;
     const { receipt } = await compare(files, replacing(["-+", "-"]), command, { allowWrite: [lastingFolder()] });

@@ -85,6 +85,13 @@ test.each([
   ]);
 });
 
+test("a bound is lost on either side, and so is a call's last argument", async () => {
+  const text = "watch(() => Math.max(0, n), [n]);";
+  const planted = planMutants(await parseSource("a.js", text)).map((mutant) => applyMutant(text, mutant));
+  const wanted = ["watch(() => (n), [n]);", "watch(() => (0), [n]);", "watch(() => Math.max(0, n), undefined);"];
+  expect(planted).toEqual(expect.arrayContaining(wanted));
+});
+
 test("each part of a value that was seen is changed alone, and keeps its class", async () => {
   const file = await parseSource("same.js", "(value) => value");
   const shapes = [

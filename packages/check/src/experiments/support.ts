@@ -97,10 +97,12 @@ export function helpersOf(
   // A hook in another group is none of this test's.
   const isNear = (node: SyntaxNode) =>
     !test.nodes[0] || !source.tests.includes(test) || node.parent?.contains(test.nodes[0]);
+  // Nor is what another group declares for itself, under whatever name.
+  const isInScope = (node: SyntaxNode) => node.kind === "statement" || !node.enclosing("function") || isNear(node);
   const helpers = new Set(byName.get(undefined)?.filter(isNear));
   for (const inner of namesIn(...helpers)) names.add(inner);
   for (const name of names) {
-    for (const node of byName.get(name) ?? []) {
+    for (const node of byName.get(name)?.filter(isInScope) ?? []) {
       helpers.add(node);
       for (const inner of namesIn(node)) names.add(inner);
     }

@@ -1,5 +1,7 @@
 // Tries the tests' own calls and inputs near them, and then goes on from those that took a new path.
 import { groupBy } from "@counterfoil/core/internal";
+import type { Value } from "@counterfoil/runners/internal";
+import { crossings } from "./crossings.js";
 import { Dice } from "./dice.js";
 import { hintsFor, optionsOf, wordsAround } from "./hints.js";
 import type { Seed } from "./record.js";
@@ -13,7 +15,7 @@ const ROUNDS = 3;
 /** Of each round: in all, and for one function. */
 const INPUTS = { all: 2400, least: 40, most: 800 };
 /** Each call that holds a test's objects takes a run of that test, in each round. */
-const SEEDS = { plain: 150, live: 48 };
+const SEEDS = { plain: 150, live: 48, crossed: 4 };
 
 /** The changed functions that these points lie in. */
 export function changedAt(points: Iterable<number>, { targets, points: all }: Watched): Target[] {
@@ -22,6 +24,8 @@ export function changedAt(points: Iterable<number>, { targets, points: all }: Wa
 }
 
 export const pointsOf = ({ seed, old, now }: Tried) => [-seed.target.id, ...old.points, ...now.points];
+
+const distinct = (values: Value[]) => [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 
 /** One of each kind, then a second of each, and so on. */
 function inTurn<T>(items: T[], kindOf: (item: T) => string): T[] {
@@ -32,11 +36,11 @@ function inTurn<T>(items: T[], kindOf: (item: T) => string): T[] {
 function chosenSeeds(seeds: Seed[], watched: Watched, share: number): Seed[] {
   const edited = ({ points }: Seed) => [...points].filter((point) => watched.points[point]?.isEdited).length;
   const reaching = seeds.filter(({ points }) => points.size > 0);
-  const distinct = [
+  const different = [
     ...groupBy(reaching, ({ call, given }) => JSON.stringify(isPlain(call) ? call : given)).values(),
   ].flatMap((same) => same.slice(0, 1));
   const ordered = inTurn(
-    distinct.toSorted((a, b) => edited(b) - edited(a)),
+    different.toSorted((a, b) => edited(b) - edited(a)),
     ({ points }) => `${[...points].sort()}`,
   );
   return [
@@ -76,7 +80,8 @@ export async function explore(
           watched,
         ),
       ),
-      seen: new Map(Array.from(places, ([place, all]) => [place, all.map(([, value]) => value)])),
+      // A value that few tests give is as good as one that all do.
+      seen: new Map(Array.from(places, ([place, all]) => [place, distinct(all.map(([, value]) => value))])),
       options: optionsOf(target),
       words: wordsAround(watched.targets),
     };
@@ -91,6 +96,7 @@ export async function explore(
     const answered = new Set(tried.map(({ seed }) => seed.target));
     const inputs = fields.flatMap(({ stock, count, first, parents, known }) => [
       ...first.filter((input) => round === 0 || trials.hasNewHost(input, answered)),
+      ...(round === 1 ? crossed(parents, stock, known).slice(0, 2 * count) : []),
       ...variations(parents, stock, count, known),
     ]);
     if (inputs.length === 0) break;
@@ -105,6 +111,12 @@ export async function explore(
 }
 
 const identityOf = ({ seed, call }: Input) => JSON.stringify(isPlain(call) ? call : [seed.anchor, call]);
+
+function crossed(parents: Input[], stock: Stock, known: Set<string>): Input[] {
+  const own = [...new Set(parents)].filter(({ steps }) => steps === 0).slice(0, SEEDS.crossed);
+  const made = own.flatMap(({ seed, call }) => crossings(call, stock).map((each) => ({ seed, call: each, steps: 2 })));
+  return made.filter((input) => known.size < known.add(identityOf(input)).size);
+}
 
 function variations(parents: Input[], stock: Stock, count: number, known: Set<string>): Input[] {
   const made: Input[] = [];
@@ -128,12 +140,15 @@ function promising(tried: Tried[], watched: Watched): Input[] {
   const nearest = (valid.length > 0 ? valid : reaching).toSorted(
     (a, b) => Math.sign(a.steps) - Math.sign(b.steps) || sizeOf(a.call) - sizeOf(b.call),
   );
-  const own = nearest.filter(({ steps }) => steps === 0).slice(0, 40);
-  return [
-    ...inTurn(
-      nearest.filter(({ steps }) => steps > 0),
+  const edits = (each: Tried) => new Set(pointsOf(each).filter((point) => watched.points[point]?.isEdited)).size;
+  const byEdits = nearest.toSorted((a, b) => edits(b) - edits(a));
+  const someOf = (isOwn: boolean) =>
+    inTurn(
+      byEdits.filter(({ steps }) => (steps === 0) === isOwn),
       kindOf,
-    ).slice(0, 40),
-    ...own,
-  ];
+    ).slice(0, 40);
+  const chosen = [...someOf(false), ...someOf(true)];
+  // In a long function few inputs pass the edits, and those few get as many turns as all the others.
+  const closest = chosen.filter((each) => edits(each) > 0);
+  return chosen.flatMap((each, at) => [closest[at % closest.length] ?? [], each].flat());
 }

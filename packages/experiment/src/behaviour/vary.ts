@@ -32,10 +32,12 @@ const MARKS = [
 const BOUNDARIES = [
   0, 1, -1, 2, 3, 7, 10, 11, 12, 13, 24, 59, 60, 99, 100, 101, 255, 256, 999, 1000, 1001, 1024, 999_999, 1e6,
 ];
-const LONGEST_TEXT = 600;
+/** All that code may escape, split on or count wrongly, at once. Shrinking then finds the part that matters. */
+export const MEDLEY = "😀é a+%&<'.,/";
+const [LONGEST_TEXT, LONGEST_FILLING] = [600, 2048];
 
 /** The items of a list share one place. */
-const placeOf = (outer: string, value: Compound, at: number) =>
+export const placeOf = (outer: string, value: Compound, at: number) =>
   `${outer}/${JSON.stringify(value.entries?.[at]?.[0]) ?? ""}`;
 
 export function placesIn(value: Value, place = ""): [string, Value][] {
@@ -99,6 +101,10 @@ function variedText(text: string, place: string, stock: Stock): string {
     () => spliced(edge, tokens.length, other.slice(dice.below(other.length))),
     () => sample ?? word,
   ];
+  // A number in the code may be a length, so the text ends or gets awkward just there.
+  const length = dice.oneIn(12) ? (dice.pick(hints.numbers) ?? 0) : 0;
+  if (Number.isInteger(length) && length > 1 && length <= LONGEST_FILLING)
+    return dice.oneIn(2) ? "a".repeat(length - 1) + MEDLEY : text.padEnd(length, "a").slice(0, length).toWellFormed();
   const made = dice.pick(ways)?.() ?? text;
   return made.length > Math.max(LONGEST_TEXT, text.length + 20) ? text : made.toWellFormed();
 }
@@ -106,7 +112,8 @@ function variedText(text: string, place: string, stock: Stock): string {
 function variedItems(items: Value[], place: string, { dice, seen }: Stock): Value[] {
   const at = dice.below(items.length);
   const known = seen.get(`${place}/`)?.filter(isPlain) ?? [];
-  const extra = [dice.pick(dice.oneIn(2) && items.length > 0 ? items : known) ?? []].flat();
+  const picked = dice.pick(dice.oneIn(2) && items.length > 0 ? items : known);
+  const extra = picked === undefined ? [] : [picked];
   const ways = [[], items.slice(0, 1), items.toSpliced(at, 1), items.toReversed(), [...items, ...items].slice(0, 40)];
   return (dice.oneIn(2) ? items.toSpliced(dice.below(items.length + 1), 0, ...extra) : dice.pick(ways)) ?? items;
 }

@@ -30,9 +30,13 @@ export const calls: Planter = (node, { mutation }) => {
       replacement: twin,
     });
   }
-  if (kept && !/^(\.\.\.|\*)/.test(kept.text) && ADJUSTS.test(name) && node.parent?.kind !== "statement") {
-    const replacement = kept === receiver ? kept.text : `(${kept.text})`;
-    edits.push({ node, kind: "dropped_call", replacement, description: `the call of ${quoted(name)} is dropped` });
+  if (!ADJUSTS.test(name) || node.parent?.kind === "statement") return edits;
+  // Either argument of a `min` or a `max` may be the bound, and the other what is left without it.
+  const others = /^m(in|ax)$/i.test(name) && kept !== receiver ? argumentsOf(node).slice(1, 2) : [];
+  for (const each of [kept ?? [], others].flat().filter(({ text }) => !/^(\.\.\.|\*|\w+=)/.test(text))) {
+    const replacement = each === receiver ? each.text : `(${each.text})`;
+    const description = `the call of ${quoted(name)} is dropped${each === kept ? "" : `, leaving ${quoted(each.text)}`}`;
+    edits.push({ node, kind: "dropped_call", replacement, description });
   }
   return edits;
 };

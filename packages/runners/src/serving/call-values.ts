@@ -8,6 +8,9 @@ const [MAX_PARTS, MAX_TEXT, MAX_DEPTH, MAX_COPIES] = [60, 4000, 6, 300];
 /** A copy would lack its private fields, whether the language or a compiler keeps them. */
 const HAS_HIDDEN_STATE = /\[native code\]|\.#\w|_{1,2}(classPrivate|private[A-Z]|class_private)/;
 
+/** An object may show its state only through such a method. */
+const CONVERTS = /^(as|to)(Text|JSON|Json|Object|Array)$/;
+
 const isObject = (value: unknown): value is object => typeof value === "object" && value !== null;
 const isPlain = (value: object) =>
   Object.getPrototypeOf(Object.getPrototypeOf(value) ?? {}) === null || Object.getPrototypeOf(value) === null;
@@ -36,8 +39,9 @@ function atomOf(value: unknown): string | undefined {
 function gettersOf(value: object): [string, unknown][] {
   return [...prototypesOf(value)]
     .flatMap((each) => Object.entries(Object.getOwnPropertyDescriptors(each)))
-    .flatMap(([key, { get }]): [string, unknown][] => {
+    .flatMap(([key, { get, value: method }]): [string, unknown][] => {
       try {
+        if (CONVERTS.test(key) && method.length === 0) return [[`${key}()`, method.call(value)]];
         return get && !key.startsWith("_") ? [[key, get.call(value)]] : [];
       } catch {
         return [];

@@ -8,7 +8,9 @@ import { classesOf, copy, described, make, type Realm } from "./call-values.js";
 // Tests replace these, so they are taken before any runs.
 const [now, toJson, fromJson] = [performance.now.bind(performance), JSON.stringify, JSON.parse];
 
-const [MAX_IN_A_TEST, MAX_RECORDED, CALL_MS, MAX_HANGS] = [60, 600, 150, 3];
+/** Under tape, one test may hold a whole file's subtests. */
+const [MAX_IN_A_TEST, MAX_RECORDED] = [500, 1500];
+const [CALL_MS, MAX_HANGS] = [150, 3];
 
 type Call = (self: unknown, given: unknown[]) => unknown;
 

@@ -40,6 +40,12 @@ function editsAt(node: SyntaxNode): Edit[] {
     if (isCopy) return [{ node, kind: "dropped_call", replacement: `(${parts[0]?.parts[0]?.text})` }];
     return isExports ? [] : droppedParts(parts.filter(isData));
   }
+  // Options go last, and a call often runs without them.
+  const option = type === "arguments" && parts.length > 1 ? parts.at(-1) : undefined;
+  if (option && option.kind !== "function" && option.type !== "spread_element") {
+    const description = `the argument ${quoted(option.text)} is left out`;
+    return [{ node: option, kind: "dropped_part", replacement: "undefined", description }];
+  }
   if (type === "jsx_expression" && parts[0] && parts[0].type !== "spread_element") {
     const description = `${quoted((parent?.type === "jsx_attribute" ? parent : node).text)} is left out`;
     return [{ node: parts[0], kind: "dropped_part", replacement: "undefined", description }];

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 MAX_PARTS, MAX_TEXT, MAX_DEPTH = 60, 4000, 6
 ADDRESS = re.compile(r"0x[0-9a-f]{6,}|id='\d+'")
+CONVERTS = re.compile(r"(as|to)_?(str|string|text|json|dict|list)$")
 ATOMS = (datetime.date, datetime.time, datetime.datetime, datetime.timedelta, decimal.Decimal, fractions.Fraction)
 NAMES = dict(datetime=datetime, Decimal=decimal.Decimal, Fraction=fractions.Fraction)
 SEQUENCES = {list: "list", tuple: "tuple", set: "set", frozenset: "set"}
@@ -41,6 +42,17 @@ def public_parts(value, reads_properties):
         try:
             if not name.startswith("_"):
                 yield name, getattr(value, name)
+        except Exception:
+            pass
+
+
+def conversions(value):
+    """What methods such as `as_string` and `to_dict` give. An object may show its state in no other way."""
+    for name in filter(CONVERTS.match, dir(type(value))):
+        method = getattr(type(value), name, None)
+        try:
+            if hasattr(method, "__code__"):
+                yield name + "()", method(value)
         except Exception:
             pass
 
@@ -101,7 +113,8 @@ def describe(whole, may_use, room=600):
             described["text"] = repr(value.getvalue())[:MAX_TEXT]
         elif kind.__repr__ is not object.__repr__ or kind.__str__ is not object.__str__:
             described["text"] = ADDRESS.sub("…", (str if kind.__repr__ is object.__repr__ else repr)(value))[:MAX_TEXT]
-        return dict(described, entries=entries(public_parts(value, may_use and depth < 2)))
+        converted = conversions(value) if may_use and depth == 0 else ()
+        return dict(described, entries=entries(itertools.chain(converted, public_parts(value, may_use and depth < 2))))
 
     return visit(whole, 0)
 
