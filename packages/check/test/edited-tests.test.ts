@@ -42,7 +42,8 @@ test("a moved test is doubted only if it meets other helpers", async () => {
 });
 
 test("a group's own table casts no doubt on another group that has one of the same name", async () => {
-  const group = (name, rows) => `describe("${name}", () => {\n const rows = [${rows}];\n it("${name}", () => rows.map(ok));\n});\n`;
+  const group = (name, rows) =>
+    `describe("${name}", () => {\n const rows = [${rows}];\n it("${name}", () => rows.map(ok));\n});\n`;
   const [before, after] = ["1, 2", "1"].map((rows) => group("edited", rows) + group("spared", "3"));
   expect(await suspects({ "a.test.js": [before, after] })).toEqual(["edited"]);
 });

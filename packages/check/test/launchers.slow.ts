@@ -50,7 +50,9 @@ const LAUNCHERS = {
   tox: ["tox", python({ "tox.ini": `[testenv]\nskip_install = true\ncommands = ${UNITTEST}\n` }), ""],
   nox: [
     "nox",
-    python({ "noxfile.py": `import nox\n@nox.session\ndef tests(session):\n    session.run(*"${UNITTEST}".split())\n` }),
+    python({
+      "noxfile.py": `import nox\n@nox.session\ndef tests(session):\n    session.run(*"${UNITTEST}".split())\n`,
+    }),
     "",
   ],
 };

@@ -10,6 +10,8 @@ import type { Writes } from "./sandbox/sandbox.js";
 const GRACE_MS = { interrupted: 10_000, timedOut: 2000, overran: 0, survivor: 2000 };
 /** Lets a helper such as `tee` finish what the command handed it. */
 const DRAIN_MS = 250;
+/** How long a sandbox may take to end all that runs in it. */
+const RELEASE_MS = 1000;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ExecuteOptions extends LaunchOptions {
@@ -78,16 +80,22 @@ interface Stop {
   killAt: number;
 }
 
-async function supervise({ tree, exited }: Launched, { timeoutMs, signal, graceMs, sandbox }: ExecuteOptions) {
+async function supervise({ tree, exited, release }: Launched, { timeoutMs, signal, graceMs, sandbox }: ExecuteOptions) {
   let stop: Stop | undefined;
   let timer: NodeJS.Timeout | undefined;
+  // A sandbox ends itself. Killed from outside, it would leave orphans, and could not end until the system reaped them.
+  const kill = () => {
+    release?.();
+    timer = setTimeout(() => tree.signal("SIGKILL"), release ? RELEASE_MS : 0);
+  };
   const beginStop = (cause: Stop["cause"], name: NodeJS.Signals) => {
     if (stop) return;
-    const grace = graceMs ?? GRACE_MS[cause];
+    const grace = name === "SIGKILL" ? 0 : (graceMs ?? GRACE_MS[cause]);
     stop = { cause, killAt: Date.now() + grace };
-    tree.signal(name);
     clearTimeout(timer);
-    timer = setTimeout(() => tree.signal("SIGKILL"), grace);
+    if (release && grace === 0) return kill();
+    tree.signal(name);
+    timer = setTimeout(kill, grace);
   };
   const interrupt = () => beginStop("interrupted", isSignalName(signal?.reason) ? signal.reason : "SIGTERM");
   if (timeoutMs !== undefined) {

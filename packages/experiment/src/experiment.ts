@@ -266,6 +266,6 @@ export class Experiment {
       const { outcome, catchers } = await this.confirm(side, mutant, tests);
       return { outcome, catchers };
     };
-    return { budget, dir: source.dir, code: this.#code, notebook: this.#notebook, stage, count, plainly };
+    return { budget, dir: source.dir, code: this.#code, notebook: this.#notebook, isBuilt, stage, count, plainly };
   }
 }

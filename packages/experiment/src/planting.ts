@@ -33,6 +33,8 @@ const PLACE = /([^\s:]+\.\w+):(\d+):(\d+)/g;
 export interface Workshop extends Surroundings {
   code: ProductCode;
   notebook: Notebook;
+  /** The tests run what the command or its setup builds. */
+  isBuilt: boolean;
   /** Tries a mutant that has no switch. */
   plainly(side: Side, mutant: Mutant, tests: readonly TestResult[]): Promise<Result>;
   count(mutant: Mutant, side: Side, result: Result): void;
@@ -97,7 +99,15 @@ export class Planting {
 
   /** Maps further tests, of which the subject says nothing. False if the time ran out. */
   async map(side: Side, tests: readonly TestResult[]): Promise<boolean> {
-    return !(await this.#map(side, tests, false)).includes(undefined);
+    const near = this.#workshop.isBuilt
+      ? tests
+      : await side.mayLoad(new Set(this.#mutants.map(({ path }) => path)), tests);
+    return !(await this.#map(side, near, false)).includes(undefined);
+  }
+
+  /** Those of these tests that were mapped. `map` leaves out any that loads no mutant. */
+  mapped(side: Side, tests: readonly TestResult[]): TestResult[] {
+    return tests.filter((test) => this.#sides.get(side)?.failures.has(keyOf(test)));
   }
 
   /** Why a test that was mapped cannot be run with these mutants, if it cannot. */

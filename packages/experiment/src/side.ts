@@ -1,7 +1,7 @@
 // One version of the tests, on the product's code: the tests after a change, say, or those before it.
 import { basename, extname, join, relative } from "node:path/posix";
 import { groupBy, sha256Hex } from "@counterfoil/core/internal";
-import { isSelectable, isSharedEdit } from "@counterfoil/runners";
+import { hidesLoads, isSelectable, isSharedEdit } from "@counterfoil/runners/internal";
 import { graftInlineTests } from "@counterfoil/syntax";
 import type { Mutated, Replay, Suite, TestResult, TestRun } from "@counterfoil/trial/internal";
 import type { ProductCode, Texts } from "./code.js";
@@ -59,6 +59,21 @@ export class Side {
       files.map((file) => ({ file })),
     );
     return this.#run;
+  }
+
+  /**
+   * Leaves out the tests that were seen to load none of these files, as can be seen where each test file has a thread of
+   * its own. A thread with no test file in it may work for any test.
+   */
+  async mayLoad(paths: ReadonlySet<string>, tests: readonly TestResult[]): Promise<readonly TestResult[]> {
+    const { loaded = [] } = await this.plainRun(tests);
+    const threadsOf = new Map(loaded.map(({ path, threads }) => [path, threads]));
+    const ofTests = new Set([...this.#holders].flatMap((file) => threadsOf.get(file) ?? []));
+    // A file that no thread loaded may be part of something that was built.
+    const loading = new Set([...paths].flatMap((path) => threadsOf.get(path) ?? ""));
+    if ([...loading].some((thread) => thread === "" || !ofTests.has(thread))) return tests;
+    const mayLoadOne = ({ file = "" }: TestResult) => threadsOf.get(file)?.some((each) => loading.has(each)) ?? true;
+    return tests.filter((test) => hidesLoads(test) || mayLoadOne(test));
   }
 
   /** Where tests stand in source files, each side keeps its own. */

@@ -20,6 +20,8 @@ export interface Subject {
   /** A component that the tests run, and whose markup holds this word. No mutant is planted there. */
   markupWith(word: string): string | undefined;
   mutants: Mutant[];
+  /** The text of the line on which a mutant starts. */
+  lineOf(mutant: Mutant): string;
   /**
    * For code that runs as it loads, which no test can be seen to reach: through how many names the tests lead to it.
    * Undefined for a mutant inside a function that a test runs.
@@ -127,6 +129,11 @@ export async function subjectOf(
         file.root.children.some(({ type, text }) => type === "markup" && wordsIn(text).includes(word)),
       )?.file.path,
     mutants: [...mutants, ...distances.keys()],
+    lineOf({ path, start }) {
+      const text = parsed.get(path)?.file.text ?? "";
+      const end = text.indexOf("\n", start);
+      return text.slice(text.lastIndexOf("\n", start) + 1, end < 0 ? undefined : end);
+    },
     distanceOf: (mutant) => distances.get(mutant),
     surveyOf: (some) => ({ ...survey, tests: some.map((test) => ({ units: unitsOf(test) })) }),
     digest: digestOfCode(survey),

@@ -9,7 +9,7 @@ import { TapReader } from "./formats/tap.js";
 import { type IdContext, identify, pathIn } from "./ids.js";
 import { RUNNERS, runnerNamed, runnerOf } from "./registry.js";
 import { installHooks } from "./reporting/hooks.js";
-import { joinReports, readLoads, readOwnReports } from "./reporting/reader.js";
+import { joinReports, type Load, readLoads, readOwnReports } from "./reporting/reader.js";
 import type { ReportedTest, RunnerReport, TestRef, TestResult } from "./results.js";
 import type { Environment, Places, Run, Selection } from "./runner.js";
 import { selectionOf } from "./selection.js";
@@ -51,8 +51,8 @@ export interface Instrumented {
   select(only: readonly TestRef[]): Promise<void>;
   /** Likewise: gives what our hooks have reported since the last call. */
   take(): Promise<{ tests: TestResult[]; buildErrors?: string }>;
-  /** The absolute path of each file that ran as code, with its ctime. Empty without `logsLoads`. */
-  loaded(): Map<string, number>;
+  /** The absolute path of each file that ran as code. Empty without `logsLoads`. */
+  loaded(): Map<string, Load>;
   /** Undefined if nothing reported, so that only the exit code speaks. */
   read(output: string, exitCode: number | null, places: Places): Promise<Results | undefined>;
 }

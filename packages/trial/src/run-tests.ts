@@ -45,9 +45,10 @@ async function resultsOf({ reporting, places, launch: { redactor, timeout, works
   const tests = reported
     ?.filter((test) => !ended.timedOut || !unfinished.includes(test))
     .map((test) => (test.message ? { ...test, message: redactor.text(test.message) } : test));
-  const loaded = Array.from(reporting.loaded(), ([path, ctime]) => ({
+  const loaded = Array.from(reporting.loaded(), ([path, { ctime, threads }]) => ({
     path: relativeInside(workspace.root, path) ? relative(workspace.dir, path) : path,
     isNew: ctime >= workspace.readyAt,
+    threads: [...threads],
   }));
   return {
     ...toRun(ended, tests ?? null, problemOf(ended, timeout, results)),

@@ -51,9 +51,9 @@ export interface TestRun extends Partial<Pick<Results, "stoppedEarly" | "cutFile
   borrowed: boolean;
   /**
    * The files that Node or Python ran as code: from the project's folder, or absolute if they lie outside the workspace.
-   * `isNew` is set for one that the command or its setup wrote.
+   * `isNew` is set for one that the command or its setup wrote. `threads` tells apart the threads of Node that ran it.
    */
-  loaded?: { path: string; isNew: boolean }[];
+  loaded?: { path: string; isNew: boolean; threads: string[] }[];
   /** It holds the environment, secrets and all, so it is never stored. */
   replay?: Replay;
   /** The protection that was in force. */

@@ -37,7 +37,7 @@ export async function compareTests(context: Context, edited: EditedTest[]): Prom
   const successors = [...new Set([...now.tests.filter(({ id }) => ids.has(id)), ...touched])];
   const pointers = pointersOf(open());
   if (open().length === 0) return;
-  const [subject] = await Promise.all([
+  const [subject, fixedLines] = await Promise.all([
     experiment.survey(old, [...new Set(open().flatMap(oldOf))], pointers.words),
     restoreOldBugs(context, open(), oldOf, successors),
   ]);
@@ -75,7 +75,7 @@ export async function compareTests(context: Context, edited: EditedTest[]): Prom
       new Map(open().map((test) => [test, oldOf(test)])),
       successors,
     );
-    await search.run(await rankMutants(planting, subject, pointers, old));
+    await search.run(await rankMutants(planting, subject, { ...pointers, fixedLines }, old));
     await planting.close();
     for (const test of searched.filter(({ outcome }) => outcome === "no_weaker")) {
       const [word, path] = lostMarkup(test, subject) ?? [];

@@ -1,9 +1,9 @@
 // A test is often written together with a fix. That fix, undone, is the very bug that the test is there to catch.
 import { decodeText } from "@counterfoil/core/internal";
 import { isCaught, isMissed, type Texts } from "@counterfoil/experiment/internal";
-import { parsePatch, touchedPaths } from "@counterfoil/patch";
+import { type FilePatch, parsePatch, touchedPaths } from "@counterfoil/patch";
 import { graftInlineTests, languageFor, languageOf } from "@counterfoil/syntax";
-import type { TestResult } from "@counterfoil/trial";
+import type { Source, TestResult } from "@counterfoil/trial";
 import { isProduct, newLines } from "../reading/change.js";
 import type { EditedTest, LostBug } from "./edited-test.js";
 import { lostLines } from "./edited-tests.js";
@@ -25,14 +25,18 @@ export async function lostBug(
   return { path, line, description, catcher, patch: await patchOf(context, texts) };
 }
 
-/** Marks as weaker each of these tests whose old bug the new suite lets through. */
+/**
+ * Marks as weaker each of these tests whose old bug the new suite lets through. Returns the lines that those fixes
+ * wrote, trimmed: where a fix can no longer be undone, a mutant on one of them is the next best thing.
+ */
 export async function restoreOldBugs(
   context: Context,
   edited: EditedTest[],
   oldOf: (test: EditedTest) => TestResult[],
   successors: TestResult[],
-): Promise<void> {
+): Promise<Set<string>> {
   const { experiment, old, now, evidence } = context;
+  const written = new Set<string>();
   const fixes = new Map<string, { parent: string; subject: string; tests: EditedTest[] }>();
   const blamed = new Map<string, Awaited<ReturnType<typeof evidence.source.authorsOf>>>();
   for (const test of edited) {
@@ -46,7 +50,9 @@ export async function restoreOldBugs(
 
   for (const [commit, { parent, subject, tests }] of [...fixes].slice(0, MAX.commits)) {
     const open = tests.filter(({ outcome }) => !outcome);
-    const undone = open.length > 0 ? await undo(context, commit, parent) : undefined;
+    const reversal = open.length > 0 ? await reversalOf(context, commit, parent) : undefined;
+    for (const line of reversal?.written ?? []) written.add(line);
+    const undone = reversal && (await undo(context, reversal.files));
     if (!undone) continue;
     const { texts } = undone;
     if (successors.length > 0 && !isMissed(await experiment.confirm(now, { texts }, successors, "pass"))) continue;
@@ -64,10 +70,13 @@ export async function restoreOldBugs(
         });
     }
   }
+  return written;
 }
 
-/** The changed code with a commit's edits of the product taken back, if they still can be. */
-async function undo({ evidence: { source, trees, isTest } }: Context, commit: string, parent: string) {
+const textIn = async (source: Source, tree: string, path: string) => decodeText((await source.read(tree, path)) ?? "");
+
+/** The patch that takes a commit's edits of the product back, and the lines that the commit wrote there. */
+async function reversalOf({ evidence: { source, isTest } }: Context, commit: string, parent: string) {
   const [fixed, before] = await Promise.all(
     [commit, parent].map((each) =>
       source.commit(each).then(
@@ -81,21 +90,29 @@ async function undo({ evidence: { source, trees, isTest } }: Context, commit: st
     ({ path, kind }) => kind === "modified" && languageOf(path) && isProduct({ path, isTest: isTest(path) }),
   );
   if (edits.length === 0 || edits.length > MAX.files) return undefined;
-  const textIn = async (tree: string, path: string) => decodeText((await source.read(tree, path)) ?? "");
-  const paths = new Set(edits.map(({ path }) => path));
-  let unfixed = await source.graft(fixed, before, (path) => paths.has(path));
-  // Tests inside a source file came with the fix, and are not to be undone with it.
-  for (const path of [...paths].filter((each) => languageFor(each)?.inlineTests)) {
-    const text = await graftInlineTests(path, await textIn(before, path), await textIn(fixed, path));
-    unfixed = await source.overlay(unfixed, { [path]: text });
+  const [mixed, written]: [Record<string, string>, string[]] = [{}, []];
+  for (const { path } of edits) {
+    const [old, after] = [await textIn(source, before, path), await textIn(source, fixed, path)];
+    const lines = after.split("\n");
+    for (const line of newLines({ path, isTest: false, before: old, after }))
+      written.push(lines[line - 1]?.trim() ?? "");
+    // Tests inside a source file came with the fix, and are not to be undone with it.
+    if (languageFor(path)?.inlineTests) mixed[path] = await graftInlineTests(path, old, after);
   }
-  const { files } = parsePatch(await source.diff(fixed, unfixed));
+  const grafted = await source.graft(fixed, before, (path) => edits.some((edit) => edit.path === path));
+  const { files } = parsePatch(await source.diff(fixed, await source.overlay(grafted, mixed)));
   const size = files.flatMap(({ hunks }) => hunks).reduce((sum, { oldLines }) => sum + oldLines, 0);
-  const applied = size > 0 && size <= MAX.changedLines ? await source.apply(trees.head, files) : undefined;
-  if (!applied?.ok) return undefined;
+  return size > 0 && size <= MAX.changedLines ? { files, written } : undefined;
+}
+
+/** The changed code with that patch in it, if it still applies. */
+async function undo({ evidence: { source, trees } }: Context, files: FilePatch[]) {
+  const applied = await source.apply(trees.head, files);
+  if (!applied.ok) return undefined;
   const texts: Record<string, string> = {};
-  for (const path of touchedPaths(files)) texts[path] = await textIn(applied.tree, path);
+  for (const path of touchedPaths(files)) texts[path] = await textIn(source, applied.tree, path);
   const [path = ""] = Object.keys(texts);
-  const [line = 1] = newLines({ path, isTest: false, before: texts[path], after: await textIn(trees.head, path) });
+  const after = await textIn(source, trees.head, path);
+  const [line = 1] = newLines({ path, isTest: false, before: texts[path], after });
   return { texts, path, line };
 }

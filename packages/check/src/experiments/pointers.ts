@@ -12,6 +12,8 @@ export interface Pointers {
   named: Set<string>;
   /** In the old lines, and not in the new ones. */
   words: Set<string>;
+  /** The product's lines that were written together with the edited ones, trimmed. */
+  fixedLines?: ReadonlySet<string>;
 }
 
 /** How many ways a result is made wrong: that of a function which the test names, and of any other. */
@@ -43,12 +45,14 @@ export async function rankMutants(
   pointers: Pointers,
   side: Side,
 ): Promise<Mutant[]> {
-  const { edited, named, words } = pointers;
-  const scoreOf = ({ subject: name = "", kind, description }: Mutant) => {
+  const { edited, named, words, fixedLines } = pointers;
+  const scoreOf = (mutant: Mutant) => {
+    const { subject: name = "", kind, description } = mutant;
+    const isInFix = fixedLines?.has(subject.lineOf(mutant).trim());
     const nearness = edited.has(name) ? 3 : named.has(name) ? 2 : 0;
     const shared = new Set(wordsIn([...description.matchAll(/`(.*?)`/g)].join()).filter((word) => words.has(word)))
       .size;
-    return nearness * (kind === "return_value" ? 2 : 1) + 2 * Math.min(shared, 2);
+    return nearness * (kind === "return_value" ? 2 : 1) + 2 * Math.min(shared, 2) + (isInFix ? 6 : 0);
   };
   const ranked = async (mutants: Mutant[]) => {
     const variants = await Promise.all(

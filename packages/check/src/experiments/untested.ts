@@ -45,6 +45,15 @@ function mainMutants(unit: ChangedUnit, mutants: Mutant[]): Mutant[] {
     : mutants;
 }
 
+/**
+ * A warm runner holds one test file at a time, so it is quickest to finish one source file before the next. Each file
+ * has a short turn first, so that a check that runs out of time has still looked at them all.
+ */
+function inTurn(mutants: Mutant[]): Mutant[] {
+  const files = [...groupBy(orderMutants(mutants), ({ path }) => path).values()];
+  return [...files.flatMap((own) => own.slice(0, LANES)), ...files.flatMap((own) => own.slice(LANES))];
+}
+
 /** Reports each function whose new logic no test checks, and each single mutant that survives. */
 export async function untestedLogic(context: Context, changed: ChangedUnit[]): Promise<TestFinding[]> {
   const { experiment, now, touched } = context;
@@ -68,7 +77,7 @@ export async function untestedLogic(context: Context, changed: ChangedUnit[]): P
   const results = new Map<Mutant, Result>();
   const tryAll = async (mutants: Mutant[], isLast: boolean) => {
     experiment.plan(mutants);
-    await inParallel(orderMutants(mutants), LANES, async (mutant) => {
+    await inParallel(inTurn(mutants), LANES, async (mutant) => {
       if (!experiment.isOutOfTime) results.set(mutant, await tryEverywhere(context, planting, mutant, isLast));
     });
   };
@@ -130,12 +139,10 @@ async function tryEverywhere(
 ): Promise<Result> {
   const seen = planting.reaching(now, mutant);
   if (seen.length === 0 && planting.isStatic(mutant)) {
-    const files = [...new Set((isLast ? now.tests : touched).map(({ file }) => file))];
-    const result = await planting.try(
-      now,
-      mutant,
-      (isLast ? now.tests : touched).filter(({ file }) => files.slice(0, STATIC_FILES).includes(file)),
-    );
+    const tests = planting.mapped(now, isLast ? now.tests : touched);
+    const files = [...new Set(tests.map(({ file }) => file))];
+    const first = tests.filter(({ file }) => files.slice(0, STATIC_FILES).includes(file));
+    const result = await planting.try(now, mutant, first);
     return isCaught(result) || files.length <= STATIC_FILES ? result : { outcome: "untried", catchers: [] };
   }
   const variants = await planting.refined(mutant, VARIANTS);

@@ -5,10 +5,14 @@ import { fileURLToPath } from "node:url";
 import vm from "node:vm";
 import { onUrlRead, spyOn } from "./spying.js";
 
-/** Each line of `log` is a file's ctime, a space and its path. Of installed packages, only `ownNames` are of interest. */
+/**
+ * Each line of `log` is a file's ctime, `@` and a name for this thread, a space and the file's path. Of installed
+ * packages, only `ownNames` are of interest.
+ */
 export function logLoads(log: string, ownNames: readonly string[]): void {
   const { appendFileSync, statSync } = fs;
   const seen = new Set<string>();
+  const thread = `${process.pid}-${process.hrtime.bigint()}`;
   const note = (name: unknown) => {
     const text = name instanceof URL ? name.href : name;
     if (typeof text !== "string" || seen.has(text)) return;
@@ -16,7 +20,7 @@ export function logLoads(log: string, ownNames: readonly string[]): void {
     if (text.includes("/node_modules/") && !ownNames.some((own) => text.includes(`/node_modules/${own}/`))) return;
     try {
       const path = text.startsWith("file:") ? fileURLToPath(text) : text.replace(/\?.*/, "");
-      if (path.startsWith("/")) appendFileSync(log, `${statSync(path).ctimeMs} ${path}\n`);
+      if (path.startsWith("/")) appendFileSync(log, `${statSync(path).ctimeMs}@${thread} ${path}\n`);
     } catch {
       // It is code with a made-up name.
     }

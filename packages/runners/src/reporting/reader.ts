@@ -51,7 +51,18 @@ export function joinReports(reports: readonly RunnerReport[]): RunnerReport {
   };
 }
 
-export function readLoads(log: string): Map<string, number> {
-  const lines = existsSync(log) ? decodeText(readBounded(log, MAX_REPORT_BYTES)).matchAll(/^(\S+) (.+)$/gm) : [];
-  return new Map(Array.from(lines, ([, ctime, path = ""]) => [path, Number(ctime)]));
+/** `threads` names each thread that ran the file, or is "" where a language does not tell them apart. */
+export interface Load {
+  ctime: number;
+  threads: Set<string>;
+}
+
+export function readLoads(log: string): Map<string, Load> {
+  const text = existsSync(log) ? decodeText(readBounded(log, MAX_REPORT_BYTES)) : "";
+  const loads = new Map<string, Load>();
+  for (const [, ctime, thread = "", path = ""] of text.matchAll(/^([^@ ]+)@?(\S*) (.+)$/gm)) {
+    const threads = loads.get(path)?.threads ?? new Set();
+    loads.set(path, { ctime: Number(ctime), threads: threads.add(thread) });
+  }
+  return loads;
 }

@@ -91,7 +91,8 @@ export function described(whole: unknown, mayUse: boolean, room = mayUse ? 600 :
       return { type: "iterator", items: items(parts) };
     }
     const own = ownOf(value);
-    if (isPlain(value) && own.length === Reflect.ownKeys(value).length)
+    // An argument must be whole to be made again. In a result, a symbol or a hidden key is no difference.
+    if (isPlain(value) && (mayUse || own.length === Reflect.ownKeys(value).length))
       return unlessLong(own.length, { type: "dict", entries: entries(own) });
     const parts = [...own.filter(([key]) => !key.startsWith("_")), ...(mayUse && depth < 2 ? gettersOf(value) : [])];
     const prints = [...prototypesOf(value)].some((each) => Object.hasOwn(each, "toString"));
