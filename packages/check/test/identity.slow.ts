@@ -15,6 +15,17 @@ const TOUCHED = { "lib.js": `${LIB["lib.js"]} // touched` };
 const severities = ({ findings }) => findings.map(({ severity, code }) => `${severity} ${code}`);
 
 describe("a test's identity", () => {
+  it.each([
+    ["edited in its place", "[2, 4], [3, 6]", false],
+    ["dropped", "[2, 4]", true],
+  ])("takes a failing row that is %s for what it is", async (_, rows, isGone) => {
+    const table = (all) => suite(`for (const [n, m] of [${all}]) test(\`\${n} gives \${m}\`, () => equal(lib.double(n), m));`);
+    const edits = { "lib.js": "exports.double = (n) => n * 2;", "test/a.js": table(rows) };
+    const receipt = await checkEdits({ ...LIB, "test/a.js": table("[2, 4], [3, 9]") }, edits, { command });
+    expect(codes(receipt)).toContain("original_test_fails");
+    expect([codes(receipt).includes("test_vanished"), receipt.status]).toEqual([isGone, isGone ? "fail" : "pass"]);
+  });
+
   it("follows a test that is renamed, regrouped and moved", async () => {
     const moved = { "test/a.js": null, "test/b.js": suite(`describe("group", () => { ${doubles("new", 2)} });`) };
     const receipt = await checkEdits({ ...LIB, "test/a.js": suite(doubles("old", 2)) }, moved, {

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { realpathSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import { commit, lacks, sh, tempFolder, tempRepo, writeFiles } from "#support";
+import { commit, lacks, lacksOverlay, sh, tempFolder, tempRepo, writeFiles } from "#support";
 import { installRunners } from "../../runners/test/support.js";
 import { check } from "./support.js";
 
@@ -74,3 +74,12 @@ for (const [program, [command, files, install]] of Object.entries(LAUNCHERS)) {
     expect(findings.filter(({ severity }) => severity !== "info")).toMatchObject([{ code: "tests_weakened", path }]);
   });
 }
+
+test.skipIf(lacks("poetry", "--version") || lacksOverlay())("plain Python finds what Poetry has installed", async () => {
+  vi.stubEnv("POETRY_CACHE_DIR", tempFolder());
+  const files = python({});
+  const dir = tempRepo({ ...files, ".gitignore": "poetry.lock\n", "fee.py": `import rates\n${files["fee.py"]}` });
+  sh(dir, 'poetry install && cd "$(poetry env info --path)"/lib/*/site-packages && touch rates.py');
+  writeFiles(dir, { "README.md": "Fees\n" });
+  expect(await check(dir, { detect: true })).toMatchObject({ status: "pass", runs: [{ exit_code: 0 }, {}] });
+});

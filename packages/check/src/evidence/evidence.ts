@@ -80,7 +80,7 @@ export interface Tested extends ChangeEvidence, Pick<Trial, "command"> {
 export interface Rename {
   from: TestResult;
   to: TestResult;
-  /** The title changed without an edit, because it holds a computed or random value. */
+  /** Nobody renamed it: its title holds a value, which is computed, random or in an edited row of a table. */
   computed?: boolean;
 }
 

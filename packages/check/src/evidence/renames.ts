@@ -1,6 +1,6 @@
 // A test whose id changed has not vanished if it is the same test.
 import { groupBy } from "@counterfoil/core/internal";
-import { ResultIndex, type TestResult } from "@counterfoil/trial";
+import { ResultIndex, type TestResult, type TestRun } from "@counterfoil/trial";
 import type { Rename, Tested } from "./evidence.js";
 
 /** Moving a file to another folder changes these lines, and nothing that it tests. */
@@ -42,6 +42,7 @@ export async function findRenames(tested: Tested, gone: TestResult[], added: Tes
   return [
     ...renames,
     ...(await namedByTheCode(tested, left, free, original)),
+    ...(await editedRows(tested, left, free, original)),
     ...(await unloadedFilesMoved(tested, left, free)),
   ];
 }
@@ -76,6 +77,37 @@ async function namedByTheCode(
     if (from.outcome !== "passed" || original.outcomeOf(from)) continue;
     const heir = byBody.get(await bodyOf(base, from))?.shift();
     if (heir) renames.push({ from, to: heir.to, computed: true });
+  }
+  return renames;
+}
+
+/**
+ * A table's row may have its expected value in its name. One that fails on the new code, and has a new row in its very
+ * place, is an edited test like any other.
+ */
+async function editedRows(
+  { base, head, runs, definitions }: Tested,
+  gone: TestResult[],
+  added: TestResult[],
+  original: ResultIndex,
+): Promise<Rename[]> {
+  const titleOf = async (tree: string, test: TestResult) => {
+    const [own] = await definitions.of(tree, test);
+    return own?.variant ? own.definition.names.join("\0") : undefined;
+  };
+  const rowsOf = async (tree: string, { tests }: TestRun, file: string | undefined, title: string) => {
+    const near = tests?.filter((test) => test.file === file) ?? [];
+    const titles = await Promise.all(near.map((test) => titleOf(tree, test)));
+    return near.filter((_, at) => titles[at] === title);
+  };
+  const renames: Rename[] = [];
+  for (const from of gone.filter(({ id, outcome }) => outcome === "passed" && original.get(id)?.outcome === "failed")) {
+    const title = await titleOf(base, from);
+    if (title === undefined) continue;
+    const before = await rowsOf(base, runs.base, from.file, title);
+    const after = await rowsOf(head, runs.head, from.file, title);
+    const to = after.length < before.length ? undefined : after[before.findIndex(({ id }) => id === from.id)];
+    if (to && added.includes(to)) renames.push({ from, to, computed: true });
   }
   return renames;
 }

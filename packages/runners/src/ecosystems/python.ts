@@ -6,16 +6,19 @@ import { pytest } from "../pytest/index.js";
 import type { Environment } from "../runner.js";
 import { unittest } from "../unittest/index.js";
 import { joined } from "../variables.js";
+import { poetryEnvironment } from "./poetry.js";
 
 const runners = [pytest, unittest];
 const LAUNCHERS = ["tox", "nox"].map((module) => ({ module, script: "counterfoil_launchers.py" }));
 const hookFolder = ({ scratch }: Place) => join(scratch, "python-hook");
 
-/** Puts the project's `.venv` first on PATH, unless the caller has activated another environment. */
-function activated({ VIRTUAL_ENV, UV_NO_SYNC = "1", PATH }: Environment, { dir, root, exists }: Place): Environment {
+/** Puts the project's `.venv`, or else Poetry's environment for it, first on PATH, unless the caller has activated another environment. */
+function activated(env: Environment, { dir, root, exists }: Place): Environment {
+  const { VIRTUAL_ENV, UV_NO_SYNC = "1", PATH } = env;
   // uv would otherwise install the project again for each run, and need the network to do it.
   if (VIRTUAL_ENV) return { UV_NO_SYNC };
-  const found = [dir, root].map((folder) => join(folder, ".venv")).find((path) => exists(join(path, "bin")));
+  const own = [dir, root].map((folder) => join(folder, ".venv")).find((path) => exists(join(path, "bin")));
+  const found = own ?? poetryEnvironment(dir, env);
   return found ? { UV_NO_SYNC, VIRTUAL_ENV: found, PATH: `${found}/bin:${PATH}` } : {};
 }
 
