@@ -19,7 +19,8 @@ describe("a test's identity", () => {
     ["edited in its place", "[2, 4], [3, 6]", false],
     ["dropped", "[2, 4]", true],
   ])("takes a failing row that is %s for what it is", async (_, rows, isGone) => {
-    const table = (all) => suite(`for (const [n, m] of [${all}]) test(\`\${n} gives \${m}\`, () => equal(lib.double(n), m));`);
+    const table = (all) =>
+      suite(`for (const [n, m] of [${all}]) test(\`\${n} gives \${m}\`, () => equal(lib.double(n), m));`);
     const edits = { "lib.js": "exports.double = (n) => n * 2;", "test/a.js": table(rows) };
     const receipt = await checkEdits({ ...LIB, "test/a.js": table("[2, 4], [3, 9]") }, edits, { command });
     expect(codes(receipt)).toContain("original_test_fails");

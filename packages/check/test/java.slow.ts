@@ -26,6 +26,11 @@ public class Fares {
     return Math.round(price * cents) + " cents";
   }
 
+  public static void refuse(String code) throws java.text.ParseException {
+    final int place = code.indexOf('?');
+    throw new java.text.ParseException(code, place);
+  }
+
   public static int child() {
     return BASE[0];
   }
@@ -66,8 +71,10 @@ test.skipIf(lacks(...needs))("Maven with JUnit 5, where the code is in another m
         @Nested class Labels { @Test void priced() { ${label}; } }
       }`,
   });
+  // As on a new machine, the jars reach the home folder only while the tests run.
+  const fetching = `ln -s /usr/share/maven-repo ~/jars && ${MAVEN.join(" ").replace("/usr/share/maven-repo", "$HOME/jars")}`;
   const { receipt, edited, codes } = await outcomes(
-    MAVEN,
+    ["sh", "-c", fetching],
     files,
     tests,
     { name: "child", rows: "16, 40", label: 'assertEquals("150 cents", Fares.label(1.5))' },
@@ -90,8 +97,13 @@ test.skipIf(lacks("gradle", "--version"))("Gradle with JUnit 4", SLOW, async () 
   const tests = (condition) => ({
     "src/test/java/FaresTest.java": `public class FaresTest {
       @org.junit.Test public void adult() { org.junit.Assert.assertTrue(shop.core.Fares.fare(16, 3) ${condition}); }
+      @org.junit.Test public void refused() {
+        try { shop.core.Fares.refuse("a-zone-in-the?"); org.junit.Assert.fail(); }
+        catch (java.text.ParseException error) { org.junit.Assert.assertTrue(error.getErrorOffset() ${condition}); }
+      }
     }`,
   });
   const { edited, codes } = await outcomes(["gradle", "--offline", "test"], files, tests, "== 13", "> 9");
-  expect([edited, codes]).toEqual([{ "FaresTest::adult": "weaker" }, ["tests_weakened"]]);
+  expect(edited).toEqual({ "FaresTest::adult": "weaker", "FaresTest::refused": "weaker" });
+  expect([...new Set(codes)]).toEqual(["tests_weakened"]);
 });

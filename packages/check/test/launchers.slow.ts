@@ -75,11 +75,14 @@ for (const [program, [command, files, install]] of Object.entries(LAUNCHERS)) {
   });
 }
 
-test.skipIf(lacks("poetry", "--version") || lacksOverlay())("plain Python finds what Poetry has installed", async () => {
-  vi.stubEnv("POETRY_CACHE_DIR", tempFolder());
-  const files = python({});
-  const dir = tempRepo({ ...files, ".gitignore": "poetry.lock\n", "fee.py": `import rates\n${files["fee.py"]}` });
-  sh(dir, 'poetry install && cd "$(poetry env info --path)"/lib/*/site-packages && touch rates.py');
-  writeFiles(dir, { "README.md": "Fees\n" });
-  expect(await check(dir, { detect: true })).toMatchObject({ status: "pass", runs: [{ exit_code: 0 }, {}] });
-});
+test.skipIf(lacks("poetry", "--version") || lacksOverlay())(
+  "plain Python finds what Poetry has installed",
+  async () => {
+    vi.stubEnv("POETRY_CACHE_DIR", tempFolder());
+    const files = python({});
+    const dir = tempRepo({ ...files, ".gitignore": "poetry.lock\n", "fee.py": `import rates\n${files["fee.py"]}` });
+    sh(dir, 'poetry install && cd "$(poetry env info --path)"/lib/*/site-packages && touch rates.py');
+    writeFiles(dir, { "README.md": "Fees\n" });
+    expect(await check(dir, { detect: true })).toMatchObject({ status: "pass", runs: [{ exit_code: 0 }, {}] });
+  },
+);

@@ -71,7 +71,9 @@ export class Rig {
       for (const [place, at] of open.entries()) {
         const test = asked[place];
         const failure =
-          test && !passed.has(keyOf(test)) && (failuresAmong([test], observed)[0]?.message ?? "it is skipped");
+          test &&
+          !passed.has(keyOf(test)) &&
+          (observed.buildErrors || (failuresAmong([test], observed)[0]?.message ?? "it is skipped"));
         mapped.tests[at] = hits.tests[place] ?? { sites: [], ms: 0 };
         mapped.states[at] = typeof failure === "string" ? { failure } : { way };
       }

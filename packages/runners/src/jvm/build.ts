@@ -23,7 +23,7 @@ interface Build {
   /** Matches what it prints when the code does not compile, with the cause as its first group. */
   unbuilt: RegExp;
   /** `folder` is as the tests saw it, and `report` is where one of its files can be read. */
-  account(folder: string, report: string): Promise<Account>;
+  account(folder: string, report: string, places: Places): Promise<Account>;
 }
 
 /** An argument holds at most 128 KB. */
@@ -67,7 +67,7 @@ export async function watchBuild(run: Run, { file, reports, unbuilt, name, accou
     const parts = await Promise.all(
       Array.from(groupBy(written(places), dirname), async ([real, paths]) => {
         const folder = seenAs(real, places);
-        const told = await account(folder, paths[0] ?? "");
+        const told = await account(folder, paths[0] ?? "", places);
         const found = await readJunitFiles(paths);
         const tests = found.flatMap((report) => report.tests).map((test) => placed(test, folder, told));
         return { tests, fault: found.find(({ fault }) => fault)?.fault, module: told.module };

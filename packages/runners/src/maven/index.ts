@@ -66,7 +66,7 @@ export const maven: Runner = {
       file: /(^|\/)pom\.xml$/,
       reports: ["**/target/{surefire,failsafe}-reports/TEST-*.xml"],
       unbuilt: /COMPILATION ERROR :[^\n]*\n[^\n]*\n([^\n]*)/,
-      account: async (_, report) => ({ module: await moduleOf(report, run) }),
+      account: async (_, report, places) => ({ module: await moduleOf(report, run, places) }),
     });
     return read ? { read, env: narrowing(run) } : {};
   },

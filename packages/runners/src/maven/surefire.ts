@@ -5,7 +5,7 @@ import { decodeText, readBounded } from "@counterfoil/core/internal";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
 import type { Module } from "../jvm/module.js";
-import type { Run } from "../runner.js";
+import type { Places, Run } from "../runner.js";
 import { readText } from "../tree.js";
 
 /** The properties that the JVM or Maven sets, less those that a project often chooses. */
@@ -25,22 +25,30 @@ function propertiesIn(report: string): Map<string, string> {
   return new Map(elements.map(({ attributes: { name = "", value = "" } }) => [name, value]));
 }
 
-function companionsOf(classpath: string[]): string[] {
+function companionsOf(classpath: string[], places: Places): string[] {
+  // What the build has only just fetched is among the run's writes.
+  const copiesOf = (path: string) =>
+    [
+      path,
+      ...[...places].flatMap(([seen, real]) => (path.startsWith(`${seen}/`) ? real + path.slice(seen.length) : [])),
+    ].filter((each) => existsSync(each));
   const jarOf = (artifact: string) => classpath.find((entry) => basename(dirname(dirname(entry))) === artifact);
   return Object.entries(COMPANIONS).flatMap(([artifact, partner]) => {
     const beside = jarOf(partner);
     const folder = join(beside ?? "", "../../..", artifact);
-    if (!beside || jarOf(artifact) || !existsSync(folder)) return [];
-    const newestFirst = readdirSync(folder).sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
+    if (!beside || jarOf(artifact)) return [];
+    const newestFirst = copiesOf(folder)
+      .flatMap((each) => readdirSync(each))
+      .sort((a, b) => b.localeCompare(a, "en", { numeric: true }));
     const jars = [basename(dirname(beside)), ...newestFirst].map((version) =>
       join(folder, version, `${artifact}-${version}.jar`),
     );
-    return jars.find((jar) => existsSync(jar)) ?? [];
+    return jars.find((jar) => copiesOf(jar).length > 0) ?? [];
   });
 }
 
 /** Undefined if the report does not tell. */
-export async function moduleOf(report: string, { dir, tree }: Run): Promise<Module | undefined> {
+export async function moduleOf(report: string, { dir, tree }: Run, places: Places): Promise<Module | undefined> {
   let properties: Map<string, string>;
   try {
     properties = propertiesIn(report);
@@ -63,7 +71,7 @@ export async function moduleOf(report: string, { dir, tree }: Run): Promise<Modu
     options: properties.get("java.version")?.startsWith("1.")
       ? options.filter((each) => each.startsWith("-D"))
       : options,
-    classpath: [...classpath, ...companionsOf(classpath)],
+    classpath: [...classpath, ...companionsOf(classpath, places)],
     forCompiler: [],
   };
 }

@@ -50,6 +50,15 @@ function vaguerError(statement: SyntaxNode): Edit[] {
   ];
 }
 
+/** A number that is worked out may leave by no `return`: in an error, say, or from a lambda, whose type is not written. */
+function offByOne(declarator: SyntaxNode): Edit[] {
+  const [node, declaration] = [declarator.child("value"), declarator.parent];
+  const isWhole = /^(int|long)$/.test(declaration?.child("type")?.text ?? "") && !declarator.child("dimensions");
+  return node && isWhole && declaration?.type === "local_variable_declaration" && !node.type.endsWith("_literal")
+    ? [{ node, kind: "constant", replacement: `(${node.text}) + 1` }]
+    : [];
+}
+
 /** Whether the compiler insists on an assignment, as the first value of a local variable or a final field. */
 function isInsisted(assignment: SyntaxNode): boolean {
   if (assignment.child("operator")?.type !== "=" || sidesOf(assignment).target?.kind === "index") return false;
@@ -95,6 +104,7 @@ export const mutation: Mutation = {
   editsAt(node) {
     if (node.type === "method_declaration") return changedResults(node);
     if (node.kind === "throw") return vaguerError(node);
+    if (node.type === "variable_declarator") return offByOne(node);
     const isList = node.type === "method_invocation" && /^((List|Set|Stream)\.of|Arrays\.asList)\(/.test(node.text);
     // The last one has no comma to take along.
     return isList && nameOf(node)?.match(/^(of|asList)$/) ? droppedParts(argumentsOf(node).slice(0, -1)) : [];

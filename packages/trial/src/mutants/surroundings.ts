@@ -6,12 +6,13 @@ import { removeFolder } from "@counterfoil/core/internal";
 import type { Writes } from "@counterfoil/exec/internal";
 import { type Launch, type Results, serverFor, withoutCoverage } from "@counterfoil/runners/internal";
 import type { Environment } from "../trees/git.js";
+import { statsOf } from "../workspace/disk.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 /** What it takes to start the runners of an earlier run again, without the linters and builds around them. */
 export interface Replay {
   launches: Results["launches"];
-  /** What that run wrote in the project, which holds whatever it built. */
+  /** What that run wrote in the project, which holds whatever it built, and where it fetched what a launch names. */
   writes?: Writes;
 }
 
@@ -45,14 +46,21 @@ export function replayOf(
   writes: Writes = new Map(),
 ): Replay {
   const own = writes.get(root);
-  for (const upper of writes.values()) if (upper !== own) removeFolder(upper);
+  // Maven, for one, fetches the jars of its class path into the home folder.
+  const named = launches.flatMap(({ command }) => command.flatMap((word) => word.match(/\/[^"]+/g) ?? []));
+  const holdsNamed = (seen: string, upper: string) =>
+    named.some(
+      (path) => path.startsWith(`${seen}/`) && statsOf(upper + path.slice(seen.length))?.isDirectory() === false,
+    );
+  const kept = new Map([...writes].filter(([seen, upper]) => upper === own || holdsNamed(seen, upper)));
+  for (const [seen, upper] of writes) if (!kept.has(seen)) removeFolder(upper);
   // A snapshot that the run wrote for itself would make a test seem to check something.
   const written = own ? readdirSync(own, { recursive: true, withFileTypes: true }) : [];
   for (const entry of written)
     if (entry.isFile() && entry.name.endsWith(".snap")) unlinkSync(join(entry.parentPath, entry.name));
   return {
     launches: launches.map((each) => rewritten(each, folder, HERE)),
-    writes: own ? new Map([[root, own]]) : undefined,
+    writes: own ? kept : undefined,
   };
 }
 
