@@ -27,7 +27,7 @@ const workspace = (files) => ({
 
 const python = (files) => ({
   "pyproject.toml":
-    '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.9"\n[tool.poetry]\npackage-mode = false\n[tool.uv]\npackage = false\n',
+    '[project]\nname = "shop"\nversion = "1"\nrequires-python = ">=3.9"\ndependencies = []\n[tool.poetry]\npackage-mode = false\n[tool.uv]\npackage = false\n',
   "fee.py": "def fee(total):\n    return 0 if total >= 50 else 5\n",
   "test_fee.py": `import unittest
 from fee import fee
