@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { chmodSync, existsSync, mkdirSync, readlinkSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, relative } from "node:path";
 import { realLocation } from "@counterfoil/core/internal";
 import { canOverlay, isWithin, mountOf, type Part, partsOfSystem, unixSockets } from "./mount-table.js";
 import type { Sandbox, View, Writes } from "./sandbox.js";
@@ -69,7 +69,18 @@ export function layOutRoot(sandbox: Sandbox): Writes {
   }
   for (const path of writable.filter((each) => !view.stacks.has(each))) lines.push([path, path, "none", "rbind"]);
   for (const [path, stack] of view.stacks) lines.push(overlays.over(path, stack));
-  for (const [path, { upper, below }] of view.kept) lines.push(overlays.keeping(path, upper, below));
+  for (const [path, { upper, below }] of view.kept) {
+    // `mount` makes a missing folder only for root.
+    const real = realLocation(path);
+    const [, over = "", type] =
+      lines
+        .filter(([, target]) => isWithin(target, real))
+        .sort(byDepth)
+        .at(-1) ?? [];
+    const writes = type === "overlay" && overlays.writes.get(over);
+    if (writes && !existsSync(real)) mkdirSync(join(writes, relative(over, real)), { recursive: true });
+    lines.push(overlays.keeping(path, upper, below));
+  }
   const covers = [...hidden, ...view.stacks.keys()];
   for (const path of guarded) if (covers.some((cover) => cover !== path && isWithin(cover, path))) show(path, path);
 
