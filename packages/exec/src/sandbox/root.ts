@@ -70,7 +70,7 @@ export function layOutRoot(sandbox: Sandbox): Writes {
   for (const path of writable.filter((each) => !view.stacks.has(each))) lines.push([path, path, "none", "rbind"]);
   for (const [path, stack] of view.stacks) lines.push(overlays.over(path, stack));
   for (const [path, { upper, below }] of view.kept) {
-    // `mount` makes a missing folder only for root.
+    // In a user namespace, `mount` cannot make a folder below one that belongs to another user or group.
     const real = realLocation(path);
     const [, over = "", type] =
       lines
