@@ -90,7 +90,8 @@ async function reversalOf({ evidence: { source, isTest } }: Context, commit: str
     ({ path, kind }) => kind === "modified" && languageOf(path) && isProduct({ path, isTest: isTest(path) }),
   );
   if (edits.length === 0 || edits.length > MAX.files) return undefined;
-  const [mixed, written]: [Record<string, string>, string[]] = [{}, []];
+  const mixed: Record<string, string> = {};
+  const written: string[] = [];
   for (const { path } of edits) {
     const [old, after] = [await textIn(source, before, path), await textIn(source, fixed, path)];
     const lines = after.split("\n");

@@ -72,11 +72,7 @@ export function layOutRoot(sandbox: Sandbox): Writes {
   for (const [path, { upper, below }] of view.kept) {
     // In a user namespace, `mount` cannot make a folder below one that belongs to another user or group.
     const real = realLocation(path);
-    const [, over = "", type] =
-      lines
-        .filter(([, target]) => isWithin(target, real))
-        .sort(byDepth)
-        .at(-1) ?? [];
+    const [, over = "", type] = holderOf(lines, real) ?? [];
     const writes = type === "overlay" && overlays.writes.get(over);
     if (writes && !existsSync(real)) mkdirSync(join(writes, relative(over, real)), { recursive: true });
     lines.push(overlays.keeping(path, upper, below));
@@ -88,10 +84,7 @@ export function layOutRoot(sandbox: Sandbox): Writes {
   for (const path of unixSockets()
     .filter((each) => statsOf(each)?.isSocket())
     .map(realLocation)) {
-    const holder = lines
-      .filter(([, target]) => isWithin(target, path))
-      .sort(byDepth)
-      .at(-1);
+    const holder = holderOf(lines, path);
     if (services && holder?.[2] === "overlay" && !view.stacks.has(holder[1])) bind(path, path);
     if (!services && holder?.[2] === "none") bind("/dev/null", path);
   }
@@ -105,6 +98,12 @@ export function layOutRoot(sandbox: Sandbox): Writes {
 }
 
 const byDepth = (a: Line, b: Line) => a[1].length - b[1].length;
+/** The innermost of these mounts that holds a path. */
+const holderOf = (lines: Line[], path: string) =>
+  lines
+    .filter(([, target]) => isWithin(target, path))
+    .sort(byDepth)
+    .at(-1);
 const escaped = (field: string) =>
   field.replace(/[\s\\#]/g, (mark) => (mark < "\x7f" ? `\\${mark.charCodeAt(0).toString(8).padStart(3, "0")}` : mark));
 

@@ -1,7 +1,7 @@
 // How Surefire ran a module's tests, from the system properties that each of its reports lists.
 import { existsSync, readdirSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
-import { decodeText, readBounded } from "@counterfoil/core/internal";
+import { decodeText, readBounded, relativeInside } from "@counterfoil/core/internal";
 import { parseXml, XmlElement } from "@rgrove/parse-xml";
 import { MAX_REPORT_BYTES } from "../formats/files.js";
 import type { Module } from "../jvm/module.js";
@@ -27,11 +27,13 @@ function propertiesIn(report: string): Map<string, string> {
 
 function companionsOf(classpath: string[], places: Places): string[] {
   // What the build has only just fetched is among the run's writes.
-  const copiesOf = (path: string) =>
-    [
-      path,
-      ...[...places].flatMap(([seen, real]) => (path.startsWith(`${seen}/`) ? real + path.slice(seen.length) : [])),
-    ].filter((each) => existsSync(each));
+  const copiesOf = (path: string) => {
+    const written = [...places].flatMap(([seen, real]) => {
+      const inner = relativeInside(seen, path);
+      return inner ? join(real, inner) : [];
+    });
+    return [path, ...written].filter((each) => existsSync(each));
+  };
   const jarOf = (artifact: string) => classpath.find((entry) => basename(dirname(dirname(entry))) === artifact);
   return Object.entries(COMPANIONS).flatMap(([artifact, partner]) => {
     const beside = jarOf(partner);

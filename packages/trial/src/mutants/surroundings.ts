@@ -2,7 +2,7 @@
 import { spawnSync } from "node:child_process";
 import { mkdirSync, readdirSync, unlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { removeFolder } from "@counterfoil/core/internal";
+import { relativeInside, removeFolder } from "@counterfoil/core/internal";
 import type { Writes } from "@counterfoil/exec/internal";
 import { type Launch, type Results, serverFor, withoutCoverage } from "@counterfoil/runners/internal";
 import type { Environment } from "../trees/git.js";
@@ -49,9 +49,10 @@ export function replayOf(
   // Maven, for one, fetches the jars of its class path into the home folder.
   const named = launches.flatMap(({ command }) => command.flatMap((word) => word.match(/\/[^"]+/g) ?? []));
   const holdsNamed = (seen: string, upper: string) =>
-    named.some(
-      (path) => path.startsWith(`${seen}/`) && statsOf(upper + path.slice(seen.length))?.isDirectory() === false,
-    );
+    named.some((path) => {
+      const inner = relativeInside(seen, path);
+      return inner && statsOf(join(upper, inner))?.isDirectory() === false;
+    });
   const kept = new Map([...writes].filter(([seen, upper]) => upper === own || holdsNamed(seen, upper)));
   for (const [seen, upper] of writes) if (!kept.has(seen)) removeFolder(upper);
   // A snapshot that the run wrote for itself would make a test seem to check something.
