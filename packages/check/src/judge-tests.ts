@@ -5,7 +5,6 @@ import { both } from "./both.js";
 import type { ChangeEvidence, Evidence, Trial } from "./evidence/evidence.js";
 import { gatherChange, gatherTests } from "./evidence/gather.js";
 import { noTests } from "./evidence/lists.js";
-import { prepareBase } from "./evidence/run-trees.js";
 import { withExperiments } from "./experiments/with-experiments.js";
 import type { Judgement } from "./judgement.js";
 import { trialLimitations } from "./limitations.js";
@@ -50,8 +49,11 @@ export async function judgeChange(
   command: readonly string[] | undefined,
   earlier: Found[],
 ): Promise<Judgement> {
+  const { source, base, head } = trial;
+  // Every run gets the changed files newly written, so that no old build stands for them.
+  if (command) source.freshen((await source.changes(base, head)).map(({ path }) => path));
   // Git gets the first tree ready while the change is being parsed. The run itself reports any fault in that.
-  const preparing = command ? prepareBase(trial).catch(() => {}) : Promise.resolve();
+  const preparing = command ? source.prepare(base).catch(() => {}) : Promise.resolve();
   const written = await gatherChange(trial).catch(async (error: unknown) => {
     await preparing;
     throw error;

@@ -56,11 +56,14 @@ export function bubblewrapWrappers(confinement: Confinement, cwd: string, mentio
   ];
 }
 
-function mounts({ writable, readOnly, hidden }: Confinement, mentioned: string): string[] {
+function mounts({ writable, readOnly, ...confinement }: Confinement, mentioned: string): string[] {
+  // The folder of another check may go at any moment, so each is looked at once.
+  const found = confinement.hidden.map((path) => ({ path, stats: statSync(path, { throwIfNoEntry: false }) }));
+  const hidden = found.filter(({ stats }) => stats).map(({ path }) => path);
+  const hiddenFolders = found.filter(({ stats }) => stats?.isDirectory()).map(({ path }) => path);
   const guarded = [...readOnly, ...hidden];
   const clash = writable.find((path) => guarded.includes(path));
   if (clash) throw new UsageError("usage", `${clash} must be both writable and out of reach; keep receipts elsewhere`);
-  const hiddenFolders = hidden.filter((path) => statSync(path).isDirectory());
   const byPath = new Map<string, string[]>();
   const mount = (paths: string[], how: (path: string) => string[]) => {
     for (const path of paths) byPath.set(path, [...how(path), path]);

@@ -55,20 +55,23 @@ export async function execute(options: ExecuteOptions): Promise<Execution> {
   const child = await launch(options);
   if ("launchError" in child) return { ...idle, interrupted: false, ...child };
 
+  let firstWords: Buffer | undefined;
+  const onStderr = (chunk: Buffer) => {
+    firstWords ??= chunk;
+    options.onStderr?.(chunk);
+  };
   const relays = [
     child.stdout && relay(child.stdout, options.onStdout, options.echo?.stdout),
-    child.stderr && relay(child.stderr, options.onStderr, options.echo?.stderr),
+    child.stderr && relay(child.stderr, onStderr, options.echo?.stderr),
   ].filter((each) => each !== null);
   const { stop, ...exit } = await supervise(child, options);
   const seconds = Number((process.hrtime.bigint() - began) / 1_000_000n) / 1000;
   const { survivors, ended } = await (child.release ? endSandbox(child, relays) : endSurvivors(child, stop));
   const drained = await drain(relays);
   if (!(await child.finish()) && !stop && exit.signal === null) {
-    return {
-      ...idle,
-      interrupted: false,
-      launchError: "it could not be started confined or traced; its stderr says why",
-    };
+    const [cause] = String(firstWords ?? "").split("\n");
+    const launchError = `it could not be started confined or traced${cause && ` (${cause})`}`;
+    return { ...idle, interrupted: false, launchError };
   }
   const [timedOut, interrupted] = [stop?.cause === "timedOut", stop?.cause === "interrupted"];
   const facts = { ...(child.writes && { writes: child.writes }), ...(stop?.cause === "overran" && { overran: true }) };

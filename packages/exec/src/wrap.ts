@@ -32,26 +32,34 @@ export function wrap(
   const folder = resolve(cwd);
   const mentioned = [...command, ...Object.values(env)].join("\n");
   if (sandbox?.kind === "overlay") return onLifeline(command, enterOverlay(sandbox, folder, "PWD" in env));
-  if (sandbox) return onLifeline(command, enterGuard(sandbox, folder, marker, mentioned));
+  if (sandbox)
+    return onLifeline(command, enterGuard(sandbox, folder, marker, mentioned), sandbox.kind === "bubblewrap");
   const wrappers = confine ? bubblewrapWrappers(confine, folder, mentioned) : [];
   // strace stands outside the sandbox, where the command can neither see nor stop it.
   const tracer = onTrace && startTracer(folder, wrappers.length, onTrace);
-  let status: Promise<string> | undefined;
+  let status: Promise<boolean> | undefined;
   return {
     command: [...(tracer?.wrapper ?? []), ...wrappers.flat(), ...command],
     extraStdio: confine ? ["pipe"] : [],
     exited: tracer?.exited,
     attach(child) {
-      if (confine) status = text(child.stdio[STATUS_DESCRIPTOR] as Readable).catch(() => "");
+      if (confine) status = startedInBubblewrap(child);
     },
     async finish() {
       const traced = await tracer?.finish();
-      return traced?.started ?? (await status)?.includes('"exit-code"') ?? false;
+      return traced?.started ?? (await status) ?? false;
     },
   };
 }
 
-function onLifeline(command: readonly string[], { wrapper, ...entrance }: Entrance): Wrapped {
+const startedInBubblewrap = (child: ChildProcess) =>
+  text(child.stdio[STATUS_DESCRIPTOR] as Readable).then(
+    (status) => status.includes('"exit-code"'),
+    () => false,
+  );
+
+function onLifeline(command: readonly string[], { wrapper, ...entrance }: Entrance, isBubblewrap = false): Wrapped {
+  let status: Promise<boolean> | undefined;
   let lifeline: Readable | undefined;
   let hasStarted = false;
   return {
@@ -59,10 +67,10 @@ function onLifeline(command: readonly string[], { wrapper, ...entrance }: Entran
     command: [...wrapper, ...command],
     extraStdio: ["pipe", "pipe"],
     attach(child) {
-      (child.stdio[STATUS_DESCRIPTOR] as Readable).on("error", () => {}).resume();
+      status = startedInBubblewrap(child);
       lifeline = (child.stdio[LIFELINE] as Readable).on("error", () => {}).on("data", () => (hasStarted = true));
     },
     release: () => lifeline?.destroy(),
-    finish: async () => hasStarted,
+    finish: async () => (isBubblewrap ? (await status) === true : hasStarted),
   };
 }

@@ -2,8 +2,8 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { lacksOverlay, tempFolder } from "#support";
-import { executeSandboxed, prepareSandbox } from "../src/internal.js";
+import { lacks, lacksOverlay, tempFolder } from "#support";
+import { execute, executeSandboxed, prepareSandbox } from "../src/internal.js";
 
 async function run(command, { capped = true, ...options } = {}) {
   let output = "";
@@ -55,3 +55,23 @@ describe.skipIf(lacksOverlay())("a mutant's sandbox", () => {
     expect(await run(command)).toMatchObject({ overran: true, timedOut: false, escaped: false });
   });
 });
+
+describe.skipIf(lacksOverlay() || lacks("bwrap", "--ro-bind", "/", "/", "true")).each(["overlay", "bubblewrap"])(
+  "%s",
+  (kind) => {
+    const start = (paths) => {
+      const sandbox = { kind, folder: tempFolder(), writable: [], guarded: [], hidden: [], network: false, ...paths };
+      return execute({ command: ["sh", "-c", "exit 1"], cwd: "/", sandbox });
+    };
+
+    it("starts although a folder that it was to hide has gone", async () => {
+      const ended = await start({ hidden: [join(tempFolder(), "gone")] });
+      expect([ended.exitCode, ended.launchError]).toEqual([1, undefined]);
+    });
+
+    it("says why it could not start, and gives no exit code that could be the command's", async () => {
+      const ended = await start({ writable: [join(tempFolder(), "gone")] });
+      expect(ended).toMatchObject({ exitCode: null, launchError: expect.stringContaining("gone") });
+    });
+  },
+);

@@ -4,17 +4,11 @@ import { altersHarness, type TestRun } from "@counterfoil/trial/internal";
 import { both } from "../both.js";
 import type { Role } from "../settings.js";
 import { confirmCached } from "./cached-base.js";
-import type { ChangeEvidence, Tested, Trial } from "./evidence.js";
+import type { ChangeEvidence, Tested } from "./evidence.js";
 import { editsOnlyFixtures } from "./fixtures.js";
 import { fourTrees } from "./mixed-trees.js";
 import { changedTestFiles, fillIn } from "./selection.js";
 import { runAffected, wholeBase } from "./unaffected.js";
-
-/** Comes before `runTrees`. Every run then gets the changed files newly written, so that no old build stands for them. */
-export async function prepareBase({ source, base, head }: Pick<Trial, "source" | "base" | "head">): Promise<void> {
-  source.freshen((await source.changes(base, head)).map(({ path }) => path));
-  await source.prepare(base);
-}
 
 /** Runs the tests of the four trees, leaving out those whose results are already known. */
 export async function runTrees(change: ChangeEvidence, command: readonly string[]): Promise<Tested> {

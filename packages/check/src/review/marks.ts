@@ -20,16 +20,16 @@ export async function marksOf(
 ): Promise<Map<Found, string>> {
   const { source, base, head, definitions, text, changes, isTest } = change;
   const digests = new Map<string, string>();
-  let versions: Promise<Map<string, string>> | undefined;
+  let versions: Map<string, string> | undefined;
 
   /** All that the change does to a file, with the lines around each edit. */
   async function editsIn(path: string): Promise<string> {
     const known = digests.get(path);
     if (known) return known;
     const { hunks = [] } = (await patches()).find((each) => each.path === path) ?? {};
-    versions ??= source.versions(head);
     const lines = hunks.map(({ body }) => decodeText(body).replace(/[ \t\r]+$/gm, ""));
-    const digest = sha256Hex(hunks.length > 0 ? lines.join("\0") : `${(await versions).get(path)}`);
+    if (hunks.length === 0) versions ??= await source.versions(head);
+    const digest = sha256Hex(hunks.length > 0 ? lines.join("\0") : `${versions?.get(path)}`);
     digests.set(path, digest);
     return digest;
   }

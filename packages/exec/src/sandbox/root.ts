@@ -62,10 +62,10 @@ export function layOutRoot(sandbox: Sandbox): Writes {
   }
   lines.push(...devices(root));
 
-  const isFolder = (path: string) => statsOf(path)?.isDirectory();
-  for (const path of hidden.filter(existsSync)) {
-    if (isFolder(path)) lines.push(["hidden", path, "tmpfs", "mode=700"]);
-    else bind("/dev/null", path);
+  for (const path of hidden) {
+    const stats = statsOf(path);
+    if (stats?.isDirectory()) lines.push(["hidden", path, "tmpfs", "mode=700"]);
+    else if (stats) bind("/dev/null", path);
   }
   for (const path of writable.filter((each) => !view.stacks.has(each))) lines.push([path, path, "none", "rbind"]);
   for (const [path, stack] of view.stacks) lines.push(overlays.over(path, stack));

@@ -19,6 +19,7 @@ import type { Sandbox, SandboxKind } from "./sandbox.js";
 
 const BEST_FIRST: SandboxKind[] = process.platform === "darwin" ? ["seatbelt"] : ["overlay", "bubblewrap", "landlock"];
 const TRIAL_MS = 20_000;
+const MAX_STARTS = 4;
 
 export const SANDBOX_ADVICE =
   "install util-linux and mount, and allow user namespaces (on Ubuntu: sysctl kernel.apparmor_restrict_unprivileged_userns=0), or install perl on a kernel that has Landlock";
@@ -44,7 +45,7 @@ async function holds(kind: SandboxKind, scratch: string): Promise<boolean> {
   const [folder, open, shut] = [join(scratch, "run"), join(scratch, "open"), join(scratch, "shut")];
   for (const each of [folder, open, shut]) mkdirSync(each, { recursive: true });
   const view = { stacks: new Map([[shut, [shut]]]), earlier: [], kept: new Map() };
-  await execute({
+  await executeInSandbox({
     command: ["/bin/sh", "-c", 'echo > "$0/written"; echo > "$1/written"', shut, open],
     cwd: open,
     sockets: true,
@@ -76,7 +77,7 @@ export async function executeSandboxed(
 ): Promise<Execution & { sandbox: SandboxKind }> {
   const kind = await requireSandbox(confinement);
   const services = !sandbox.capped || confinement.allowServices === true;
-  const execution = await execute({
+  const execution = await executeInSandbox({
     ...options,
     sandbox: {
       ...sandbox,
@@ -86,6 +87,16 @@ export async function executeSandboxed(
     },
   });
   return { ...execution, sandbox: kind };
+}
+
+/** Another program's socket or temporary folder may go while it is being mounted. The command has not begun then. */
+async function executeInSandbox(options: ExecuteOptions & { sandbox: Sandbox }): Promise<Execution> {
+  for (let starts = 1; ; starts++) {
+    const execution = await execute(options);
+    if (!execution.launchError || starts === MAX_STARTS) return execution;
+    removeFolder(options.sandbox.folder);
+    mkdirSync(options.sandbox.folder, { mode: 0o700 });
+  }
 }
 
 /** The folders of other checks and tasks, which may hold hidden tests or a fix. */

@@ -26,11 +26,7 @@ exec "$@" ${LIFELINE}>&-`;
 type Guard = (sandbox: Sandbox, cwd: string, mentioned: string) => string[];
 
 const bubblewrap: Guard = (sandbox, cwd, mentioned) =>
-  bubblewrapWrappers(
-    { ...sandbox, hidden: sandbox.hidden.filter(existsSync), readOnly: sandbox.guarded, limitations: [] },
-    cwd,
-    mentioned,
-  ).flat();
+  bubblewrapWrappers({ ...sandbox, readOnly: sandbox.guarded, limitations: [] }, cwd, mentioned).flat();
 
 /** Landlock has no program that most systems carry, and Perl, which git brings, can make its three calls. */
 const landlock: Guard = ({ writable, network, services = network }) => [
