@@ -24,7 +24,7 @@ export async function checkEach({ range, onCommit, ...options }: EachOptions): P
   if (!from)
     throw new UsageError("usage", `"${range}" is no range of commits; write it as A..B, such as HEAD~20..HEAD`);
   const { dir = ".", signal } = options;
-  const commits = await withSource({ dir, signal }, (source) => source.commitsBetween(from, to || "HEAD"));
+  const commits = await withSource({ dir, signal }, (source) => source.history().between(from, to || "HEAD"));
   if (commits.length === 0) throw new UsageError("usage", `there is no commit in ${range}; name the older end first`);
 
   const { text } = createRedactor();

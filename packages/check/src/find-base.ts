@@ -33,7 +33,7 @@ export async function pullRequestBase(source: Source): Promise<ChosenBase | unde
 /** The default branch, as it was last pushed. `configured` overrides the default branch. */
 export async function branchBase(source: Source, configured?: string): Promise<ChosenBase> {
   await source.commit("HEAD");
-  const { current, remoteDefault } = await source.branches();
+  const { current, remoteDefault } = await source.history().branches();
   const named = configured ?? remoteDefault;
   const why = configured ? "the base in counterfoil.json" : "the default branch";
   for (const branch of named ? [named] : USUAL_BRANCHES) {

@@ -96,6 +96,22 @@ describe("with no flag", () => {
     },
   );
 
+  test("the bug that a test came with is tried, though the code beside it has changed and the test has moved", async () => {
+    const source = (fallback, sign) =>
+      `exports.greet = (name) => {\n  const who = ${fallback};\n  return "Hi " + who + "${sign}";\n};\n`;
+    const named = 'test("greets somebody whom we know by name", () => ok(age.greet("Al").startsWith("Hi Al")));';
+    const blank = (name) =>
+      `test("a blank name stays blank", () => {\n  ok(!age.greet("${name}").includes("you"));\n});`;
+    const dir = tempRepo({ "age.js": source('name || "you"', "."), "test/age.js": testsOf(named) });
+    commit(dir, { "age.js": source('name ?? "you"', "."), "test/age.js": testsOf(named, blank("")) });
+    commit(dir, { "age.js": source('name ?? "you"', "!"), "test/greet.js": testsOf(named, blank("")) });
+    commit(dir, { "test/age.js": testsOf(named) });
+    writeFiles(dir, { "test/greet.js": testsOf(named, blank("Al")) });
+    expect(found(await check(dir, { command }), "tests_weakened")).toMatchObject([
+      { message: expect.stringContaining("the one that commit") },
+    ]);
+  });
+
   test("a test that is born skipped is hollow", async () => {
     const receipt = await run({ "test/age.js": testsOf(ADULT, CHILD, 'test.skip("old", () => ok(age.isAdult(99)));') });
     expect(found(receipt, "test_hollow")).toMatchObject([{ severity: "warning", path: "test/age.js", line: 6 }]);

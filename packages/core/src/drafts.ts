@@ -38,12 +38,15 @@ export function makeDrafts(files: readonly Path[], folder: string): Map<number, 
   for (let start = 0; start < names.length; start += FILES_PER_PROCESS) {
     const batch = names.slice(start, start + FILES_PER_PROCESS);
     const env = { PATH: `/usr/bin:/bin:${process.env.PATH}`, LC_ALL: "C" };
-    const { stderr, signal } = spawnSync("cp", ["-L", ...ATTRIBUTES, ...batch, ".."], { cwd: links, env });
+    const { stderr, signal, status } = spawnSync("cp", ["-L", ...ATTRIBUTES, ...batch, ".."], { cwd: links, env });
     if (signal) throw new CounterfoilError("interrupted", `cp was ended by ${signal}`);
-    // A cp without these options, as in BusyBox, names no file. The owner and the mode are still kept.
-    for (const [, name, cause = ""] of String(stderr).matchAll(/^cp: .*'(?:\.\.\/)?(\d+)'.*: (.+)$/gm)) {
+    const complaints = [...String(stderr).matchAll(/^cp: .*'(?:\.\.\/)?(\d+)'.*: (.+)$/gm)];
+    for (const [, name, cause = ""] of complaints)
       if (cause !== "Operation not supported") failures.set(Number(name), cause.toLowerCase());
-    }
+    // A cp without these options, as in BusyBox, names no file.
+    if (status !== 0 && complaints.length === 0)
+      for (const name of batch)
+        failures.set(Number(name), "this cp cannot copy extended attributes; install coreutils");
   }
   rmSync(links, { recursive: true });
   return failures;

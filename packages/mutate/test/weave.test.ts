@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { parseSource } from "@counterfoil/syntax";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { lacks } from "#support";
+import { lacks, sh, tempFolder } from "#support";
 import { applyMutant, changeOf, isProbed, planMutants, withProbes, withSwitches } from "../src/internal.js";
 
 const JAVASCRIPT = `const LIMITS = { low: 2, high: [5, 9] }
@@ -106,3 +106,29 @@ test("a compiler's error is laid to the mutant whose text it is in", async () =>
   ]);
   expect(blame(text.indexOf("fn fare"))).toEqual([]);
 });
+
+test.skipIf(lacks("rustc", "--version"))(
+  "Rust builds with a pattern's mutants in it, and keeps a jump that stands for a value",
+  async () => {
+    const file = await parseSource(
+      "sum.rs",
+      `pub fn total(items: &[Option<u8>]) -> u8 {
+    let mut sum = 0;
+    for item in items {
+        let first = match item { None => { continue; } Some(own) => *own };
+        let Some(second) = item else { break; };
+        if first > 9 { continue; }
+        sum += match second { 3 => 4, _ => first };
+    }
+    sum
+}
+`,
+    );
+    const mutants = planMutants(file);
+    const folder = tempFolder({ "sum.rs": withSwitches(file, mutants, 1).text });
+    sh(folder, "rustc --edition 2021 --crate-type lib --emit metadata sum.rs");
+    expect(mutants.filter(({ description }) => /^`(continue|break);` is dropped/.test(description))).toMatchObject([
+      { line: 6 },
+    ]);
+  },
+);

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { commit, counterfoil, describeTree, killAtEvery, lacks, sh, tempFolder, tempRepo } from "#support";
+import { cliPath, commit, counterfoil, describeTree, killAtEvery, lacks, sh, tempFolder, tempRepo } from "#support";
 import { packProposal, recoverPromotion, tryProposal } from "../src/index.js";
 import { add, edit, envelopeOf, remove } from "./support.js";
 
@@ -106,3 +106,16 @@ it.skipIf(lacks("strace", "-V"))("leaves whole files wherever it is killed, and 
   });
   expect(kills).toBeGreaterThanOrEqual(10);
 });
+
+it.skipIf(lacks("busybox", "true") || lacks("bwrap", "--dev-bind", "/", "/", "true"))(
+  "replaces no file where cp is BusyBox's, which would lose its extended attributes",
+  () => {
+    const [dir, given] = [tempRepo({ a: "old\n" }), tempFolder(documents(edit("a")))];
+    const cli = `bwrap --dev-bind / / --ro-bind "$(command -v busybox)" /usr/bin/cp "${process.execPath}" "${cliPath}"`;
+    const printed = sh(
+      dir,
+      `${cli} proposal try ${given}/envelope ${given}/proposal --promote --out ${tempFolder()} 2>&1 || true`,
+    );
+    expect([printed, read(dir, "a")]).toEqual([expect.stringContaining("install coreutils"), "old\n"]);
+  },
+);

@@ -13,3 +13,4 @@ export type { TreeChange } from "./source.js";
 export type { Suite, SuiteOptions } from "./suite.js";
 export { DEFAULT_TIMEOUT_SECONDS, type TestOptions } from "./test-run.js";
 export type { Applied } from "./trees/apply.js";
+export type { Ancestor } from "./trees/history.js";

@@ -11,7 +11,7 @@ import type { TestOptions, TestRun } from "./test-run.js";
 import { type Applied, applyPatch } from "./trees/apply.js";
 import { excludedNames } from "./trees/excluded.js";
 import { fromBytes, toBytes } from "./trees/git.js";
-import { branchNames, changedTogether, firstParentLine, lastChanges } from "./trees/history.js";
+import { History } from "./trees/history.js";
 import { storeIndex } from "./trees/index-tree.js";
 import { type Commit, findRepository, mergeBase, type Repository, resolveCommit } from "./trees/repository.js";
 import { ABSENT, type EntryChange, findEntry, Store, type TreeEntry } from "./trees/store.js";
@@ -239,6 +239,11 @@ export class Source {
     return applyPatch(this.#store, tree, files, this.#origin.prefix);
   }
 
+  /** `text`, with the edits that lead from `from` to `to`. Where they clash with its own, they win. */
+  merge(text: string, from: string, to: string): Promise<string> {
+    return this.#store.merge(text, from, to);
+  }
+
   /** Runs a test command on `tree`, in a sandbox. Calls that overlap get separate workspaces. */
   test(tree: string, options: TestOptions): Promise<TestRun> {
     return runTests(this.#site, tree, options);
@@ -267,16 +272,12 @@ export class Source {
     }));
   }
 
-  /** The commits after `from` on the first-parent line of `to`, oldest first. One with no parent is left out. */
-  async commitsBetween(from: string, to: string): Promise<{ commit: string; parent: string; subject: string }[]> {
-    const [start, end] = [await this.commit(from), await this.commit(to)];
-    return firstParentLine(this.#requireRepository(), start.commit, end.commit);
-  }
-
-  /** The paths that each of the latest commits changed. */
-  async history(most: number): Promise<string[][]> {
-    const commits = this.#repository ? await changedTogether(this.#repository, most) : [];
-    return commits.map((names) => names.map((name) => this.#pathOf(name)));
+  /** Throws `not_a_repository`. */
+  history(): History {
+    return new History(this.#requireRepository(), {
+      nameOf: (path) => posix.join(this.#origin.prefix, path),
+      pathOf: (name) => this.#pathOf(name),
+    });
   }
 
   /** Those of these paths that the user's own git leaves out of a commit, by any of its lists of excludes. */
@@ -284,20 +285,6 @@ export class Source {
     if (!this.#repository || paths.length === 0) return new Set();
     const names = paths.map((path) => toBytes(posix.join(this.#origin.prefix, path)));
     return new Set((await excludedNames(this.#repository, names)).map((name) => this.#pathOf(name)));
-  }
-
-  /** The commits that last changed these lines of a file, as it is in `commit`. One with no parent is left out. */
-  async authorsOf(
-    commit: string,
-    path: string,
-    lines: readonly number[],
-  ): Promise<{ commit: string; parent: string; subject: string }[]> {
-    return this.#repository ? lastChanges(this.#repository, commit, posix.join(this.#origin.prefix, path), lines) : [];
-  }
-
-  /** The branch that HEAD is on, and the one that the `origin` remote starts with. Either may be unknown. */
-  async branches(): Promise<{ current?: string; remoteDefault?: string }> {
-    return branchNames(this.#requireRepository());
   }
 
   /** Calls `work` with the path of the project's folder in a clean copy of `tree`. */

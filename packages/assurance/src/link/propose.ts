@@ -56,7 +56,7 @@ export function proposeLinks(options: CriteriaOptions = {}): Promise<LinkProposa
       );
     const open = targets.filter(({ criterion }) => links.testsOf(criterion).length === 0);
     const proposals = await proposeTests(open, {
-      ...{ project, tests, commits: await source.history(COMMITS_READ) },
+      ...{ project, tests, commits: source.isRepository ? await source.history().changedTogether(COMMITS_READ) : [] },
       // A reworded criterion most likely keeps its tests.
       favouritesOf: (target) => earlier(target, "confirmed", true),
       isRejected: (target, { id }) => earlier(target, "rejected", false).some((test) => test.id === id),

@@ -32,7 +32,7 @@ const KEPT_KEYS = ["repo", "version", "created_at", "environment_setup_commit"];
 export async function importTasks(options: ImportOptions): Promise<Imported> {
   const { dir = ".", shard, signal, jobs = availableParallelism() } = options;
   const { byId, repeated } = lastOfEach(await readRows(options.file));
-  await withSource({ dir, signal }, (source) => source.branches());
+  await withSource({ dir, signal }, (source) => source.history().branches());
   const instances = [...byId].filter(([id]) => !shard || isInShard(id, shard));
   const imported: Imported = {
     made: [],

@@ -1,16 +1,17 @@
 // A test is often written together with a fix. That fix, undone, is the very bug that the test is there to catch.
-import { decodeText } from "@counterfoil/core/internal";
+import { decodeText, groupBy } from "@counterfoil/core/internal";
 import { isCaught, isMissed, type Texts } from "@counterfoil/experiment/internal";
-import { type FilePatch, parsePatch, touchedPaths } from "@counterfoil/patch";
 import { graftInlineTests, languageFor, languageOf } from "@counterfoil/syntax";
-import type { Source, TestResult } from "@counterfoil/trial";
+import type { Ancestor, Source, TestResult } from "@counterfoil/trial/internal";
 import { isProduct, newLines } from "../reading/change.js";
 import type { EditedTest, LostBug } from "./edited-test.js";
 import { lostLines } from "./edited-tests.js";
 import type { Context } from "./experiment.js";
 
 /** A larger commit brought a feature, without which the test would not even load. */
-const MAX = { commits: 3, files: 8, blamedLines: 200, changedLines: 300 };
+const MAX = { commits: 8, tries: 3, files: 8, blamedLines: 200, changedLines: 200 };
+/** A shorter line may stand in any file. */
+const TELLING_LENGTH = 16;
 
 export async function patchOf({ experiment, evidence: { source, trees } }: Context, texts: Texts): Promise<string> {
   return String(await source.diff(trees.head, await experiment.treeWith(trees.head, texts)));
@@ -38,23 +39,25 @@ export async function restoreOldBugs(
   const { experiment, old, now, evidence } = context;
   const written = new Set<string>();
   const fixes = new Map<string, { parent: string; subject: string; tests: EditedTest[] }>();
-  const blamed = new Map<string, Awaited<ReturnType<typeof evidence.source.authorsOf>>>();
-  for (const test of edited) {
-    const [path, lines] = [test.cause.path, lostLines(test).slice(0, MAX.blamedLines)];
+  const blamed = new Map<string, Ancestor[]>();
+  for (const test of evidence.source.isRepository ? edited : []) {
+    // A formatter may have rewritten the assertions since, and left the test's first line alone.
+    const first = test.direct ? [test.definition.line] : [];
+    const [path, lines] = [test.cause.path, [...lostLines(test).slice(0, MAX.blamedLines), ...first]];
     const key = `${path} ${lines}`;
     if (!blamed.has(key) && lines.length > 0 && fixes.size < MAX.commits)
-      blamed.set(key, await evidence.source.authorsOf(evidence.baseCommit ?? "HEAD", path, lines));
+      blamed.set(key, await evidence.source.history().authorsOf(evidence.baseCommit ?? "HEAD", path, lines));
     for (const { commit, ...facts } of blamed.get(key) ?? [])
       fixes.set(commit, { ...facts, tests: [...(fixes.get(commit)?.tests ?? []), test] });
   }
 
+  let tries = 0;
   for (const [commit, { parent, subject, tests }] of [...fixes].slice(0, MAX.commits)) {
     const open = tests.filter(({ outcome }) => !outcome);
-    const reversal = open.length > 0 ? await reversalOf(context, commit, parent) : undefined;
-    for (const line of reversal?.written ?? []) written.add(line);
-    const undone = reversal && (await undo(context, reversal.files));
-    if (!undone) continue;
-    const { texts } = undone;
+    const undone = open.length > 0 ? await undoFix(context, commit, parent, written) : [];
+    const [place] = undone;
+    if (!place || ++tries > MAX.tries) continue;
+    const texts = Object.fromEntries(undone.map(({ path, text }) => [path, text]));
     if (successors.length > 0 && !isMissed(await experiment.confirm(now, { texts }, successors, "pass"))) continue;
     const [onOld, onAll] = await Promise.all([
       experiment.confirm(old, { texts }, open.flatMap(oldOf)),
@@ -66,7 +69,7 @@ export async function restoreOldBugs(
       if (catcher)
         Object.assign(test, {
           outcome: "weaker",
-          bug: await lostBug(context, { ...undone, description }, texts, catcher),
+          bug: await lostBug(context, { ...place, description }, texts, catcher),
         });
     }
   }
@@ -75,45 +78,48 @@ export async function restoreOldBugs(
 
 const textIn = async (source: Source, tree: string, path: string) => decodeText((await source.read(tree, path)) ?? "");
 
-/** The patch that takes a commit's edits of the product back, and the lines that the commit wrote there. */
-async function reversalOf({ evidence: { source, isTest } }: Context, commit: string, parent: string) {
-  const [fixed, before] = await Promise.all(
-    [commit, parent].map((each) =>
-      source.commit(each).then(
-        ({ tree }) => tree,
-        () => "",
-      ),
-    ),
-  );
-  if (!fixed || !before) return undefined;
-  const edits = (await source.changes(before, fixed)).filter(
+const linesApart = (before: string, after: string) =>
+  newLines({ before, after }).size + newLines({ before: after, after: before }).size;
+
+/** The product's files with a commit's edits taken back. The lines that the commit wrote are added to `written`. */
+async function undoFix({ evidence }: Context, commit: string, parent: string, written: Set<string>) {
+  const { source, trees, isTest } = evidence;
+  const [fixed, unfixed] = await Promise.all([commit, parent].map((each) => source.commit(each).catch(() => {})));
+  const edits = (fixed && unfixed ? await source.changes(unfixed.tree, fixed.tree) : []).filter(
     ({ path, kind }) => kind === "modified" && languageOf(path) && isProduct({ path, isTest: isTest(path) }),
   );
-  if (edits.length === 0 || edits.length > MAX.files) return undefined;
-  const mixed: Record<string, string> = {};
-  const written: string[] = [];
+  if (!fixed || !unfixed || edits.length > MAX.files) return [];
+  const files = [];
   for (const { path } of edits) {
-    const [old, after] = [await textIn(source, before, path), await textIn(source, fixed, path)];
-    const lines = after.split("\n");
-    for (const line of newLines({ path, isTest: false, before: old, after }))
-      written.push(lines[line - 1]?.trim() ?? "");
+    const [old, after] = [await textIn(source, unfixed.tree, path), await textIn(source, fixed.tree, path)];
     // Tests inside a source file came with the fix, and are not to be undone with it.
-    if (languageFor(path)?.inlineTests) mixed[path] = await graftInlineTests(path, old, after);
+    const before = languageFor(path)?.inlineTests ? await graftInlineTests(path, old, after) : old;
+    files.push({ path, before, after, size: linesApart(before, after) });
   }
-  const grafted = await source.graft(fixed, before, (path) => edits.some((edit) => edit.path === path));
-  const { files } = parsePatch(await source.diff(fixed, await source.overlay(grafted, mixed)));
-  const size = files.flatMap(({ hunks }) => hunks).reduce((sum, { oldLines }) => sum + oldLines, 0);
-  return size > 0 && size <= MAX.changedLines ? { files, written } : undefined;
+  if (files.reduce((sum, { size }) => sum + size, 0) > MAX.changedLines) return [];
+  const undone: { path: string; line: number; text: string }[] = [];
+  for (const { before, after, size, ...file } of files) {
+    const lines = after.split("\n");
+    const own = Array.from(newLines({ before, after }), (line) => lines[line - 1]?.trim() ?? "");
+    for (const line of own) written.add(line);
+    const path = await homeOf(evidence, own, file.path);
+    const now = undone.find((each) => each.path === path)?.text ?? (await textIn(source, trees.head, path));
+    const text = now && (await source.merge(now, after, before));
+    const [line = 1] = newLines({ before: text, after: now });
+    // A far larger edit means that the code has since been rewritten or moved.
+    if (text !== now && linesApart(text, now) <= 2 * size + 4) undone.push({ path, line, text });
+  }
+  return undone;
 }
 
-/** The changed code with that patch in it, if it still applies. */
-async function undo({ evidence: { source, trees } }: Context, files: FilePatch[]) {
-  const applied = await source.apply(trees.head, files);
-  if (!applied.ok) return undefined;
-  const texts: Record<string, string> = {};
-  for (const path of touchedPaths(files)) texts[path] = await textIn(source, applied.tree, path);
-  const [path = ""] = Object.keys(texts);
-  const after = await textIn(source, trees.head, path);
-  const [line = 1] = newLines({ path, isTest: false, before: texts[path], after });
-  return { texts, path, line };
+/** The file that now holds the most of these lines, which were written in `path`. */
+async function homeOf({ source, trees, isTest }: Context["evidence"], lines: string[], path: string): Promise<string> {
+  const telling = lines.filter((line) => line.length >= TELLING_LENGTH);
+  const found = telling.length > 0 ? await source.linesWith(trees.head, telling) : [];
+  const homes = groupBy(
+    found.filter((each) => languageOf(each.path) && !isTest(each.path) && telling.includes(each.text.trim())),
+    (each) => each.path,
+  );
+  const held = (home: string) => new Set(homes.get(home)?.map(({ text }) => text.trim())).size;
+  return [path, ...homes.keys()].reduce((best, home) => (held(home) > held(best) ? home : best));
 }

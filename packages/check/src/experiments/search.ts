@@ -13,8 +13,6 @@ import { isDuplicate } from "./edited-tests.js";
 import type { Context } from "./experiment.js";
 import { lostBug } from "./old-bugs.js";
 
-/** With this many lost mutants at hand, one is likely to be missed by the other tests too. */
-const WORTH_A_MAP = 6;
 /** A mutant that more tests reach is likely to be caught, and dear to try, so it waits for the others. */
 const WIDELY_REACHED = 30;
 const MAX_NARROWED = 6;
@@ -66,7 +64,7 @@ export class Search {
     while (!experiment.isOutOfTime) {
       const found: Lost[] = [];
       const lane = async () => {
-        while (found.length < WORTH_A_MAP && this.#isNeeded && queue[0])
+        while (found.length === 0 && this.#isNeeded && queue[0])
           found.push(...(await this.#tryOnBoth(queue.shift() as Mutant)));
       };
       await Promise.all(Array.from({ length: LANES }, lane));

@@ -98,7 +98,7 @@ export function added<T extends { key: string }>(
 }
 
 /** The numbers, from 1, of the lines that the file did not have, however they were indented. */
-export function newLines({ before = "", after = "" }: ChangedText): Set<number> {
+export function newLines({ before = "", after = "" }: Pick<ChangedText, "before" | "after">): Set<number> {
   const numbered = (text: string) => text.split("\n").map((line, at) => ({ line: line.trim(), at }));
   return new Set(surplus(numbered(after), numbered(before), ({ line }) => line).map(({ at }) => at + 1));
 }

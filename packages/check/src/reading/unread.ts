@@ -11,15 +11,15 @@ export const isSourceCode = (path: string) =>
   languageOf(path) !== undefined || OTHER_SOURCE.test(extname(path)) || /\.(sh|bash|bats)$/.test(path);
 
 /** Where the first stretch begins that the parser lost, and in which the change adds or removes a line. */
-export function firstUnparsedLine({ path, before, after, isTest, old, now }: ChangedFile): number | undefined {
+export function firstUnparsedLine({ before, after, old, now }: ChangedFile): number | undefined {
   const touchedIn = (stretches: { line: number; endLine: number }[] = [], changed: () => Set<number>) => {
     const lines = stretches.length > 0 ? [...changed()] : [];
     return stretches.find(({ line, endLine }) => lines.some((each) => line <= each && each <= endLine));
   };
-  const added = touchedIn(now?.unparsed, () => newLines({ path, isTest, before, after }));
+  const added = touchedIn(now?.unparsed, () => newLines({ before, after }));
   // A change that mends the syntax leaves code that can be judged.
   const lost = now?.hasErrors ? old?.unparsed : [];
-  return (added ?? touchedIn(lost, () => newLines({ path, isTest, before: after, after: before })))?.line;
+  return (added ?? touchedIn(lost, () => newLines({ before: after, after: before })))?.line;
 }
 
 export function readingLimitations({ files, unread = [] }: ChangeText): Limitation[] {

@@ -1,4 +1,5 @@
 import { changedResult, droppedParts, type Mutation } from "../mutation.js";
+import type { SyntaxNode } from "../node.js";
 import { conditionOf, resultsOf } from "../shapes.js";
 import { switching } from "./switch.js";
 
@@ -27,6 +28,13 @@ function otherValues(value: string, type: string): [text: string, how?: string][
   return [[`(if true { ${wrapper ? filled : "Default::default()"} } else { ${value} })`]];
 }
 
+/** Whether a block stands where a value is needed. It then builds only if it gives one, or jumps away. */
+function givesValue(node: SyntaxNode | undefined): boolean {
+  const outer = node?.parent;
+  if (!outer || /^(expression_statement|(for|while|loop)_expression)$/.test(outer.type)) return false;
+  return /^(block|else_clause|if_expression|match_(arm|block|expression))$/.test(outer.type) ? givesValue(outer) : true;
+}
+
 export const mutation: Mutation = {
   // The number in `pair.0` is a name.
   isInert: ({ type, role }) =>
@@ -37,10 +45,11 @@ export const mutation: Mutation = {
   },
   // Rust warns of a variable that is no longer used.
   forced: ({ text }, value) => (value ? `(true || (${text}))` : `(false && (${text}))`),
-  isDroppable: ({ kind, parts: [inner], text }) =>
-    kind === "statement" &&
-    text.endsWith(";") &&
-    /^(call|try|assignment|compound_assignment|break|continue)_expr/.test(inner?.type ?? ""),
+  isDroppable({ kind, parts: [inner], text, parent }) {
+    if (kind !== "statement" || !text.endsWith(";")) return false;
+    if (/^(break|continue)_expr/.test(inner?.type ?? "")) return !givesValue(parent);
+    return /^(call|try|assignment|compound_assignment)_expr/.test(inner?.type ?? "");
+  },
   dropped: ({ text }) => `if false { ${text} }`,
   failing: "if true { panic!() }",
   operatorsOf: (node) =>

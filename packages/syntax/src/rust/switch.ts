@@ -42,7 +42,7 @@ const isLive = (node: SyntaxNode) =>
 
 /** Nearer to the edit, a switch would be a place that is written to, a pattern, or a value that lives too briefly. */
 function standsAlone({ parent, role, type }: SyntaxNode): boolean {
-  if (type.startsWith("let_") || /^(block|else_clause)$/.test(type)) return false;
+  if (type.startsWith("let_") || /^(block|match_block|else_clause)$/.test(type)) return false;
   const holder = parent?.type ?? "";
   if (/^(block|expression_statement|return_expression)$/.test(holder)) return true;
   return role === "condition" || role === "right"

@@ -2,7 +2,7 @@ import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileS
 import { join, resolve } from "node:path";
 import { Git } from "@counterfoil/exec";
 import { BlobReader } from "./blobs.js";
-import { nulSeparated, toBytes } from "./git.js";
+import { fromBytes, nulSeparated, toBytes } from "./git.js";
 import { ABSENT, editTree, type Objects, type TreeEntry, writeObject } from "./objects.js";
 import { findRepository, type Repository } from "./repository.js";
 
@@ -94,6 +94,17 @@ export class Store {
     } finally {
       rmSync(index, { force: true });
     }
+  }
+
+  async merge(...versions: [own: string, from: string, to: string]): Promise<string> {
+    const files = versions.map((text) => {
+      const path = join(this.#folder, `merge-${this.#indexes++}`);
+      writeFileSync(path, text);
+      return path;
+    });
+    const { ok, stdout } = await this.git.attempt(["merge-file", "--stdout", "--theirs", ...files]);
+    // Git merges no text that it takes for binary.
+    return ok ? fromBytes(stdout) : versions[0];
   }
 
   /** A commit of `tree` with no parent. The same tree always gives the same commit. */
