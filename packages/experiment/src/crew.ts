@@ -56,6 +56,8 @@ export class Crew {
   readonly #loops: Promise<void>[] = [];
   readonly #sleepers: (() => void)[] = [];
   readonly #workers = new Set<Worker>();
+  /** The test file that each worker ran last. */
+  readonly #loaded = new Map<unknown, string | undefined>();
   /** How long the first worker took to start, and how long work has waited for a worker since the last one did. */
   #startMs = 0;
   #waitedMs = 0;
@@ -175,7 +177,12 @@ export class Crew {
 
     for (;;) {
       const isNear = (job: Order) => job.tests[0]?.file === last?.tests[0]?.file && job.fresh === last?.fresh;
-      const next = this.#queue.find(isNear) ?? this.#queue.find((job) => !job.fresh) ?? this.#queue[0];
+      const isUnclaimed = (job: Order) => !job.fresh && ![...this.#loaded.values()].includes(job.tests[0]?.file);
+      const next =
+        this.#queue.find(isNear) ??
+        this.#queue.find(isUnclaimed) ??
+        this.#queue.find((job) => !job.fresh) ??
+        this.#queue[0];
       const mustVouch =
         !next || !isNear(next) || next.doubts > 0 || failures.some(({ job }) => job.doubts > 0) || !worker?.isAlive();
       if (failures.length >= MAX_UNVOUCHED || (failures.length > 0 && mustVouch)) await vouch(failures.splice(0));
@@ -186,6 +193,7 @@ export class Crew {
         if (this.#queue.length > 0 && this.#startMs > 0 && this.#waitedMs > this.#startMs && this.#loops.length < CORES)
           this.#hire();
         last = next;
+        this.#loaded.set(held, next.tests[0]?.file);
         const observed = await run(next);
         const witnesses = next.state === "" || observed.buildErrors ? [] : failuresAmong(next.tests, observed);
         const passed = new Set(observed.tests.filter(({ outcome }) => outcome === "passed").map(keyOf));

@@ -3,7 +3,7 @@
 export { type Behaviour, obstacleToCalls } from "./behaviour/compare.js";
 export { type Difference, sentenceOf } from "./behaviour/difference.js";
 export type { OwnCall } from "./behaviour/own-calls.js";
-export { LANES } from "./budget.js";
+export { inTurns, LANES } from "./budget.js";
 export type { Texts } from "./code.js";
 export * from "./index.js";
 export { isCaught, isMissed, keyOf, type Outcome, type Result } from "./outcome.js";

@@ -6,12 +6,13 @@ import type { ExperimentsExtension } from "@counterfoil/receipts/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { Evidence } from "../evidence/evidence.js";
 import { type Compared, compareBehaviour, hasCallableCode } from "./behaviour.js";
+import { plantChange, provenTests } from "./changed-code.js";
 import { compareTests } from "./comparison.js";
 import type { EditedTest } from "./edited-test.js";
 import { editedTests, touchedTests } from "./edited-tests.js";
 import type { Context, TestFinding } from "./experiment.js";
-import { doubtfulTests, hollowTests } from "./hollow.js";
-import { changedUnits } from "./new-logic.js";
+import { doubtfulTests, hollowTests, type NewTest } from "./hollow.js";
+import { type ChangedUnit, changedUnits } from "./new-logic.js";
 import { type Unearned, unearnedFixes } from "./unearned/index.js";
 import { untestedLogic } from "./untested.js";
 
@@ -89,10 +90,11 @@ export async function runExperiments(
       const context: Context = { evidence, experiment, now, old, touched: touchedTests(text, now.tests) };
       await compareTests(context, open);
       await tell();
-      const hollow = await hollowTests(context, doubtful, changed);
+      const { hollow, planted } = await newTestsOn(context, doubtful, changed);
       const compared = compares ? await compareBehaviour(context, edited, hollow) : undefined;
       const unearned = all ? await unearnedFixes(context, compared?.calls ?? []) : [];
-      const found = [...hollow, ...(compared?.findings ?? []), ...(await untestedLogic(context, changed))];
+      const code = planted ?? (await plantChange(context, changed));
+      const found = [...hollow, ...(compared?.findings ?? []), ...(code ? await untestedLogic(context, code) : [])];
       return { findings: found, compared, unearned, counts: experiment.counts, isOutOfTime: experiment.isOutOfTime };
     },
   );
@@ -111,6 +113,17 @@ export async function runExperiments(
     unearned,
     record: { budget_seconds: seconds, seconds: took, complete, seed: sha256Hex(`${base} ${head}`), ...counts },
   };
+}
+
+/** Finds the hollow tests. Most are cleared by the changed code's own mutants, which stay `planted` for the new logic. */
+async function newTestsOn(context: Context, doubtful: NewTest[], changed: ChangedUnit[]) {
+  const code = doubtful.length > 0 ? await plantChange(context, changed) : undefined;
+  const ids = new Set(doubtful.flatMap(({ results }) => results.map(({ id }) => id)));
+  const proven = code ? await provenTests(context, code, ids) : new Set();
+  // The tests may run a build of the code, which only the closer look finds out.
+  if (proven.size === 0) await code?.planting.close();
+  const open = doubtful.filter(({ results }) => !results.some(({ id }) => proven.has(id)));
+  return { hollow: await hollowTests(context, open, changed), planted: proven.size > 0 ? code : undefined };
 }
 
 const triesAll = ({ policy }: Evidence) => policy?.mutate !== undefined || policy?.strict === true;

@@ -1,9 +1,9 @@
 // Does any test notice a bug in the lines that the change writes?
 
-import { groupBy, inParallel } from "@counterfoil/core/internal";
-import { isCaught, isMissed, LANES, type Planting, type Result } from "@counterfoil/experiment/internal";
+import { inTurns, isCaught, isMissed, type Planting, type Result } from "@counterfoil/experiment/internal";
 import { type Mutant, orderMutants } from "@counterfoil/mutate";
 import { consequenceOf, resultsOf, type SyntaxNode } from "@counterfoil/syntax/internal";
+import type { ChangedCode } from "./changed-code.js";
 import { type Context, describeMutant, type TestFinding } from "./experiment.js";
 import type { ChangedUnit } from "./new-logic.js";
 import { patchOf } from "./old-bugs.js";
@@ -21,14 +21,6 @@ const isLogic = ({ node }: ChangedUnit, mutants: Mutant[]) =>
   mutants.length >= ENOUGH &&
   mutants.some(({ kind }) => /condition|operator|boundary/.test(kind));
 
-/** Go and Rust leave whole files and functions out of a build for another system. */
-const isForAnotherBuild = ({ source, node }: ChangedUnit) =>
-  /^\/\/go:build/m.test(source.text) ||
-  /(^|[/_])(windows|win32|darwin|macos|wasm|plan9|\w*bsd)[/._]/.test(source.path) ||
-  [node, ...node.ancestors()].some((each) =>
-    /#\[cfg\([^\]]*\]\s*(#\[.*\]\s*)*$/.test(source.text.slice(Math.max(0, each.start - 200), each.start)),
-  );
-
 /** A new function's mutants, without those in its error handling: a test can catch those and never check the result. */
 function mainMutants(unit: ChangedUnit, mutants: Mutant[]): Mutant[] {
   const failsOut = (node: SyntaxNode) =>
@@ -45,41 +37,20 @@ function mainMutants(unit: ChangedUnit, mutants: Mutant[]): Mutant[] {
     : mutants;
 }
 
-/**
- * A warm runner holds one test file at a time, so it is quickest to finish one source file before the next. Each file
- * has a short turn first, so that a check that runs out of time has still looked at them all.
- */
-function inTurn(mutants: Mutant[]): Mutant[] {
-  const files = [...groupBy(orderMutants(mutants), ({ path }) => path).values()];
-  return [...files.flatMap((own) => own.slice(0, LANES)), ...files.flatMap((own) => own.slice(LANES))];
-}
-
 /** Reports each function whose new logic no test checks, and each single mutant that survives. */
-export async function untestedLogic(context: Context, changed: ChangedUnit[]): Promise<TestFinding[]> {
-  const { experiment, now, touched } = context;
-  const units = new Map<ChangedUnit, Mutant[]>();
-  for (const [path, own] of groupBy(
-    changed.filter((unit) => !isForAnotherBuild(unit)),
-    ({ source }) => source.path,
-  )) {
-    const mutants = await experiment.mutantsIn(path, new Set(own.flatMap(({ lines }) => lines)));
-    for (const unit of own)
-      units.set(
-        unit,
-        mutants.filter(({ start }) => unit.node.start <= start && start < unit.node.end),
-      );
-  }
+export async function untestedLogic(context: Context, { units, planting, first }: ChangedCode): Promise<TestFinding[]> {
+  const { experiment, now } = context;
   const all = [...units.values()].flat();
-  const first = touched.length > 0 ? touched : now.tests;
-  const planting = all.length > 0 && now.tests.length > 0 && (await experiment.plant(all, [[now, first]]));
-  if (!planting) return [];
-
   const results = new Map<Mutant, Result>();
   const tryAll = async (mutants: Mutant[], isLast: boolean) => {
     experiment.plan(mutants);
-    await inParallel(inTurn(mutants), LANES, async (mutant) => {
-      if (!experiment.isOutOfTime) results.set(mutant, await tryEverywhere(context, planting, mutant, isLast));
-    });
+    await inTurns(
+      orderMutants(mutants),
+      ({ path }) => path,
+      async (mutant) => {
+        if (!experiment.isOutOfTime) results.set(mutant, await tryEverywhere(context, planting, mutant, isLast));
+      },
+    );
   };
   // The changed tests go first. The others need a map of the whole suite, which is spared if nothing is left for them.
   await tryAll(all, first === now.tests);

@@ -81,7 +81,8 @@ function serving(server: Server, environment: Environment, project: string | und
   async function begin(slot: Block, state: State): Promise<void> {
     const request = await waiting?.();
     waiting = undefined;
-    if (!request) return;
+    // Jest would take longer over the blocks that are left than it did to load the file.
+    if (!request) return void state.rootDescribeBlock.children.splice(0);
     const tests = new Map<Test, string[]>();
     Object.assign(slot, { children: chosen(collected.children, [], request, tests), hooks: collected.hooks });
     Object.assign(state, { unhandledErrors: [], testTimeout: request.ms });
