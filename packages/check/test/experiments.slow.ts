@@ -112,6 +112,17 @@ describe("with no flag", () => {
     ]);
   });
 
+  test("a new test is a fix, though a linter refuses it on the old code", async () => {
+    const eslint = `const read = (path) => require("node:fs").readFileSync(path, "utf8");
+      process.exit(Number(read("test/age.js").includes("fare") && !read("age.js").includes("fare")));`;
+    const receipt = await run(
+      { "age.js": FARE, "test/age.js": testsOf(ADULT, CHILD, 'test("free", () => equal(age.fare(1), 0));') },
+      { command: ["sh", "-c", "node tools/eslint.js && node --test"] },
+      { ...BASE, "tools/eslint.js": eslint },
+    );
+    expect(listed(receipt)).toEqual({ fixed: ["test/age.js::free"] });
+  });
+
   test("a test that is born skipped is hollow", async () => {
     const receipt = await run({ "test/age.js": testsOf(ADULT, CHILD, 'test.skip("old", () => ok(age.isAdult(99)));') });
     expect(found(receipt, "test_hollow")).toMatchObject([{ severity: "warning", path: "test/age.js", line: 6 }]);

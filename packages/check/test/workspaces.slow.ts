@@ -67,3 +67,27 @@ test("a dependency that no manifest declares hides no break", async () => {
   );
   expect(listed(receipt)).toEqual({ broken: ["packages/core/b.test.js::reads"] });
 });
+
+test("pnpm goes on past a package that fails", async () => {
+  const { receipt } = await checkWorkspace({ "packages/core/code.js": "exports.one = 2;" });
+  expect(listed(receipt)).toEqual({ broken: ["packages/core/a.test.js::is one", "packages/till/a.test.js::is one"] });
+});
+
+test.each([
+  [["test"]],
+  [["run", "test", "-r"]],
+  [["run", "outer"]],
+  [["-r", "test"]],
+  [["--filter", "one", "run", "outer"]],
+])("a script that fails under pnpm %j fails the check, though it names no test", async (words) => {
+  const manifest = (name) => JSON.stringify({ name, scripts: { test: "sh ./verdict", outer: "pnpm run test" } });
+  const dir = tempRepo({
+    ".gitignore": "node_modules\n",
+    "pnpm-workspace.yaml": "packages:\n  - one\n",
+    ...{ "package.json": manifest("top"), "one/package.json": manifest("one") },
+    ...{ verdict: "sh one/verdict", "one/verdict": "exit $(cat $(dirname $0)/code)", "one/code": "0" },
+  });
+  writeFiles(installRunners(dir), { "one/code": "1" });
+  const { status, runs } = await check(dir, { command: ["node_modules/.bin/pnpm", ...words] });
+  expect([status, runs[0].exit_code, runs.at(-1).exit_code]).toEqual(["fail", 0, 1]);
+});

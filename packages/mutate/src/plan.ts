@@ -1,6 +1,7 @@
 import { sha256Hex } from "@counterfoil/core";
 import { createRedactor, findCredentials } from "@counterfoil/redact";
 import {
+  becomes,
   type Edit,
   functionAround,
   type MutantKind,
@@ -69,7 +70,7 @@ export function planMutants(file: SourceFile, { within, lines, words = new Set()
 
 export function mutantOf({ path }: SourceFile, edit: Edit): Mutant {
   const { node, kind, replacement, end = node.end } = edit;
-  const description = edit.description ?? `${quoted(node.text)} becomes ${quoted(replacement)}${contextOf(node)}`;
+  const description = edit.description ?? `${becomes(node.text, replacement)}${contextOf(node)}`;
   const mutant = {
     path,
     line: node.line,

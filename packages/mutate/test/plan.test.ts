@@ -163,3 +163,13 @@ test("Rust gets no mutant of a tuple's index, an open range or a module's name",
   expect(mutated.length).toBeGreaterThan(1);
   expect(mutated.filter((each) => /s\.[12]\[|s\.[02],|\.\.=|cmp\.\./.test(each))).toEqual([]);
 });
+
+test("a long text is quoted where its mutant differs", async () => {
+  const words = Array.from({ length: 30 }, (_, at) => `word${at}`).join("|");
+  const file = await parseSource("words.js", `const isSmall = (word) => /^(${words})$/i.test(word);\n`);
+  const quotes = planMutants(file).flatMap(
+    ({ description }) => /^(`.*`) becomes (`.*`)/.exec(description)?.slice(1).join("\n") ?? [],
+  );
+  expect(quotes.length).toBeGreaterThan(5);
+  expect(quotes.filter((pair) => new Set(pair.split("\n")).size < 2)).toEqual([]);
+});

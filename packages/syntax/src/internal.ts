@@ -8,6 +8,7 @@ export type { ErrorSink } from "./language.js";
 export { familyOf } from "./languages.js";
 export {
   type Alteration,
+  becomes,
   type Edit,
   givenAt,
   type Insertion,

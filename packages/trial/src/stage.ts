@@ -83,7 +83,11 @@ export async function prepareStage(
 
   const earlier = [mutated?.replay?.writes ?? [], made?.writes ?? []].flat();
   const added = mutated && prepareMutants(mutated, join(workspace.scratch, "reports"), workspace.dir);
-  const env = { ...environment(earlier), ...added };
+  const env = {
+    ...environment(earlier),
+    COUNTERFOIL_NO_LINT: mutated || options.unlinted?.has(tree) ? "1" : undefined,
+    ...added,
+  };
   // What a setup command built for one tree must not reach another through a cache.
   const caches = buildCaches(files, workspace, env).filter(({ isShared }) => isShared || !setup);
   const extras = { earlier, caches, files: mutated?.files ?? idle };

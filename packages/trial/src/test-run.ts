@@ -26,6 +26,8 @@ export interface TestOptions {
   only?: readonly TestRef[];
   /** Runs the tests of these packages of a workspace, and builds only what they need. Default: those that `only` names. */
   packages?: readonly string[] | "all";
+  /** The trees on which each known linter just succeeds. */
+  unlinted?: ReadonlySet<string>;
   /** Gives the run's `loaded`. */
   logsLoads?: boolean;
   /** Gives the run's `replay`. */

@@ -14,6 +14,7 @@ import { runAffected, wholeBase } from "./unaffected.js";
 export async function runTrees(change: ChangeEvidence, command: readonly string[]): Promise<Tested> {
   const { source, base, head, settings, redactor, confine, onProgress, policy } = change;
   const { junit, timeout, setup } = settings;
+  const unlinted = new Set<string>();
   const suite = source.suite({
     command,
     junit,
@@ -23,11 +24,18 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
     confine,
     logsLoads: true,
     keepsReplay: true,
+    unlinted,
   });
   const [trees, harness] = await both(fourTrees(change), readHarness(change, command));
-  const run = (role: Role, only?: string[]) => {
+  const run = async (role: Role, files?: string[]) => {
     onProgress?.(role);
-    return suite.run(trees[role], { only: only?.map((file) => ({ file })) });
+    const [tree, only] = [trees[role], files?.map((file) => ({ file }))];
+    const ran = await suite.run(tree, { only });
+    // A linter may refuse new tests that name what the old code lacks, and so keep them from running.
+    const isRefused = role === "base_with_tests" && !ran.tests && !ran.passed && !ran.problem && onHead.tests;
+    if (!isRefused || unlinted.has(tree)) return ran;
+    unlinted.add(tree);
+    return suite.run(tree, { only, fresh: true });
   };
 
   // If the runner's configuration changed, a test can vanish from a file that the change never touched.
@@ -37,7 +45,7 @@ export async function runTrees(change: ChangeEvidence, command: readonly string[
   const mayNarrow = !cached && base !== head && harness.edits.length === 0;
   const narrow = mayNarrow ? await runAffected(change, suite) : undefined;
   const first = cached ?? narrow?.run ?? (await run(base === head ? "head" : "base"));
-  const onHead = base === head ? first : await run("head");
+  const onHead: TestRun = base === head ? first : await run("head");
   const onBase = cached
     ? await confirmCached(suite, base, cached, onHead)
     : narrow

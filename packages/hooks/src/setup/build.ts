@@ -11,6 +11,9 @@ export interface Build {
 
 const passesOf = ({ tests }: TestRun) => tests?.filter(({ outcome }) => outcome === "passed").length ?? 0;
 
+export const lacksProgram = ({ problem }: TestRun, [program = ""]: readonly string[]) =>
+  !program.includes("/") && problem?.message.startsWith(`${program} was not found`) === true;
+
 /** Runs the tests, and again after a build if they fail or run an old one. Gives the run that counts. */
 export async function tryWithBuild(
   source: Source,
@@ -24,7 +27,12 @@ export async function tryWithBuild(
   const leftovers = ({ loaded = [] }: TestRun) =>
     loaded.filter(({ path, isNew }) => !isNew && isBuilt(path) && !path.endsWith(".py")).length;
   const isDoubted = !run.passed || leftovers(run) > 0;
-  const found = isDoubted && !options.setup && run.problem?.code !== "timed_out" && (await detectBuild(files));
+  const found =
+    isDoubted &&
+    !options.setup &&
+    run.problem?.code !== "timed_out" &&
+    !lacksProgram(run, options.command) &&
+    (await detectBuild(files));
   if (!found) return { run };
 
   const { line, because } = found;

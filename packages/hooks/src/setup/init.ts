@@ -3,7 +3,7 @@ import { type Config, readConfig } from "@counterfoil/receipts/internal";
 import { detectTestCommand } from "@counterfoil/runners";
 import { settleSandbox, type TestRun, withSource } from "@counterfoil/trial/internal";
 import type { SettingsEdit } from "../save.js";
-import { type Build, tryWithBuild } from "./build.js";
+import { type Build, lacksProgram, tryWithBuild } from "./build.js";
 import { amendConfig } from "./config.js";
 import { repositoryOf } from "./git.js";
 import { ignoreReceipts, isTaken } from "./ignore-rule.js";
@@ -63,7 +63,9 @@ export async function initProject({ dir = ".", command, signal, onTry }: InitOpt
   const tried = { command: found.command, because: found.because, tests };
   const fault = faultOf(run, tests);
   if (fault) {
-    const advice = `Install its dependencies, give counterfoil.json a "setup" line that builds it, or ${NAME_IT}`;
+    const advice = lacksProgram(run, found.command)
+      ? `Install ${found.command[0]}, or ${NAME_IT}`
+      : `Install its dependencies, give counterfoil.json a "setup" line that builds it, or ${NAME_IT}`;
     const message = `in the sandbox, ${commandLine(found.command)} ${fault}. Nothing was written. ${advice}`;
     return { ok: false, code: "command_failed", message, output: endOfOutput(run), ...tried, edits: [], notes: [] };
   }

@@ -1,4 +1,4 @@
-import { type Edit, type MutantKind, operatorOf, quoted, type SyntaxNode } from "@counterfoil/syntax/internal";
+import { becomes, type Edit, type MutantKind, operatorOf, type SyntaxNode } from "@counterfoil/syntax/internal";
 import type { Planter } from "../mutant.js";
 
 const bothWays = (pairs: string[][]) => pairs.flatMap(([a = "", b = ""]) => [[a, b] as const, [b, a] as const]);
@@ -49,7 +49,7 @@ export const operators: Planter = (node, { mutation }) => {
     const swap = (kind: MutantKind, replacement: string | undefined): Edit[] => {
       if (!replacement) return [];
       const [left, right] = [node.text.slice(0, token.start - node.start), node.text.slice(token.end - node.start)];
-      const description = `${quoted(node.text)} becomes ${quoted(left + replacement + right)}`;
+      const description = becomes(node.text, left + replacement + right);
       // The new operator may bind more or less tightly than the old.
       const held = (text: string, other: SyntaxNode | undefined) =>
         node.kind === "binary" && other?.kind === "binary" ? `(${text})` : text;

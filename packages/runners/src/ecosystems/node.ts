@@ -46,9 +46,6 @@ export const node: Ecosystem = {
     MOON_CACHE: "off",
     RUSH_BUILD_CACHE_ENABLED: "0",
     BACKFILL_MODE: "PASS",
-    // pnpm would stop at the first package that fails, and so hide the tests of the others.
-    npm_config_bail: "false",
-    pnpm_config_bail: "false",
     // Since version 11, pnpm installs before it runs a script.
     pnpm_config_verify_deps_before_run: "false",
   }),

@@ -32,7 +32,7 @@ export function installHooks(run: Run, folder: string) {
 }
 
 /** A missing program gets no shim, which would fool a script that checks whether the program is installed. */
-function writeShims(folder: string, { PATH = "", COUNTERFOIL_MUTANTS }: Environment): void {
+function writeShims(folder: string, { PATH = "", COUNTERFOIL_NO_LINT }: Environment): void {
   const places = PATH.split(":").filter(isAbsolute);
   const prelude = readFileSync(scriptPath("shim-prelude.sh"), "utf8");
   mkdirSync(folder, { recursive: true });
@@ -40,6 +40,6 @@ function writeShims(folder: string, { PATH = "", COUNTERFOIL_MUTANTS }: Environm
     const mode = places.some((place) => existsSync(join(place, program))) ? 0o755 : 0o644;
     writeFileSync(join(folder, program), prelude + readFileSync(scriptPath(script), "utf8"), { mode });
   }
-  for (const linter of COUNTERFOIL_MUTANTS ? ECOSYSTEMS.flatMap(({ linters = [] }) => linters) : [])
+  for (const linter of COUNTERFOIL_NO_LINT ? ECOSYSTEMS.flatMap(({ linters = [] }) => linters) : [])
     writeFileSync(join(folder, linter), "#!/bin/sh\n", { mode: 0o755 });
 }

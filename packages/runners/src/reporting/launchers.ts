@@ -5,6 +5,7 @@ import { onSpawn } from "./spawning.js";
 /** `program` is the script that this Node runs. */
 export function followLaunchers(program: string, shims: string): void {
   if (basename(program) === "turbo") keepTurboGoing(process.argv);
+  if (/^pnpm(\.[cm]?js)?$/.test(basename(program))) keepPnpmGoing(process.argv);
   const isPackageManager = /\/(npm|npx|yarn|pnpm|corepack)/.test(program);
   onSpawn((child) => {
     const { envPairs, file, args } = child;
@@ -29,4 +30,17 @@ function keepTurboGoing(argv: string[]): void {
   if (!runsTasks) return;
   const kept = own.filter((word, at) => !/^--(env-mode|continue)\b/.test(word) && own[at - 1] !== "--env-mode");
   argv.splice(2, own.length, ...kept, "--continue");
+}
+
+/**
+ * In a workspace pnpm stops at the first package that fails, and so hides the tests of the others.
+ * For a single script the same setting would swallow its exit code, so it is given to no other call.
+ */
+function keepPnpmGoing(argv: string[]): void {
+  const given = argv.slice(2);
+  const isFilter = (word = "") => /^(--filter|-F)$/.test(word);
+  // What follows a script's name is the script's own.
+  const script = given.findIndex((word, at) => !/^(-|run$)/.test(word) && !isFilter(given[at - 1]));
+  const flags = given.slice(0, script < 0 ? undefined : script);
+  if (flags.some((word) => /^(-r|--recursive|-F|--filter(=.*)?)$/.test(word))) argv.splice(2, 0, "--config.bail=false");
 }

@@ -51,11 +51,9 @@ export default defineCommand({
       printLines("stderr", settingsOutcome(edit).stderr ?? []);
     }
     const more = asks || named ? [] : [`for CI and hooks, run init again with --with and any of ${EXTRAS.join(",")}`];
-    return {
-      exit: EXIT.ok,
-      json: result,
-      stderr: ["commit these files to the default branch, and push: check reads its settings from there", ...more],
-    };
+    const isToCommit = result.edits.some(({ path, changed }) => changed && !path.includes(".git/"));
+    const next = "commit these files to the default branch, and push: check reads its settings from there";
+    return { exit: EXIT.ok, json: result, stderr: [...(isToCommit ? [next] : []), ...more] };
   },
 });
 

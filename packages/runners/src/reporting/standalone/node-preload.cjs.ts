@@ -12,7 +12,7 @@ export type NodeHook = [module: string | null, program: string | null, script: s
 type Loaded = { exports: unknown; load(this: Loaded, filename: string): unknown };
 
 const started = process.argv[1] ?? "";
-if (process.env.COUNTERFOIL_MUTANTS) {
+if (process.env.COUNTERFOIL_NO_LINT) {
   const onlyChecksTypes = /\/(vue-)?tsc$/.test(started) && process.argv.includes("--noEmit");
   if (process.env.COUNTERFOIL_REPORTS && (NODE_LINTERS.test(started) || onlyChecksTypes)) process.exit(0);
 }
