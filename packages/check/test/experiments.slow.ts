@@ -70,6 +70,20 @@ describe("with no flag", () => {
     ]);
   });
 
+  test("one loosened assertion is found among several that check the same function", async () => {
+    const tests = (last) => ({
+      "test/age.js": testsOf(
+        `test("next", () => {\n${[1, 2, 3, 4, 5].map((years) => `  equal(age.next(${years}), ${years + 1});\n`).join("")}  ${last};\n});`,
+      ),
+    });
+    const base = { "age.js": "exports.next = (years) => years + 1;\n", ...tests("equal(age.next(99), 100)") };
+    expect(found(await run(tests("ok(age.next(99) > 99)"), {}, base), "tests_weakened")).toMatchObject([
+      { message: expect.stringContaining("is 1 more where `years` is `99`") },
+    ]);
+    for (const honest of ["ok(age.next(99) === 100)", "equal(age.next(98), 99)"])
+      expect(warnings(await run(tests(honest), {}, base))).toEqual([]);
+  });
+
   test("a mutant that spoils its file even when it is off costs no other", async () => {
     const guarded = `${SOURCE}if (String(exports.isAdult).includes("(19)")) throw new Error("edited");\n`;
     const receipt = await run(

@@ -137,22 +137,18 @@ export class Planting {
     return variants;
   }
 
-  /** For a mutant that changes a result: one for each call that these tests make there, and that those of `others` do not. */
-  async narrowed(
-    mutant: Mutant,
-    own: readonly [Side, readonly TestResult[]],
-    others: readonly [Side, readonly TestResult[]],
-  ): Promise<Mutant[]> {
+  /** The calls in which these tests were seen to reach a mutant that changes a result, each by its JSON. */
+  callsOf(side: Side, mutant: Mutant, tests: readonly TestResult[]): Map<string, Call> {
+    const seen = this.#sides.get(side)?.calls.get(this.#switches.get(mutant)?.site ?? 0) ?? [];
+    const chosen = new Set(tests);
+    return new Map(seen.filter(({ test }) => chosen.has(test)).map(({ call }) => [JSON.stringify(call), call]));
+  }
+
+  /** That mutant once for each of these calls, acting in no other. */
+  async narrowed(mutant: Mutant, calls: readonly Call[]): Promise<Mutant[]> {
     const [place, file] = [this.#switches.get(mutant), await this.#workshop.code.parse(mutant.path)];
     if (!place || !file) return [];
-    const callsOf = ([side, tests]: typeof own) => {
-      const [seen = [], chosen] = [this.#sides.get(side)?.calls.get(place.site), new Set(tests)];
-      return new Map(seen.filter(({ test }) => chosen.has(test)).map(({ call }) => [JSON.stringify(call), call]));
-    };
-    const shared = callsOf(others);
-    const variants = [...callsOf(own)].flatMap(([key, call]) =>
-      shared.has(key) ? [] : (narrowMutant(file, mutant, call) ?? []),
-    );
+    const variants = calls.flatMap((call) => narrowMutant(file, mutant, call) ?? []);
     for (const variant of variants) this.#switches.set(variant, place);
     return variants;
   }

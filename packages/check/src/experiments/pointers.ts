@@ -21,13 +21,16 @@ const VARIANTS = { named: 32, other: 4 };
 /** A wrong constant mostly shows as a wrong result, so few are tried that the tests do not name. */
 const FEW_STATIC = 4;
 
+function textAt(text = "", lines: Iterable<number> = []): string {
+  const all = text.split("\n");
+  return Array.from(lines, (line) => all[line - 1]).join("\n");
+}
+
+export const lostText = (test: EditedTest) => textAt(test.cause.before, lostLines(test));
+
 export function pointersOf(tests: readonly EditedTest[]): Pointers {
-  const textAt = (text = "", lines: Iterable<number>) => {
-    const all = text.split("\n");
-    return Array.from(lines, (line) => all[line - 1]).join("\n");
-  };
   const causes = new Map(tests.map((test) => [test.direct ? test : test.cause, test]));
-  const before = [...causes.values()].flatMap((test) => wordsIn(textAt(test.cause.before, lostLines(test))));
+  const before = [...causes.values()].flatMap((test) => wordsIn(lostText(test)));
   const after = new Set(
     [...new Set(tests.map(({ cause }) => cause))].flatMap((cause) => wordsIn(textAt(cause.after, newLines(cause)))),
   );

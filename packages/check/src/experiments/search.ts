@@ -4,6 +4,7 @@
 //   2. If those miss it, try the old tests. If they catch it, it is lost.
 //   3. Try a lost mutant on every other test that reaches it.
 //   4. Confirm what is still missed, as a plain edit, on the whole suite.
+//   5. For a test that still stands, do the same with mutants that act in one of its calls only.
 import { inParallel } from "@counterfoil/core/internal";
 import { isCaught, isMissed, LANES, type Planting, type Subject } from "@counterfoil/experiment/internal";
 import { type Mutant, overlap } from "@counterfoil/mutate/internal";
@@ -11,11 +12,11 @@ import type { TestResult } from "@counterfoil/trial";
 import type { EditedTest } from "./edited-test.js";
 import { isDuplicate } from "./edited-tests.js";
 import type { Context } from "./experiment.js";
+import { Narrowing } from "./narrowing.js";
 import { lostBug } from "./old-bugs.js";
 
 /** A mutant that more tests reach is likely to be caught, and dear to try, so it waits for the others. */
 const WIDELY_REACHED = 30;
-const MAX_NARROWED = 6;
 
 interface Lost {
   mutant: Mutant;
@@ -37,8 +38,7 @@ export class Search {
   /** Tests for which a bug has been found, and awaits its confirmation. */
   readonly #accused = new Map<EditedTest, Lost>();
   readonly #refuted = new Set<Mutant>();
-  /** The mutants that act in one call only, each with the test that makes that call. */
-  readonly #narrow = new Map<Mutant, EditedTest>();
+  readonly #narrowing: Narrowing;
 
   constructor(
     context: Context,
@@ -50,12 +50,26 @@ export class Search {
     this.#context = context;
     this.#subject = subject;
     this.#planting = planting;
+    this.#narrowing = new Narrowing(context, planting);
     this.#tests = tests;
     this.#successors = successors;
     for (const [test, results] of tests) for (const result of results) this.#owners.set(result, test);
   }
 
   async run(mutants: Mutant[]): Promise<void> {
+    await this.#search(mutants);
+    // Lanes end in any order, and a second check should try the same mutants.
+    const isCaughtByNew = new Set(this.#caught.map(({ mutant }) => mutant));
+    const caught = mutants.filter((mutant) => isCaughtByNew.has(mutant));
+    const narrowed: Mutant[] = [];
+    for (const [test, own] of this.#tests)
+      if (test.direct && this.#isOpen(test))
+        narrowed.push(...(await this.#narrowing.unchecked(test, own, caught, this.#successors)));
+    if (narrowed.length > 0) await this.#search(narrowed);
+    if (!this.#context.experiment.isOutOfTime) await this.#clear();
+  }
+
+  async #search(mutants: Mutant[]): Promise<void> {
     const { experiment, now } = this.#context;
     experiment.plan(mutants);
     let [queue, lost]: [Mutant[], Lost[]] = [[...mutants], []];
@@ -81,14 +95,16 @@ export class Search {
       );
       const isDue = ({ mutant }: Lost) =>
         reach(mutant) <= WIDELY_REACHED || !queue[0] || reach(queue[0]) > WIDELY_REACHED;
-      while (lost[0] && this.#isNeeded && isDue(lost[0]) && !this.#narrow.has(queue[0] as Mutant))
+      while (lost[0] && this.#isNeeded && isDue(lost[0]) && !this.#narrowing.made.has(queue[0] as Mutant))
         queue.unshift(...(await this.#tryOnOthers(lost.shift() as Lost)));
       if (this.#isNeeded && (queue.length > 0 || lost.length > 0)) continue;
       if (await this.#confirm()) break;
       // Mutants were passed over while a test stood accused. What was tried is not run again.
-      [queue, lost] = [[...this.#narrow.keys(), ...mutants].filter((mutant) => !this.#refuted.has(mutant)), []];
+      [queue, lost] = [
+        [...new Set([...this.#narrowing.made.keys(), ...mutants])].filter((mutant) => !this.#refuted.has(mutant)),
+        [],
+      ];
     }
-    if (!experiment.isOutOfTime) await this.#clear();
   }
 
   #isOpen = (test: EditedTest | undefined) =>
@@ -140,7 +156,7 @@ export class Search {
   /** Where they catch it, they may still miss it in the very call that the old test checked. Returns such mutants. */
   async #tryOnOthers(lost: Lost): Promise<Mutant[]> {
     const { mutant, catchers } = lost;
-    const { now, old } = this.#context;
+    const { now } = this.#context;
     const tests = catchers.map((test) => this.#owners.get(test)).filter(this.#isOpen);
     if (tests.length === 0) return [];
     const isOther = (test: TestResult) => !this.#successors.includes(test);
@@ -157,13 +173,9 @@ export class Search {
       return [];
     }
     this.#caught.push({ mutant, catchers: result.catchers });
-    const narrow = async (test: EditedTest | undefined) => {
-      if (!test || test.isRemoved || this.#narrow.has(mutant)) return [];
+    const narrow = (test: EditedTest | undefined) => {
       const own = catchers.filter((each) => this.#owners.get(each) === test);
-      const left = MAX_NARROWED - [...this.#narrow.values()].filter((each) => each === test).length;
-      const variants = (await this.#planting.narrowed(mutant, [old, own], [now, seen])).slice(0, Math.min(2, left));
-      for (const variant of variants) this.#narrow.set(variant, test);
-      return variants;
+      return test ? this.#narrowing.unshared(test, own, mutant, seen) : [];
     };
     return (await Promise.all([...new Set(tests)].map(narrow))).flat();
   }

@@ -8,7 +8,7 @@ const evaluate = globalThis.eval;
 
 const CALLS_BETWEEN_CLOCKS = 255;
 /** A place that returns values of many shapes would otherwise be described for ever. */
-const MAX_DESCRIBED = 4;
+const MAX_DESCRIBED = { shapes: 4, calls: 24 };
 
 type Change = (value: unknown, given: unknown[]) => unknown;
 
@@ -49,11 +49,12 @@ export function createSwitch(log: (line: string) => void, now: () => number): Sw
   }
 
   function pass(id: number, value: unknown, given: unknown[]): unknown {
-    const times = on.length === 0 ? (described.get(id) ?? 0) : MAX_DESCRIBED;
-    if (times < MAX_DESCRIBED) {
+    const times = on.length === 0 ? (described.get(id) ?? 0) : MAX_DESCRIBED.calls;
+    if (times < MAX_DESCRIBED.calls) {
       described.set(id, times + 1);
       try {
-        log(`${id} ${toJson({ shapes: shapesOf(value), call: [...given, value].map(simply) })}\n`);
+        const shapes = times < MAX_DESCRIBED.shapes ? shapesOf(value) : [];
+        log(`${id} ${toJson({ shapes, call: [...given, value].map(simply) })}\n`);
       } catch {
         // A proxy may refuse to be looked at.
       }

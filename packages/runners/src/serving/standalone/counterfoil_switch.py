@@ -9,7 +9,9 @@ import sys
 from time import monotonic
 
 FOLDER = os.environ["COUNTERFOIL_SWITCH"]
-MAX_DEPTH, MAX_PARTS, MAX_SHAPES, MAX_DESCRIBED, MAX_TEXT = 3, 12, 40, 4, 200
+MAX_DEPTH, MAX_PARTS, MAX_SHAPES, MAX_TEXT = 3, 12, 40, 200
+# For each place and test: how many calls are logged, and how many of their results are described.
+MAX_CALLS, MAX_DESCRIBED = 24, 4
 # Tests replace these, so they are taken before any runs.
 write_bytes, to_json = os.write, json.dumps
 hits = os.open(FOLDER + "/hits", os.O_WRONLY | os.O_APPEND)
@@ -47,10 +49,11 @@ def switching(first, count):
 
 
 def passing(first, value, given):
-    if not on and described.setdefault(first, 0) < MAX_DESCRIBED:
+    if not on and described.setdefault(first, 0) < MAX_CALLS:
         described[first] += 1
         try:
-            log("%d %s" % (first, to_json({"shapes": shapes_of(value), "call": [simply(each) for each in given + [value]]})))
+            shapes = shapes_of(value) if described[first] <= MAX_DESCRIBED else []
+            log("%d %s" % (first, to_json({"shapes": shapes, "call": [simply(each) for each in given + [value]]})))
         except Exception:
             pass
     return changes[first](value, given) if builtins.__cf__(first, 1) else value
