@@ -1,5 +1,5 @@
 // Many mutants in one version of the code, each behind a switch: which tests reach each, and what they do with it.
-import { groupBy, sha256Hex } from "@counterfoil/core/internal";
+import { groupBy } from "@counterfoil/core/internal";
 import {
   type Call,
   changeOf,
@@ -7,18 +7,17 @@ import {
   narrowMutant,
   orderMutants,
   type Shape,
-  type Switch,
   valueMutants,
-  withSwitches,
 } from "@counterfoil/mutate/internal";
 import type { TestResult } from "@counterfoil/trial";
-import { type ProductCode, type Texts, textsOf } from "./code.js";
+import type { ProductCode } from "./code.js";
 import type { Pace } from "./crew.js";
 import type { Notebook } from "./notebook.js";
 import { isCaught, joined, keyOf, only, type Result } from "./outcome.js";
 import { type Mapped, Rig, type Surroundings } from "./rig.js";
 import type { Side } from "./side.js";
 import type { Subject } from "./subject.js";
+import { NOTHING_WOVEN, weave } from "./weaving.js";
 
 /** A compiler names errors of types first, and those of borrowing only after. */
 const MAX_BUILDS = 6;
@@ -28,7 +27,6 @@ const VARIANTS = 12;
 export const MAX_STATIC = 24;
 /** Tests that together take no longer than this are not worth a request each. */
 const REQUEST_MS = 20;
-const PLACE = /([^\s:]+\.\w+):(\d+):(\d+)/g;
 
 export interface Workshop extends Surroundings {
   code: ProductCode;
@@ -71,10 +69,7 @@ export class Planting {
   readonly #sides = new Map<Side, Coverage>();
   readonly #loading = new Set<number>();
   readonly #shapes = new Map<number, Shape[]>();
-  #switches = new Map<Mutant, Switch>();
-  #blames = new Map<string, (offset: number) => Mutant[]>();
-  #texts: Texts = {};
-  #digest = "";
+  #woven = NOTHING_WOVEN;
 
   constructor(workshop: Workshop, mutants: readonly Mutant[], subject: Subject | undefined) {
     this.#workshop = workshop;
@@ -85,10 +80,15 @@ export class Planting {
   /** Compiles the mutants in, less those that do not build, and maps these tests. False if the time ran out. */
   async start(first: readonly [Side, readonly TestResult[]][]): Promise<boolean> {
     for (let builds = 1; ; builds++) {
-      await this.#weave();
+      this.#woven = await weave(
+        this.#workshop.code,
+        this.#mutants.filter((each) => !this.unbuilt.has(each)),
+      );
+      this.#loading.clear();
+      this.#shapes.clear();
       const maps = await Promise.all(first.map(([side, tests]) => this.#map(side, tests, true)));
       const own = maps.filter((_, at) => first[at]?.[0].tree === this.#workshop.code.tree);
-      const refused = own.flat().flatMap((map) => this.#blamed(map?.buildErrors ?? ""));
+      const refused = own.flat().flatMap((map) => this.#woven.blamed(map?.buildErrors ?? ""));
       const spoiler = refused.length === 0 && builds < MAX_BUILDS && first[0] && (await this.#spoiler(...first[0]));
       if (spoiler) refused.push(spoiler);
       if (refused.length === 0 || builds === MAX_BUILDS) return !maps.flat().includes(undefined);
@@ -117,39 +117,39 @@ export class Planting {
 
   /** The tests, of those mapped, that were seen to reach a mutant. */
   reaching(side: Side, mutant: Mutant): readonly TestResult[] {
-    return this.#sides.get(side)?.tests.get(this.#switches.get(mutant)?.site ?? 0) ?? [];
+    return this.#sides.get(side)?.tests.get(this.#woven.switches.get(mutant)?.site ?? 0) ?? [];
   }
 
   /** Whether a mutant may act as the code loads, where no test can be seen to reach it. */
   isStatic(mutant: Mutant): boolean {
-    const site = this.#switches.get(mutant)?.site;
+    const site = this.#woven.switches.get(mutant)?.site;
     return site === undefined ? !this.unbuilt.has(mutant) : this.#loading.has(site);
   }
 
   /** For a mutant that changes a result: up to `most`, which fit the values that were seen there. Else the mutant itself. */
   async refined(mutant: Mutant, most: number, words: ReadonlySet<string> = new Set()): Promise<Mutant[]> {
-    const [own, file] = [this.#switches.get(mutant), await this.#workshop.code.parse(mutant.path)];
+    const [own, file] = [this.#woven.switches.get(mutant), await this.#workshop.code.parse(mutant.path)];
     if (!own || !file || !changeOf(mutant)) return [mutant];
     const isNamed = ([path]: Shape) => Number(path.some(([, key]) => words.has(`${key}`)));
     const shapes = this.#shapes.get(own.site)?.toSorted((a, b) => isNamed(b) - isNamed(a) || a[0].length - b[0].length);
     const variants = valueMutants(file, mutant, shapes ?? []).slice(0, most);
-    for (const variant of variants) this.#switches.set(variant, own);
+    for (const variant of variants) this.#woven.switches.set(variant, own);
     return variants;
   }
 
   /** The calls in which these tests were seen to reach a mutant that changes a result, each by its JSON. */
   callsOf(side: Side, mutant: Mutant, tests: readonly TestResult[]): Map<string, Call> {
-    const seen = this.#sides.get(side)?.calls.get(this.#switches.get(mutant)?.site ?? 0) ?? [];
+    const seen = this.#sides.get(side)?.calls.get(this.#woven.switches.get(mutant)?.site ?? 0) ?? [];
     const chosen = new Set(tests);
     return new Map(seen.filter(({ test }) => chosen.has(test)).map(({ call }) => [JSON.stringify(call), call]));
   }
 
   /** That mutant once for each of these calls, acting in no other. */
   async narrowed(mutant: Mutant, calls: readonly Call[]): Promise<Mutant[]> {
-    const [place, file] = [this.#switches.get(mutant), await this.#workshop.code.parse(mutant.path)];
+    const [place, file] = [this.#woven.switches.get(mutant), await this.#workshop.code.parse(mutant.path)];
     if (!place || !file) return [];
     const variants = calls.flatMap((call) => narrowMutant(file, mutant, call) ?? []);
-    for (const variant of variants) this.#switches.set(variant, place);
+    for (const variant of variants) this.#woven.switches.set(variant, place);
     return variants;
   }
 
@@ -221,7 +221,7 @@ export class Planting {
     tests: TestResult[],
     pace?: Pace,
   ): Promise<Result> {
-    const own = this.#switches.get(mutant);
+    const own = this.#woven.switches.get(mutant);
     const change = changeOf(mutant);
     const attempt = () => {
       if (!own) return this.#workshop.plainly(rig.side, mutant, tests);
@@ -261,12 +261,12 @@ export class Planting {
     const test = tests.find((each) => this.failureOf(side, each) !== undefined && !this.#subject?.failureOf(each));
     if (!test) return undefined;
     const passesWith = async (mutants: Mutant[]) => {
-      const rig = new Rig(side, textsOf(await this.#woven(mutants)), this.#workshop);
+      const rig = new Rig(side, (await weave(this.#workshop.code, mutants)).texts, this.#workshop);
       const map = await rig.map([test], false).finally(() => rig.close());
       return map?.states.every((state) => "way" in state) === true;
     };
     if (!(await passesWith([]))) return undefined;
-    let suspects = [...this.#switches.keys()];
+    let suspects = [...this.#woven.switches.keys()];
     while (suspects.length > 1) {
       const half = suspects.slice(0, suspects.length / 2);
       suspects = (await passesWith(half)) ? suspects.slice(half.length) : half;
@@ -274,44 +274,10 @@ export class Planting {
     return this.#workshop.budget.signal.aborted || (await passesWith(suspects)) ? undefined : suspects[0];
   }
 
-  async #woven(mutants: Mutant[]) {
-    const woven = new Map<string, ReturnType<typeof withSwitches>>();
-    let nextId = 1;
-    for (const [path, own] of groupBy(mutants, (each) => each.path)) {
-      const file = await this.#workshop.code.parse(path);
-      const made = file && withSwitches(file, own, nextId);
-      if (made?.switches.size) woven.set(path, made);
-      nextId = made?.nextId ?? nextId;
-    }
-    return woven;
-  }
-
-  async #weave(): Promise<void> {
-    const woven = await this.#woven(this.#mutants.filter((each) => !this.unbuilt.has(each)));
-    this.#switches = new Map([...woven.values()].flatMap(({ switches }) => [...switches]));
-    this.#blames = new Map(Array.from(woven, ([path, { blame }]) => [path, blame]));
-    this.#texts = textsOf(woven);
-    this.#digest = sha256Hex(JSON.stringify(this.#texts));
-    this.#loading.clear();
-    this.#shapes.clear();
-  }
-
-  #blamed(errors: string): Mutant[] {
-    return [...errors.matchAll(PLACE)].flatMap(([, stated = "", line, column]) => {
-      const path = [...this.#blames.keys()].find(
-        (each) => `/${each}`.endsWith(`/${stated.replace(/^(\.+\/)+/, "")}`) || stated.endsWith(`/${each}`),
-      );
-      const lines = this.#texts[path ?? ""]?.split("\n", Number(line) - 1) ?? [];
-      return (
-        this.#blames.get(path ?? "")?.(lines.reduce((sum, text) => sum + text.length + 1, Number(column) - 1)) ?? []
-      );
-    });
-  }
-
   async #map(side: Side, tests: readonly TestResult[], isOfSubject: boolean): Promise<(Mapped | undefined)[]> {
     const { notebook } = this.#workshop;
     const coverage: Coverage = this.#sides.get(side) ?? {
-      rig: new Rig(side, this.#texts, this.#workshop),
+      rig: new Rig(side, this.#woven.texts, this.#workshop),
       ...{ tests: new Map(), failures: new Map(), digests: new Map(), kills: new Map(), calls: new Map() },
     };
     this.#sides.set(side, coverage);
@@ -329,7 +295,7 @@ export class Planting {
       };
       const isLasting = (map: Mapped | undefined) =>
         map !== undefined && (!!map.buildErrors || !isOfSubject || map.states.every((state) => "way" in state));
-      const map = await notebook.remember([rests, this.#digest, own.map(keyOf)], make, isLasting);
+      const map = await notebook.remember([rests, this.#woven.digest, own.map(keyOf)], make, isLasting);
       if (map) this.#takeIn(coverage, own, map);
       return map;
     };
