@@ -40,6 +40,7 @@ async function decide({ old, now, warmOnly = "", coldOnly = "" }) {
     isRemoved: !(id in now),
     definition: { names: [id], nodes: [] },
     cause: {},
+    source: {},
   });
   const edited = new Map(sides.old.tests.map((each) => [editedOf(each), [each]]));
   await new Search(context, { tests: sides.old.tests, runsCode: () => true }, planting, edited, touched).run(mutants);

@@ -12,6 +12,7 @@ const GRACE_MS = { interrupted: 10_000, timedOut: 2000, overran: 0, survivor: 20
 const DRAIN_MS = 250;
 /** How long a sandbox may take to end all that runs in it. */
 const RELEASE_MS = 1000;
+const MAX_CAUSE = 400;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ExecuteOptions extends LaunchOptions {
@@ -55,9 +56,9 @@ export async function execute(options: ExecuteOptions): Promise<Execution> {
   const child = await launch(options);
   if ("launchError" in child) return { ...idle, interrupted: false, ...child };
 
-  let firstWords: Buffer | undefined;
+  let firstWords = "";
   const onStderr = (chunk: Buffer) => {
-    firstWords ??= chunk;
+    if (firstWords.length < MAX_CAUSE) firstWords += chunk.subarray(0, MAX_CAUSE);
     options.onStderr?.(chunk);
   };
   const relays = [
@@ -69,7 +70,7 @@ export async function execute(options: ExecuteOptions): Promise<Execution> {
   const { survivors, ended } = await (child.release ? endSandbox(child, relays) : endSurvivors(child, stop));
   const drained = await drain(relays);
   if (!(await child.finish()) && !stop && exit.signal === null) {
-    const [cause] = String(firstWords ?? "").split("\n");
+    const [cause] = firstWords.split("\n");
     const launchError = `it could not be started confined or traced${cause && ` (${cause})`}`;
     return { ...idle, interrupted: false, launchError };
   }
