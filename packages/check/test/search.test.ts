@@ -23,6 +23,7 @@ async function decide({ old, now, warmOnly = "", coldOnly = "" }) {
     isStatic: () => false,
     failureOf() {},
     map: async () => true,
+    callsOf: () => new Map(),
     narrowed: async () => [],
     try: async (side, mutant, tests) => run([mutant], tests, side === sides.now ? coldOnly : ""),
   };
