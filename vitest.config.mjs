@@ -34,7 +34,7 @@ export default defineConfig({
   test: {
     include: Object.entries(OTHER_TESTS).find(([name]) => process.env[name])?.[1] ?? USUAL_TESTS,
     setupFiles: ["test/support/setup.ts"],
-    testTimeout: 120_000,
+    testTimeout: process.env.COUNTERFOIL_SLOW ? 300_000 : 120_000,
     hookTimeout: 120_000,
     // The slow tests often wait for a child process, so a third worker finds room on two cores.
     maxWorkers: process.env.COUNTERFOIL_SLOW ? 3 : 2,
