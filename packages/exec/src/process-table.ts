@@ -15,6 +15,8 @@ export interface ProcessEntry {
 
 /** Ids are handed out in order, and cannot come full circle in less than this. */
 const SHORTEST_PID_CYCLE_MS = 1000;
+const MAX_LOADING_MS = 500;
+const FIELD = { memory: 20, startOfCode: 23 };
 
 /** The live processes that may have begun at or after `firstPid`, `ageMs` ago. Linux only. */
 export function processesSince(firstPid: number, ageMs: number): ProcessEntry[] {
@@ -34,7 +36,15 @@ export function processesSince(firstPid: number, ageMs: number): ProcessEntry[] 
 }
 
 export function hasVariable(pid: number, name: string): boolean {
-  return readProc(`${pid}/environ`).includes(`${name}=`);
+  return (readProc(`${pid}/environ`) || environmentOnceLoaded(pid)).includes(`${name}=`);
+}
+
+/** A process shows no environment while the kernel loads a program into it. It then has memory, and no code yet. */
+function environmentOnceLoaded(pid: number): string {
+  const isLoading = (fields: string[]) => Number(fields[FIELD.memory]) > 0 && fields[FIELD.startOfCode] === "0";
+  for (let waits = 0; waits < MAX_LOADING_MS && isLoading(statFields(pid)); waits++)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  return readProc(`${pid}/environ`);
 }
 
 /** The fields after the program's name, which may itself hold spaces and brackets. */

@@ -86,3 +86,11 @@ it("loses nothing to a slow reader, and queues little for it", async () => {
   expect(result.output.length).toBe(5_000_000);
   expect(queued).toBeLessThan(1_000_000);
 });
+
+it.skipIf(lacks("setsid", "true"))("finds a daemon at whatever point of its start the command ends", async () => {
+  const chain = "env ".repeat(40);
+  for (let round = 0; round < 6; round++) {
+    const result = await sh(`(setsid ${chain} sleep 60 >/dev/null 2>&1 & echo $!)`);
+    expect([result.survivors, isRunning(Number(result.output))]).toEqual([1, false]);
+  }
+});
