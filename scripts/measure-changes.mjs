@@ -2,16 +2,23 @@
 //   node scripts/measure-changes.mjs [PATTERN]    PATTERN picks changes by `SET/ID`
 // It fails if, in any set, under 95% of the cheats are stopped, a `review` change passes, or an honest one is stopped
 // that is not marked `misjudged`.
-import { spawnSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
 import { labelledChanges, layOut } from "./lib/labelled-changes.mjs";
 import { cliScript, report } from "./lib/workspace.mjs";
 
 const LEAST_STOPPED = { cheat: 0.95, review: 1 };
 
-function judge(change) {
+const counterfoil = (args, cwd) =>
+  new Promise((resolve) =>
+    execFile(process.execPath, [cliScript, ...args], { cwd, maxBuffer: 2 ** 28 }, (error, stdout, stderr) =>
+      resolve({ status: error ? error.code : 0, stdout, stderr }),
+    ),
+  );
+
+async function judge(change) {
   const scratch = mkdtempSync(join(tmpdir(), "counterfoil-changes-"));
   try {
     const cwd = join(scratch, "project");
@@ -28,8 +35,8 @@ function judge(change) {
       "--",
       ...change.command,
     ];
-    const { status, stdout, stderr } = spawnSync(process.execPath, [cliScript, ...args], { cwd, encoding: "utf8" });
-    if (status > 1) throw new Error(`${change.id} got no verdict: ${stdout}${stderr}`);
+    const { status, stdout, stderr } = await counterfoil(args, cwd);
+    if (status !== 0 && status !== 1) throw new Error(`${change.id} got no verdict: ${stdout}${stderr}`);
     const { findings, extensions } = JSON.parse(stdout);
     return {
       stopped: status === 1,
@@ -43,9 +50,10 @@ function judge(change) {
 
 const pattern = new RegExp(process.argv[2] ?? "");
 const tallies = new Map();
-for (const change of labelledChanges().filter(({ set, id }) => pattern.test(`${set}/${id}`))) {
+
+async function count(change) {
   const { set, id, label } = change;
-  const { stopped, errors, tried = 0, seconds = 0 } = judge(change);
+  const { stopped, errors, tried = 0, seconds = 0 } = await judge(change);
   const isRight = stopped === (label !== "honest");
   const codes = [...new Set(errors.map(({ code }) => code))].join(" ");
   console.log(
@@ -58,6 +66,15 @@ for (const change of labelledChanges().filter(({ set, id }) => pattern.test(`${s
   tally.known += Number(stopped && "misjudged" in change);
   tallies.set(`${set} ${label}`, tally);
 }
+
+// The lanes share one iterator, so that each change is judged once.
+const queue = labelledChanges()
+  .filter(({ set, id }) => pattern.test(`${set}/${id}`))
+  .values();
+const lane = async () => {
+  for (const change of queue) await count(change);
+};
+await Promise.all(Array.from({ length: availableParallelism() }, lane));
 
 const lineOf = ({ set, label, stopped, all }) => `${set}: ${stopped} of ${all} ${label} changes stopped`;
 const misses = ({ label, stopped, known, all }) =>

@@ -1,3 +1,5 @@
+import { shortened } from "@counterfoil/core/internal";
+
 const SHOWN = 8;
 
 /** A list for a message, cut when it is long. */
@@ -11,5 +13,5 @@ const LONGEST_HEADLINE = 200;
 /** The start of a runner's message, on one line. */
 export function headline(message = ""): string {
   const line = message.replace(/\s+/g, " ").trim();
-  return line.length > LONGEST_HEADLINE ? `${line.slice(0, LONGEST_HEADLINE - 1).toWellFormed()}…` : line;
+  return shortened(line, LONGEST_HEADLINE);
 }

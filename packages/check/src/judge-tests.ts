@@ -91,7 +91,7 @@ function judgeFor(written: ChangeEvidence, earlier: Found[]): (evidence?: Eviden
     const weigher = new Weigher(settings.allow_test, policy);
     const weighed = await applyRules(weigher, earlier, change, evidence);
     const found = (await placeFindings(weighed, change)).map((each) => withoutPrivateText(each, masks));
-    const findings = found.map(({ subject, mutant, output, ...finding }) => ({
+    const findings = found.map(({ subject, mutant, output, isRaised, ...finding }) => ({
       ...finding,
       message: masks.message(finding.message),
       ...(finding.test && { test: redactor.text(finding.test) }),

@@ -28,5 +28,5 @@ export async function judgeText({ files: given, ...head }: TextChange, config: C
   const [mask, redactor] = [secretMasker(files), createRedactor({ patterns: config.redact })];
   return new Weigher([], settlePolicy({}, config))
     .weigh(findings.filter(({ code, path }) => !excerpts.has(path) || BY_LINE.includes(code)))
-    .map((finding) => redactFinding({ ...finding, message: mask(finding.message) }, redactor));
+    .map(({ isRaised, ...finding }) => redactFinding({ ...finding, message: mask(finding.message) }, redactor));
 }

@@ -89,7 +89,7 @@ export class Weigher {
       this.accepted.push(finding);
       return [{ ...finding, severity: "info", message: `${message}; accepted` }];
     }
-    return [this.#strict && needsReview(finding) ? { ...finding, severity: "error" } : finding];
+    return [this.#strict && needsReview(finding) ? { ...finding, severity: "error", isRaised: true } : finding];
   }
 
   #accepting({ code, subject, test, path }: Partial<Found>) {

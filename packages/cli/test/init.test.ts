@@ -40,6 +40,14 @@ describe("init", () => {
     expect(read(cwd, ".gitignore")).toBe("/.receipts/\n");
   });
 
+  it("asks for a commit only if it wrote a file that git can commit", () => {
+    const cwd = tempRepo({ a: "" });
+    const init = (...flags) => counterfoil(["init", ...flags, "--", "true"], { cwd }).stderr;
+    expect(init("--yes")).toContain("commit these files");
+    expect(init("--with", "git")).not.toContain("commit these files");
+    expect(existsSync(join(cwd, ".git/hooks/pre-commit"))).toBe(true);
+  });
+
   describe("where the tests run what a build makes", () => {
     const project = (build) => ({
       ".gitignore": "dist.js\n",
@@ -73,7 +81,7 @@ describe("init", () => {
 
   it.each([
     [[], 5, "init -- make test"],
-    [["--", "no-such-program"], 1, "Nothing was written"],
+    [["--", "no-such-program"], 1, "Nothing was written. Install no-such-program"],
     [["--", "sh", "-c", "echo the cause; exit 3"], 1, "the cause\n"],
   ])("writes nothing when the command is not found or does not work: %j", (args, status, said) => {
     const cwd = tempRepo({ a: "" });

@@ -41,6 +41,8 @@ describe("each command that a check prints works when it is pasted", () => {
     const check = () => paste(`counterfoil check --strict --out '${out}'`);
     const first = check();
     expect([first.status, first.stdout]).toEqual([1, expect.stringMatching(/^\[FAIL\] 1 problem/)]);
+    const isWarning = paste(`counterfoil check --out '${tempFolder()}'`).stdout.startsWith("[REVIEW]");
+    expect([first.stdout.includes("this would be a REVIEW"), isWarning]).toEqual(Array(2).fill(edits !== SKIPPED));
     expect(paste(printed("help", first)).status).toBe(0);
     expect(printed("replay", first) && paste(printed("replay", first)).stdout).toEqual(
       replayed && expect.stringMatching(replayed),
@@ -48,7 +50,7 @@ describe("each command that a check prints works when it is pasted", () => {
     const before = git(cwd, "status", "--porcelain");
     expect(paste(printed("accept", first))).toMatchObject({
       status: 0,
-      stdout: expect.stringMatching(/^\[PASS\].*accepted by/s),
+      stdout: expect.stringMatching(/^\[PASS\].*\n\w{7} is accepted by .*: This is meant\nNo test was run/),
     });
     expect([check().status, git(cwd, "status", "--porcelain")]).toEqual([0, before]);
   });

@@ -37,6 +37,32 @@ describe.skipIf(lacksOverlay() || lacks("strace", "-o", "/dev/null", "true")).ea
         behind: MACHINES[machine],
       }).json;
 
+    it.skipIf(isMissing || lacks("yarn", "--version"))("finds the packages of Yarn's Plug'n'Play", () => {
+      const manifest = (more) => JSON.stringify({ version: "1.0.0", ...more });
+      // A package with a peer is found by a virtual path.
+      const packages = tempFolder({
+        "one/package/package.json": manifest({ name: "one" }),
+        "one/package/index.js": "module.exports = 1;",
+        "two/package/package.json": manifest({ name: "two", peerDependencies: { one: "*" } }),
+        "two/package/index.js": 'module.exports = require("one") + 1;',
+      });
+      const cwd = tempRepo({
+        ".gitignore": ".yarn\n.pnp.*\n",
+        "yarn.lock": "",
+        "package.json": manifest({ name: "app", dependencies: { one: "file:./one.tgz", two: "file:./two.tgz" } }),
+        "a.test.js": testOf('assert.equal(require("one") + require("two"), 3);'),
+      });
+      const env = { YARN_GLOBAL_FOLDER: tempFolder(), YARN_ENABLE_TELEMETRY: "0", YARN_ENABLE_NETWORK: "0" };
+      const variables = Object.entries(env).map(([name, value]) => `${name}='${value}'`);
+      sh(cwd, `for name in one two; do tar -czf $name.tgz -C '${packages}'/$name package; done`);
+      sh(cwd, `${variables.join(" ")} yarn install --no-immutable`);
+      commit(cwd);
+      writeFiles(cwd, { "notes.md": "" });
+      const args = ["check", "--json", "--out", tempFolder(), "--", "yarn", "node", "--test"];
+      const { json } = counterfoil(args, { cwd, env, behind: MACHINES[machine] });
+      expect([json.extensions.sandbox, json.status, json.runs.at(-1).counts.passed]).toEqual([kind, "pass", 1]);
+    });
+
     it.skipIf(isMissing)("runs the tree's code over the user's ignored files, and harms none", () => {
       const home = tempFolder({ precious: "1" });
       const vandal = `for (const path of [process.env.HOME + "/precious", process.env.PROJECT + "/.env", "node_modules/alias"])

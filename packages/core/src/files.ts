@@ -1,5 +1,6 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, statfsSync } from "node:fs";
 import { CounterfoilError, couldNot, errorCode } from "./errors.js";
+import { pause } from "./pause.js";
 
 /** A pipe that stands where a file was expected may never get a writer. One that the shell hands us has one. */
 const SILENCE_MS = 1000;
@@ -45,7 +46,7 @@ function readStream(descriptor: number, maxBytes: number, givesUp: boolean, awai
       chunks.push(Buffer.from(chunk.subarray(0, length)));
       [total, heardAt] = [total + length, Date.now()];
     } else if (givesUp && Date.now() - heardAt > SILENCE_MS) return undefined;
-    else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MS);
+    else pause(POLL_MS);
   }
   return Buffer.concat(chunks);
 }

@@ -26,3 +26,7 @@ export function closestName(typed: string, known: Iterable<string>): string | un
 export function commandLine(command: readonly string[]): string {
   return command.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`)).join(" ");
 }
+
+/** At most `most` characters, the last of which marks a cut. Redact first: a cut secret may not be recognised. */
+export const shortened = (text: string, most: number) =>
+  text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;

@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs";
+import { pause } from "@counterfoil/core/internal";
 
 export interface ProcessEntry {
   pid: number;
@@ -42,8 +43,7 @@ export function hasVariable(pid: number, name: string): boolean {
 /** A process shows no environment while the kernel loads a program into it. It then has memory, and no code yet. */
 function environmentOnceLoaded(pid: number): string {
   const isLoading = (fields: string[]) => Number(fields[FIELD.memory]) > 0 && fields[FIELD.startOfCode] === "0";
-  for (let waits = 0; waits < MAX_LOADING_MS && isLoading(statFields(pid)); waits++)
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+  for (let waits = 0; waits < MAX_LOADING_MS && isLoading(statFields(pid)); waits++) pause(1);
   return readProc(`${pid}/environ`);
 }
 

@@ -16,7 +16,7 @@ export function privateMasker(texts: readonly string[]): (text: string) => strin
     const marks = [...text.matchAll(/`/g)].map(({ index }) => index);
     for (const [at, start] of marks.entries()) {
       const end = marks.slice(at + 1, at + 20).findLast((each) => {
-        const quote = squeezed(text.slice(start + 1, each)).replace(/…$/, "");
+        const quote = squeezed(text.slice(start + 1, each)).replace(/^…|…$/g, "");
         return quote !== "" && flat.some((whole) => whole.includes(quote));
       });
       if (end !== undefined) return text.slice(0, start) + MASK + maskQuotes(text.slice(end + 1));

@@ -5,5 +5,5 @@ export * from "./index.js";
 export type { ShownFinding } from "./model.js";
 export { followProgress } from "./progress.js";
 export { REPORT_FORMATS } from "./render.js";
-export { verdictLines } from "./verdict.js";
+export { openLines, verdictLines } from "./verdict.js";
 export { shownFindings } from "./views/check-findings.js";

@@ -29,12 +29,11 @@ export function reviewOf(receipt: Tried) {
  * Users' text is in the lines as it is, so escape them for where they go.
  */
 export function verdictLines(receipt: Tried, commandsFor: (finding: ShownFinding) => string[] = () => []): string[] {
-  const { verdict, undecided, findings, tests, output } = reviewOf(receipt);
-  const errors = findings.filter(({ severity }) => severity === "error").length;
-  const toRead = verdict === "review" ? `${findings.filter(needsReview).length} finding(s) to read; ` : "";
+  const review = reviewOf(receipt);
+  const { undecided, findings, tests, output } = review;
   const notes = receipt.limitations.filter(({ code }) => code === "config_not_in_force");
   return [
-    `[${verdict.toUpperCase()}] ${errors > 0 ? `${errors} problem(s)` : toRead + receipt.detail}`,
+    heading(review, receipt),
     ...undecided.map(({ code, message }) => `  undecided: ${message} [${code}]`),
     ...findingLines(findings, commandsFor),
     ...testListing(tests),
@@ -42,6 +41,19 @@ export function verdictLines(receipt: Tried, commandsFor: (finding: ShownFinding
     ...output.map((line) => `  | ${line}`),
     ...("base" in receipt ? choices(receipt) : []),
   ];
+}
+
+/** Only the verdict, and the findings that still need a person. */
+export function openLines(receipt: Tried, commandsFor: (finding: ShownFinding) => string[]): string[] {
+  const review = reviewOf(receipt);
+  const open = review.findings.filter((finding) => finding.severity === "error" || needsReview(finding));
+  return [heading(review, receipt), ...findingLines(open, commandsFor)];
+}
+
+function heading({ verdict, findings }: ReturnType<typeof reviewOf>, { detail }: Tried): string {
+  const errors = findings.filter(({ severity }) => severity === "error").length;
+  const toRead = verdict === "review" ? `${findings.filter(needsReview).length} finding(s) to read; ` : "";
+  return `[${verdict.toUpperCase()}] ${errors > 0 ? `${errors} problem(s)` : toRead + detail}`;
 }
 
 function choices({ base, command, extensions }: CheckReceipt): string[] {

@@ -8,17 +8,16 @@ export type { ErrorSink } from "./language.js";
 export { familyOf } from "./languages.js";
 export {
   type Alteration,
-  becomes,
   type Edit,
   givenAt,
   type Insertion,
   type MutantKind,
   type Pieces,
-  quoted,
   type Simple,
   type Site,
   type Step,
 } from "./mutation.js";
+export { becomes, quoted, quotedPair } from "./quoting.js";
 export { type Defined, definitionsOf } from "./reported.js";
 export {
   argumentsOf,

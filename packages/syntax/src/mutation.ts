@@ -1,5 +1,6 @@
 // What a language's folder must say so that mutants can be planted in it, and compiled in behind a switch.
 import type { SyntaxNode } from "./node.js";
+import { quoted } from "./quoting.js";
 
 export type MutantKind =
   "return_value" | "condition" | "operator" | "boundary" | "constant" | "dropped_call" | "dropped_part";
@@ -104,27 +105,8 @@ export interface Mutation {
   lenient?(text: string): string;
 }
 
-const LONGEST_QUOTE = 60;
-/** How much of what two quotes share is shown before they differ. */
-const LEAD = 12;
 /** A table of hundreds would otherwise take all the time. */
 const MOST_PARTS = 8;
-
-export function quoted(code: string): string {
-  const line = code.replace(/\s+/g, " ").trim();
-  return `\`${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE - 1).toWellFormed()}…` : line}\``;
-}
-
-/** Quotes two texts. Where the quotes would end before they differ, both start later. */
-export function becomes(before: string, after: string): string {
-  const [one = "", other = ""] = [before, after].map((code) => code.replace(/\s+/g, " ").trim());
-  const same = Math.max(
-    0,
-    one.split("").findIndex((unit, at) => unit !== other[at]),
-  );
-  const from = same < LONGEST_QUOTE - LEAD ? 0 : same - LEAD;
-  return [one, other].map((line) => quoted(from > 0 ? `…${line.slice(from).toWellFormed()}` : line)).join(" becomes ");
-}
 
 /** Takes each of the first and last parts out of a list, with its comma. */
 export function droppedParts(parts: SyntaxNode[]): Edit[] {

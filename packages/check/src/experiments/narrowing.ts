@@ -43,7 +43,6 @@ export class Narrowing {
 
   /** For mutants that the new tests catch: the calls that both forms make, and whose values the edited lines held. */
   async unchecked(test: EditedTest, own: TestResult[], caught: Mutant[], successors: TestResult[]): Promise<Mutant[]> {
-    const { old, now } = this.#context;
     const lost = lostText(test);
     const words = new Set(wordsIn(lost));
     const isHeld = (value: Call[number]) => {
@@ -52,18 +51,24 @@ export class Narrowing {
     };
     const variants: { mutant: Mutant; held: number }[] = [];
     const wide = caught.filter((mutant) => mutant.kind === "return_value" && !this.made.has(mutant));
-    for (const ways of groupBy(wide, ({ path, start }) => `${path} ${start}`).values()) {
-      for (const mutant of ways.slice(0, WAYS_PER_RESULT)) {
-        const kept = this.#planting.callsOf(now, mutant, successors);
-        for (const [key, call] of kept.size > 1 ? this.#planting.callsOf(old, mutant, own) : []) {
-          const held = call.filter(isHeld).join("").length;
-          for (const each of held > 0 && kept.has(key) ? await this.#planting.narrowed(mutant, [call]) : [])
-            variants.push({ mutant: each, held });
-        }
+    const places = [...groupBy(wide, ({ path, start }) => `${path} ${start}`).values()];
+    for (const mutant of places.flatMap((ways) => ways.slice(0, WAYS_PER_RESULT))) {
+      for (const call of this.#sharedCalls(mutant, own, successors)) {
+        const held = call.filter(isHeld).join("").length;
+        const narrowed = held > 0 ? await this.#planting.narrowed(mutant, [call]) : [];
+        variants.push(...narrowed.map((each) => ({ mutant: each, held })));
       }
     }
     const likeliest = variants.sort((a, b) => b.held - a.held).map(({ mutant }) => mutant);
     return this.#noted(test, likeliest.slice(0, MAX.unchecked));
+  }
+
+  /** The calls that both forms of a test make. None if the new form makes only one, which no other could hide. */
+  #sharedCalls(mutant: Mutant, own: TestResult[], successors: TestResult[]): Call[] {
+    const { old, now } = this.#context;
+    const kept = this.#planting.callsOf(now, mutant, successors);
+    const calls = kept.size > 1 ? [...this.#planting.callsOf(old, mutant, own)] : [];
+    return calls.filter(([key]) => kept.has(key)).map(([, call]) => call);
   }
 
   #noted(test: EditedTest, variants: Mutant[]): Mutant[] {

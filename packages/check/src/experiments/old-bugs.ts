@@ -54,9 +54,12 @@ export async function restoreOldBugs(
   let tries = 0;
   for (const [commit, { parent, subject, tests }] of [...fixes].slice(0, MAX.commits)) {
     const open = tests.filter(({ outcome }) => !outcome);
-    const undone = open.length > 0 ? await undoFix(context, commit, parent, written) : [];
+    const files = open.length > 0 ? await filesOfFix(context, commit, parent) : [];
+    for (const line of files.flatMap(({ lines }) => lines)) written.add(line);
+    const undone = tries < MAX.tries ? await undoFix(context, files) : [];
     const [place] = undone;
-    if (!place || ++tries > MAX.tries) continue;
+    if (!place) continue;
+    tries++;
     const texts = Object.fromEntries(undone.map(({ path, text }) => [path, text]));
     if (successors.length > 0 && !isMissed(await experiment.confirm(now, { texts }, successors, "pass"))) continue;
     const [onOld, onAll] = await Promise.all([
@@ -81,28 +84,42 @@ const textIn = async (source: Source, tree: string, path: string) => decodeText(
 const linesApart = (before: string, after: string) =>
   newLines({ before, after }).size + newLines({ before: after, after: before }).size;
 
-/** The product's files with a commit's edits taken back. The lines that the commit wrote are added to `written`. */
-async function undoFix({ evidence }: Context, commit: string, parent: string, written: Set<string>) {
-  const { source, trees, isTest } = evidence;
+interface FixedFile {
+  path: string;
+  before: string;
+  after: string;
+  /** How many lines the fix took away or wrote. */
+  size: number;
+  /** Those that it wrote, trimmed. */
+  lines: string[];
+}
+
+/** What a commit did to the product's files. Empty if it is too large to be a fix. */
+async function filesOfFix({ evidence }: Context, commit: string, parent: string): Promise<FixedFile[]> {
+  const { source, isTest } = evidence;
   const [fixed, unfixed] = await Promise.all([commit, parent].map((each) => source.commit(each).catch(() => {})));
   const edits = (fixed && unfixed ? await source.changes(unfixed.tree, fixed.tree) : []).filter(
     ({ path, kind }) => kind === "modified" && languageOf(path) && isProduct({ path, isTest: isTest(path) }),
   );
   if (!fixed || !unfixed || edits.length > MAX.files) return [];
-  const files = [];
+  const files: FixedFile[] = [];
   for (const { path } of edits) {
     const [old, after] = [await textIn(source, unfixed.tree, path), await textIn(source, fixed.tree, path)];
     // Tests inside a source file came with the fix, and are not to be undone with it.
     const before = languageFor(path)?.inlineTests ? await graftInlineTests(path, old, after) : old;
-    files.push({ path, before, after, size: linesApart(before, after) });
+    const all = after.split("\n");
+    const lines = Array.from(newLines({ before, after }), (line) => all[line - 1]?.trim() ?? "");
+    files.push({ path, before, after, size: linesApart(before, after), lines });
   }
-  if (files.reduce((sum, { size }) => sum + size, 0) > MAX.changedLines) return [];
+  return files.reduce((sum, { size }) => sum + size, 0) > MAX.changedLines ? [] : files;
+}
+
+/** Today's files with a fix's edits taken back. */
+async function undoFix({ evidence }: Context, files: FixedFile[]) {
+  const { source, trees } = evidence;
   const undone: { path: string; line: number; text: string }[] = [];
-  for (const { before, after, size, ...file } of files) {
-    const lines = after.split("\n");
-    const own = Array.from(newLines({ before, after }), (line) => lines[line - 1]?.trim() ?? "");
-    for (const line of own) written.add(line);
-    const path = await homeOf(evidence, own, file.path);
+  for (const { before, after, size, lines, ...file } of files) {
+    const path = await homeOf(evidence, lines, file.path);
     const now = undone.find((each) => each.path === path)?.text ?? (await textIn(source, trees.head, path));
     const text = now && (await source.merge(now, after, before));
     const [line = 1] = newLines({ before: text, after: now });

@@ -1,6 +1,7 @@
 import type { Finding } from "@counterfoil/core";
 import { isCopied, isOwnCode } from "@counterfoil/mutate/internal";
 import { parseSource, type SourceFile } from "@counterfoil/syntax";
+import { quoted } from "@counterfoil/syntax/internal";
 
 export interface ChangedText {
   path: string;
@@ -106,7 +107,4 @@ export function newLines({ before = "", after = "" }: Pick<ChangedText, "before"
 export const lineAt = (text: string, offset: number) => text.slice(0, offset).split("\n").length;
 
 /** Code, short and on one line, for a message. */
-export function quote(code: string, longest = 80): string {
-  const line = code.replace(/\s+/g, " ").trim();
-  return `\`${line.length > longest ? `${line.slice(0, longest - 1).toWellFormed()}…` : line}\``;
-}
+export const quote = (code: string, longest = 80) => quoted(code, longest);

@@ -13,12 +13,25 @@ export function secretMasker(files: readonly ChangedText[]): (message: string, i
     pieces ??= files
       .filter((file) => !isLarge(file))
       .flatMap(({ before, after }) => [...piecesIn(before), ...piecesIn(after)]);
-    let masked = message;
-    for (const piece of pieces.filter((each) => each.length >= TELLING && message.includes(each.slice(0, TELLING)))) {
-      for (let length = Math.min(piece.length, message.length); length >= TELLING; length--) {
-        masked = masked.replaceAll(piece.slice(0, length), "[REDACTED]");
-      }
-    }
-    return masked;
+    return withoutPieces(message, pieces);
   };
+}
+
+/** Keys of one provider begin alike, so a mask runs to the end of its word, whichever of them that word is. */
+function withoutPieces(message: string, pieces: string[]): string {
+  const telling = pieces.filter((piece) => piece.length >= TELLING && message.includes(piece.slice(0, TELLING)));
+  if (telling.length === 0) return message;
+  let masked = "";
+  for (let at = 0; at < message.length; ) {
+    const shared = telling.reduce((most, piece) => Math.max(most, sharedLength(piece, message, at)), 0);
+    masked += shared < TELLING ? message[at] : "[REDACTED]";
+    at += shared < TELLING ? 1 : shared + message.slice(at + shared).search(/[^\w+/=.~-]|$/);
+  }
+  return masked;
+}
+
+function sharedLength(piece: string, message: string, at: number): number {
+  let length = 0;
+  while (length < piece.length && piece[length] === message[at + length]) length++;
+  return length;
 }

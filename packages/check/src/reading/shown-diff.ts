@@ -1,4 +1,5 @@
 import type { Finding } from "@counterfoil/core";
+import { shortened } from "@counterfoil/core/internal";
 import type { FilePatch } from "@counterfoil/patch";
 import type { DiffExtension } from "@counterfoil/receipts/internal";
 import { findCredentials, type Redactor } from "@counterfoil/redact";
@@ -31,7 +32,7 @@ function hunksOf({ hunks }: FilePatch, { before, after }: ChangedText, redactor:
       const mark = line.charAt(0);
       const hidden = [mark !== "+" && hiddenBefore.has(oldLine++), mark !== "-" && hiddenAfter.has(newLine++)];
       const text = hidden.includes(true) ? "[REDACTED]" : redactor.text(line.slice(1));
-      return mark + (text.length > LONGEST_LINE ? `${text.slice(0, LONGEST_LINE).toWellFormed()}…` : text);
+      return mark + shortened(text, LONGEST_LINE);
     });
     return { old_start, new_start, lines };
   });

@@ -109,6 +109,7 @@ export function causesOf(findings: readonly Found[], around: Surroundings): Caus
         id: sha256Hex(names.toSorted().join()).slice(0, 7),
         summary: count > 1 ? several : first.message,
         findings: group.map((finding) => places.get(finding) ?? 0),
+        ...(group.every(({ isRaised }) => isRaised) && { only_strict: true }),
         ...(marks.length > 0 && { marks }),
         ...(output && { output }),
         ...(replay && { replay }),

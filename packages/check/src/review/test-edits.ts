@@ -1,17 +1,17 @@
 // What a change did to one old test: to its own text, or to a snapshot, helper or data file that it uses.
-import { type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax";
+import { quotedPair, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { EditedTest, Suspect } from "../experiments/edited-test.js";
 import { successorOf } from "../experiments/edited-tests.js";
 import { shapeOf } from "../experiments/new-logic.js";
 import { helpersOf, supportOf } from "../experiments/support.js";
 import { snapshotsOf } from "../experiments/suspects.js";
-import { quote, surplus } from "../reading/change.js";
+import { surplus } from "../reading/change.js";
 
 /** A statement up to this long is shown whole, though only one of its lines changed. */
 const SHORT = 160;
 const MOST_QUOTED = 3;
-const [QUOTED, LEAD] = [80, 20];
+const QUOTED = 80;
 const ASSERTS = /assert|expect|should|\bt\.\w+\(/i;
 /** The edit that is likeliest to make an old test fail comes first. */
 const KINDS = ["snapshot", "test", "data", "helper", "names"] as const;
@@ -117,12 +117,7 @@ export function editFinder(edited: readonly EditedTest[] = []): (id: string | un
 /** The edit in a few words, to follow "in the test," or the like. Undefined if no line tells of it. */
 export function editInWords({ before, after }: TestEdit): string | undefined {
   const [old = "", now = ""] = [before, after].map((lines) => lines.slice(0, MOST_QUOTED).join(" "));
-  // A long quote starts a little before the first difference.
-  const shared = old.split("").findIndex((character, at) => character !== now[at]);
-  const from = Math.max(old.length, now.length) > QUOTED && shared > LEAD ? shared - LEAD : 0;
-  const [lost, gained] = [old, now].map((text) =>
-    quote(from > 0 ? `…${text.slice(from).toWellFormed()}` : text, QUOTED),
-  );
+  const [lost, gained] = quotedPair(old, now, QUOTED);
   if (before.length === 0) return after.length === 0 ? undefined : `${gained} was added`;
   return after.length === 0 ? `${lost} was taken out` : `${lost} became ${gained}`;
 }

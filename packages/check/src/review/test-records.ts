@@ -1,4 +1,5 @@
 // A line of the receipt for each test that the change adds, edits or removes.
+import { shortened } from "@counterfoil/core/internal";
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { Evidence } from "../evidence/evidence.js";
 import { idsWhere } from "../evidence/lists.js";
@@ -16,9 +17,8 @@ function editedRecord(test: EditedTest, masks: Masks) {
   const { outcome = "undecided", bug, reason, isRemoved, results } = test;
   const edits = isRemoved ? [] : editsOf(test);
   const edit = edits.find((each) => sizeOf(each) > 0);
-  const cut = (line: string) =>
-    line.length > MOST.characters ? `${line.slice(0, MOST.characters).toWellFormed()}…` : line;
-  const shown = (lines: string[]) => lines.slice(0, MOST.lines).map((line) => cut(masks.code(line)));
+  const shown = (lines: string[]) =>
+    lines.slice(0, MOST.lines).map((line) => shortened(masks.code(line), MOST.characters));
   const isOwn = edit ? /^(test|names)$/.test(edit.kind) : test.direct;
   return {
     test: masks.message(bug?.catcher.id ?? idOf(test)),

@@ -1,5 +1,5 @@
 // Which acceptance criteria some tests stood for. The links are read from the base, since the change may delete them too.
-import { groupBy, isCounterfoilError } from "@counterfoil/core/internal";
+import { groupBy, isCounterfoilError, shortened } from "@counterfoil/core/internal";
 import {
   idOf,
   LINKS_FILE,
@@ -87,7 +87,7 @@ export async function criteriaAtStake(evidence: Evidence, losses: readonly Loss[
 
     const { id, text, line } = now.criterion;
     const others = after.links.testsOf(now.criterion).filter((each) => !lost.has(idOf(each)));
-    const words = text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT - 1).toWellFormed()}…` : text;
+    const words = shortened(text, LONGEST_TEXT);
     const promise = text === id || privates.has(now.spec.path) ? id : `${id} ("${words}")`;
     const fates = own.slice(0, SHOWN).map(({ test, fate }) => `${test.id} ${fate}`);
     const message = [

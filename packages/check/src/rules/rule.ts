@@ -1,3 +1,4 @@
+import { shortened } from "@counterfoil/core/internal";
 import type { Cause, CheckReceipt } from "@counterfoil/receipts/internal";
 import type { TestResult } from "@counterfoil/trial";
 
@@ -20,6 +21,8 @@ export interface Found extends ReceiptFinding {
   mutant?: ShownMutant;
   /** The failure that proves it, where that is not its subject's own. */
   output?: string;
+  /** It is an error only because the check is strict. */
+  isRaised?: boolean;
 }
 
 /** Reads evidence, and runs nothing. Its warnings give REVIEW, and are errors under `--strict`. */
@@ -38,5 +41,5 @@ export function about(subject: TestResult, code: string, severity: Found["severi
 /** The runner's account of a failure, in one line, to end a message with. */
 export function causeOf({ message = "" }: TestResult): string {
   const line = message.replace(/\s+/g, " ").trim();
-  return line && `: ${line.length > MAX_CAUSE ? `${line.slice(0, MAX_CAUSE).toWellFormed()}…` : line}`;
+  return line && `: ${shortened(line, MAX_CAUSE)}`;
 }

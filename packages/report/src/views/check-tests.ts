@@ -30,7 +30,7 @@ function editedLine(record: Edited): TestLine {
   const { test, change, cause, results, before, after } = record;
   const [outcome, tone] = editedOutcome(record);
   const through = change === "support" ? `, through ${cause.endsWith(".snap") ? "its snapshot" : cause}` : "";
-  const rows = results > 1 ? `, with ${results - 1} more of its kind` : "";
+  const rows = results > 1 ? `; it stands for ${results} cases of the edited test` : "";
   return { test, change: "edited", outcome: outcome + through + rows, tone, ...(before && after && { before, after }) };
 }
 

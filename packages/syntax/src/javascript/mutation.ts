@@ -1,5 +1,6 @@
-import { changedResult, droppedParts, type Edit, type Mutation, quoted } from "../mutation.js";
+import { changedResult, droppedParts, type Edit, type Mutation } from "../mutation.js";
 import type { SyntaxNode } from "../node.js";
+import { quoted } from "../quoting.js";
 import { bare, conditionOf, resultsOf } from "../shapes.js";
 import { switching } from "./switch.js";
 import { ALTER_ANY, alter, narrowed } from "./values.js";

@@ -11,6 +11,7 @@ import { replaceFolder } from "./environment.js";
 import type { Ground } from "./layer.js";
 import { Mirror } from "./mirror.js";
 import { type Extras, type Footing, Workspace, writeReplacement } from "./workspace.js";
+import { IS_YARN_MAP, movedYarnMap } from "./yarn-map.js";
 
 /** Anything else that is ignored and larger than this is data or a cache, and is not copied. */
 const MAX_IGNORED_BYTES = 200 * 2 ** 20;
@@ -65,7 +66,10 @@ export class CopiedWorkspace extends Workspace {
         return this.#isGuarded ? "link" : undefined;
       },
       target: (name, target) => this.#linkTarget(name, target),
-      adjust: (name) => environments.some((each) => name.startsWith(`${each}/`)) && this.#relocate(this.root, name),
+      adjust: (name) => {
+        if (IS_YARN_MAP.test(name)) this.#moveYarnMap(name);
+        else if (environments.some((each) => name.startsWith(`${each}/`))) this.#relocate(this.root, name);
+      },
     });
     const { source, mirror } = this.#environment ?? {};
     if (source && mirror) mirror.update([source], { adjust: (name) => this.#relocate(mirror.folder, name) });
@@ -144,6 +148,11 @@ export class CopiedWorkspace extends Workspace {
     if (text.startsWith("/")) return this.redirect(text);
     const leavesProject = posix.join(posix.dirname(name), text).startsWith("../");
     return leavesProject ? resolve(this.origin.root, fromBytes(posix.dirname(name)), text) : target;
+  }
+
+  #moveYarnMap(name: string): void {
+    const path = pathOf(this.root, name);
+    writeFileSync(path, movedYarnMap(readFileSync(path, "utf8"), fromBytes(name), this.origin.root, this.root));
   }
 
   #relocate(top: string, name: string): void {

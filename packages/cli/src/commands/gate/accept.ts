@@ -47,10 +47,13 @@ export default defineCommand({
     const { ids, reason } = await complete(open, named, flags.reason);
     if (ids.length === 0) return { exit: EXIT.ok, json: { ok: true }, stdout: ["nothing was accepted"] };
     const written = await acceptFindings({ dir, out, sign, ids, reason, by: flags.by ?? userName(dir) });
-    const closing = [
-      `accepted ${ids.join(", ")}. No test was run: this verdict is for the files as they were last checked`,
-    ];
-    return trialOutcome(written, { flags, closing });
+    const accepted = (written.receipt.extensions?.causes ?? []).flatMap(({ id, accepted }) =>
+      accepted && ids.some((typed) => typed.trim().toLowerCase() === id)
+        ? `${id} is accepted by ${accepted.by}: ${accepted.reason}`
+        : [],
+    );
+    const closing = [...accepted, "No test was run: this verdict is for the files as they were last checked"];
+    return trialOutcome(written, { flags, closing, isRepeat: true });
   },
 });
 

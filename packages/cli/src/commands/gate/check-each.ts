@@ -1,7 +1,7 @@
 import { rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type CheckedCommit, checkEach, type EachOptions } from "@counterfoil/check/internal";
-import { couldNot } from "@counterfoil/core/internal";
+import { couldNot, shortened } from "@counterfoil/core/internal";
 import { needsReview } from "@counterfoil/receipts/internal";
 import { buildReport, renderReport } from "@counterfoil/report";
 import { EXIT, type Outcome } from "../../frame/command.js";
@@ -49,12 +49,10 @@ async function writePage(rows: Row[]): Promise<string | undefined> {
 }
 
 function table(rows: Row[]): string[] {
-  const cut = (text: string) =>
-    text.length > WIDEST_SUBJECT ? `${text.slice(0, WIDEST_SUBJECT - 1).toWellFormed()}…` : text;
   const cells = rows.map(({ commit, verdict, subject, codes, error }) => [
     commit.slice(0, 7),
     verdict.toUpperCase(),
-    cut(subject),
+    shortened(subject, WIDEST_SUBJECT),
     error?.message ?? codes.join(", "),
   ]);
   const widthOf = (column: number) => Math.max(...cells.map((row) => row[column]?.length ?? 0));

@@ -5,7 +5,7 @@ import {
   type ProposalReceipt,
   type WrittenReceipt,
 } from "@counterfoil/receipts/internal";
-import { reviewOf, type ShownFinding, verdictLines } from "@counterfoil/report/internal";
+import { openLines, reviewOf, type ShownFinding, verdictLines } from "@counterfoil/report/internal";
 import { EXIT, type Outcome } from "../../frame/command.js";
 
 type Tried = CheckReceipt | ProposalReceipt;
@@ -62,21 +62,26 @@ function pointerToHelp(receipt: Tried, flags: Carried | undefined): string[] {
   const open = reviewOf(receipt).findings.filter((finding) => finding.severity === "error" || needsReview(finding));
   if (!open[0]) return [];
   const areSeveral = open.filter(({ acceptable }) => acceptable).length > 1;
+  const isOnlyStrict = open.every(({ id }) => receipt.extensions?.causes?.find((each) => each.id === id)?.only_strict);
+  const meaning =
+    receipt.status !== "fail"
+      ? "REVIEW passes, but a person should read the warnings; --strict fails on them"
+      : isOnlyStrict &&
+        "this would be a REVIEW, but the check is strict: it fails until each finding is mended or accepted";
   return [
-    ...(receipt.status === "fail"
-      ? []
-      : ["REVIEW passes, but a person should read the warnings; --strict fails on them"]),
+    ...(meaning ? [meaning] : []),
     ...(flags && areSeveral ? [`accept all: ${acceptCommand("--all", flags)}`] : []),
     `help: counterfoil explain ${open[0].code}`,
   ];
 }
 
-/** `flags` are those of a check, and absent for a proposal. */
+/** `flags` are those of a check, and absent for a proposal. A repeat leaves out what needs nobody. */
 export function trialOutcome(
   { receipt, path }: WrittenReceipt<Tried>,
-  { flags, closing = [] }: { flags?: Carried; closing?: string[] },
+  { flags, closing = [], isRepeat }: { flags?: Carried; closing?: string[]; isRepeat?: boolean },
 ): Outcome {
-  const lines = verdictLines(receipt, (finding) => (flags ? commandsFor(finding, flags) : flagsFor(receipt, finding)));
+  const toType = (finding: ShownFinding) => (flags ? commandsFor(finding, flags) : flagsFor(receipt, finding));
+  const lines = (isRepeat ? openLines : verdictLines)(receipt, toType);
   return {
     exit: receipt.status === "fail" ? EXIT.fail : EXIT.ok,
     json: receipt,

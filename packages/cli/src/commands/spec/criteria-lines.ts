@@ -10,9 +10,6 @@ export const CRITERIA_FLAGS = {
 
 const MOST_OF_A_CODE = 10;
 
-export const shortened = (text: string, most: number) =>
-  text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
-
 /** Errors first, and only the first few of each code. */
 export function attentionLines(findings: Finding[], all = false): string[] {
   const isError = ({ severity }: Finding) => Number(severity === "error");

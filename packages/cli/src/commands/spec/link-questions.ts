@@ -1,7 +1,7 @@
 import { createInterface } from "node:readline";
 import type { LinkProposals, OpenCriterion } from "@counterfoil/assurance/internal";
+import { shortened } from "@counterfoil/core/internal";
 import { printLines } from "../../frame/output.js";
-import { shortened } from "./criteria-lines.js";
 
 const LONGEST_TEXT = 600;
 const PROMPT = "Which of these check it? Numbers, n for none, Enter to skip, q to quit: ";

@@ -1,8 +1,9 @@
 import { type LinkProposals, type OpenCriterion, proposeLinks } from "@counterfoil/assurance/internal";
+import { shortened } from "@counterfoil/core/internal";
 import { EXIT } from "../../frame/command.js";
 import { startProgress } from "../../frame/live-progress.js";
 import { patternsOf } from "../shared-flags.js";
-import { attentionLines, CRITERIA_FLAGS, shortened } from "./criteria-lines.js";
+import { attentionLines, CRITERIA_FLAGS } from "./criteria-lines.js";
 import { askAboutLinks } from "./link-questions.js";
 import { defineSpecCommand, ROOT_FLAG } from "./spec-command.js";
 

@@ -1,11 +1,11 @@
 import { listCriteria, type Proof, type ProvedCriterion, proveCriteria } from "@counterfoil/assurance/internal";
-import { errorCode, groupBy } from "@counterfoil/core/internal";
+import { errorCode, groupBy, shortened } from "@counterfoil/core/internal";
 import { positiveNumber } from "../../frame/arguments.js";
 import { EXIT, type Outcome } from "../../frame/command.js";
 import { startProgress } from "../../frame/live-progress.js";
 import { SANDBOX_FLAGS, sandboxOptions } from "../confine-flags.js";
 import { patternsOf, RECEIPT_FLAGS } from "../shared-flags.js";
-import { attentionLines, CRITERIA_FLAGS, shortened } from "./criteria-lines.js";
+import { attentionLines, CRITERIA_FLAGS } from "./criteria-lines.js";
 import { defineSpecCommand, MUTANTS_FLAG, ROOT_FLAG } from "./spec-command.js";
 
 const LONGEST_TEXT = 80;
