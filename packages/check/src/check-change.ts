@@ -101,7 +101,7 @@ async function examine(source: Source, options: CheckOptions) {
         [
           changes.some(({ path }) => path === "counterfoil.json"),
           "config_not_in_force",
-          `This version of counterfoil.json was not used: settings are read from the base, ${base.revision}.`,
+          `This version of counterfoil.json was not used: settings are read from the base, ${base.revision}. It counts once it is there.`,
         ],
         [staged, "unstaged_unobserved", "Only what is staged was judged."],
       ]),

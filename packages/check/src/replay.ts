@@ -80,7 +80,10 @@ export async function replayFinding(options: ReplayOptions): Promise<Replayed> {
               if (passing?.length === 0) return runPlainly(suite, tree, []);
               const proof = await experiment.confirm(side, { texts }, passing);
               const outcome = isCaught(proof) ? "failed" : isMissed(proof) ? "passed" : "not_run";
-              return { outcome, output: proof.output } as const;
+              // A runner may be told to print no failure for a mutant.
+              const [{ message = "" } = {}] = proof.catchers;
+              const isTold = proof.output.includes(message.split("\n", 1).join());
+              return { outcome, output: isTold ? proof.output : `${proof.output.trimEnd()}\n${message}\n` } as const;
             },
           );
       runs.push({ tests, ran, outcome: run.outcome, output: masksFor(change).code(run.output) });

@@ -76,6 +76,21 @@ describe("each command that a check prints works when it is pasted", () => {
     ]);
   });
 
+  it.skipIf(lacks("python3", "-m", "pytest", "--version"))("for pytest, with the values that differed", () => {
+    const test =
+      "from fee import fees\ndef test_the_fees_of_a_small_and_of_a_large_order():\n    assert fees() == [5, 0]\n";
+    const cwd = tempRepo({
+      ".gitignore": "receipts\n",
+      "fee.py": "def fees():\n    return [5, 0]\n",
+      "test_fee.py": test,
+    });
+    writeFiles(cwd, { "test_fee.py": test.replace(" == [5, 0]", " is not None") });
+    const [{ id }] = counterfoil(["check", "--json"], { cwd }).json.extensions.causes;
+    const { stdout } = counterfoil(["replay", id], { cwd });
+    expect(stdout).toMatch(/\| .*assert .* == \[5, 0\]/);
+    expect(stdout).not.toContain("Use -v");
+  });
+
   it("for a proposal", () => {
     const { paste } = changed({});
     const patch = `--- /dev/null\n+++ b/a b.py\n@@ -0,0 +1,2 @@\n${STUB["a.py"].replace(/^(?=.)/gm, "+")}`;

@@ -32,7 +32,8 @@ export async function readSpec(
   { found = false } = {},
 ): Promise<Spec | undefined> {
   const atHome = FORMATS.find(({ home }) => home?.test(path));
-  const text = plainText(content);
+  // Text pasted from a web page has no-break spaces, after which Markdown sees no list or heading.
+  const text = plainText(content).replaceAll("\u00a0", " ");
   if (found && !atHome && !ACCEPTANCE_CRITERIA.test(text)) return undefined;
   if (content.length > MAX_SPEC_BYTES)
     throw new CounterfoilError("too_large", `it is larger than ${MAX_SPEC_BYTES / 2 ** 20} MiB; split it`);

@@ -88,6 +88,7 @@ it.each(FILES)("reads %s, however it was saved", async (_, path, text, expected)
   const saved = `\ufeff${text.replaceAll("\n", " \r\n")}`;
   for (const encoding of ["utf8", "utf16le"])
     expect(await readSpec(path, Buffer.from(saved, encoding))).toEqual(await readSpec(path, text));
+  expect(await readSpec(path, text.replaceAll(" ", "\u00a0"))).toEqual(await readSpec(path, text));
 });
 
 it.each([

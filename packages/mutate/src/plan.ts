@@ -22,6 +22,9 @@ const PLANTERS: Planter[] = [(node, { mutation }) => mutation.editsAt(node), con
 const NO_BEHAVIOUR =
   /^(require|import|debug|(\w+\.)*_?(log|logger|logging|slog)\.(debug|trace|info|log|warn|warning|error|exception|print)\w*|console\.(debug|trace))$/i;
 
+/** A minified file is one line. */
+const LONGEST_LINE = 500;
+
 const isUnparsed = (node: SyntaxNode, { unparsed }: SourceFile) =>
   unparsed.some(({ line, endLine }) => line <= node.line && node.endLine <= endLine);
 
@@ -68,9 +71,10 @@ export function planMutants(file: SourceFile, { within, lines, words = new Set()
   return withoutSecrets([...mutants.values()], file).sort((a, b) => a.start - b.start);
 }
 
-export function mutantOf({ path }: SourceFile, edit: Edit): Mutant {
+export function mutantOf({ path, text }: SourceFile, edit: Edit): Mutant {
   const { node, kind, replacement, end = node.end } = edit;
-  const description = edit.description ?? `${becomes(node.text, replacement)}${contextOf(node)}`;
+  const description =
+    edit.description ?? `${becomes(node.text, replacement)}${contextOf(node) || columnOf(node, text)}`;
   const mutant = {
     path,
     line: node.line,
@@ -135,4 +139,14 @@ function contextOf({ text, parent }: SyntaxNode): string {
   // Quoted text may be a secret.
   const isPlain = around && /^[^\n"'`]{1,50}$/.test(around.text);
   return /^[\w.]{1,5}$/.test(text) && isPlain ? ` in ${quoted(around.text)}` : "";
+}
+
+/** Tells apart two pieces of one line that read the same. */
+function columnOf(node: SyntaxNode, source: string): string {
+  const start = source.lastIndexOf("\n", node.start) + 1;
+  const line = source
+    .slice(start, start + LONGEST_LINE)
+    .split("\n", 1)
+    .join();
+  return line.indexOf(node.text) === line.lastIndexOf(node.text) ? "" : ` in column ${node.start - start + 1}`;
 }

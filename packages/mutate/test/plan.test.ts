@@ -173,3 +173,11 @@ test("a long text is quoted where its mutant differs", async () => {
   expect(quotes.length).toBeGreaterThan(5);
   expect(quotes.filter((pair) => new Set(pair.split("\n")).size < 2)).toEqual([]);
 });
+
+test("two mutants of one line do not read the same", async () => {
+  const file = await parseSource("a.py", 'def pad(text):\n    return text.lstrip("zero") or "zero"\n');
+  const said = planMutants(file).flatMap(({ description }) =>
+    description.startsWith('`"zero"` becomes') ? description : [],
+  );
+  expect([...new Set(said.map((each) => /column \d+$/.exec(each)?.[0]))]).toEqual(["column 24", "column 35"]);
+});

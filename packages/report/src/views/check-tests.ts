@@ -30,7 +30,7 @@ function editedLine(record: Edited): TestLine {
   const { test, change, cause, results, before, after } = record;
   const [outcome, tone] = editedOutcome(record);
   const through = change === "support" ? `, through ${cause.endsWith(".snap") ? "its snapshot" : cause}` : "";
-  const rows = results > 1 ? `; it stands for ${results} cases of the edited test` : "";
+  const rows = results > 1 ? `; so for ${results - 1} other case(s) of the same test` : "";
   return { test, change: "edited", outcome: outcome + through + rows, tone, ...(before && after && { before, after }) };
 }
 

@@ -120,7 +120,9 @@ def message_of(report):
     crash = getattr(report.longrepr, "reprcrash", None)
     lines = str(report.longrepr).splitlines()
     errors = [line[1:].strip() for line in lines if line.startswith("E ")]
-    return crash.message if crash else "\n".join(errors or lines[-5:])
+    message = crash.message if crash else "\n".join(errors or lines[-5:])
+    # In a finding, this advice would read as ours.
+    return message.replace("\n  Use -v to get more diff", "")
 
 
 def trace_of(report):
