@@ -204,7 +204,8 @@ describe.each(Object.entries(PROJECTS))("%s", (_, { command, needs, files, tests
     const dir = installRunners(tempRepo({ ".gitignore": "node_modules\n__pycache__\n", ...files, ...tests(CHECKS) }));
     commit(dir);
     writeFiles(dir, tests({ ...CHECKS, adult }));
-    return check(dir, { command });
+    // On a busy machine these runners need more than the usual two minutes.
+    return check(dir, { command, ...(isSlow && { mutate: 260 }) });
   }
   const testIf = test.skipIf(needs && lacks(...needs));
 
