@@ -21,7 +21,8 @@ const POM = `<project><modelVersion>4.0.0</modelVersion>${named("shop", "shop", 
 export default function (scratch) {
   const cwd = join(scratch, "maven");
   layOut(cwd, "maven", () => ({ "pom.xml": POM }));
-  time({ argv: ["mvn", "-B", "-q", "test"], cwd });
+  // Whatever either tool must download is fetched before it is timed.
+  time({ argv: ["mvn", "-B", "-q", "test", "pitest:mutationCoverage", "-DskipPitest=true"], cwd });
   const options = ["-DtargetClasses=shop.added*", "-DtargetTests=shop.*", "-Dthreads=2", "-DoutputFormats=CSV"];
   const pit = {
     argv: ["mvn", "-B", "-q", "test-compile", "pitest:mutationCoverage", ...options],
