@@ -8,7 +8,7 @@ export { applying, type Limitation } from "./findings.js";
 export * from "./index.js";
 export { isJsonObject, jsonPointer } from "./json.js";
 export { withLock } from "./lock.js";
-export { ensureUserFolder, realLocation, relativeInside, userFolderPath } from "./paths.js";
+export { ensureUserFolder, linkTarget, realLocation, relativeInside, userFolderPath } from "./paths.js";
 export { pause } from "./pause.js";
 export { inParallel } from "./pool.js";
 export { makeScratchFolder, removeFolder } from "./scratch.js";

@@ -23,7 +23,7 @@ export function realLocation(path: string): string {
   return target === undefined ? here : realLocation(resolve(parent, target));
 }
 
-function linkTarget(path: string): string | undefined {
+export function linkTarget(path: string): string | undefined {
   try {
     return readlinkSync(path);
   } catch {

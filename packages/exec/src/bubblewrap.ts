@@ -4,9 +4,6 @@ import { relativeInside, UsageError } from "@counterfoil/core/internal";
 import type { Confinement } from "./confinement.js";
 import { requireHelper } from "./programs.js";
 
-/** bubblewrap writes here whether the command started, which its exit code does not tell. */
-export const STATUS_DESCRIPTOR = 3;
-
 const ENV = "/usr/bin/env";
 const STOP_SIGNALS = "INT,QUIT,TERM,HUP";
 /** A fresh folder, since a name that a tool reuses in /tmp may be there already, read-only. */
@@ -37,10 +34,14 @@ export function requireBubblewrap(network: boolean): string {
  * The programs, each with its arguments, that in turn lead to a confined command. bubblewrap would die of a signal
  * that is meant for the command and take it along, so it is made deaf, and the command is given its hearing back.
  */
-export function bubblewrapWrappers(confinement: Confinement, cwd: string, mentioned: string): string[][] {
+export function bubblewrapWrappers(
+  confinement: Confinement,
+  cwd: string,
+  mentioned: string,
+  flags: string[] = [],
+): string[][] {
   const { network } = confinement;
   const start = ["--dir", PRIVATE_TEMP, "--setenv", "TMPDIR", PRIVATE_TEMP, "--chdir", cwd];
-  const status = ["--json-status-fd", String(STATUS_DESCRIPTOR)];
   return [
     [ENV, `--ignore-signal=${STOP_SIGNALS}`],
     [
@@ -48,7 +49,7 @@ export function bubblewrapWrappers(confinement: Confinement, cwd: string, mentio
       ...isolation(network),
       ...mounts(confinement, `${cwd} ${mentioned}`),
       ...start,
-      ...status,
+      ...flags,
     ],
     [ENV, `--default-signal=${STOP_SIGNALS}`],
     // env would take a program with "=" in its name for a variable.

@@ -1,7 +1,7 @@
 import { constants } from "node:os";
 import type { Writable } from "node:stream";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Launched, launch } from "./launch.js";
+import { type Launched, launch, launchProblem } from "./launch.js";
 import type { LaunchOptions } from "./launch-options.js";
 import { type Relay, relay } from "./output.js";
 import { isOverCap, METER_MS } from "./sandbox/caps.js";
@@ -35,6 +35,8 @@ export interface Execution {
   interrupted: boolean;
   /** Why it could not be started. */
   launchError?: string;
+  /** True if that was the fault of its sandbox or tracer. */
+  wrapperFailed?: boolean;
   /** How many processes outlived the command and had to be ended. */
   survivors: number;
   /** True if one could not be ended, or a process that we cannot find still holds the output open. */
@@ -69,10 +71,13 @@ export async function execute(options: ExecuteOptions): Promise<Execution> {
   const seconds = Number((process.hrtime.bigint() - began) / 1_000_000n) / 1000;
   const { survivors, ended } = await (child.release ? endSandbox(child, relays) : endSurvivors(child, stop));
   const drained = await drain(relays);
-  if (!(await child.finish()) && !stop && exit.signal === null) {
-    const [cause] = firstWords.split("\n");
+  const unstarted = await child.finish();
+  if (unstarted && !stop && exit.signal === null) {
+    const failed = { ...idle, interrupted: false };
+    if (unstarted.code) return { ...failed, launchError: launchProblem(unstarted, options.command[0] ?? "") };
+    const [cause] = (unstarted.complaint ?? firstWords).split("\n");
     const launchError = `it could not be started confined or traced${cause && ` (${cause})`}`;
-    return { ...idle, interrupted: false, launchError };
+    return { ...failed, launchError, wrapperFailed: true };
   }
   const [timedOut, interrupted] = [stop?.cause === "timedOut", stop?.cause === "interrupted"];
   const facts = { ...(child.writes && { writes: child.writes }), ...(stop?.cause === "overran" && { overran: true }) };

@@ -11,6 +11,7 @@ import { ProcessTree } from "./process-tree.js";
 import { findProgram } from "./programs.js";
 import type { Writes } from "./sandbox/sandbox.js";
 import type { Exit } from "./trace/reader.js";
+import type { Unstarted } from "./wrap.js";
 
 export interface Launched {
   tree: ProcessTree;
@@ -20,8 +21,8 @@ export interface Launched {
   writes?: Writes;
   /** Has a sandbox end all that still runs in it. */
   release?(): void;
-  /** Once the tree has ended: whether the command itself ever started, rather than only what wraps it. */
-  finish(): Promise<boolean>;
+  /** For when the tree has ended. */
+  finish(): Promise<Unstarted | undefined>;
 }
 
 /** Starts the command, or says why it could not be started. */
@@ -41,6 +42,7 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
   const [outermost = "", ...args] = wrapped?.command ?? command;
   const pipes = tty || options.sockets ? undefined : openPipes(2);
   const outputs = tty ? [tty === "stderr" ? 2 : 1, 2] : pipes?.map(({ writeEnd }) => writeEnd);
+  const [output = "pipe", errors = "pipe"] = outputs ?? [];
   let child: ChildProcess;
   try {
     child = spawn(outermost, args, {
@@ -53,7 +55,7 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
       },
       // A session of its own keeps a terminal's Ctrl-C from reaching it twice, but would cost it the terminal.
       detached: !tty,
-      stdio: [inputCopy ?? input, ...(outputs ?? (["pipe", "pipe"] as const)), ...(wrapped?.extraStdio ?? [])],
+      stdio: [inputCopy ?? input, output, ...(wrapped?.stdio(errors) ?? [errors])],
     });
     if (child.pid === undefined) throw (await once(child, "error"))[0];
   } catch (error) {
@@ -72,25 +74,26 @@ export async function launch(options: LaunchOptions): Promise<Launched | { launc
       settle({ exitCode, signal });
     }),
   );
-  let finished: Promise<boolean> | undefined;
+  let finished: Promise<Unstarted | undefined> | undefined;
   const finish = () => {
-    finished ??= wrapped?.finish() ?? Promise.resolve(true);
+    finished ??= wrapped?.finish() ?? Promise.resolve(undefined);
     return finished;
   };
   // A tracer that has gone without a word of the command's end was killed.
   const lost = async () => ({ ...(await gone.finally(finish)), traceLost: true as const });
   const exited = wrapped?.exited ? Promise.race([wrapped.exited, lost()]) : gone;
-  const [stdout, stderr] = [pipes?.[0]?.reader ?? child.stdout, pipes?.[1]?.reader ?? child.stderr];
+  const stdout = pipes?.[0]?.reader ?? child.stdout;
+  const stderr = pipes?.[1]?.reader ?? (child.stdio[wrapped?.stderr ?? 2] as Readable | null);
   return { tree, exited, finish, stdout, stderr, writes: wrapped?.writes, release: wrapped?.release };
 }
 
-function launchProblem(error: unknown, program: string, cwd: string): string {
+export function launchProblem(error: unknown, program: string, cwd?: string): string {
   const code = errorCode(error);
   if (program === "") return "the program's name is empty";
   if (code === "EACCES") return `${program} may not be executed: permission denied`;
   if (code === "E2BIG") return "the arguments are too long for this system";
   if (code !== "ENOENT") return `${program}: ${code ?? String(error)}`;
-  if (!statSync(cwd, { throwIfNoEntry: false })) return "the working folder does not exist";
+  if (cwd !== undefined && !statSync(cwd, { throwIfNoEntry: false })) return "the working folder does not exist";
   const advice = /\s/.test(program) ? "; no shell reads the command, so for a whole line use sh -c" : "";
   return `${program}${program.includes("/") ? ", or its interpreter, was not found" : " was not found on PATH"}${advice}`;
 }

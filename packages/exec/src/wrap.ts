@@ -2,13 +2,25 @@ import type { ChildProcess } from "node:child_process";
 import { resolve } from "node:path";
 import type { Readable } from "node:stream";
 import { text } from "node:stream/consumers";
-import { bubblewrapWrappers, STATUS_DESCRIPTOR } from "./bubblewrap.js";
+import { bubblewrapWrappers } from "./bubblewrap.js";
 import type { LaunchOptions } from "./launch-options.js";
+import { lastStep, STARTED } from "./sandbox/last-step.js";
 import { enterOverlay } from "./sandbox/overlay.js";
-import { type Entrance, LIFELINE, type Writes } from "./sandbox/sandbox.js";
+import { COMMANDS_STDERR, type Entrance, LIFELINE, type Writes } from "./sandbox/sandbox.js";
 import { enterGuard } from "./sandbox/write-guards.js";
 import type { Exit } from "./trace/reader.js";
 import { startTracer } from "./trace/strace.js";
+
+/** bubblewrap writes here whether the command started, which its exit code does not tell. */
+const STATUS_DESCRIPTOR = 3;
+
+/** Why only what wraps a command ever ran. */
+export interface Unstarted {
+  /** Set if the fault is the program's own, as `ENOENT` is. */
+  code?: string;
+  /** What the wrappers said, where that is kept apart from the command's output. */
+  complaint?: string;
+}
 
 /** A command in a sandbox, or behind bubblewrap, strace or both. */
 export interface Wrapped {
@@ -16,13 +28,15 @@ export interface Wrapped {
   env?: Record<string, string>;
   writes?: Writes;
   release?(): void;
-  /** Descriptors after the first three. */
-  extraStdio: "pipe"[];
+  /** The descriptors after stdin and stdout. */
+  stdio(stderr: number | "pipe"): (number | "pipe")[];
+  /** Which of them takes the command's stderr. Default: 2. */
+  stderr?: typeof COMMANDS_STDERR;
   /** Set where the outermost program outlives the command. */
   exited?: Promise<Exit>;
   attach(child: ChildProcess): void;
-  /** Once all have ended: whether the command itself ever started. */
-  finish(): Promise<boolean>;
+  /** For when all have ended. */
+  finish(): Promise<Unstarted | undefined>;
 }
 
 export function wrap(
@@ -31,46 +45,47 @@ export function wrap(
 ): Wrapped {
   const folder = resolve(cwd);
   const mentioned = [...command, ...Object.values(env)].join("\n");
-  if (sandbox?.kind === "overlay") return onLifeline(command, enterOverlay(sandbox, folder, "PWD" in env));
-  if (sandbox)
-    return onLifeline(command, enterGuard(sandbox, folder, marker, mentioned), sandbox.kind === "bubblewrap");
-  const wrappers = confine ? bubblewrapWrappers(confine, folder, mentioned) : [];
+  if (sandbox) {
+    const entrance =
+      sandbox.kind === "overlay" ? enterOverlay(sandbox, folder) : enterGuard(sandbox, folder, marker, mentioned);
+    return onLifeline([...lastStep("PWD" in env), ...command], entrance);
+  }
+  const statusFlags = ["--json-status-fd", String(STATUS_DESCRIPTOR)];
+  const wrappers = confine ? bubblewrapWrappers(confine, folder, mentioned, statusFlags) : [];
   // strace stands outside the sandbox, where the command can neither see nor stop it.
   const tracer = onTrace && startTracer(folder, wrappers.length, onTrace);
-  let status: Promise<boolean> | undefined;
+  let status: Promise<string> | undefined;
   return {
     command: [...(tracer?.wrapper ?? []), ...wrappers.flat(), ...command],
-    extraStdio: confine ? ["pipe"] : [],
+    stdio: (stderr) => (confine ? [stderr, "pipe"] : [stderr]),
     exited: tracer?.exited,
     attach(child) {
-      if (confine) status = startedInBubblewrap(child);
+      if (confine) status = textOf(child.stdio[STATUS_DESCRIPTOR] as Readable);
     },
     async finish() {
       const traced = await tracer?.finish();
-      return traced?.started ?? (await status) ?? false;
+      return (traced?.started ?? (await status)?.includes('"exit-code"')) ? undefined : {};
     },
   };
 }
 
-const startedInBubblewrap = (child: ChildProcess) =>
-  text(child.stdio[STATUS_DESCRIPTOR] as Readable).then(
-    (status) => status.includes('"exit-code"'),
-    () => false,
-  );
+const textOf = (stream: Readable) => text(stream).catch(() => "");
 
-function onLifeline(command: readonly string[], { wrapper, ...entrance }: Entrance, isBubblewrap = false): Wrapped {
-  let status: Promise<boolean> | undefined;
+function onLifeline(command: readonly string[], { wrapper, ...entrance }: Entrance): Wrapped {
+  let complaint: Promise<string> | undefined;
   let lifeline: Readable | undefined;
-  let hasStarted = false;
+  let said: string | undefined;
   return {
     ...entrance,
     command: [...wrapper, ...command],
-    extraStdio: ["pipe", "pipe"],
+    stdio: (stderr) => ["pipe", stderr, "pipe"],
+    stderr: COMMANDS_STDERR,
     attach(child) {
-      status = startedInBubblewrap(child);
-      lifeline = (child.stdio[LIFELINE] as Readable).on("error", () => {}).on("data", () => (hasStarted = true));
+      complaint = textOf(child.stderr as Readable);
+      lifeline = (child.stdio[LIFELINE] as Readable).on("error", () => {});
+      lifeline.once("data", (line) => (said = String(line).trim()));
     },
     release: () => lifeline?.destroy(),
-    finish: async () => (isBubblewrap ? (await status) === true : hasStarted),
+    finish: async () => (said === STARTED ? undefined : { code: said, complaint: await complaint }),
   };
 }

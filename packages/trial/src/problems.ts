@@ -3,8 +3,6 @@ import type { Results } from "@counterfoil/runners/internal";
 import type { Ended } from "./launch.js";
 
 const SHELL_FOUND_NOTHING = 127;
-/** How the last program of each sandbox tells that it could not start the command. */
-const NOT_STARTED = /^(?:(?:setpriv|unshare|prlimit|landlock): failed to execute |.*: \d+: exec: )(.*): [^:\n]*\n$/;
 const NO_RUNNER = /^\S*python[\d.]*: No module named /m;
 
 export interface Problem {
@@ -15,12 +13,6 @@ export interface Problem {
 export function problemOf(ended: Ended, timeout: number, results?: Results): Problem | undefined {
   const during = results?.unfinished[0] ? `, during ${results.unfinished[0].id}` : "";
   if (ended.launchError) return { code: "launch_failed", message: ended.launchError };
-  const unstarted = /^12[67]$/.test(`${ended.exitCode}`) && NOT_STARTED.exec(ended.stderr.text);
-  if (unstarted) {
-    const cause = ended.exitCode === SHELL_FOUND_NOTHING ? "was not found" : "may not be executed: permission denied";
-    const advice = /\s/.test(unstarted[1] ?? "") ? "; no shell reads the command, so for a whole line use sh -c" : "";
-    return { code: "launch_failed", message: `${unstarted[1]} ${cause}${advice}` };
-  }
   if (ended.overran) return { code: "killed", message: `it took too much memory or too many processes${during}` };
   if (ended.timedOut) {
     return { code: "timed_out", message: `it timed out after ${timeout} second(s) and was stopped${during}` };

@@ -10,14 +10,7 @@ import {
   realLocation,
   relativeInside,
 } from "@counterfoil/core/internal";
-import {
-  type ExecuteOptions,
-  execute,
-  executeSandboxed,
-  findProgram,
-  sandboxKind,
-  type Writes,
-} from "@counterfoil/exec/internal";
+import { type ExecuteOptions, execute, executeSandboxed, sandboxKind, type Writes } from "@counterfoil/exec/internal";
 import type { OpenTask, Workplace } from "@counterfoil/qualify/internal";
 import type { AttemptReceipt } from "@counterfoil/receipts";
 import type { Redactor } from "@counterfoil/redact";
@@ -113,13 +106,6 @@ export async function launchAgent(
   const unseen = words.find(isHidden);
   const where = `${unseen} lies in the clone, the corpus or the receipts, which an agent cannot see`;
   if (unseen === found) throw new CounterfoilError("agent_not_started", `${where}; keep the agent elsewhere`);
-  const { PATH } = environmentOf(task, attempt, desk);
-  // A sandbox would give a missing program an exit code, and the attempt would count.
-  if (!findProgram(found, { cwd: desk.dir, PATH }))
-    throw new CounterfoilError(
-      "agent_not_started",
-      `could not start the agent: ${program} was not found, or may not be executed`,
-    );
   const { exitCode, timedOut, seconds, launchError, stdout, stderr, ...ended } = await run(words, timeout);
   if (launchError) throw new CounterfoilError("agent_not_started", `could not start the agent: ${launchError}`);
   const how = { exit_code: exitCode, signal: ended.signal, timed_out: timedOut, seconds };

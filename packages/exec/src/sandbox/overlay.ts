@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { commandLine } from "@counterfoil/core/internal";
 import { systemProgram } from "../programs.js";
 import { layOutRoot } from "./root.js";
-import { type Entrance, LIFELINE, type Sandbox } from "./sandbox.js";
+import { COMMANDS_STDERR, type Entrance, LIFELINE, type Sandbox } from "./sandbox.js";
 
 const CAP_SYS_ADMIN = 21n;
 /** What root needs in order to handle any user's files, and no more. */
@@ -26,12 +26,14 @@ export function canCopyUp({ uid, gid }: { uid: number; gid: number }): boolean {
 
 const program = (name: string) => systemProgram(name) ?? name;
 const run = (name: string, ...args: string[]) => commandLine([program(name), ...args]);
+/** The newer mount calls take no option longer than 256 bytes. */
+const mountAll = (table: string) =>
+  `LIBMOUNT_FORCE_MOUNT2=always ${run("mount", "--all", "--no-mtab", "--no-canonicalize", "--fstab", table)}`;
 
-/** The shell on the way would add PWD to any environment. `namesFolder` says whether the command's has it. */
-export function enterOverlay(sandbox: Sandbox, cwd: string, namesFolder: boolean): Entrance {
+export function enterOverlay(sandbox: Sandbox, cwd: string): Entrance {
   const { folder, network, capped } = sandbox;
   const isRoot = mayMount();
-  const writes = layOutRoot(sandbox);
+  const { writes, showsSockets } = layOutRoot(sandbox);
   const rights = ROOTS_RIGHTS.split(" ").map((name) => `+${name}`);
   const asUser = isRoot
     ? run("setpriv", `--bounding-set=-all,${rights}`, "--inh-caps=-all")
@@ -41,19 +43,18 @@ export function enterOverlay(sandbox: Sandbox, cwd: string, namesFolder: boolean
     "set -e",
     ...(capped ? ["echo 1000 > /proc/self/oom_score_adj"] : []),
     // The first child is the namespace's init. When it ends, the kernel ends all the others.
-    `(cd /; trap '' INT TERM HUP QUIT; ${run("cat")} <&${LIFELINE}; :) >/dev/null 2>&1 &`,
+    `(cd /; trap '' INT TERM HUP QUIT; ${run("cat")} <&${LIFELINE}; :) >/dev/null 2>&1 ${COMMANDS_STDERR}>&- &`,
     `cd ${commandLine([folder])}`,
-    // The newer mount calls take no option longer than 256 bytes.
-    `LIBMOUNT_FORCE_MOUNT2=always ${run("mount", "--all", "--no-mtab", "--no-canonicalize", "--fstab", "fstab")}`,
+    mountAll("fstab"),
+    // A socket that has gone since it was listed is no loss.
+    ...(showsSockets ? [`${mountAll("sockets")} 2>/dev/null || :`] : []),
     ...(network ? [] : [loopback]),
     "cd root",
     run("pivot_root", ".", "."),
     run("umount", "--no-mtab", "--no-canonicalize", "--lazy", "."),
     `cd ${commandLine([cwd])}`,
-    `unset OLDPWD ${namesFolder ? "" : "PWD"}`,
-    `echo >&${LIFELINE}`,
     // With no limit, timeout only forks. It stays outside the namespace, and ends by the command's exit code or signal.
-    `exec ${run("timeout", "--foreground", "0")} ${asUser} ${capped ? run("prlimit", `--nproc=${MAX_TASKS}`, "--core=0") : ""} "$@" ${LIFELINE}>&-`,
+    `exec ${run("timeout", "--foreground", "0")} ${asUser} ${capped ? run("prlimit", `--nproc=${MAX_TASKS}`, "--core=0") : ""} "$@"`,
   ];
   const namespaces = [
     "--mount",

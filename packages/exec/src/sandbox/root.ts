@@ -1,9 +1,9 @@
 // Lays out the root that a run sees. Nothing of the user's is in it for writing, unless the user said so.
 import { spawnSync } from "node:child_process";
-import { chmodSync, existsSync, mkdirSync, readlinkSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { isAbsolute, join, relative } from "node:path";
-import { realLocation } from "@counterfoil/core/internal";
+import { linkTarget, realLocation } from "@counterfoil/core/internal";
 import { canOverlay, isWithin, mountOf, type Part, partsOfSystem, unixSockets } from "./mount-table.js";
 import type { Sandbox, View, Writes } from "./sandbox.js";
 
@@ -33,15 +33,15 @@ function systemParts(): Part[] {
   return system;
 }
 
-/** Makes `root` and `fstab` in the sandbox's folder, and returns where the run's writes will be. */
-export function layOutRoot(sandbox: Sandbox): Writes {
+/** Makes `root` and the tables `fstab` and `sockets` in the sandbox's folder, and says where the run's writes will be. */
+export function layOutRoot(sandbox: Sandbox): { writes: Writes; showsSockets: boolean } {
   const { folder, writable, guarded, hidden, view = AS_IT_IS, services = sandbox.network } = sandbox;
   const root = join(folder, "root");
   const overlays = new Overlays(folder, view);
   const lines: Line[] = [];
-  const bind = (source: string, target: string) => lines.push([source, target, "none", "bind"]);
-  const show = (source: string, target: string) =>
-    lines.push([source, target, "none", ["bind,ro", ...(mountOf(source)?.flags ?? [])].join()]);
+  const sockets: Line[] = [];
+  const blank = (path: string) => lines.push(["/dev/null", path, "none", "bind"]);
+  const show = (path: string) => lines.push([path, path, "none", ["bind,ro", ...(mountOf(path)?.flags ?? [])].join()]);
 
   // Most of /run is sockets.
   const parts = systemParts().filter(({ path, how }) => services || !isWithin("/run", path) || how === "link");
@@ -50,14 +50,16 @@ export function layOutRoot(sandbox: Sandbox): Writes {
     if (how === "socket" && !services) continue;
     if (how === "link") {
       mkdirSync(join(root, path, ".."), { recursive: true });
-      symlinkSync(readlinkSync(path), root + path);
+      const target = linkTarget(path);
+      if (target) symlinkSync(target, root + path);
       continue;
     }
     const stats = statsOf(path);
     if (stats?.isDirectory()) mkdirSync(root + path, { recursive: true });
     else if (stats) writeFileSync(root + path, "");
     if (!stats || how === "folder" || view.stacks.has(path) || writable.includes(path)) continue;
-    if (how !== "overlay") show(path, path);
+    if (how === "socket" && !hidden.includes(path)) sockets.push([path, path, "none", "bind"]);
+    else if (how !== "overlay") show(path);
     else if (!writable.some((open) => isWithin(open, path))) lines.push(overlays.over(path, [path]));
   }
   lines.push(...devices(root));
@@ -65,7 +67,7 @@ export function layOutRoot(sandbox: Sandbox): Writes {
   for (const path of hidden) {
     const stats = statsOf(path);
     if (stats?.isDirectory()) lines.push(["hidden", path, "tmpfs", "mode=700"]);
-    else if (stats) bind("/dev/null", path);
+    else if (stats) blank(path);
   }
   for (const path of writable.filter((each) => !view.stacks.has(each))) lines.push([path, path, "none", "rbind"]);
   for (const [path, stack] of view.stacks) lines.push(overlays.over(path, stack));
@@ -78,25 +80,34 @@ export function layOutRoot(sandbox: Sandbox): Writes {
     lines.push(overlays.keeping(path, upper, below));
   }
   const covers = [...hidden, ...view.stacks.keys()];
-  for (const path of guarded) if (covers.some((cover) => cover !== path && isWithin(cover, path))) show(path, path);
+  for (const path of guarded) if (covers.some((cover) => cover !== path && isWithin(cover, path))) show(path);
 
   // A socket cannot be reached through an overlay, and can through any other mount.
   for (const path of unixSockets()
     .filter((each) => statsOf(each)?.isSocket())
     .map(realLocation)) {
     const holder = holderOf(lines, path);
-    if (services && holder?.[2] === "overlay" && !view.stacks.has(holder[1])) bind(path, path);
-    if (!services && holder?.[2] === "none") bind("/dev/null", path);
+    if (services && holder?.[2] === "overlay" && !view.stacks.has(holder[1]))
+      sockets.push([path, path, "none", "bind"]);
+    if (!services && holder?.[2] === "none") blank(path);
   }
 
-  const all: Line[] = [[root, "", "none", "bind"], ...lines.sort(byDepth)];
-  const fstab = all.map(([source, target, type, options]) =>
-    [source, root + target, type, `${options},X-mount.mkdir`].map(escaped).join(" "),
-  );
-  writeFileSync(join(folder, "fstab"), `${fstab.join("\n")}\n`);
-  return overlays.writes;
+  const writeTable = (name: string, table: Line[]) => {
+    const rows = table.map(([source, target, type, options]) => [source, root + target, type, options].map(escaped));
+    writeFileSync(join(folder, name), rows.map((row) => `${row.join(" ")}\n`).join(""));
+  };
+  writeTable("fstab", [[root, "", "none", "bind"], ...lines.sort(byDepth).map(makingFolder)]);
+  writeTable("sockets", sockets);
+  return { writes: overlays.writes, showsSockets: sockets.length > 0 };
 }
 
+/** A folder must not be made in the place of a file or socket that has gone. */
+const makingFolder = ([source, target, type, options]: Line): Line => [
+  source,
+  target,
+  type,
+  source === "/dev/null" ? options : `${options},X-mount.mkdir`,
+];
 const byDepth = (a: Line, b: Line) => a[1].length - b[1].length;
 /** The innermost of these mounts that holds a path. */
 const holderOf = (lines: Line[], path: string) =>
@@ -143,7 +154,7 @@ class Overlays {
     // The kernel refuses a layer that lies inside another, as our own do in the folder that holds them.
     const holdsOurs = stack.some((layer) => isWithin(layer, upper));
     for (const layer of holdsOurs ? earlier.toReversed() : []) spawnSync("cp", ["-af", `${layer}/.`, upper]);
-    chmodSync(upper, (statSync(stack.at(-1) ?? path).mode & 0o7777) | 0o700);
+    chmodSync(upper, ((statsOf(stack.at(-1) ?? path)?.mode ?? 0) & 0o7777) | 0o700);
     return this.#line(path, upper, [this.#view.top?.get(path) ?? [], holdsOurs ? [] : earlier, stack].flat());
   }
 

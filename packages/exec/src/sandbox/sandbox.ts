@@ -40,5 +40,7 @@ export interface Entrance {
   writes?: Writes;
 }
 
-/** The wrapper writes a line here once the command is about to start, and ends every process when it is closed. */
+/** The command's stderr waits here, so that what a wrapper says on its own is never taken for the command's output. */
+export const COMMANDS_STDERR = 3;
+/** A line here tells whether the command could start. The wrapper ends every process when this is closed. */
 export const LIFELINE = 4;

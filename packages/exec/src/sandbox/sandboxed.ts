@@ -93,7 +93,7 @@ export async function executeSandboxed(
 async function executeInSandbox(options: ExecuteOptions & { sandbox: Sandbox }): Promise<Execution> {
   for (let starts = 1; ; starts++) {
     const execution = await execute(options);
-    if (!execution.launchError || starts === MAX_STARTS) return execution;
+    if (!execution.wrapperFailed || starts === MAX_STARTS) return execution;
     removeFolder(options.sandbox.folder);
     mkdirSync(options.sandbox.folder, { mode: 0o700 });
   }

@@ -7,7 +7,7 @@ import { script } from "../assets.js";
 import { bubblewrapWrappers } from "../bubblewrap.js";
 import { systemProgram } from "../programs.js";
 import { isWithin } from "./mount-table.js";
-import { type Entrance, LIFELINE, type Sandbox, type SandboxKind } from "./sandbox.js";
+import { COMMANDS_STDERR, type Entrance, LIFELINE, type Sandbox, type SandboxKind } from "./sandbox.js";
 
 const DEVICES = ["/dev/null", "/dev/zero", "/dev/full", "/dev/tty", "/dev/ptmx", "/dev/pts", "/dev/shm"];
 
@@ -19,9 +19,8 @@ const WATCHER = `(
     [ "$(cut -d' ' -f5 "/proc/$each/stat")" = $$ ] || kill -KILL "$each"
   done
   kill -KILL 0
-) >/dev/null 2>&1 &
-echo >&${LIFELINE}
-exec "$@" ${LIFELINE}>&-`;
+) >/dev/null 2>&1 ${COMMANDS_STDERR}>&- &
+exec "$@"`;
 
 type Guard = (sandbox: Sandbox, cwd: string, mentioned: string) => string[];
 

@@ -23,6 +23,4 @@ for my $port (grep { !$taken{$_} } $limits_ports ? $first .. $last : ()) {
   syscall($ADD_RULE, $rules, 2, my $rule = pack("QQ", $CONNECT, $port), 0);
 }
 syscall($RESTRICT, $rules, 0) == 0 or die "Landlock: $!\n";
-exec { $ARGV[0] } @ARGV;
-warn "landlock: failed to execute $ARGV[0]: $!\n";
-exit($! == 2 ? 127 : 126);
+exec { $ARGV[0] } @ARGV or die "$ARGV[0]: $!\n";
