@@ -1,6 +1,6 @@
 // For the other packages. Only what index.ts exports is promised to users.
 export * from "./index.js";
-export { findProgram } from "./programs.js";
+export { findProgram, systemProgram } from "./programs.js";
 export { canOverlay } from "./sandbox/mount-table.js";
 export { canCopyUp } from "./sandbox/overlay.js";
 export type { SandboxKind, View, Writes } from "./sandbox/sandbox.js";

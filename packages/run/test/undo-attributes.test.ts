@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { describeTree, killAtEvery, lacks, sh, tempFolder } from "#support";
 import { pruneCache, runCommand, undoReceipt } from "../src/internal.js";
 
@@ -14,6 +14,41 @@ it.skipIf(lacks("setfattr", "--version"))("keeps owners and extended attributes"
   const before = attributes();
   expect(undoReceipt(await watch(dir, "echo 4 > edited; mv moved elsewhere; rm -r gone")).ok).toBe(true);
   expect(attributes()).toBe(before);
+});
+
+describe.skipIf(lacks("setfattr", "--version") || lacks("setfacl", "--version"))("what was deleted", () => {
+  const everything = (dir) =>
+    sh(dir, "find . | LC_ALL=C sort | while read -r f; do stat -c '%u %g %a' $f; getfattr -hd -e hex -m - $f; done");
+  const undone = async (files, prepare, work) => {
+    const dir = tempFolder(files);
+    sh(dir, prepare);
+    const before = everything(dir);
+    const receipt = await watch(dir, work);
+    expect(everything(dir)).not.toBe(before);
+    expect(undoReceipt(receipt, { all: true }).findings).toEqual([]);
+    expect(everything(dir)).toBe(before);
+  };
+
+  it("comes back with its extended attributes, whatever their bytes and its name and mode", () =>
+    undone(
+      { "sub/a": "1", "read-only": "2", plain: "3" },
+      `odd=$(printf 'x\\377'); mkdir empty; touch $odd; setfattr -n user.blank plain
+       setfattr -n 'user.a b=c' -v 0x000aff00 sub sub/a empty read-only $odd; chmod 400 read-only`,
+      "rm -rf *",
+    ));
+
+  it("comes back with its access list, and its group gains nothing by the list's mask", () =>
+    undone(
+      { "shared/private": "1" },
+      "chmod 600 shared/private; setfacl -m u:1234:rw shared/private; setfacl -d -m g:1234:rwx shared",
+      "rm -r shared",
+    ));
+
+  it("does not inherit an access list that it never had", () =>
+    undone({ "sub/a": "1", b: "2", c: "3" }, "setfacl -d -m u:1234:rwx .", "rm -r sub b; echo 4 > d; mv d c"));
+
+  it("has its attributes again where an editor put a new file in its place", () =>
+    undone({ a: "1" }, "setfattr -n user.note -v kept a", "echo 2 > new; mv new a"));
 });
 
 it("refuses to split a hard link, and says where the earlier content is", async () => {

@@ -74,3 +74,7 @@ export function* snapshotFiles(
     }
   }
 }
+
+/** The absolute path of each folder. The root's ends in a slash. */
+export const snapshotFolders = ({ root, folders }: Snapshot): (string | Buffer)[] =>
+  Array.from(folders.keys(), (path) => onDisk(`${root}/${path}`));

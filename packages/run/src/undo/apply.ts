@@ -18,9 +18,9 @@ import {
 import { join } from "node:path";
 import { CounterfoilError, errorCode, sha256Hex } from "@counterfoil/core/internal";
 import type { Entry } from "@counterfoil/snapshot/internal";
+import { type Belongings, restoreAttributes, restoreOwner } from "./belongings.js";
 import { Drafts } from "./drafts.js";
 import { withFolderOpen } from "./opened-folder.js";
-import { type Owners, restoreOwner } from "./owners.js";
 import { ancestors, locate, type RawPath, readable } from "./paths.js";
 import { sameContent } from "./plan.js";
 import { isFolder, type UndoStep } from "./steps.js";
@@ -31,7 +31,7 @@ const BLOCK_BYTES = 1024 * 1024;
 /** What all the steps of one undo share. */
 export interface Site {
   root: string;
-  owners: Owners;
+  belongings: Belongings;
   /** Undefined where the root cannot be written. */
   drafts: Drafts | undefined;
 }
@@ -88,11 +88,12 @@ function replace(site: Site, path: RawPath, wanted: Entry): void {
 }
 
 /** False if the draft lies on another file system than its file. */
-function tryDraft({ root, owners }: Site, drafts: Drafts, path: RawPath, wanted: Entry): boolean {
+function tryDraft({ root, belongings }: Site, drafts: Drafts, path: RawPath, wanted: Entry): boolean {
   const draft = drafts.require(path);
   chmodSync(draft, 0o600);
   copyBytes(contentPath(contentName(wanted)), draft);
-  restoreOwner(draft, path, owners);
+  restoreOwner(draft, path, belongings);
+  restoreAttributes(draft, path, belongings);
   chmodSync(draft, wanted.mode);
   try {
     renameSync(draft, locate(root, path));
@@ -117,7 +118,7 @@ function copyBytes(from: string, to: string): void {
 }
 
 /** Makes a file, a link or a folder under another name, so that it appears whole. */
-function create({ root, owners }: Site, path: RawPath, wanted: Entry): void {
+function create({ root, belongings }: Site, path: RawPath, wanted: Entry): void {
   // The name is the same on every try, so the next one clears what an interrupted one left.
   const draft = locate(root, `${parentOf(path)}/.counterfoil-undo-${sha256Hex(path).slice(0, 16)}`);
   const clear = () => {
@@ -130,7 +131,8 @@ function create({ root, owners }: Site, path: RawPath, wanted: Entry): void {
     if (isFolder(wanted)) mkdirSync(draft, 0o700);
     else if (wanted.type === "symlink") symlinkSync(readFileSync(content), draft);
     else copyFileSync(content, draft, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
-    restoreOwner(draft, path, owners);
+    restoreOwner(draft, path, belongings);
+    restoreAttributes(draft, path, belongings);
     if (wanted.type !== "symlink") chmodSync(draft, wanted.mode);
     renameSync(draft, locate(root, path));
   } finally {

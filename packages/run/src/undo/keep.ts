@@ -8,8 +8,9 @@ import {
   type Snapshot,
   type SnapshotDiff,
   snapshotFiles,
+  snapshotFolders,
 } from "@counterfoil/snapshot/internal";
-import { keepOwners } from "./owners.js";
+import { keepBelongings } from "./belongings.js";
 import { locate, rawPath } from "./paths.js";
 import { contentName, contentPath, holds, put, sizeInName, storeCapBytes, storedNames, UNDO_FOLDER } from "./store.js";
 
@@ -27,11 +28,8 @@ export function keepFiles(snapshot: Snapshot, onProgress?: (done: number, total:
     }
   }
   const files = [...snapshotFiles(snapshot)].filter(({ inCache }) => !inCache);
-  keepOwners(
-    snapshot.root,
-    snapshot.digest,
-    files.map(({ location }) => location),
-  );
+  const locations = [...snapshotFolders(snapshot), ...files.map(({ location }) => location)];
+  keepBelongings(snapshot.root, snapshot.digest, locations);
   keep(files, onProgress);
 }
 

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
 import { CounterfoilError, couldNot, type Finding, realLocation } from "@counterfoil/core/internal";
 import { apply, type Site } from "./apply.js";
+import { readBelongings } from "./belongings.js";
 import { Drafts, type Likeness } from "./drafts.js";
 import { openUndoable } from "./open.js";
 import { closeOpenedFolder } from "./opened-folder.js";
-import { readOwners } from "./owners.js";
 import { type RawPath, readable } from "./paths.js";
 import { Disk, decide, sameContent } from "./plan.js";
 import { changeSteps, stepsFor, type UndoStep } from "./steps.js";
@@ -48,7 +48,7 @@ export function undoReceipt(receiptPath: string, { dir, all = false, dryRun = fa
   closeOpenedFolder(root);
   const site = {
     root,
-    owners: readOwners(opened.record.root, opened.receipt.tree.before),
+    belongings: readBelongings(opened.record.root, opened.receipt.tree.before),
     drafts: draftsFor(root, steps),
   };
   try {

@@ -1,0 +1,66 @@
+// What a file has beside its bytes and mode: an owner, a group and extended attributes. A file that was put back would
+// lack them, and no receipt holds them, so they are noted beside the undo data.
+import { existsSync, lchownSync, lstatSync, readFileSync, writeFileSync } from "node:fs";
+import { CounterfoilError, isJsonObject, parseJson, sha256Hex, userFolderPath } from "@counterfoil/core/internal";
+import { handsDownList, readAttributes, writeAttributes } from "@counterfoil/snapshot/internal";
+import { ancestors, type RawPath } from "./paths.js";
+import { UNDO_FOLDER } from "./store.js";
+
+/** By path, which is "" for the root. `owners` holds `UID:GID` for what is not our own. */
+export type Belongings = Record<"owners" | "attributes", Map<RawPath, string>>;
+
+const fileFor = (root: string, treeDigest: string, kind: keyof Belongings) =>
+  userFolderPath("state", UNDO_FOLDER, `${sha256Hex(`${treeDigest} ${root}`)}.${kind}`);
+
+export function keepBelongings(root: string, treeDigest: string, locations: readonly (string | Buffer)[]): void {
+  const start = Buffer.byteLength(root) + 1;
+  const keep = (kind: keyof Belongings, noteOf: (location: string | Buffer, index: number) => string | undefined) => {
+    const notes = locations.flatMap((location, index) => {
+      const note = noteOf(location, index);
+      return note ? [[Buffer.from(location).toString("latin1", start), note]] : [];
+    });
+    const file = fileFor(root, treeDigest, kind);
+    if (notes.length > 0 || existsSync(file))
+      writeFileSync(file, JSON.stringify(Object.fromEntries(notes)), { mode: 0o600 });
+  };
+  keep("owners", otherOwner);
+  const attributes = readAttributes(locations);
+  keep("attributes", (_, index) => attributes.get(index));
+}
+
+function otherOwner(location: string | Buffer): string | undefined {
+  try {
+    const { uid, gid } = lstatSync(location);
+    return uid === process.geteuid?.() && gid === process.getegid?.() ? undefined : `${uid}:${gid}`;
+  } catch {
+    // A file that cannot be examined cannot be restored, so its owner is not needed.
+    return undefined;
+  }
+}
+
+export function readBelongings(root: string, treeDigest: string | null): Belongings {
+  const read = (kind: keyof Belongings) => {
+    const file = treeDigest !== null && fileFor(root, treeDigest, kind);
+    const parsed = file && existsSync(file) ? parseJson(readFileSync(file)) : undefined;
+    const notes = parsed?.ok && isJsonObject(parsed.value) ? Object.entries(parsed.value) : [];
+    return new Map(notes.map(([path, note]) => [path, String(note)]));
+  };
+  return { owners: read("owners"), attributes: read("attributes") };
+}
+
+/** Gives a draft the owner that was noted for `path`. Only root can give a file away, or to a group that it is not in. */
+export function restoreOwner(draft: string | Buffer, path: RawPath, { owners }: Belongings): void {
+  const [, uid, gid] = /^(\d+):(\d+)$/.exec(owners.get(path) ?? "") ?? [];
+  if (uid === undefined) return;
+  if (process.geteuid?.() === 0) lchownSync(draft, Number(uid), Number(gid));
+  else if (process.getgroups?.().includes(Number(gid))) lchownSync(draft, -1, Number(gid));
+}
+
+/** Call this after `restoreOwner`, which clears a capability. Throws `attributes_not_kept`. */
+export function restoreAttributes(draft: string | Buffer, path: RawPath, { attributes }: Belongings): void {
+  const noted = attributes.get(path);
+  const mayInherit = ["", ...ancestors(path)].some((folder) => handsDownList(attributes.get(folder) ?? ""));
+  const cause = (noted !== undefined || mayInherit) && writeAttributes(draft, noted ?? "");
+  if (cause)
+    throw new CounterfoilError("attributes_not_kept", `left as it is: its attributes could not be set (${cause})`);
+}
