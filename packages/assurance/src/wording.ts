@@ -1,4 +1,4 @@
-import { shortened } from "@counterfoil/core/internal";
+import { oneLine, shortened } from "@counterfoil/core/internal";
 
 const SHOWN = 8;
 
@@ -12,6 +12,5 @@ const LONGEST_HEADLINE = 200;
 
 /** The start of a runner's message, on one line. */
 export function headline(message = ""): string {
-  const line = message.replace(/\s+/g, " ").trim();
-  return shortened(line, LONGEST_HEADLINE);
+  return shortened(oneLine(message), LONGEST_HEADLINE);
 }

@@ -13,4 +13,4 @@ export { pause } from "./pause.js";
 export { inParallel } from "./pool.js";
 export { makeScratchFolder, removeFolder } from "./scratch.js";
 export { decodeText, encodeLike, encodingFault, plainText } from "./text.js";
-export { closestName, commandLine, printable, shortened } from "./wording.js";
+export { closestName, commandLine, oneLine, printable, shortened } from "./wording.js";

@@ -30,3 +30,6 @@ export function commandLine(command: readonly string[]): string {
 /** At most `most` characters, the last of which marks a cut. Redact first: a cut secret may not be recognised. */
 export const shortened = (text: string, most: number) =>
   text.length > most ? `${text.slice(0, most - 1).toWellFormed()}…` : text;
+
+/** With each run of white space, line ends too, as one space. */
+export const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();

@@ -1,3 +1,4 @@
+import { oneLine } from "@counterfoil/core/internal";
 import MarkdownIt, { type Token } from "markdown-it";
 
 /** A heading, a paragraph, a list item or a row of a table. Code blocks and HTML comments are left out. */
@@ -91,8 +92,6 @@ function textOf({ type, content }: Token): string {
   if (type === "code_inline") return `\`${content}\``;
   return type === "html_inline" && content.startsWith("<!--") ? "" : content;
 }
-
-export const oneLine = (text: string) => text.replace(/\s+/g, " ").trim();
 
 /** The words of some blocks and of all that they hold, on one line. */
 export function wholeText(...blocks: Block[]): string {

@@ -1,5 +1,6 @@
 // A criterion that no reader takes would be left out of every count, so whatever looks like one is listed.
-import { type Block, oneLine, sectionAt, wholeText } from "./markdown.js";
+import { oneLine } from "@counterfoil/core/internal";
+import { type Block, sectionAt, wholeText } from "./markdown.js";
 import type { Criterion, Skipped } from "./model.js";
 import { announcesCriteria, REQUIREMENT, SCENARIO } from "./vocabulary.js";
 

@@ -1,7 +1,7 @@
 // The tools that run the project's tests. The caller names no command, so the server runs only what the base's files say.
 import { checkChange, testsReaching } from "@counterfoil/check";
 import { ensureUserFolder, relativeInside, resolveInside, sha256Hex } from "@counterfoil/core/internal";
-import { needsReview } from "@counterfoil/receipts/internal";
+import { needsAttention } from "@counterfoil/receipts/internal";
 import { followProgress, reviewOf, type ShownFinding } from "@counterfoil/report/internal";
 import { defineTool, type Tool } from "./tool.js";
 
@@ -19,7 +19,7 @@ async function reporting<T>(
 }
 
 function forAgent({ acceptable, replayable: _, tests = [], ...finding }: ShownFinding) {
-  const isOpen = finding.severity === "error" || needsReview(finding);
+  const isOpen = needsAttention(finding);
   return {
     ...finding,
     ...(tests[0] && { test: tests[0], tests: tests.slice(0, MOST_NAMED), test_count: tests.length }),

@@ -13,6 +13,7 @@ export {
   type DiffExtension,
   type EditedTestsExtension,
   type ExperimentsExtension,
+  needsAttention,
   needsReview,
 } from "./kinds/check.js";
 export type { Source, SourceMatch } from "./kinds/kind.js";

@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import { commandLine } from "@counterfoil/core/internal";
-import { type CheckReceipt, needsReview, type ProposalReceipt } from "@counterfoil/receipts/internal";
+import { type CheckReceipt, needsAttention, needsReview, type ProposalReceipt } from "@counterfoil/receipts/internal";
 import { findingLines, testListing } from "./formats/findings.js";
 import { undecidedIn } from "./formats/selection.js";
 import type { ShownFinding } from "./model.js";
@@ -46,7 +46,7 @@ export function verdictLines(receipt: Tried, commandsFor: (finding: ShownFinding
 /** Only the verdict, and the findings that still need a person. */
 export function openLines(receipt: Tried, commandsFor: (finding: ShownFinding) => string[]): string[] {
   const review = reviewOf(receipt);
-  const open = review.findings.filter((finding) => finding.severity === "error" || needsReview(finding));
+  const open = review.findings.filter(needsAttention);
   return [heading(review, receipt), ...findingLines(open, commandsFor)];
 }
 

@@ -1,4 +1,5 @@
 // Code as a message quotes it. A cut never splits a word: redaction comes later, and would not know part of a secret.
+import { oneLine } from "@counterfoil/core/internal";
 
 const LONGEST_QUOTE = 60;
 /** How much of what two quotes share is shown before they differ. */
@@ -8,7 +9,6 @@ const LONGEST_WORD = 200;
 /** What keys, tokens and URLs are made of. */
 const IN_WORD = /[\w+/=.:@%~-]/;
 
-const oneLine = (code: string) => code.replace(/\s+/g, " ").trim();
 const splitsWord = (line: string, at: number) => IN_WORD.test(line.charAt(at - 1)) && IN_WORD.test(line.charAt(at));
 
 /** The nearest place to `at` that is outside every word, going by `step`. */

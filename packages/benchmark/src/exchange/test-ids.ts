@@ -1,3 +1,4 @@
+import { oneLine } from "@counterfoil/core/internal";
 import type { BothSides, Chosen } from "@counterfoil/qualify/internal";
 import type { TestResult } from "@counterfoil/trial";
 import { naming } from "../failures.js";
@@ -6,7 +7,6 @@ import { naming } from "../failures.js";
 const PROGRESS = /^\[\s*\d+%\]$/;
 
 const cut = (id: string) => id.split(/\s/, 1)[0] ?? id;
-const tidy = (id: string) => id.trim().replace(/\s+/g, " ");
 
 /** The names that SWE-bench's log parsers could give a test, from the surest kind to the loosest. */
 function aliasesOf({ id, file = "", names = [] }: TestResult): string[][] {
@@ -20,7 +20,7 @@ function aliasesOf({ id, file = "", names = [] }: TestResult): string[][] {
   const afterFile = id.slice(id.indexOf("::") + "::".length);
   return [
     [id],
-    [tidy(id), [file, ...names].join(" > "), ...django],
+    [oneLine(id), [file, ...names].join(" > "), ...django],
     id.includes(".py::") ? [cut(id), cut(id.replace(/\[\/.*(\/[^/]*\])$/, "[$1"))] : [],
     [...(id.includes("::") ? [afterFile] : []), names.join(" "), names.join(" > "), names.join(" - ")],
     [title],
@@ -40,7 +40,7 @@ function createMatcher(tests: readonly TestResult[]): (theirs: string) => string
       }
     });
   }
-  return (theirs) => tiers.map((tier) => tier.get(theirs) ?? tier.get(tidy(theirs))).find(Boolean) ?? [];
+  return (theirs) => tiers.map((tier) => tier.get(theirs) ?? tier.get(oneLine(theirs))).find(Boolean) ?? [];
 }
 
 /** SWE-bench's two lists of tests in our ids, checked against what the tests do here. */

@@ -1,6 +1,6 @@
 // Groups the findings that need a person by what caused them, so that each cause is read once and accepted once.
 import { groupBy, sha256Hex } from "@counterfoil/core/internal";
-import { type Cause, needsReview } from "@counterfoil/receipts/internal";
+import { type Cause, needsAttention } from "@counterfoil/receipts/internal";
 import { isAcceptableById } from "../codes.js";
 import { causeOf, type Found } from "../rules/rule.js";
 import { editInWords, gistOf, type TestEdit } from "./test-edits.js";
@@ -77,9 +77,7 @@ function replayOf(findings: Found[]): Cause["replay"] {
 /** Errors first. Nothing in them is redacted yet. */
 export function causesOf(findings: readonly Found[], around: Surroundings): Cause[] {
   const places = new Map(findings.map((finding, at) => [finding, at]));
-  const open = findings
-    .filter((finding) => finding.severity === "error" || needsReview(finding))
-    .sort((a, b) => rankOf(a) - rankOf(b));
+  const open = findings.filter(needsAttention).sort((a, b) => rankOf(a) - rankOf(b));
   const keys = new Map<string, string>();
   const keyOf = (finding: Found): string => {
     const { code, test, subject } = finding;

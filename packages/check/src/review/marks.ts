@@ -2,7 +2,7 @@
 // edits elsewhere, and lapses with an edit there.
 import { decodeText, sha256Hex } from "@counterfoil/core/internal";
 import type { FilePatch } from "@counterfoil/patch";
-import { needsReview } from "@counterfoil/receipts/internal";
+import { needsAttention } from "@counterfoil/receipts/internal";
 import { signatureOf } from "@counterfoil/syntax";
 import { isAcceptableById } from "../codes.js";
 import type { ChangeEvidence } from "../evidence/evidence.js";
@@ -56,8 +56,8 @@ export async function marksOf(
 
   const [marks, counts] = [new Map<Found, string>(), new Map<string, number>()];
   for (const finding of findings) {
-    const { code, severity, test } = finding;
-    if (!isAcceptableById(code) || (severity !== "error" && !needsReview(finding))) continue;
+    const { code, test } = finding;
+    if (!isAcceptableById(code) || !needsAttention(finding)) continue;
     const behind = await (test === undefined ? behindPlace(finding) : behindTest(finding));
     // Which mutant proves a finding may differ from one check to the next, so it is no part of the mark.
     const name = sha256Hex(JSON.stringify([code, test, behind]));

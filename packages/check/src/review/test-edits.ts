@@ -1,4 +1,5 @@
 // What a change did to one old test: to its own text, or to a snapshot, helper or data file that it uses.
+import { oneLine } from "@counterfoil/core/internal";
 import { quotedPair, type SourceFile, type SyntaxNode, signatureOf } from "@counterfoil/syntax/internal";
 import type { TestResult } from "@counterfoil/trial";
 import type { EditedTest, Suspect } from "../experiments/edited-test.js";
@@ -32,22 +33,20 @@ interface Piece {
   line: number;
 }
 
-const squeezed = (text: string) => text.replace(/\s+/g, " ").trim();
-
 const linesOf = (text: string, first: number): Piece[] =>
   text
     .split("\n")
-    .map((code, at) => ({ code: squeezed(code), line: first + at }))
+    .map((code, at) => ({ code: oneLine(code), line: first + at }))
     .filter(({ code }) => code !== "");
 
 function piecesOf(node: SyntaxNode): Piece[] {
   const isShort = (each: SyntaxNode) =>
-    each.named && /^(block|statements)$/.test(each.parent?.kind ?? "") && squeezed(each.text).length <= SHORT;
+    each.named && /^(block|statements)$/.test(each.parent?.kind ?? "") && oneLine(each.text).length <= SHORT;
   const whole = node.walk((each) => !isShort(each)).filter((each) => isShort(each) && each.line < each.endLine);
   const isApart = ({ line }: Piece) => !whole.some((each) => each.line <= line && line <= each.endLine);
   return [
     ...linesOf(node.text, node.line).filter(isApart),
-    ...whole.map(({ text, line }) => ({ code: squeezed(text), line })),
+    ...whole.map(({ text, line }) => ({ code: oneLine(text), line })),
   ].sort((a, b) => a.line - b.line);
 }
 

@@ -1,4 +1,4 @@
-import { shortened } from "@counterfoil/core/internal";
+import { oneLine, shortened } from "@counterfoil/core/internal";
 import type { Cause, CheckReceipt } from "@counterfoil/receipts/internal";
 import type { TestResult } from "@counterfoil/trial";
 
@@ -40,6 +40,6 @@ export function about(subject: TestResult, code: string, severity: Found["severi
 
 /** The runner's account of a failure, in one line, to end a message with. */
 export function causeOf({ message = "" }: TestResult): string {
-  const line = message.replace(/\s+/g, " ").trim();
+  const line = oneLine(message);
   return line && `: ${shortened(line, MAX_CAUSE)}`;
 }

@@ -30,5 +30,6 @@ export function ignoreReceipts(dir: string, out: string): SettingsEdit | undefin
   const text = before ?? "";
   const newline = text.includes("\r\n") ? "\r\n" : "\n";
   const rule = `/${inside.replace(/[\\*?[]/g, "\\$&")}/`;
-  return save(path, before, `${text}${/(^|\n)$/.test(text) ? "" : newline}${rule}${newline}`, false, []);
+  const notes = text === "" ? [] : [`only the line ${rule} was added to it`];
+  return save(path, before, `${text}${/(^|\n)$/.test(text) ? "" : newline}${rule}${newline}`, false, notes);
 }

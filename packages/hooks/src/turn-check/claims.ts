@@ -1,4 +1,5 @@
 // Whether a message plainly says that the tests pass. An accusation rests on this, so any doubt means no.
+import { oneLine } from "@counterfoil/core/internal";
 
 const SUITE = String.raw`(?:tests|specs|(?:test )?suite|(?:npm|pnpm|yarn|make|go|cargo|mvn|gradle)(?: run)? test(?: \S+)?|pytest|jest|vitest|mocha)`;
 const WHOLE = String.raw`(?:all|of|the|every|our|your|existing|unit|automated|full|whole|entire|\d+(?:/\d+)?)`;
@@ -36,15 +37,7 @@ export function claimsTestsPass(message: string): boolean {
     .split(/(?<=[.!?])\s|\n/)
     .filter((sentence) => !QUALIFIED.test(sentence) && !isPartCount(sentence))
     .flatMap((sentence) => sentence.split(CLAUSE_END))
-    .some((clause) =>
-      CLAIM.test(
-        clause
-          .replace(/[.!]+\s*$|:/g, " ")
-          .replace(/\s+/g, " ")
-          .trim()
-          .replace(LEAD_IN, ""),
-      ),
-    );
+    .some((clause) => CLAIM.test(oneLine(clause.replace(/[.!]+\s*$|:/g, " ")).replace(LEAD_IN, "")));
 }
 
 /** "3 of 5 tests pass", or a bare "3 tests pass", which may be the three that it wrote. */

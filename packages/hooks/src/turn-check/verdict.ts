@@ -1,6 +1,8 @@
 // What a turn's own receipt says of its check.
+
 import { stripVTControlCharacters } from "node:util";
 import { hasErrors } from "@counterfoil/core";
+import { oneLine } from "@counterfoil/core/internal";
 import type { CheckReceipt } from "@counterfoil/receipts";
 import type { TurnTests } from "@counterfoil/run/internal";
 
@@ -91,6 +93,6 @@ export function turnFindings(receipt: CheckReceipt, codes: Record<string, { reme
 /** If a failing run names no test, the end of its output is the only clue. */
 function endOfOutput(receipt: CheckReceipt): string {
   const head = runOf(receipt, "head");
-  const text = stripVTControlCharacters(`${head?.stdout.text} ${head?.stderr.text}`).replace(/\s+/g, " ").trim();
+  const text = oneLine(stripVTControlCharacters(`${head?.stdout.text} ${head?.stderr.text}`));
   return text && `; its output ends: ${text.slice(-OUTPUT_LENGTH).toWellFormed()}`;
 }

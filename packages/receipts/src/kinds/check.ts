@@ -68,6 +68,10 @@ export function needsReview({ severity, code }: { severity: string; code: string
   return severity === "warning" && !NOT_ABOUT_THE_CHANGE.includes(code);
 }
 
+/** Whether a finding fails the change, or is for a person to read. */
+export const needsAttention = (finding: { severity: string; code: string }) =>
+  finding.severity === "error" || needsReview(finding);
+
 type Extensions = NonNullable<CheckReceipt["extensions"]>;
 export type Cause = NonNullable<Extensions["causes"]>[number];
 export type BehaviourExtension = NonNullable<Extensions["behaviour"]>;

@@ -1,3 +1,4 @@
+import { oneLine } from "@counterfoil/core/internal";
 import type { Parsed, SyntaxNode } from "../node.js";
 import { itemsOf, marksTestOnly } from "./attributes.js";
 
@@ -40,7 +41,7 @@ function containersOf({ root, comments }: Parsed, text: string): Container[] {
       } else if (body?.type === "declaration_list") {
         const header =
           node.type === "mod_item" ? `mod ${node.child("name")?.text}` : text.slice(node.start, body.start);
-        return visit(body, [...headers, header.trim().replace(/\s+/g, " ")]);
+        return visit(body, [...headers, oneLine(header)]);
       }
       return [];
     });

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { acceptFindings, lastCheck, revokeFindings } from "@counterfoil/check";
+import { acceptFindings, causeWithId, lastCheck, revokeFindings } from "@counterfoil/check/internal";
 import { CounterfoilError, realLocation, UsageError } from "@counterfoil/core/internal";
 import { findingLine, reviewOf, type ShownFinding } from "@counterfoil/report/internal";
 import { agentAtWork } from "@counterfoil/run/internal";
@@ -47,10 +47,9 @@ export default defineCommand({
     const { ids, reason } = await complete(open, named, flags.reason);
     if (ids.length === 0) return { exit: EXIT.ok, json: { ok: true }, stdout: ["nothing was accepted"] };
     const written = await acceptFindings({ dir, out, sign, ids, reason, by: flags.by ?? userName(dir) });
-    const accepted = (written.receipt.extensions?.causes ?? []).flatMap(({ id, accepted }) =>
-      accepted && ids.some((typed) => typed.trim().toLowerCase() === id)
-        ? `${id} is accepted by ${accepted.by}: ${accepted.reason}`
-        : [],
+    const causes = new Set(ids.map((typed) => causeWithId(written.receipt, typed)));
+    const accepted = [...causes].flatMap(({ id, accepted }) =>
+      accepted ? `${id} is accepted by ${accepted.by}: ${accepted.reason}` : [],
     );
     const closing = [...accepted, "No test was run: this verdict is for the files as they were last checked"];
     return trialOutcome(written, { flags, closing, isRepeat: true });

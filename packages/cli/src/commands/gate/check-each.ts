@@ -2,7 +2,7 @@ import { rmSync, statSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type CheckedCommit, checkEach, type EachOptions } from "@counterfoil/check/internal";
 import { couldNot, shortened } from "@counterfoil/core/internal";
-import { needsReview } from "@counterfoil/receipts/internal";
+import { needsAttention } from "@counterfoil/receipts/internal";
 import { buildReport, renderReport } from "@counterfoil/report";
 import { EXIT, type Outcome } from "../../frame/command.js";
 
@@ -20,7 +20,7 @@ function rowOf(checked: CheckedCommit) {
   const { commit, subject } = checked;
   if ("error" in checked) return { commit, subject, verdict: "unchecked", codes: [], error: checked.error };
   const { status, findings } = checked.receipt;
-  const telling = findings.filter((finding) => finding.severity === "error" || needsReview(finding));
+  const telling = findings.filter(needsAttention);
   const verdict = status !== "fail" && telling.length > 0 ? "review" : status;
   return { commit, subject, verdict, codes: [...new Set(telling.map(({ code }) => code))], receipt: checked.path };
 }

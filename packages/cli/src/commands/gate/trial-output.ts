@@ -1,7 +1,7 @@
 import { commandLine } from "@counterfoil/core/internal";
 import {
   type CheckReceipt,
-  needsReview,
+  needsAttention,
   type ProposalReceipt,
   type WrittenReceipt,
 } from "@counterfoil/receipts/internal";
@@ -59,7 +59,7 @@ function flagsFor({ findings, extensions }: Tried, { id, acceptable }: ShownFind
 
 /** Tells a newcomer what the heading means, and where to read about the first finding that matters. */
 function pointerToHelp(receipt: Tried, flags: Carried | undefined): string[] {
-  const open = reviewOf(receipt).findings.filter((finding) => finding.severity === "error" || needsReview(finding));
+  const open = reviewOf(receipt).findings.filter(needsAttention);
   if (!open[0]) return [];
   const areSeveral = open.filter(({ acceptable }) => acceptable).length > 1;
   const isOnlyStrict = open.every(({ id }) => receipt.extensions?.causes?.find((each) => each.id === id)?.only_strict);

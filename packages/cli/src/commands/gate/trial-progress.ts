@@ -1,7 +1,7 @@
 // The progress of a check, with its findings as they come.
 import type { CheckOptions } from "@counterfoil/check";
 import { errorCode } from "@counterfoil/core/internal";
-import { needsReview } from "@counterfoil/receipts/internal";
+import { needsAttention } from "@counterfoil/receipts/internal";
 import { findingLine, type ShownFinding, shownFindings } from "@counterfoil/report/internal";
 import { EXIT, type Outcome } from "../../frame/command.js";
 import { startProgress } from "../../frame/live-progress.js";
@@ -23,7 +23,7 @@ export async function withProgress(work: (listeners: Listeners) => Promise<Outco
     return news.map((line) => `found ${line.trim()}`);
   });
   const onFindings: Listeners["onFindings"] = (soFar) => {
-    found = shownFindings(soFar).filter((finding) => finding.severity === "error" || needsReview(finding));
+    found = shownFindings(soFar).filter(needsAttention);
   };
   try {
     return await work({ ...progress.listeners, onFindings });

@@ -1,4 +1,5 @@
-import { type Block, entriesOf, oneLine, sectionAt, sections, wholeText } from "../../markdown.js";
+import { oneLine } from "@counterfoil/core/internal";
+import { type Block, entriesOf, sectionAt, sections, wholeText } from "../../markdown.js";
 import type { Criterion, Document, Format } from "../../model.js";
 import { skippedIn } from "../../skipped.js";
 import { announcesCriteria, criteriaLists, REQUIREMENT } from "../../vocabulary.js";

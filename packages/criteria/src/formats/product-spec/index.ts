@@ -1,5 +1,5 @@
+import { oneLine } from "@counterfoil/core/internal";
 import { readProductSpec } from "@counterfoil/product-spec";
-import { oneLine } from "../../markdown.js";
 import type { Format } from "../../model.js";
 
 const UNREAD = /^(criterion_not_read|fenced_criterion_unused|missing_acceptance_criterion_id)$/;
