@@ -44,6 +44,13 @@ describe.skipIf(lacks("setfattr", "--version") || lacks("setfacl", "--version"))
       "rm -r shared",
     ));
 
+  it("has its own owner and group, and not those of a file with the same bytes, or of its folder", () =>
+    undone(
+      { a: "twin", b: "twin", "team/c": "twin" },
+      "chown 1234:1234 a || true; chgrp 1234 team || true; chmod g+s team",
+      "rm a b team/c",
+    ));
+
   it("does not inherit an access list that it never had", () =>
     undone({ "sub/a": "1", b: "2", c: "3" }, "setfacl -d -m u:1234:rwx .", "rm -r sub b; echo 4 > d; mv d c"));
 

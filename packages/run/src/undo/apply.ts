@@ -2,7 +2,6 @@ import {
   chmodSync,
   closeSync,
   constants,
-  copyFileSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -91,7 +90,7 @@ function replace(site: Site, path: RawPath, wanted: Entry): void {
 function tryDraft({ root, belongings }: Site, drafts: Drafts, path: RawPath, wanted: Entry): boolean {
   const draft = drafts.require(path);
   chmodSync(draft, 0o600);
-  copyBytes(contentPath(contentName(wanted)), draft);
+  copyBytes(contentPath(contentName(wanted)), draft, "w");
   restoreOwner(draft, path, belongings);
   restoreAttributes(draft, path, belongings);
   chmodSync(draft, wanted.mode);
@@ -104,13 +103,13 @@ function tryDraft({ root, belongings }: Site, drafts: Drafts, path: RawPath, wan
   }
 }
 
-/** Unlike `copyFileSync`, this leaves the owner of `to` alone. */
-function copyBytes(from: string, to: string): void {
+/** `copyFileSync` would give `to` the owner of `from`, which is that of the first file that had these bytes. */
+function copyBytes(from: string, to: string | Buffer, firstFlag: "w" | "wx"): void {
   const [reading, block] = [openSync(from, "r"), Buffer.allocUnsafe(BLOCK_BYTES)];
   try {
-    for (let flag = "w", length = -1; length !== 0; flag = "a") {
+    for (let flag: string = firstFlag, length = -1; length !== 0; flag = "a") {
       length = readSync(reading, block);
-      writeFileSync(to, block.subarray(0, length), { flag });
+      writeFileSync(to, block.subarray(0, length), { flag, mode: 0o600 });
     }
   } finally {
     closeSync(reading);
@@ -130,7 +129,7 @@ function create({ root, belongings }: Site, path: RawPath, wanted: Entry): void 
     clear();
     if (isFolder(wanted)) mkdirSync(draft, 0o700);
     else if (wanted.type === "symlink") symlinkSync(readFileSync(content), draft);
-    else copyFileSync(content, draft, constants.COPYFILE_FICLONE | constants.COPYFILE_EXCL);
+    else copyBytes(content, draft, "wx");
     restoreOwner(draft, path, belongings);
     restoreAttributes(draft, path, belongings);
     if (wanted.type !== "symlink") chmodSync(draft, wanted.mode);

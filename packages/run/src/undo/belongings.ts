@@ -6,32 +6,37 @@ import { handsDownList, readAttributes, writeAttributes } from "@counterfoil/sna
 import { ancestors, type RawPath } from "./paths.js";
 import { UNDO_FOLDER } from "./store.js";
 
-/** By path, which is "" for the root. `owners` holds `UID:GID` for what is not our own. */
+/** By path, which is "" for the root. `owners` holds `UID:GID`, unless a new file of ours would have them anyway. */
 export type Belongings = Record<"owners" | "attributes", Map<RawPath, string>>;
 
 const fileFor = (root: string, treeDigest: string, kind: keyof Belongings) =>
   userFolderPath("state", UNDO_FOLDER, `${sha256Hex(`${treeDigest} ${root}`)}.${kind}`);
 
+/** A folder must be listed before what it holds. */
 export function keepBelongings(root: string, treeDigest: string, locations: readonly (string | Buffer)[]): void {
   const start = Buffer.byteLength(root) + 1;
-  const keep = (kind: keyof Belongings, noteOf: (location: string | Buffer, index: number) => string | undefined) => {
-    const notes = locations.flatMap((location, index) => {
-      const note = noteOf(location, index);
-      return note ? [[Buffer.from(location).toString("latin1", start), note]] : [];
-    });
-    const file = fileFor(root, treeDigest, kind);
-    if (notes.length > 0 || existsSync(file))
+  const ours = `${process.geteuid?.()}:${process.getegid?.()}`;
+  const found = readAttributes(locations);
+  const belongings: Belongings = { owners: new Map(), attributes: new Map() };
+  for (const [index, location] of locations.entries()) {
+    const path = Buffer.from(location).toString("latin1", start);
+    const [owner, attributes] = [ownerOf(location), found.get(index)];
+    // A folder may hand its group down.
+    const isUsual = owner === ours && !belongings.owners.has(path.slice(0, Math.max(0, path.lastIndexOf("/"))));
+    if (owner && !isUsual) belongings.owners.set(path, owner);
+    if (attributes) belongings.attributes.set(path, attributes);
+  }
+  for (const kind of ["owners", "attributes"] as const) {
+    const [file, notes] = [fileFor(root, treeDigest, kind), belongings[kind]];
+    if (notes.size > 0 || existsSync(file))
       writeFileSync(file, JSON.stringify(Object.fromEntries(notes)), { mode: 0o600 });
-  };
-  keep("owners", otherOwner);
-  const attributes = readAttributes(locations);
-  keep("attributes", (_, index) => attributes.get(index));
+  }
 }
 
-function otherOwner(location: string | Buffer): string | undefined {
+function ownerOf(location: string | Buffer): string | undefined {
   try {
     const { uid, gid } = lstatSync(location);
-    return uid === process.geteuid?.() && gid === process.getegid?.() ? undefined : `${uid}:${gid}`;
+    return `${uid}:${gid}`;
   } catch {
     // A file that cannot be examined cannot be restored, so its owner is not needed.
     return undefined;
